@@ -1,0 +1,156 @@
+#include "bridge/BridgeController.h"
+
+#include "bridge/wire/Protocol.h"
+#include "common/Files.h"
+#include "history/Retention.h"
+
+#include <iostream>
+
+namespace pvmcp {
+
+BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hooks)
+    : hooks_(std::move(hooks)),
+      queue_(activity, {[this](const Request& request) { return handler_->handle(request); },
+                        [this](const Request& request) { return handler_->needsApproval(request); }, hooks_.wake}) {
+  try {
+    settings_ = loadSettings(homeFolder());
+  } catch (const std::runtime_error& error) {
+    report("The default settings are in use, because " + std::string(error.what()));
+  }
+  openHistory(engine, activity);
+  if (!engine.pythonFault().empty())
+    report("Python is not ready: " + engine.pythonFault());
+  history_->historyChanged = hooks_.historyChanged;
+  session_->historyFailed = [this](const std::string& message) { report(message); };
+  handler_ = std::make_unique<RequestHandler>(*session_);
+  if (!problem_.empty())
+    session_->briefing().announce(problem_);
+  if (recoverable_ != 0) {
+    const Step step = history_->step(recoverable_);
+    const bool crashed = step.status == status::kCrashed;
+    session_->briefing().announce("The last ParaView ended unexpectedly " + std::string(crashed ? "during" : "after") + " step " +
+                                  std::to_string(step.id) + " (" + step.heading() + "). Restoring to " +
+                                  (crashed ? "before" : "after") + " that step brings its scene back.");
+  }
+}
+
+BridgeController::~BridgeController() {
+  history_->historyChanged = nullptr;
+  stop();
+  try {
+    history_->endRecording();
+  } catch (const HistoryError& error) {
+    std::cerr << "ParaView MCP: " << error.what() << '\n';
+  }
+}
+
+void BridgeController::openHistory(Engine& engine, Activity& activity) {
+  try {
+    history_ = std::make_unique<History>(homeFolder());
+    recoverable_ = history_->closeAbandonedRecordings();
+    applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes});
+    session_ = std::make_unique<Session>(*history_, engine, settings_, activity);
+    if (!history_->find(recoverable_))
+      recoverable_ = 0;
+  } catch (const HistoryError& error) {
+    report("The history is kept in memory, and ends with this ParaView: " + std::string(error.what()));
+    recoverable_ = 0;
+    session_.reset();
+    history_ = std::make_unique<History>("");
+    session_ = std::make_unique<Session>(*history_, engine, settings_, activity);
+  }
+}
+
+void BridgeController::report(const std::string& problem) {
+  if (contains(problem_, problem))
+    return;
+  problem_ = headAndTail(problem_ + (problem_.empty() ? "" : "\n") + problem, 2000);
+  std::cerr << "ParaView MCP: " << problem << '\n';
+  hooks_.statusChanged();
+}
+
+void BridgeController::startIfWanted() {
+  const std::string asked = environment("PARAVIEW_MCP_LISTEN");
+  const std::string token = environment("PARAVIEW_AUTH_TOKEN");
+  if (!asked.empty())
+    listen(asked == "auto" ? std::nullopt : std::optional(std::atoi(asked.c_str())), token.empty() ? settings_.token : token);
+  else if (settings_.autostart || hooks_.headless)
+    start();
+}
+
+void BridgeController::start() { listen(std::nullopt, settings_.token); }
+
+void BridgeController::listen(std::optional<int> port, const std::string& chosenToken) {
+  stop();
+  token_ = chosenToken.empty() ? platform::randomHex(24) : chosenToken;
+  session_->timeline().keepSecret(token_);
+  const std::string paraview = session_->engine().version();
+  const Json hello{{"protocol_version", kProtocolVersion}, {"plugin_version", PVMCP_VERSION}, {"paraview_version", paraview},
+                   {"python_ready", session_->engine().pythonFault().empty()}, {"capabilities", handler_->capabilities()},
+                   {"pid", platform::processId()}};
+  try {
+    settings_.strategy(); // A wrong name is better refused here than in every command.
+    socket_ = std::make_unique<SocketBridge>(
+        queue_, SocketBridge::Options{settings_.host, port.value_or(settings_.port), !port && settings_.port == kDefaultPort,
+                                      token_, !chosenToken.empty(), hello, hooks_.statusChanged});
+    instanceFile_.emplace(Instance{socket_->host(), socket_->port(), token_, platform::processId(), nowMs(), paraview,
+                                   hooks_.headless, platform::hostName()});
+  } catch (const std::exception& error) {
+    if (socket_) {
+      report("Clients cannot find this ParaView by themselves; set PARAVIEW_PORT=" + std::to_string(socket_->port()) + " for them: " + error.what());
+    } else {
+      listenError_ = error.what();
+      std::cerr << "ParaView MCP: " << listenError_ << '\n';
+    }
+  }
+  // The launcher waits for this, because there may be no instance file for it to find.
+  if (const std::string file = environment("PARAVIEW_MCP_REPORT"); !file.empty() && fs::is_directory(fs::path(file).parent_path()))
+    platform::writePrivateFile(file, dump(socket_ ? Json{{"host", socket_->host()}, {"port", socket_->port()}, {"token", token_}, {"hello", hello}}
+                                                  : Json{{"error", listenError_}}));
+  hooks_.statusChanged();
+}
+
+void BridgeController::stop() {
+  queue_.abandon("ParaView has stopped listening");
+  instanceFile_.reset();
+  socket_.reset();
+  listenError_.clear();
+  hooks_.statusChanged();
+}
+
+void BridgeController::changeSettings(const Settings& settings) {
+  try {
+    saveSettings(homeFolder(), std::exchange(settings_, settings), settings);
+  } catch (const std::runtime_error& error) {
+    report("The settings hold for now, but were not saved: " + std::string(error.what()));
+  }
+  hooks_.wake();
+  hooks_.statusChanged();
+}
+
+void BridgeController::tidyUp() {
+  if (queue_.isRunning() || !session_->timeline().hasBegun())
+    return;
+  try {
+    session_->timeline().catchUp();
+    addThumbnail();
+  } catch (const std::runtime_error& error) {
+    report(error.what());
+  }
+}
+
+void BridgeController::addThumbnail() {
+  const Id id = session_->timeline().lastChange();
+  const std::optional<Step> step = id == lastPictured_ ? std::nullopt : history_->find(id);
+  if (!step || step->picture != 0)
+    return;
+  // A step that changed nothing looks like the one before it.
+  const std::optional<Step> previous = history_->find(lastPictured_);
+  Hash picture = previous && previous->after == step->after ? previous->picture : 0;
+  if (const std::string image = picture == 0 ? session_->engine().thumbnail() : ""; !image.empty())
+    picture = history_->savePicture(image);
+  if (picture != 0)
+    history_->setPicture(lastPictured_ = id, picture);
+}
+
+} // namespace pvmcp

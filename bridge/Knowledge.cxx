@@ -1,0 +1,118 @@
+#include "bridge/Knowledge.h"
+
+#include "history/Recipes.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kMostTerms = 16;
+constexpr std::string_view kStopWords = " a an and are as at by can do does for from how i in into is it its me my of on "
+                                        "one or paraview take that the this to use using want what which with ";
+
+/// Words of the trade that ParaView's documentation spells otherwise.
+const std::map<std::string, std::string>& synonyms() {
+  static const std::map<std::string, std::string> table{
+      {"isosurface", "contour"}, {"isosurfaces", "contour"}, {"isoline", "contour"}, {"isolines", "contour"},
+      {"cut", "slice clip"}, {"section", "slice"}, {"crop", "clip"}, {"streamline", "stream tracer"},
+      {"streamlines", "stream tracer"}, {"arrows", "glyph"}, {"displacement", "vector"}, {"deform", "warp"},
+      {"formula", "calculator"}, {"expression", "calculator"}, {"vorticity", "gradient"}, {"colour", "color"},
+      {"colormap", "color preset"}, {"legend", "scalar bar"}, {"colorbar", "scalar bar"}, {"picture", "screenshot"},
+      {"png", "screenshot"}, {"movie", "animation"}, {"video", "animation"}, {"load", "open reader"},
+      {"read", "reader"}, {"write", "save writer"}, {"mirror", "reflect"}, {"rotate", "transform"},
+      {"translate", "transform"}, {"simplify", "decimate"}, {"combine", "append"}, {"zoom", "camera"}};
+  return table;
+}
+
+/// "WarpByVector" → "Warp By Vector"; "XMLReader" → "XML Reader".
+std::string spacedName(const std::string& name) {
+  const auto isUpper = [&](std::size_t at) { return at < name.size() && std::isupper(static_cast<unsigned char>(name[at])); };
+  std::string spaced;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (at > 0 && isUpper(at) && (!isUpper(at - 1) || (at + 1 < name.size() && !isUpper(at + 1))))
+      spaced += ' ';
+    spaced += name[at];
+  }
+  return spaced;
+}
+
+Strings termsOf(const std::string& query) {
+  Strings terms;
+  for (const std::string& word : words(lowerCase(query)))
+    if (!contains(kStopWords, " " + word + " ") && terms.size() < kMostTerms)
+      terms.push_back(word.substr(0, 100));
+  return terms;
+}
+
+/// Terms are letters and digits alone, so quoting is all that FTS5 needs.
+std::string anyOf(const Strings& terms) {
+  Strings quoted;
+  for (const std::string& term : terms) {
+    quoted.push_back('"' + term + '"');
+    if (const auto other = synonyms().find(term); other != synonyms().end())
+      for (const std::string& word : split(other->second, ' '))
+        quoted.push_back('"' + word + '"');
+  }
+  return join(quoted, " OR ");
+}
+
+std::string firstSentence(const std::string& text) { return shortened(text.substr(0, std::min(text.find(". "), text.size()) + 1), 200); }
+
+} // namespace
+
+void Knowledge::refresh() {
+  const Json catalog = engine_.catalog();
+  if (catalog.is_null())
+    return;
+  index_ = std::make_unique<Database>("");
+  index_->runScript("CREATE VIRTUAL TABLE entries USING fts5(name, words, text, terms, kind, tokenize = porter);"
+                    "CREATE VIRTUAL TABLE recipes USING fts5(text, tokenize = porter);"
+                    "CREATE VIRTUAL TABLE names USING fts5(words, tokenize = porter)");
+  Database::Transaction transaction(*index_);
+  for (const Json& entry : catalog) {
+    const std::string name = entry["name"];
+    const std::string spaced = spacedName(name) + " " + textOf(entry, "label");
+    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced, textOf(entry, "text"), textOf(entry, "terms"), textOf(entry, "kind"));
+    // The names alone, where a short one that the query covers whole outranks a long one that it touches.
+    index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(), entry.value("label", spacedName(name)));
+  }
+  transaction.commit();
+}
+
+Json Knowledge::searchRecipes(const Strings& terms) {
+  const std::vector<Recipe> recipes = RecipeBook(recipes_).all();
+  index_->run("DELETE FROM recipes");
+  for (std::size_t i = 0; i < recipes.size(); ++i)
+    index_->run("INSERT INTO recipes(rowid, text) VALUES(?, ?)", static_cast<std::int64_t>(i), "recipe " + recipes[i].name + " " + recipes[i].description);
+  Json found = Json::array();
+  for (auto rows = index_->query("SELECT rowid FROM recipes(?) ORDER BY rank LIMIT 5", anyOf(terms)); rows.next();) {
+    const Recipe& recipe = recipes.at(static_cast<std::size_t>(rows.integer(0)));
+    found.push_back({{"name", recipe.name}, {"kind", "recipe"}, {"summary", recipe.description}, {"parameters", recipe.parameters},
+                     {"runs", recipe.runs}, {"successes", recipe.successes}, {"verified", recipe.verified}});
+  }
+  return found;
+}
+
+Json Knowledge::search(const std::string& query, std::size_t limit) {
+  const Strings terms = termsOf(query);
+  if (terms.empty())
+    throw std::invalid_argument("'query' has no word to search for");
+  refresh();
+  Json results = searchRecipes(terms);
+  const std::size_t best = results.size();
+  auto rows = index_->query(
+      "WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
+      " SELECT name, kind, text FROM entries(?1) LEFT JOIN named ON id = entries.rowid"
+      " ORDER BY name = ?2 COLLATE NOCASE DESC, (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0)) *"
+      " CASE kind WHEN 'preset' THEN 0.7 WHEN 'writer' THEN 0.85 WHEN 'reader' THEN 0.9 ELSE 1 END LIMIT ?3",
+      anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit));
+  while (rows.next())
+    results.push_back({{"name", rows.text(0)}, {"kind", rows.text(1)}, {"summary", firstSentence(rows.text(2))}});
+  if (results.size() > best)
+    results[best]["details"] = engine_.reference(results[best]["kind"], results[best]["name"]);
+  return {{"results", results}};
+}
+
+} // namespace pvmcp

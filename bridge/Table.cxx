@@ -1,0 +1,307 @@
+#include "bridge/Table.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <optional>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+namespace pvmcp {
+namespace {
+
+struct Row {
+  std::size_t line;
+  Strings cells;
+
+  std::size_t filled() const { return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), "")); }
+};
+using Rows = std::vector<Row>;
+using Repairs = std::set<std::string>;
+
+[[noreturn]] void refuse(const Row& row, const std::string& fault) {
+  throw std::invalid_argument("line " + std::to_string(row.line) + " " + fault);
+}
+
+void appendUtf8(std::string& text, unsigned point) {
+  const unsigned following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+  text += static_cast<char>(following == 0 ? point : (0xFF80U >> following & 0xFFU) | point >> (6 * following));
+  for (unsigned i = following; i > 0; --i)
+    text += static_cast<char>(0x80U | (point >> (6 * (i - 1)) & 0x3FU));
+}
+
+std::string fromUtf16(std::string_view bytes, bool bigEndian) {
+  const auto unitAt = [&](std::size_t at) {
+    return unsigned{static_cast<unsigned char>(bytes[at + (bigEndian ? 0 : 1)])} << 8U | static_cast<unsigned char>(bytes[at + (bigEndian ? 1 : 0)]);
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {
+    unsigned point = unitAt(at);
+    if (point >= 0xD800 && point < 0xDC00 && at + 4 <= bytes.size())
+      point = 0x10000 + ((point - 0xD800) << 10U) + (unitAt(at += 2) & 0x3FFU);
+    appendUtf8(text, point);
+  }
+  return text;
+}
+
+std::string decoded(std::string bytes, Repairs& repairs) {
+  if (startsWith(bytes, "\xFF\xFE") || startsWith(bytes, "\xFE\xFF")) {
+    repairs.insert("UTF-16");
+    bytes = fromUtf16(bytes, bytes[0] == '\xFE');
+  } else if (!isUtf8(bytes)) {
+    repairs.insert("not UTF-8, so read as Latin-1");
+    for (const char byte : std::exchange(bytes, {}))
+      appendUtf8(bytes, static_cast<unsigned char>(byte));
+  }
+  if (contains(bytes, {"\0", 1}))
+    throw std::invalid_argument("it holds binary data, not a text table; save it as CSV");
+  const auto substitute = [&](std::string_view from, std::string_view to, const char* repair) {
+    if (contains(bytes, from))
+      repairs.insert(repair);
+    bytes = replaced(std::move(bytes), from, to);
+  };
+  substitute("\uFEFF", "", "a byte order mark");
+  substitute("\r\n", "\n", "line ends");
+  substitute("\r", "\n", "line ends");
+  substitute("\x1A", "", "an end-of-file mark");
+  substitute("\u00A0", " ", "no-break spaces");
+  substitute("\u202F", " ", "no-break spaces");
+  substitute("\u2212", "-", "typographic minus signs");
+  return bytes;
+}
+
+Rows parse(std::string_view text, char delimiter, Repairs& repairs) {
+  Rows rows;
+  Row row{1, {}};
+  std::string cell;
+  std::size_t line = 1;
+  bool quoted = false;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    const char c = at < text.size() ? text[at] : '\n';
+    line += c == '\n' ? 1 : 0;
+    if (c == '"' && quoted && text.substr(at + 1, 1) == "\"") {
+      cell += text[++at];
+    } else if (c == '"' && (quoted || trimmed(cell).empty())) {
+      quoted = !quoted;
+    } else if ((quoted && at < text.size()) || (c != delimiter && c != '\n')) {
+      cell += c;
+    } else {
+      if (delimiter != ' ' || !cell.empty())
+        row.cells.push_back(trimmed(cell));
+      if (!cell.empty() && row.cells.back() != cell)
+        repairs.insert("padding");
+      cell.clear();
+      if (c != '\n')
+        continue;
+      if (row.filled() > 0)
+        rows.push_back(std::move(row));
+      else if (at < text.size())
+        repairs.insert("empty rows");
+      row = {line, {}};
+    }
+  }
+  if (quoted)
+    repairs.insert("an unclosed quote");
+  return rows;
+}
+
+/// The most common number of cells in a row, and how many rows have it.
+std::pair<std::size_t, std::size_t> usualWidth(const Rows& rows) {
+  std::map<std::size_t, std::size_t> counts;
+  for (const Row& row : rows)
+    ++counts[row.cells.size()];
+  std::pair<std::size_t, std::size_t> best{0, 0};
+  for (const auto& count : counts)
+    best = count.second >= best.second || best.first == 1 ? std::pair<std::size_t, std::size_t>(count) : best;
+  return best;
+}
+
+bool isPlainNumber(const std::string& text) {
+  double value = 0;
+  const char* first = text.data() + (startsWith(text, "+") ? 1 : 0);
+  const auto [end, error] = std::from_chars(first, text.data() + text.size(), value);
+  return !text.empty() && error == std::errc() && end == text.data() + text.size();
+}
+
+/// The number in plain form, if that is what the text is where `mark` is the decimal mark.
+std::optional<std::string> asNumber(const std::string& text, char mark) {
+  const std::size_t wholeEnd = std::min(text.find_first_of({mark, 'e', 'E'}), text.size());
+  const std::string groupMarks = mark == '.' ? ", '" : ". '";
+  std::string plain;
+  std::optional<std::size_t> lastGroup;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (at >= wholeEnd || !contains(groupMarks, text.substr(at, 1))) {
+      if (text[at] == '.' && mark != '.')
+        return std::nullopt;
+      plain += text[at] == mark ? '.' : text[at];
+      continue;
+    }
+    const std::string lead = text.substr(0, at).substr(std::min(text.find_first_not_of("+-"), at));
+    if (lastGroup ? at - *lastGroup != 4 : lead.empty() || lead.size() > 3 || lead[0] == '0')
+      return std::nullopt;
+    lastGroup = at;
+  }
+  return (!lastGroup || wholeEnd - *lastGroup == 4) && isPlainNumber(plain) ? std::optional(plain) : std::nullopt;
+}
+
+bool isNumber(const std::string& text) { return asNumber(text, '.') || asNumber(text, ','); }
+
+bool isMissing(const std::string& text) {
+  return text.empty() || contains(" na n/a #n/a null none - – — ? ", " " + lowerCase(text) + " ");
+}
+
+char chooseDelimiter(std::string_view text) {
+  char best = ',';
+  std::size_t bestRows = 0;
+  // On a tie the comma loses, since it may be a decimal mark. Spaces count only where nothing else does.
+  for (const char candidate : {'\t', ';', '|', ',', ' '}) {
+    Repairs ignored;
+    const Rows rows = parse(text.substr(0, 1U << 16U), candidate, ignored);
+    const auto [width, count] = usualWidth(rows);
+    const bool isOneColumn = candidate == ' ' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1), rows.end(), [](const Row& row) { return !isNumber(row.cells.back()); });
+    if (width > 1 && 2 * count >= rows.size() && count > bestRows && (candidate != ' ' || (bestRows == 0 && !isOneColumn))) {
+      best = candidate;
+      bestRows = count;
+    }
+  }
+  return best;
+}
+
+/// Drops comments, and the titles and notes around the table. Leaves the header first, and no ragged row.
+void isolateTable(Rows& rows, Repairs& repairs) {
+  std::size_t width = usualWidth(rows).first;
+  std::size_t fullest = 0;
+  for (const Row& row : rows)
+    fullest = std::max(fullest, row.cells.size() == width ? row.filled() : 0);
+  const auto hasNumber = [](const Row& row) { return std::any_of(row.cells.begin(), row.cells.end(), isNumber); };
+  const auto isFull = [&](const Row& row) { return row.filled() + 1 >= fullest && row.filled() >= std::min<std::size_t>(fullest, 2); };
+
+  auto header = std::find_if(rows.begin(), rows.end(), isFull);
+  const auto data = std::find_if(header, rows.end(), [&](const Row& row) { return row.filled() >= fullest && hasNumber(row); });
+  for (auto row = header; data != rows.end() && row != data; ++row)
+    if (row->filled() > header->filled() || (fullest == 1 && row + 1 == data))
+      header = row;
+  if (header != rows.begin())
+    repairs.insert(counted(static_cast<std::size_t>(header - rows.begin()), "line") + " above the header left out");
+  rows.erase(rows.begin(), header);
+  if (rows.size() < 2)
+    throw std::invalid_argument("it has no rows of data");
+
+  const auto comments = std::remove_if(rows.begin() + 1, rows.end(), [&](const Row& row) { return startsWith(row.cells[0], "#") && !isFull(row); });
+  if (comments != rows.end())
+    repairs.insert("comment lines left out");
+  rows.erase(comments, rows.end());
+  while (rows.size() > 2 && fullest > 1 && rows.back().filled() == 1 && !hasNumber(rows.back())) {
+    repairs.insert("the note on line " + std::to_string(rows.back().line) + " left out");
+    rows.pop_back();
+  }
+
+  width = rows[0].cells.size();
+  for (Row& row : rows) {
+    while (row.cells.size() > width && row.cells.back().empty())
+      row.cells.pop_back();
+    if (row.cells.size() > width)
+      refuse(row, "has " + counted(row.cells.size(), "value") + " where the header has " + std::to_string(width) +
+                      "; quote the values that hold the separator, or save with semicolons");
+    if (row.cells.size() < width)
+      repairs.insert("short rows filled up");
+    row.cells.resize(width);
+  }
+}
+
+char chooseDecimalMark(const Rows& rows, char delimiter) {
+  const Row* point = nullptr;
+  const Row* comma = nullptr;
+  std::optional<std::pair<const Row*, std::string>> ambiguous;
+  for (const Row& row : rows)
+    for (const std::string& cell : row.cells) {
+      const auto withPoint = asNumber(cell, '.');
+      const auto withComma = asNumber(cell, ',');
+      point = withPoint && !withComma ? &row : point;
+      comma = withComma && !withPoint ? &row : comma;
+      // Among commas and tabs, "1.234" is what programs write.
+      if (withPoint && withComma && withPoint != withComma && !ambiguous && (contains(cell, ",") || delimiter == ';'))
+        ambiguous = {&row, cell};
+    }
+  if (point && comma)
+    refuse(*comma, "has a decimal comma, and line " + std::to_string(point->line) + " a decimal point; set decimal to point or comma");
+  if (!point && !comma && ambiguous)
+    refuse(*ambiguous->first, "has " + ambiguous->second + ", which may hold a decimal mark or a thousands mark; set decimal to point or comma");
+  return comma ? ',' : '.';
+}
+
+void cleanColumn(Rows& rows, std::size_t column, char mark, Repairs& repairs) {
+  std::size_t numbers = 0;
+  const Row* odd = nullptr;
+  for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+    if (asNumber(row->cells[column], mark))
+      ++numbers;
+    else if (!isMissing(row->cells[column]) && !odd)
+      odd = &*row;
+  }
+  if (odd && 2 * numbers >= rows.size())
+    repairs.insert("column " + rows[0].cells[column] + " is text because of '" + shortened(odd->cells[column], 30) + "' on line " + std::to_string(odd->line));
+  if (odd || numbers == 0)
+    return;
+  for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+    const std::string number = asNumber(row->cells[column], mark).value_or("nan");
+    if (number != row->cells[column])
+      repairs.insert(number == "nan" ? "missing values are NaN" : mark == ',' ? "decimal commas" : "thousands marks");
+    row->cells[column] = number;
+  }
+}
+
+std::string toCsv(const Rows& rows, const std::vector<std::size_t>& columns) {
+  std::string csv;
+  for (const Row& row : rows) {
+    for (const std::size_t column : columns) {
+      // ParaView's reader knows no escape for a quote or a line end in a cell.
+      const std::string cell = replaced(replaced(row.cells[column], "\"", "'"), "\n", " ");
+      csv += contains(cell, ",") ? '"' + cell + '"' : cell;
+      csv += column == columns.back() ? '\n' : ',';
+    }
+  }
+  return csv;
+}
+
+} // namespace
+
+CleanTable cleanTable(std::string bytes, const std::string& decimal) {
+  Repairs repairs;
+  const std::string text = decoded(std::move(bytes), repairs);
+  const char delimiter = chooseDelimiter(text);
+  if (delimiter != ',')
+    repairs.insert(delimiter == '\t' ? "tabs" : delimiter == ' ' ? "spaces" : std::string("'") + delimiter + "' as separator");
+  Rows rows = parse(text, delimiter, repairs);
+  if (rows.empty())
+    throw std::invalid_argument("it is empty");
+  if (repairs.count("an unclosed quote") != 0)
+    refuse(rows.back(), "opens a quote that never closes");
+  isolateTable(rows, repairs);
+
+  const char mark = decimal == "auto" ? chooseDecimalMark(rows, delimiter) : decimal == "comma" ? ',' : '.';
+  const Strings first = rows[0].cells;
+  if (std::all_of(first.begin(), first.end(), [](const std::string& cell) { return cell.empty() || isNumber(cell); })) {
+    repairs.insert("no header, so the columns are numbered");
+    rows.insert(rows.begin(), {0, Strings(first.size())});
+  }
+  std::vector<std::size_t> columns;
+  std::set<std::string> names;
+  for (std::size_t column = 0; column < first.size(); ++column) {
+    if (std::all_of(rows.begin(), rows.end(), [&](const Row& row) { return row.cells[column].empty(); })) {
+      repairs.insert("empty columns left out");
+      continue;
+    }
+    std::string& name = rows[0].cells[column];
+    if (name.empty() || !names.insert(name).second) {
+      name = (name.empty() ? "Column" : name) + " " + std::to_string(column + 1);
+      repairs.insert("columns without a name of their own are numbered");
+    }
+    cleanColumn(rows, column, mark, repairs);
+    columns.push_back(column);
+  }
+  return {toCsv(rows, columns), {repairs.begin(), repairs.end()}};
+}
+
+} // namespace pvmcp

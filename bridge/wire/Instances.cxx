@@ -1,0 +1,56 @@
+#include "bridge/wire/Instances.h"
+
+#include "common/Files.h"
+#include "common/Json.h"
+
+#include <algorithm>
+
+namespace pvmcp {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instance, host, port, token, pid, startedMs, paraview, headless, machine)
+
+namespace {
+
+fs::path signOf(fs::path file) { return file.replace_extension(".live"); }
+
+fs::path newInstancePath() {
+  platform::makePrivateFolder(instanceFolder());
+  return instanceFolder() / (platform::randomHex(8) + ".json");
+}
+
+} // namespace
+
+std::vector<Instance> runningInstances() {
+  std::vector<Instance> found;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(instanceFolder(), absent)) {
+    if (entry.path().extension() != ".json")
+      continue;
+    try {
+      const auto instance = Json::parse(readFile(entry.path())).get<Instance>();
+      if (instance.machine != platform::hostName())
+        continue;
+      if (platform::LifeSign::isAlive(signOf(entry.path()))) {
+        found.push_back(instance);
+      } else {
+        fs::remove(entry.path(), absent);
+        fs::remove(signOf(entry.path()), absent);
+      }
+    } catch (const std::exception&) {
+      continue; // It ended while we looked, or the file is not ours. Either way it offers no ParaView.
+    }
+  }
+  std::sort(found.begin(), found.end(), [](const Instance& a, const Instance& b) { return a.startedMs > b.startedMs; });
+  return found;
+}
+
+InstanceFile::InstanceFile(const Instance& instance) : path_(newInstancePath()), lifeSign_(signOf(path_)) {
+  platform::writePrivateFile(path_, dump(instance));
+}
+
+InstanceFile::~InstanceFile() {
+  std::error_code removedByTheNextReader;
+  fs::remove(path_, removedByTheNextReader);
+}
+
+} // namespace pvmcp

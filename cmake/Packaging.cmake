@@ -1,0 +1,18 @@
+# `cpack` makes a .deb and a tarball. A plugin fits one version of ParaView, so both carry it in their name.
+set(paraview_series "${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}")
+math(EXPR next_minor "${ParaView_VERSION_MINOR} + 1")
+
+install(FILES README.md LICENSE DESTINATION share/doc/paraview-mcp)
+install(DIRECTORY docs DESTINATION share/doc/paraview-mcp)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME paraview-mcp)
+set(CPACK_PACKAGE_CONTACT "The ParaView MCP authors")
+set(CPACK_PACKAGE_FILE_NAME "paraview-mcp-${PROJECT_VERSION}-paraview${paraview_series}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "paraview (>= ${paraview_series}), paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}), python3-paraview, \
+libsqlite3-0, libzstd1, libxxhash0, libstdc++6, libc6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "xvfb, xauth, libgl1-mesa-dri, fonts-dejavu-core")
+include(CPack)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace pvmcp {
+
+namespace fs = std::filesystem;
+
+/// Both throw std::system_error, naming the file.
+std::string readFile(const fs::path& path);
+void writeFile(const fs::path& path, std::string_view content);
+
+/// The variable's value, or "" where it is unset.
+std::string environment(const char* name);
+
+/// Where history, settings and cleaned tables live.
+fs::path homeFolder();
+
+/// Where running ParaViews announce themselves. It ignores XDG_STATE_HOME, which MCP clients do not pass on.
+fs::path instanceFolder();
+
+/// Replaces a leading "~" with the user's folder.
+fs::path expandUser(const std::string& path);
+
+} // namespace pvmcp

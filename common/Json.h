@@ -1,0 +1,30 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace pvmcp {
+
+using Json = nlohmann::json;
+
+constexpr int kMaxJsonDepth = 64;
+
+/// Serialises without ever failing: bytes that are not UTF-8 become U+FFFD.
+std::string dump(const Json& value, int indent = -1);
+
+/// Parses text from outside. A lone surrogate escape, which JSON allows and UTF-8 cannot hold, stays as
+/// its six characters. Throws std::invalid_argument for bad or too deeply nested JSON.
+Json parseUntrusted(std::string_view text);
+
+/// The member `name`, or null where `object` is no object or lacks it.
+const Json& member(const Json& object, const std::string& name);
+
+/// The member `name` if it is a string, else "".
+std::string textOf(const Json& object, const std::string& name);
+
+/// Adds the member unless it is null or an empty array, object or string, which keeps replies compact.
+void setIfAny(Json& object, const std::string& name, Json value);
+
+} // namespace pvmcp

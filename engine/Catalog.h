@@ -1,0 +1,17 @@
+#pragma once
+
+#include "common/Json.h"
+
+/// What this ParaView offers, from its own proxy definitions and presets, plugins' included.
+namespace pvmcp {
+
+/// Changes when a plugin or a preset is added.
+std::size_t catalogSize();
+/// [{name, kind, label, text, terms}].
+Json proxyCatalog();
+/// The properties of an entry, with defaults, allowed values and documentation.
+std::string proxyReference(const std::string& kind, const std::string& name);
+/// {name, property}. Throws std::invalid_argument if no reader takes the file.
+Json findReader(const std::string& path);
+
+} // namespace pvmcp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+class vtkSMProxy;
+
+namespace pvmcp {
+
+/// Rows of RGB bytes, bottom row first, as VTK has them.
+struct Raster {
+  int width = 0;
+  int height = 0;
+  std::string pixels;
+};
+
+/// What the engine needs of the application around it. As it stands, this is a ParaView without a window.
+class Host {
+public:
+  /// Undoes something when the last copy goes.
+  using Scope = std::shared_ptr<void>;
+
+  virtual ~Host() = default;
+
+  virtual bool hasWindow() const { return false; }
+  /// Called often during a long step, so that Stop can be clicked.
+  virtual void breathe() {}
+  /// Keeps edits out of ParaView's own undo history.
+  virtual Scope excludeFromUndo() { return {}; }
+  virtual void publishChanges() {}
+  /// A hint that the scene may have changed.
+  virtual void sceneTouched() {}
+
+  virtual bool isUnapplied(vtkSMProxy*) const { return false; }
+  virtual void setUnapplied(vtkSMProxy*, bool) {}
+  /// The engine sets this, to hear when `isUnapplied` may have changed.
+  std::function<void(vtkSMProxy*)> appliedChanged;
+
+  /// Brings a view's tab to the front, since a view that was never shown cannot draw.
+  virtual Scope reveal(vtkSMProxy*) { return {}; }
+  /// A view's widget as it is on screen, or for null the whole window. Empty without a window.
+  virtual Raster grab(vtkSMProxy*) { return {}; }
+};
+
+} // namespace pvmcp

@@ -1,0 +1,86 @@
+#include "engine/Interrupter.h"
+
+#include "engine/ServerFiles.h"
+#include "engine/Proxies.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkPVProgressHandler.h>
+#include <vtkSMProxy.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMSession.h>
+#include <vtkSMSessionProxyManager.h>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::chrono::milliseconds kBreathInterval{80};
+
+vtkObject* localObject(vtkSMProxy* proxy) {
+  const bool isHere = (proxy->GetLocation() & proxy->GetSession()->GetProcessRoles()) != 0;
+  return isHere ? vtkObject::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
+}
+
+} // namespace
+
+Interrupter::Interrupter(Activity& activity, Host& host)
+    : activity_(activity), host_(host),
+      registrations_(vtkSMProxyManager::GetProxyManager(), {vtkCommand::RegisterEvent}, [this](unsigned long, void* data) {
+        const auto* registration = static_cast<vtkSMProxyManager::RegisteredProxyInformation*>(data);
+        if (const std::string group = orEmpty(registration->GroupName); registration->Proxy && (group == "sources" || group == "animation"))
+          watch(registration->Proxy);
+      }) {
+  for (const char* group : {"sources", "animation"})
+    for (const Named& entry : registered(group))
+      watch(entry.proxy);
+}
+
+void Interrupter::watch(vtkSMProxy* proxy) {
+  watched_.remove_if([](const Observation& observation) { return !observation.subject(); });
+  vtkObject* object = localObject(proxy);
+  if (!object || !(object->IsA("vtkAlgorithm") || proxy->IsA("vtkSMAnimationSceneProxy")))
+    return;
+  const auto stopIfAsked = [this, object, owner = vtkWeakPointer<vtkSMProxy>(proxy)](unsigned long, void*) {
+    if (std::this_thread::get_id() != mainThread_ || !owner || activity_.stop() == Activity::Stop::No)
+      return;
+    if (auto* algorithm = vtkAlgorithm::SafeDownCast(object))
+      algorithm->SetAbortExecuteAndUpdateTime();
+    else
+      owner->InvokeCommand("Stop");
+    stopped_.push_back(owner);
+  };
+  watched_.emplace_back(object, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent, vtkCommand::AnimationCueTickEvent}, stopIfAsked);
+}
+
+void Interrupter::beginStep() {
+  lastBreath_ = std::chrono::steady_clock::now();
+  vtkPVProgressHandler* handler = proxyManager().GetSession()->GetProgressHandler();
+  // In the middle of a call to a server, a repaint that asked it something would garble both.
+  const bool mayBreathe = ServerFiles::areLocal();
+  progress_.emplace(handler, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent}, [this, handler, mayBreathe](unsigned long, void*) {
+    activity_.setProgress(orEmpty(handler->GetLastProgressText()), handler->GetLastProgress() / 100.0);
+    if (mayBreathe && std::this_thread::get_id() == mainThread_)
+      tick();
+  });
+}
+
+bool Interrupter::endStep() {
+  progress_.reset();
+  for (vtkSMProxy* proxy : stopped_) {
+    if (auto* algorithm = proxy ? vtkAlgorithm::SafeDownCast(localObject(proxy)) : nullptr) {
+      algorithm->SetAbortExecute(0);
+      algorithm->Modified();
+      proxy->MarkModified(proxy);
+    }
+  }
+  return !std::exchange(stopped_, {}).empty();
+}
+
+bool Interrupter::tick() {
+  if (std::chrono::steady_clock::now() - lastBreath_ >= kBreathInterval) {
+    host_.breathe();
+    lastBreath_ = std::chrono::steady_clock::now();
+  }
+  return activity_.stop() != Activity::Stop::No;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "bridge/Activity.h"
+#include "engine/Host.h"
+#include "engine/Observation.h"
+
+#include <list>
+
+namespace pvmcp {
+
+/// Carries progress out of, and a request to stop into, the C++ that a step calls: filters and animations.
+class Interrupter {
+public:
+  Interrupter(Activity& activity, Host& host);
+
+  void beginStep();
+  /// Makes the filters that were aborted run again when next needed, and gives whether anything was stopped.
+  bool endStep();
+  /// Lets the window breathe, and gives whether the step must stop.
+  bool tick();
+
+private:
+  void watch(vtkSMProxy* proxy);
+
+  Activity& activity_;
+  Host& host_;
+  const std::thread::id mainThread_ = std::this_thread::get_id();
+  std::chrono::steady_clock::time_point lastBreath_;
+  std::list<Observation> watched_;
+  std::vector<vtkWeakPointer<vtkSMProxy>> stopped_;
+  std::optional<Observation> progress_;
+  Observation registrations_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,95 @@
+#include "engine/MessageCapture.h"
+
+#include "common/Text.h"
+
+#include <vtkLogger.h>
+#include <vtkObjectFactory.h>
+#include <vtkOutputWindow.h>
+#include <vtkSmartPointer.h>
+
+#include <mutex>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kMostMessages = 20;
+constexpr std::size_t kLongestMessage = 1500;
+constexpr std::size_t kMostPrinted = 256U << 10U;
+constexpr const char* kLoggerId = "paraview-mcp";
+
+/// Without the source file and the addresses, which tell an agent nothing and keep repeats apart.
+std::string tidied(std::string text) {
+  for (const char* lead : {"ERROR: In ", "Warning: In ", "Generic Warning: In "})
+    if (startsWith(text, lead))
+      text.erase(0, text.find('\n') + 1);
+  for (auto at = text.find("(0x"); at != std::string::npos && text.find(')', at) - at < 20; at = text.find("(0x", at))
+    text.erase(at, text.find(')', at) - at + 1);
+  return headAndTail(replaced(trimmed(text), " : ", ": "), kLongestMessage);
+}
+
+class CapturingWindow : public vtkOutputWindow {
+public:
+  static CapturingWindow* New() { VTK_STANDARD_NEW_BODY(CapturingWindow); }
+  vtkTypeMacro(CapturingWindow, vtkOutputWindow);
+
+  void DisplayText(const char* text) override {
+    const std::lock_guard lock(mutex);
+    if (GetCurrentMessageType() == MESSAGE_TYPE_TEXT || GetCurrentMessageType() == MESSAGE_TYPE_DEBUG)
+      printed.append(printed.size() < kMostPrinted ? text : "");
+    else if (const std::string message = tidied(text); message != std::exchange(lastLogged, ""))
+      add(GetCurrentMessageType() == MESSAGE_TYPE_ERROR, message);
+  }
+
+  /// VTK's macros log a message and then display it; vtkLog only logs it.
+  void log(const vtkLogger::Message& message) {
+    const std::lock_guard lock(mutex);
+    add(message.verbosity <= vtkLogger::VERBOSITY_ERROR, lastLogged = tidied(message.message));
+  }
+
+  std::mutex mutex;
+  Json messages = Json::array();
+  std::string printed;
+
+private:
+  void add(bool isError, std::string text) {
+    const auto find = [&] { return std::find_if(messages.begin(), messages.end(), [&](const Json& m) { return m["text"] == text; }); };
+    if (find() == messages.end() && messages.size() >= kMostMessages)
+      text = "(further messages, left out)";
+    if (const auto known = find(); known != messages.end())
+      (*known)["count"] = (*known)["count"].get<int>() + 1;
+    else if (!text.empty())
+      messages.push_back({{"level", isError ? "error" : "warning"}, {"text", text}, {"count", 1}});
+  }
+
+  std::string lastLogged;
+};
+
+} // namespace
+
+struct MessageCapture::Internals {
+  vtkSmartPointer<vtkOutputWindow> previous = vtkOutputWindow::GetInstance();
+  vtkSmartPointer<CapturingWindow> window = vtkSmartPointer<CapturingWindow>::New();
+};
+
+MessageCapture::MessageCapture() : internals_(std::make_unique<Internals>()) {
+  vtkOutputWindow::SetInstance(internals_->window);
+  const auto log = [](void* window, const vtkLogger::Message& message) { static_cast<CapturingWindow*>(window)->log(message); };
+  vtkLogger::AddCallback(kLoggerId, log, internals_->window.Get(), vtkLogger::VERBOSITY_WARNING);
+}
+
+MessageCapture::~MessageCapture() {
+  vtkLogger::RemoveCallback(kLoggerId);
+  vtkOutputWindow::SetInstance(internals_->previous);
+}
+
+Json MessageCapture::messages() const {
+  const std::lock_guard lock(internals_->window->mutex);
+  return internals_->window->messages;
+}
+
+std::string MessageCapture::printed() const {
+  const std::lock_guard lock(internals_->window->mutex);
+  return internals_->window->printed;
+}
+
+} // namespace pvmcp

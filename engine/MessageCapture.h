@@ -1,0 +1,26 @@
+#pragma once
+
+#include "common/Json.h"
+
+#include <memory>
+
+namespace pvmcp {
+
+/// Takes VTK's errors and warnings, a server's too, for as long as it lives. They belong to the step that
+/// caused them, and so do not open the analyst's Output Messages.
+class MessageCapture {
+public:
+  MessageCapture();
+  ~MessageCapture();
+
+  /// [{level, text, count}], with repeats folded.
+  Json messages() const;
+  /// What was printed through VTK, such as a server's Python output.
+  std::string printed() const;
+
+private:
+  struct Internals;
+  std::unique_ptr<Internals> internals_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,213 @@
+#include "engine/Proxies.h"
+
+#include <vtkPVDataInformation.h>
+#include <vtkPVXMLElement.h>
+#include <vtkSMDoubleVectorProperty.h>
+#include <vtkSMEnumerationDomain.h>
+#include <vtkSMFileListDomain.h>
+#include <vtkSMIdTypeVectorProperty.h>
+#include <vtkSMInputProperty.h>
+#include <vtkSMIntVectorProperty.h>
+#include <vtkSMOutputPort.h>
+#include <vtkSMPropertyIterator.h>
+#include <vtkSMProxyIterator.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMProxySelectionModel.h>
+#include <vtkSMSessionProxyManager.h>
+#include <vtkSMSourceProxy.h>
+#include <vtkSMStringVectorProperty.h>
+#include <vtkSmartPointer.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+namespace pvmcp {
+namespace {
+
+Json exactly(double value) {
+  return std::isfinite(value) ? Json(value) : Json(std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+}
+
+template <typename Element, typename Property> void setNumbers(Property* property, const Json& elements) {
+  std::vector<Element> numbers;
+  for (const Json& element : elements)
+    numbers.push_back(element.is_string() ? static_cast<Element>(std::stod(element.get<std::string>())) : element.get<Element>());
+  property->SetElements(numbers.data(), static_cast<unsigned>(numbers.size()));
+}
+
+} // namespace
+
+vtkSMSessionProxyManager& proxyManager() {
+  vtkSMSessionProxyManager* manager = vtkSMProxyManager::GetProxyManager()->GetActiveSessionProxyManager();
+  if (!manager)
+    throw std::runtime_error("ParaView is not connected to a server");
+  return *manager;
+}
+
+std::string orEmpty(const char* text) { return text ? text : ""; }
+
+std::vector<Named> registered(const char* group) {
+  std::vector<Named> found;
+  vtkNew<vtkSMProxyIterator> entry;
+  entry->SetSessionProxyManager(&proxyManager());
+  entry->SetModeToOneGroup();
+  for (entry->Begin(group); !entry->IsAtEnd(); entry->Next())
+    found.push_back({entry->GetKey(), entry->GetProxy()});
+  std::sort(found.begin(), found.end(), [](const Named& a, const Named& b) { return a.proxy->GetGlobalID() < b.proxy->GetGlobalID(); });
+  return found;
+}
+
+Strings namesOf(const std::vector<Named>& proxies) {
+  Strings names;
+  for (const Named& entry : proxies)
+    names.push_back(entry.name);
+  return names;
+}
+
+std::string nameIn(const char* group, vtkSMProxy* proxy) { return proxy ? orEmpty(proxyManager().GetProxyName(group, proxy)) : ""; }
+
+vtkSMProxy* findSource(const std::string& name) {
+  const std::vector<Named> sources = registered("sources");
+  for (const auto& [sourceName, proxy] : sources)
+    if (name.empty() ? proxy == active("ActiveSources").proxy : name == sourceName || name == proxy->GetGlobalIDAsString())
+      return proxy;
+  const Strings similar = closest(name, namesOf(sources));
+  throw std::invalid_argument((name.empty() ? "no source is active" : "there is no source '" + shortened(name, 80) + "'") +
+                              (sources.empty() ? "; the pipeline is empty" : "; choose from " + listed(similar.empty() ? namesOf(sources) : similar, 20)));
+}
+
+Port asPort(vtkSMProxy* proxy) {
+  auto* port = vtkSMOutputPort::SafeDownCast(proxy);
+  return port ? Port{port->GetSourceProxy(), static_cast<unsigned>(port->GetPortIndex())} : Port{proxy, 0};
+}
+
+Port active(const char* model) {
+  vtkSMProxySelectionModel* selection = proxyManager().GetSelectionModel(model);
+  return asPort(selection ? selection->GetCurrentProxy() : nullptr);
+}
+
+Port inputOf(vtkSMProxy* proxy) {
+  auto* input = vtkSMInputProperty::SafeDownCast(proxy->GetProperty("Input"));
+  return input && input->GetNumberOfProxies() > 0 ? Port{input->GetProxy(0), input->GetOutputPortForConnection(0)} : Port{};
+}
+
+std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property) {
+  std::vector<vtkSMProxy*> found;
+  auto* holder = vtkSMProxyProperty::SafeDownCast(proxy->GetProperty(property));
+  for (unsigned i = 0; holder && i < holder->GetNumberOfProxies(); ++i)
+    if (holder->GetProxy(i))
+      found.push_back(holder->GetProxy(i));
+  return found;
+}
+
+vtkPVDataInformation* computedData(const Port& port) {
+  struct Access : vtkSMProxy { // ParaView offers no getter.
+    static bool needsUpdate(vtkSMProxy* proxy) { return proxy->*&Access::NeedsUpdate; }
+  };
+  auto* source = vtkSMSourceProxy::SafeDownCast(port.proxy);
+  if (!source || !source->GetOutputPortsCreated() || port.index >= source->GetNumberOfOutputPorts() || Access::needsUpdate(source))
+    return nullptr;
+  return source->GetDataInformation(port.index);
+}
+
+std::string pythonName(const std::string& label) {
+  std::string name;
+  std::copy_if(label.begin(), label.end(), std::back_inserter(name), [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c)); });
+  return name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) ? name : "a" + name;
+}
+
+std::string pythonName(vtkSMProperty* property, const std::string& key) {
+  // A sub-proxy's property that is exposed under another name goes by that name.
+  return key == orEmpty(property->GetXMLName()) && property->GetXMLLabel() ? pythonName(property->GetXMLLabel()) : pythonName(key);
+}
+
+void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::string&, vtkSMProperty*)>& visit) {
+  const auto entry = vtk::TakeSmartPointer(proxy->NewPropertyIterator());
+  for (entry->Begin(); !entry->IsAtEnd(); entry->Next()) {
+    vtkSMProperty* property = entry->GetProperty();
+    if (property && !property->GetInformationOnly() && !property->GetIsInternal() &&
+        (property->IsA("vtkSMVectorProperty") || property->IsA("vtkSMProxyProperty")))
+      visit(entry->GetKey(), property);
+  }
+}
+
+Json elementsOf(vtkSMProperty* property) {
+  Json elements = Json::array();
+  if (auto* doubles = vtkSMDoubleVectorProperty::SafeDownCast(property)) {
+    for (unsigned i = 0; i < doubles->GetNumberOfElements(); ++i)
+      elements.push_back(exactly(doubles->GetElement(i)));
+  } else if (auto* integers = vtkSMIntVectorProperty::SafeDownCast(property)) {
+    for (unsigned i = 0; i < integers->GetNumberOfElements(); ++i)
+      elements.push_back(integers->GetElement(i));
+  } else if (auto* ids = vtkSMIdTypeVectorProperty::SafeDownCast(property)) {
+    for (unsigned i = 0; i < ids->GetNumberOfElements(); ++i)
+      elements.push_back(ids->GetElement(i));
+  } else if (auto* strings = vtkSMStringVectorProperty::SafeDownCast(property)) {
+    for (unsigned i = 0; i < strings->GetNumberOfElements(); ++i) {
+      const std::string text = orEmpty(strings->GetElement(i));
+      elements.push_back(isUtf8(text) ? Json(text) : Json{{"bytes", toBase64(text)}});
+    }
+  }
+  return elements;
+}
+
+void setElements(vtkSMProperty* property, const Json& elements) {
+  if (elements.empty()) {
+    vtkSMVectorProperty::SafeDownCast(property)->SetNumberOfElements(0);
+  } else if (auto* doubles = vtkSMDoubleVectorProperty::SafeDownCast(property)) {
+    setNumbers<double>(doubles, elements);
+  } else if (auto* integers = vtkSMIntVectorProperty::SafeDownCast(property)) {
+    setNumbers<int>(integers, elements);
+  } else if (auto* ids = vtkSMIdTypeVectorProperty::SafeDownCast(property)) {
+    setNumbers<vtkIdType>(ids, elements);
+  } else if (auto* strings = vtkSMStringVectorProperty::SafeDownCast(property)) {
+    Strings texts;
+    for (const Json& element : elements)
+      texts.push_back(element.is_object() ? fromBase64(textOf(element, "bytes")) : element.get<std::string>());
+    strings->SetElements(texts);
+  }
+}
+
+std::string enumerationWord(vtkSMProperty* property) {
+  auto* integers = vtkSMIntVectorProperty::SafeDownCast(property);
+  auto* domain = integers && integers->GetNumberOfElements() == 1 ? property->FindDomain<vtkSMEnumerationDomain>() : nullptr;
+  return domain ? orEmpty(domain->GetEntryTextForValue(integers->GetElement(0))) : "";
+}
+
+Strings allowedWords(vtkSMProperty* property) {
+  Strings allowed;
+  if (auto* domain = property->FindDomain<vtkSMEnumerationDomain>(); domain && property->IsA("vtkSMIntVectorProperty"))
+    for (unsigned i = 0; i < domain->GetNumberOfEntries(); ++i)
+      allowed.push_back(domain->GetEntryText(i));
+  if (auto* domain = property->FindDomain<vtkSMStringListDomain>(); domain && !domain->IsA("vtkSMArrayListDomain") && !domain->IsA("vtkSMFileListDomain"))
+    for (unsigned i = 0; i < domain->GetNumberOfStrings(); ++i)
+      allowed.push_back(domain->GetString(i));
+  return allowed;
+}
+
+Strings filesIn(vtkSMProperty* property) {
+  Strings files;
+  auto* strings = vtkSMStringVectorProperty::SafeDownCast(property);
+  if (!strings || !property->FindDomain<vtkSMFileListDomain>() ||
+      (property->GetHints() && property->GetHints()->FindNestedElementByName("AcceptAnyFile")))
+    return files;
+  for (unsigned i = 0; i < strings->GetNumberOfElements(); ++i)
+    if (std::string file = orEmpty(strings->GetElement(i)); !file.empty() && isUtf8(file))
+      files.push_back(std::move(file));
+  return files;
+}
+
+Json rounded(double value) {
+  if (!std::isfinite(value))
+    return exactly(value);
+  if (value == std::floor(value) && std::abs(value) < 1e15)
+    return static_cast<std::int64_t>(value);
+  std::array<char, 32> digits{};
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 6).ptr;
+  std::from_chars(digits.data(), end, value);
+  return value;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "common/Json.h"
+#include "common/Text.h"
+
+#include <functional>
+
+class vtkPVDataInformation;
+class vtkSMProperty;
+class vtkSMProxy;
+class vtkSMSessionProxyManager;
+
+/// Small questions to the server manager, none of which changes the scene or runs a filter.
+namespace pvmcp {
+
+struct Named {
+  std::string name;
+  vtkSMProxy* proxy;
+};
+
+struct Port {
+  vtkSMProxy* proxy = nullptr;
+  unsigned index = 0;
+};
+
+/// Throws std::runtime_error while ParaView has no session.
+vtkSMSessionProxyManager& proxyManager();
+std::string orEmpty(const char* text);
+
+/// In the order of their making.
+std::vector<Named> registered(const char* group);
+Strings namesOf(const std::vector<Named>& proxies);
+std::string nameIn(const char* group, vtkSMProxy* proxy);
+/// By name or id; the active one for "". Throws std::invalid_argument, with the choices.
+vtkSMProxy* findSource(const std::string& name);
+/// The current item of "ActiveSources" or "ActiveView".
+Port active(const char* model);
+/// An output port as its source and index; any other proxy as itself.
+Port asPort(vtkSMProxy* proxy);
+/// What the first input is connected to.
+Port inputOf(vtkSMProxy* proxy);
+/// The proxies in a property; none if there is no such property.
+std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property);
+/// Null unless the output has been computed.
+vtkPVDataInformation* computedData(const Port& port);
+
+/// As `paraview.simple` spells a label.
+std::string pythonName(const std::string& label);
+std::string pythonName(vtkSMProperty* property, const std::string& key);
+
+/// Visits the properties that hold state: not information, commands or internals.
+void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::string&, vtkSMProperty*)>& visit);
+
+/// The elements of a vector property, exactly: "nan", "inf" and "-inf" for such numbers, and
+/// {"bytes": base64} for text that is not UTF-8.
+Json elementsOf(vtkSMProperty* property);
+void setElements(vtkSMProperty* property, const Json& elements);
+/// The word for an enumeration's value, or "".
+std::string enumerationWord(vtkSMProperty* property);
+/// All that an enumeration or a fixed list of strings allows.
+Strings allowedWords(vtkSMProperty* property);
+/// The files that a property reads.
+Strings filesIn(vtkSMProperty* property);
+
+/// To six digits, for people and agents; text where JSON has no such number.
+Json rounded(double value);
+
+} // namespace pvmcp

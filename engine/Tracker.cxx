@@ -1,0 +1,268 @@
+#include "engine/Tracker.h"
+
+#include "common/Platform.h"
+
+#include <vtkCamera.h>
+#include <vtkProcessModule.h>
+#include <vtkSMProperty.h>
+#include <vtkSMProxyIterator.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMRenderViewProxy.h>
+#include <vtkSMSession.h>
+#include <vtkSMSessionProxyManager.h>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::string_view kHelperGroup = "pq_helper_proxies.";
+constexpr std::string_view kSeparatePrefix = "Separate_";
+
+/// Far from the keys of other runs, whose states may be restored here, yet exact as a JSON double.
+Key firstKey() { return static_cast<Key>(std::stoull(platform::randomHex(6), nullptr, 16)) + keys::kAnimation; }
+
+bool isSceneGroup(const std::string& group, const std::string& name) {
+  return !endsWith(group, "_prototypes") && !startsWith(group, "_") && (group != "settings" || name == "ColorPalette");
+}
+
+std::optional<Key> fixedKey(const std::string& type) {
+  static const std::map<std::string, Key> fixed{{"ColorPalette", keys::kPalette}, {"MaterialLibrary", keys::kMaterials},
+                                                {"TimeKeeper", keys::kTimeKeeper}, {"TimeAnimationCue", keys::kTimeTrack},
+                                                {"AnimationScene", keys::kAnimation}};
+  const auto found = fixed.find(type);
+  return found == fixed.end() ? std::nullopt : std::optional(found->second);
+}
+
+vtkSMProxy* proxyWithId(const std::string& id) {
+  const auto number = static_cast<vtkTypeUInt32>(std::strtoul(id.c_str(), nullptr, 10));
+  return vtkSMProxy::SafeDownCast(proxyManager().GetSession()->GetRemoteObject(number));
+}
+
+} // namespace
+
+Tracker::Tracker(Host& host, ServerFiles& files)
+    : host_(host), files_(files), recorder_(host, [this](vtkSMProxy* proxy) { return keyOf(proxy); }), lastKey_(firstKey()),
+      registrations_(vtkSMProxyManager::GetProxyManager(),
+                     {vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent, vtkSMProxyManager::ActiveSessionChanged},
+                     [this](unsigned long event, void* data) { noticeRegistration(event == vtkSMProxyManager::ActiveSessionChanged ? nullptr : data); }),
+      sessions_(vtkProcessModule::GetProcessModule(), {vtkCommand::ConnectionClosedEvent}, [this](unsigned long, void*) {
+        std::exchange(retained_, {}).clear();
+        while (!entries_.empty())
+          forget(entries_.begin()->first);
+      }) {
+  host_.appliedChanged = [this](vtkSMProxy* proxy) { touch(proxy); };
+}
+
+void Tracker::noticeRegistration(const void* information) {
+  const auto* registration = static_cast<const vtkSMProxyManager::RegisteredProxyInformation*>(information);
+  if (registration && !isSceneGroup(orEmpty(registration->GroupName), orEmpty(registration->ProxyName)))
+    return;
+  registrationsChanged_ = true;
+  ++revision_;
+  host_.sceneTouched();
+}
+
+vtkSMProxy* Tracker::proxy(Key key) const {
+  const auto entry = entries_.find(key);
+  return entry == entries_.end() ? nullptr : entry->second.proxy;
+}
+
+Key Tracker::keyOf(vtkSMProxy* proxy) {
+  if (keys_.count(proxy) == 0) {
+    const std::optional<Key> fixed = fixedKey(orEmpty(proxy->GetXMLName()));
+    bind(fixed && !this->proxy(*fixed) ? *fixed : ++lastKey_, proxy);
+  }
+  return keys_[proxy];
+}
+
+void Tracker::bind(Key key, vtkSMProxy* proxy) {
+  forget(key);
+  keys_[proxy] = key;
+  Entry& entry = entries_[key];
+  entry.proxy = proxy;
+  const auto listen = [this, key, proxy](unsigned long event, void* data) {
+    if (event == vtkCommand::DeleteEvent)
+      return forget(key);
+    if (event == vtkCommand::PropertyModifiedEvent && data) {
+      const auto* name = static_cast<const char*>(data);
+      vtkSMProperty* property = proxy->GetProperty(name);
+      if (!recorder_.isRecorded(name) || (property && (property->GetInformationOnly() || property->GetIsInternal())))
+        return;
+    }
+    mark(key);
+  };
+  entry.observation.emplace(proxy, std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent, vtkCommand::SelectionChangedEvent,
+                                                                        vtkCommand::ConfigureEvent, vtkCommand::DeleteEvent}, listen);
+  dirty_.insert(key);
+}
+
+void Tracker::forget(Key key) {
+  const auto entry = entries_.find(key);
+  if (entry == entries_.end())
+    return;
+  registrationsChanged_ = registrationsChanged_ || working_.find(key);
+  keys_.erase(entry->second.proxy);
+  dirty_.erase(key);
+  entries_.erase(entry);
+}
+
+void Tracker::mark(Key key) {
+  ++revision_;
+  dirty_.insert(key);
+  host_.sceneTouched();
+}
+
+void Tracker::touch(vtkSMProxy* proxy) {
+  if (const auto key = keys_.find(proxy); key != keys_.end())
+    mark(key->second);
+}
+
+std::vector<unsigned> Tracker::takeDeparted() {
+  std::vector<unsigned> ids;
+  for (const Key key : std::exchange(departed_, {}))
+    if (vtkSMProxy* gone = proxy(key); gone && !working_.find(key))
+      ids.push_back(gone->GetGlobalID());
+  return ids;
+}
+
+void Tracker::pollQuietChanges() {
+  for (const Key key : polled_) {
+    Entry& entry = entries_.at(key);
+    if (entry.proxy->GetNumberOfAnnotations() > 0 || (entry.record && startsWith(entry.record->text, "{\"annotations\"")))
+      dirty_.insert(key);
+    // Code that moves the vtkCamera itself reaches the properties only at the next render.
+    auto* view = dynamic_cast<vtkSMRenderViewProxy*>(entry.proxy);
+    vtkCamera* camera = view ? view->GetActiveCamera() : nullptr;
+    if (camera && std::exchange(entry.cameraTime, camera->GetMTime()) != camera->GetMTime())
+      view->SynchronizeCameraProperties();
+  }
+}
+
+void Tracker::readRegistrations() {
+  std::map<Key, Json> names;
+  polled_.clear();
+  vtkNew<vtkSMProxyIterator> entry;
+  entry->SetSessionProxyManager(&proxyManager());
+  entry->SetModeToAll();
+  std::map<std::string, int> namesakes;
+  std::vector<std::pair<vtkSMProxy*, Json>> found;
+  for (entry->Begin(); !entry->IsAtEnd(); entry->Next()) {
+    const std::string group = entry->GetGroup();
+    const std::string name = entry->GetKey();
+    if (!isSceneGroup(group, name))
+      continue;
+    Json registration{{"group", group}, {"name", name}};
+    if (const int rank = group == "sources" ? namesakes[name]++ : 0; rank > 0)
+      registration["rank"] = rank;
+    found.emplace_back(entry->GetProxy(), std::move(registration));
+  }
+  // Keys follow the order of making, so that what is made again comes in the same order.
+  std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.first->GetGlobalID() < b.first->GetGlobalID(); });
+  for (const auto& [proxy, registration] : found)
+    keyOf(proxy);
+
+  for (auto& [proxy, registration] : found) {
+    const std::string group = registration["group"];
+    const std::string name = registration["name"];
+    if (startsWith(group, kHelperGroup)) {
+      vtkSMProxy* owner = proxyWithId(group.substr(kHelperGroup.size()));
+      if (!owner)
+        continue;
+      registration.update({{"group", "helpers"}, {"owner", keyOf(owner)}});
+    } else if (vtkSMProxy* owner = startsWith(name, kSeparatePrefix) ? proxyWithId(name.substr(kSeparatePrefix.size())) : nullptr;
+               owner && group != "sources" && !nameIn("representations", owner).empty()) {
+      registration.update({{"name", name.substr(name.find('_', kSeparatePrefix.size()) + 1)}, {"owner", keyOf(owner)}});
+    }
+    names[keyOf(proxy)].push_back(std::move(registration));
+    if (group == "sources" || group == "views")
+      polled_.push_back(keyOf(proxy));
+  }
+
+  for (auto& [key, known] : entries_) {
+    Json& current = names[key];
+    if (current == known.names)
+      continue;
+    if (current.is_null())
+      departed_.insert(key);
+    known.names = std::move(current);
+    dirty_.insert(key);
+  }
+}
+
+bool Tracker::refresh(Key key) {
+  if (dirty_.erase(key) == 0)
+    return false;
+  Entry& entry = entries_.at(key);
+  Json record = recorder_.record(entry.proxy);
+  setIfAny(record, "names", entry.names);
+  if (record.contains("files")) {
+    // A stamp says what the file was like when the reader was pointed at it.
+    for (const auto& [path, stamp] : record["files"].items())
+      stamp = entry.stamps.contains(path) ? entry.stamps[path] : files_.stamp(path);
+    entry.stamps = record["files"];
+  }
+  entry.record = makeRecord(record);
+  std::vector<Key> references = referencesOf(record);
+  for (const Json& name : entry.names)
+    if (name.contains("owner"))
+      references.push_back(name["owner"]);
+  return std::exchange(entry.references, references) != references;
+}
+
+void Tracker::collectReachable() {
+  std::vector<Key> open = referencesOf(scene_);
+  for (const auto& [key, entry] : entries_)
+    if (!entry.names.is_null())
+      open.push_back(key);
+  std::set<Key> reached{keys::kScene};
+  while (!open.empty()) {
+    const Key key = open.back();
+    open.pop_back();
+    if (!reached.insert(key).second)
+      continue;
+    const Entry& entry = entries_.at(key);
+    // A reference to a proxy that has died or changed hands since is out of date, event or no event.
+    if (std::any_of(entry.references.begin(), entry.references.end(), [&](Key other) { return !proxy(other); }))
+      dirty_.insert(key);
+    refresh(key);
+    if (working_.find(key) != entry.record)
+      working_.set(key, entry.record);
+    open.insert(open.end(), entry.references.begin(), entry.references.end());
+  }
+  std::vector<Key> gone;
+  for (const auto& [key, record] : working_.records())
+    if (reached.count(key) == 0)
+      gone.push_back(key);
+  for (const Key key : gone)
+    working_.set(key, nullptr);
+}
+
+StatePtr Tracker::capture(bool whole) {
+  files_.forget();
+  bool mustWalk = whole || registrationsChanged_;
+  if (mustWalk)
+    readRegistrations();
+  registrationsChanged_ = false;
+  pollQuietChanges();
+  if (whole)
+    for (const auto& [key, entry] : entries_)
+      dirty_.insert(key);
+
+  if (Json scene = recorder_.scene(); scene != scene_) {
+    scene_ = std::move(scene);
+    working_.set(keys::kScene, makeRecord(scene_));
+    mustWalk = true;
+  }
+  for (const Key key : std::vector<Key>(dirty_.begin(), dirty_.end())) {
+    if (working_.find(key)) {
+      mustWalk = refresh(key) || mustWalk;
+      working_.set(key, entries_.at(key).record);
+    }
+  }
+  if (mustWalk)
+    collectReachable();
+  if (!published_ || published_->id() != working_.id())
+    published_ = std::make_shared<State>(working_);
+  return published_;
+}
+
+} // namespace pvmcp

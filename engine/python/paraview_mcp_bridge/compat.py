@@ -1,0 +1,38 @@
+"""All that differs between versions of ParaView's Python, or that it keeps private."""
+
+import sys
+from typing import Any
+
+from paraview import servermanager, simple
+
+
+def defining_modules(function: str) -> list[Any]:
+    """The modules through which a function is called. Since 6.0, `paraview.simple` is a package."""
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("paraview.simple")]
+    return [module for module in modules if vars(module).get(function) is getattr(simple, function)]
+
+
+def ensure_connected() -> None:
+    """`Disconnect()` takes the sources and filters out of `paraview.simple`, and nothing puts them back."""
+    if not servermanager.ActiveConnection:
+        session = servermanager.vtkSMProxyManager.GetProxyManager().GetActiveSession()
+        if session:
+            servermanager.SetActiveConnection(servermanager.GetConnectionFromSession(session))
+        else:
+            simple.Connect()
+    if not hasattr(simple, "Wavelet"):
+        sys.modules.get("paraview.simple.session", simple)._add_functions(vars(simple))
+
+
+def living_wrappers() -> list[Any]:
+    wrappers = (reference() for reference in list(servermanager._pyproxies.values()))
+    return [wrapper for wrapper in wrappers if wrapper is not None]
+
+
+def wrap(proxy: Any) -> Any:
+    return servermanager._getPyProxy(proxy)
+
+
+def preset_names() -> list[str]:
+    presets = servermanager.vtkSMTransferFunctionPresets.GetInstance()
+    return [presets.GetPresetName(index) for index in range(presets.GetNumberOfPresets())]

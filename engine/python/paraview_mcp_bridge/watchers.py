@@ -1,0 +1,69 @@
+"""Watches the few calls of `paraview.simple` whose effects no proxy shows. Outside a step they are as ever."""
+
+import contextlib
+import functools
+import inspect
+import os
+from typing import Any, Callable, Iterator
+
+from paraview import servermanager, simple
+
+from . import compat, hints, host
+
+WRITING_FUNCTIONS = ("SaveData", "CreateWriter", "SaveScreenshot", "SaveAnimation", "ExportView", "SaveState", "WriteImage")
+
+_noticed: list[str] | None = None
+
+
+@contextlib.contextmanager
+def watching() -> Iterator[list[str]]:
+    """Yields the list that takes the hints."""
+    global _noticed
+    _noticed = []
+    try:
+        yield _noticed
+    finally:
+        _noticed = None
+
+
+def preceded(function: Callable[..., Any], check: Callable[..., None]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        if _noticed is not None:
+            check(*args, **kwargs)
+        return function(*args, **kwargs)
+
+    return checked
+
+
+def announce_file(*args: Any, **kwargs: Any) -> None:
+    path = args[0] if args else kwargs.get("filename")
+    if isinstance(path, (str, os.PathLike)):
+        host.will_write(os.fsencode(path))
+
+
+def announce_writer(proxy: Any, *_: Any, **__: Any) -> None:
+    if proxy.SMProxy.IsA("vtkSMWriterProxy") and proxy.SMProxy.GetProperty("FileName"):
+        announce_file(proxy.SMProxy.GetProperty("FileName").GetElement(0))
+
+
+def refuse_interaction(*_: Any, **__: Any) -> None:
+    raise RuntimeError("Interact() would never return; the analyst can already use the view")
+
+
+def check_preset(name: object = None, *_: Any) -> None:
+    if _noticed is not None and isinstance(name, str) and name not in (presets := compat.preset_names()):
+        _noticed.append(f"There is no preset '{name}', so the colors are unchanged." + hints.offer(name, presets, 12))
+
+
+def install() -> None:
+    checks = dict.fromkeys(WRITING_FUNCTIONS, announce_file) | {"Interact": refuse_interaction}
+    for name, check in checks.items():
+        if inspect.isfunction(getattr(simple, name, None)):
+            watched = preceded(getattr(simple, name), check)
+            for module in compat.defining_modules(name):
+                setattr(module, name, watched)
+    source = servermanager.SourceProxy
+    source.UpdatePipeline = preceded(source.UpdatePipeline, announce_writer)
+    # Wrappers forward this to C++, where it answers an unknown name with nothing but False.
+    servermanager.Proxy.ApplyPreset = property(lambda proxy: preceded(proxy.__getattr__("ApplyPreset"), check_preset))

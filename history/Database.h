@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace pvmcp {
+
+/// Any failure to read or write the history. The message names the file and the cause.
+class HistoryError : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Blob {
+  std::string_view bytes;
+};
+
+/// A SQLite connection with prepared statements cached by their text. One thread at a time.
+class Database {
+public:
+  /// The rows of one statement. The same SQL must not be run again while they are being read.
+  class Rows {
+  public:
+    Rows(const Database& database, sqlite3_stmt* statement) : database_(&database), statement_(statement) {}
+    Rows(Rows&& other) noexcept;
+    ~Rows();
+
+    bool next();
+    std::int64_t integer(int column) const;
+    double real(int column) const;
+    std::string text(int column) const;
+
+    void bind(int index, std::int64_t value);
+    void bind(int index, int value) { bind(index, std::int64_t{value}); }
+    void bind(int index, double value);
+    void bind(int index, std::string_view value);
+    void bind(int index, Blob value);
+
+  private:
+    const Database* database_;
+    sqlite3_stmt* statement_;
+  };
+
+  /// Rolls back unless committed. One that is made inside another joins it.
+  class Transaction {
+  public:
+    explicit Transaction(Database& database);
+    ~Transaction();
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    void commit();
+
+  private:
+    Database& database_;
+    bool outermost_;
+  };
+
+  /// An empty path gives a database in memory.
+  explicit Database(std::filesystem::path path);
+  ~Database();
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+
+  template <typename... Values> Rows query(const std::string& sql, const Values&... values) {
+    Rows rows(*this, prepared(sql));
+    [[maybe_unused]] int index = 0;
+    (rows.bind(++index, values), ...);
+    return rows;
+  }
+
+  template <typename... Values> void run(const std::string& sql, const Values&... values) {
+    query(sql, values...).next();
+  }
+
+  /// The first column of the first row, or 0 where there is none.
+  template <typename... Values> std::int64_t integer(const std::string& sql, const Values&... values) {
+    Rows rows = query(sql, values...);
+    return rows.next() ? rows.integer(0) : 0;
+  }
+
+  void runScript(const std::string& sql);
+  std::int64_t lastInsertedId() const;
+  const std::filesystem::path& path() const { return path_; }
+
+private:
+  sqlite3_stmt* prepared(const std::string& sql);
+  void check(int code) const;
+
+  std::filesystem::path path_;
+  sqlite3* connection_ = nullptr;
+  std::map<std::string, sqlite3_stmt*> statements_;
+};
+
+} // namespace pvmcp

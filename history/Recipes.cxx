@@ -1,0 +1,115 @@
+#include "history/Recipes.h"
+
+#include "common/Text.h"
+#include "history/PythonText.h"
+
+#include <algorithm>
+
+namespace pvmcp {
+namespace {
+
+constexpr int kRecipeFormat = 1;
+
+void require(bool condition, const std::string& fault) {
+  if (!condition)
+    throw std::invalid_argument(fault);
+}
+
+bool spells(const PythonToken& token, const Json& value) {
+  if (token.kind == PythonToken::Number)
+    return value.is_number() && Json::parse(token.text, nullptr, false) == value;
+  if (token.kind != PythonToken::String || !value.is_string())
+    return false;
+  const std::string text = value;
+  return token.text == "'" + text + "'" || token.text == pythonLiteral(value);
+}
+
+} // namespace
+
+Json toJson(const Recipe& recipe) {
+  return {{"format", kRecipeFormat}, {"name", recipe.name}, {"description", recipe.description}, {"code", recipe.code},
+          {"parameters", recipe.parameters}, {"runs", recipe.runs}, {"successes", recipe.successes}, {"verified", recipe.verified}};
+}
+
+Recipe recipeFromJson(const Json& json) {
+  const Json& format = member(json, "format");
+  require(format.is_null() || format == kRecipeFormat, "the recipe has format " + dump(format) + "; this version reads format 1");
+  Recipe recipe{trimmed(textOf(json, "name")), textOf(json, "description"), textOf(json, "code")};
+  require(!recipe.name.empty(), "a recipe needs a name");
+  require(!trimmed(recipe.code).empty(), "a recipe needs code");
+  const Json& parameters = member(json, "parameters");
+  require(parameters.is_null() || parameters.is_array(), "a recipe's parameters must be a list");
+  for (const Json& parameter : parameters) {
+    const std::string name = textOf(parameter, "name");
+    const std::string kind = textOf(parameter, "kind");
+    require(isPythonName(name), "the parameter name '" + name + "' is not a Python name");
+    require(kind == "file" || kind == "array" || kind == "value", "the kind of '" + name + "' must be file, array or value");
+    require(std::none_of(recipe.parameters.begin(), recipe.parameters.end(), [&](const Json& other) { return other["name"] == name; }),
+            "two parameters are named '" + name + "'");
+    recipe.parameters.push_back(parameter);
+  }
+  return recipe;
+}
+
+std::string parameterised(const std::string& code, const Json& parameters) {
+  std::string result;
+  for (const PythonToken& token : tokenizePython(code)) {
+    const auto parameter = std::find_if(parameters.begin(), parameters.end(),
+                                        [&](const Json& candidate) { return spells(token, member(candidate, "default")); });
+    result += parameter == parameters.end() ? std::string(token.text) : textOf(*parameter, "name");
+  }
+  return result;
+}
+
+Json bindArguments(const Recipe& recipe, const Json& arguments) {
+  Json bound = Json::object();
+  Strings names;
+  for (const Json& parameter : recipe.parameters)
+    names.push_back(parameter["name"]);
+  for (const auto& [name, value] : arguments.items())
+    require(std::count(names.begin(), names.end(), name) != 0,
+            recipe.name + " has no parameter '" + name + "'; it takes: " + join(names, ", "));
+  for (const Json& parameter : recipe.parameters) {
+    const std::string name = parameter["name"];
+    require(arguments.contains(name) || parameter.contains("default"), recipe.name + " needs the argument '" + name + "'");
+    bound[name] = arguments.contains(name) ? arguments[name] : parameter["default"];
+    require(parameter["kind"] == "value" || bound[name].is_string(),
+            "'" + name + "' must be the name of a " + textOf(parameter, "kind") + ", as a string");
+  }
+  return bound;
+}
+
+void RecipeBook::save(const Recipe& recipe) {
+  database_.run("INSERT OR REPLACE INTO recipes VALUES(?, ?, ?, ?, ?, ?, ?)", recipe.name, recipe.description,
+                recipe.code, dump(recipe.parameters), recipe.runs, recipe.successes, int{recipe.verified});
+}
+
+std::vector<Recipe> RecipeBook::all() {
+  std::vector<Recipe> recipes;
+  for (auto rows = database_.query("SELECT * FROM recipes ORDER BY name"); rows.next();)
+    recipes.push_back({rows.text(0), rows.text(1), rows.text(2), Json::parse(rows.text(3)), rows.integer(4),
+                       rows.integer(5), rows.integer(6) != 0});
+  return recipes;
+}
+
+Recipe RecipeBook::get(const std::string& name) {
+  Strings names;
+  for (Recipe& recipe : all()) {
+    if (recipe.name == name)
+      return std::move(recipe);
+    names.push_back(recipe.name);
+  }
+  throw std::invalid_argument("there is no recipe '" + name + "'; " + (names.empty() ? "none is saved yet" : "there are: " + listed(names, 20)));
+}
+
+void RecipeBook::remove(const std::string& name) { database_.run("DELETE FROM recipes WHERE name = ?", get(name).name); }
+
+void RecipeBook::setVerified(const std::string& name, bool verified) {
+  database_.run("UPDATE recipes SET verified = ? WHERE name = ?", int{verified}, get(name).name);
+}
+
+void RecipeBook::countRun(const std::string& name, bool succeeded) {
+  database_.run("UPDATE recipes SET runs = runs + 1, successes = successes + ? WHERE name = ?", int{succeeded}, name);
+}
+
+} // namespace pvmcp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "common/Json.h"
+#include "history/Database.h"
+
+#include <vector>
+
+namespace pvmcp {
+
+/// Code that worked, kept under a name. Its parameters are Python variables that are set before it runs.
+struct Recipe {
+  std::string name;
+  std::string description;
+  std::string code;
+  Json parameters = Json::array(); ///< [{name, kind: file | array | value, default?, description?}]
+  std::int64_t runs = 0;
+  std::int64_t successes = 0;
+  bool verified = false;
+};
+
+/// The form that is listed, and written to a file.
+Json toJson(const Recipe& recipe);
+/// Reads what can be shared: counts and the verified mark are earned here, and never imported.
+/// Throws std::invalid_argument, naming the fault.
+Recipe recipeFromJson(const Json& json);
+
+/// The code, with each literal that equals a parameter's default replaced by the parameter's name.
+std::string parameterised(const std::string& code, const Json& parameters);
+/// A value for each parameter. Throws std::invalid_argument for unknown, missing or mistyped arguments.
+Json bindArguments(const Recipe& recipe, const Json& arguments);
+
+class RecipeBook {
+public:
+  explicit RecipeBook(Database& database) : database_(database) {}
+
+  /// Replaces a recipe of the same name.
+  void save(const Recipe& recipe);
+  std::vector<Recipe> all();
+  /// These throw std::invalid_argument for an unknown name.
+  Recipe get(const std::string& name);
+  void remove(const std::string& name);
+  void setVerified(const std::string& name, bool verified);
+  void countRun(const std::string& name, bool succeeded);
+
+private:
+  Database& database_;
+};
+
+} // namespace pvmcp

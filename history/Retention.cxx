@@ -1,0 +1,78 @@
+#include "history/Retention.h"
+
+namespace pvmcp {
+namespace {
+
+constexpr std::int64_t kMsPerDay = 86'400'000;
+constexpr std::int64_t kBytesPerMegabyte = 1 << 20;
+
+void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
+  Database& database = history.database();
+  Database::Transaction transaction(database);
+  database.runScript("CREATE TEMP TABLE IF NOT EXISTS heirs(id INTEGER PRIMARY KEY, heir INTEGER); DELETE FROM heirs");
+  for (const StepOutline& step : doomed) // Oldest first, so a doomed parent already has its heir.
+    database.run("INSERT INTO heirs VALUES(?1, ifnull((SELECT heir FROM heirs WHERE id = ?2), ?2))", step.id, step.parent);
+  database.runScript(R"sql(
+    DELETE FROM steps WHERE id IN (SELECT id FROM heirs);
+    UPDATE steps SET parent = heir FROM heirs WHERE parent = heirs.id;
+    UPDATE steps SET details = json_set(details, '$.head', heir) FROM heirs
+      WHERE kind = 2 AND json_extract(details, '$.head') = heirs.id;
+    UPDATE recordings SET head = heir FROM heirs WHERE head = heirs.id;
+    DELETE FROM recordings WHERE ended != 0 AND id NOT IN (SELECT recording FROM steps);
+    DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM steps);
+    DELETE FROM files WHERE step IN (SELECT id FROM heirs);
+    DELETE FROM contents WHERE (path, id) NOT IN
+      (SELECT path, content_before FROM files UNION SELECT path, content_after FROM files);
+  )sql");
+  history.states().collectGarbage();
+  transaction.commit();
+  // The log still holds the old pages until it is emptied.
+  database.runScript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+} // namespace
+
+void deleteStep(History& history, Id id) {
+  const Step step = history.step(id);
+  if (step.status == status::kRunning)
+    throw std::invalid_argument("step " + std::to_string(id) + " is still running");
+  removeSteps(history, {{step.id, step.parent, step.kind}});
+}
+
+void deleteRecording(History& history, Id id) {
+  if (history.isLive(id))
+    throw std::invalid_argument("a running ParaView is still writing recording " + std::to_string(id));
+  if (history.database().integer("SELECT 1 FROM recordings WHERE id = ?", id) == 0)
+    throw std::invalid_argument("there is no recording " + std::to_string(id));
+  removeSteps(history, history.outline(id));
+}
+
+std::int64_t storedBytes(History& history) {
+  Database& database = history.database();
+  return (database.integer("PRAGMA page_count") - database.integer("PRAGMA freelist_count")) *
+         database.integer("PRAGMA page_size");
+}
+
+void applyRetention(History& history, const RetentionLimits& limits, std::int64_t now) {
+  Database& database = history.database();
+  std::vector<std::pair<Id, std::int64_t>> ended;
+  // The newest one stays whatever its size: it is the one that a crash may need.
+  auto query = [&] { return database.query("SELECT id, ended FROM recordings WHERE ended != 0 ORDER BY ended, id"); };
+  for (auto rows = query(); rows.next();)
+    ended.emplace_back(rows.integer(0), rows.integer(1));
+
+  for (const auto& [id, endedMs] : ended) {
+    const bool tooOld = limits.days > 0 && now - endedMs > limits.days * kMsPerDay;
+    const bool tooLarge = limits.megabytes > 0 && id != ended.back().first &&
+                          storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
+    if (!tooOld && !tooLarge)
+      return;
+    std::vector<StepOutline> doomed;
+    for (auto rows = database.query("SELECT id, parent FROM steps WHERE recording = ? AND NOT bookmarked ORDER BY id", id); rows.next();)
+      doomed.push_back({rows.integer(0), rows.integer(1), StepKind::Edit});
+    if (!doomed.empty())
+      removeSteps(history, doomed);
+  }
+}
+
+} // namespace pvmcp

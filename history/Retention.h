@@ -1,0 +1,27 @@
+#pragma once
+
+#include "history/History.h"
+
+/// All that takes something out of the history. What goes is overwritten on disk, not only unlinked.
+namespace pvmcp {
+
+/// Its children take its place on the line, and stay restorable.
+/// Throws std::invalid_argument if the step still runs.
+void deleteStep(History& history, Id id);
+
+/// Throws std::invalid_argument if a ParaView is still recording it.
+void deleteRecording(History& history, Id id);
+
+/// 0 means no limit.
+struct RetentionLimits {
+  std::int64_t days = 0;
+  std::int64_t megabytes = 0;
+};
+
+/// Clears ended recordings, oldest first, until the limits hold. Bookmarked steps stay.
+void applyRetention(History& history, const RetentionLimits& limits, std::int64_t now = nowMs());
+
+/// The bytes that the database's content takes.
+std::int64_t storedBytes(History& history);
+
+} // namespace pvmcp

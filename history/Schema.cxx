@@ -1,0 +1,78 @@
+#include "history/Schema.h"
+
+#include "history/Database.h"
+
+#include <array>
+#include <thread>
+
+namespace pvmcp {
+namespace {
+
+// Entry N takes format N to format N + 1. A released entry is never edited. See docs/storage.md.
+constexpr std::array<const char*, kFormatVersion> kMigrations{R"sql(
+CREATE TABLE recordings(
+  id INTEGER PRIMARY KEY AUTOINCREMENT, started INTEGER NOT NULL, ended INTEGER NOT NULL DEFAULT 0,
+  head INTEGER NOT NULL DEFAULT 0, paraview TEXT NOT NULL);
+CREATE TABLE steps(
+  id INTEGER PRIMARY KEY AUTOINCREMENT, recording INTEGER NOT NULL, parent INTEGER NOT NULL,
+  kind INTEGER NOT NULL, command TEXT NOT NULL, author TEXT NOT NULL, started INTEGER NOT NULL,
+  state_before INTEGER NOT NULL, state_after INTEGER NOT NULL DEFAULT 0, status TEXT NOT NULL,
+  duration REAL NOT NULL DEFAULT 0, warned INTEGER NOT NULL DEFAULT 0, picture INTEGER NOT NULL DEFAULT 0,
+  bookmarked INTEGER NOT NULL DEFAULT 0, title TEXT NOT NULL, note TEXT NOT NULL DEFAULT '',
+  touched TEXT NOT NULL DEFAULT '', changes TEXT NOT NULL DEFAULT '', error TEXT NOT NULL DEFAULT '',
+  code TEXT NOT NULL, stdout TEXT NOT NULL DEFAULT '', stderr TEXT NOT NULL DEFAULT '', details TEXT NOT NULL);
+CREATE INDEX steps_outline ON steps(recording, id, parent, kind);
+CREATE TABLE states(id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, depth INTEGER NOT NULL, entries BLOB NOT NULL);
+CREATE TABLE records(id INTEGER PRIMARY KEY, base INTEGER NOT NULL, kind INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE INDEX records_bases ON records(kind) WHERE base = 0;
+CREATE TABLE pictures(id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE files(
+  step INTEGER NOT NULL, path TEXT NOT NULL, content_before INTEGER NOT NULL, content_after INTEGER NOT NULL,
+  PRIMARY KEY(step, path)) WITHOUT ROWID;
+CREATE TABLE contents(path TEXT NOT NULL, id INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE(path, id));
+CREATE TABLE recipes(
+  name TEXT PRIMARY KEY, description TEXT NOT NULL, code TEXT NOT NULL, parameters TEXT NOT NULL,
+  runs INTEGER NOT NULL, successes INTEGER NOT NULL, verified INTEGER NOT NULL);
+)sql"};
+
+std::size_t formatOf(Database& database) {
+  const std::int64_t format = database.integer("PRAGMA user_version");
+  if (format < 0 || format > kFormatVersion)
+    throw HistoryError(database.path().string() + " has format " + std::to_string(format) +
+                       ", newer than this ParaView MCP reads (" + std::to_string(kFormatVersion) + "); upgrade it");
+  return static_cast<std::size_t>(format);
+}
+
+// SQLite does not wait for the lock that this needs, so two first starts can collide.
+void switchToWriteAheadLog(Database& database) {
+  for (int attemptsLeft = 20;; --attemptsLeft) {
+    try {
+      return database.runScript("PRAGMA journal_mode = WAL");
+    } catch (const HistoryError&) {
+      if (attemptsLeft == 0)
+        throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+}
+
+} // namespace
+
+void prepareSchema(Database& database) {
+  const std::size_t found = formatOf(database);
+  if (found == 0)
+    database.runScript("PRAGMA auto_vacuum = INCREMENTAL");
+  switchToWriteAheadLog(database);
+  // With the log, NORMAL survives any crash of the process without an fsync for each step.
+  database.runScript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+  if (found == kMigrations.size())
+    return;
+
+  Database::Transaction transaction(database);
+  for (std::size_t format = formatOf(database); format < kMigrations.size(); ++format)
+    database.runScript(kMigrations[format]);
+  database.runScript("PRAGMA user_version = " + std::to_string(kFormatVersion));
+  transaction.commit();
+}
+
+} // namespace pvmcp

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace pvmcp {
+
+class Database;
+
+constexpr int kFormatVersion = 1;
+
+/// Creates the tables, or brings them up to date. Throws HistoryError, having changed nothing, for a
+/// database that is damaged or of a newer format.
+void prepareSchema(Database& database);
+
+} // namespace pvmcp

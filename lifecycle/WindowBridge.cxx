@@ -1,0 +1,164 @@
+#include "lifecycle/WindowBridge.h"
+
+#include "engine/ParaViewEngine.h"
+#include "lifecycle/WindowHost.h"
+#include "ui/Backend.h"
+#include "ui/Panel.h"
+#include "ui/StatusButton.h"
+
+#include <pqActiveObjects.h>
+#include <pqCoreUtilities.h>
+
+#include <QAbstractEventDispatcher>
+#include <QApplication>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QThread>
+#include <QToolBar>
+
+namespace pvmcp {
+namespace {
+
+constexpr int kQuietMs = 400;
+constexpr int kSignalPollMs = 200;
+constexpr int kDockWidth = 380;
+
+/// Why a command must not start now, or null.
+const char* holdUp() {
+  if (QApplication::activeModalWidget())
+    return "the analyst to close a dialog";
+  if (QThread::currentThread()->loopLevel() > 1 || QApplication::mouseButtons() != Qt::NoButton)
+    return "the analyst to finish what they are doing";
+  return pqActiveObjects::instance().activeServer() ? nullptr : "ParaView to connect to a server";
+}
+
+} // namespace
+
+struct WindowBridge::Parts {
+  WindowHost host;
+  Activity activity;
+  std::unique_ptr<Engine> engine;
+  Backend backend;
+  std::unique_ptr<BridgeController> controller;
+};
+
+WindowBridge::WindowBridge() {
+  // ParaView pumps events in the middle of its own operations: animations, state loads, layout changes.
+  // Those never wait for events, so only a real event loop is ever about to block.
+  connect(QAbstractEventDispatcher::instance(), &QAbstractEventDispatcher::aboutToBlock, this, &WindowBridge::onIdle);
+  connect(qApp, &QCoreApplication::aboutToQuit, this, &WindowBridge::end);
+  quietTimer_.setSingleShot(true);
+  quietTimer_.setInterval(kQuietMs);
+  connect(&quietTimer_, &QTimer::timeout, this, [this] { mustTidyUp_ = true; });
+}
+
+WindowBridge::~WindowBridge() { end(); }
+
+void WindowBridge::wake() {
+  hasWork_ = true;
+  QAbstractEventDispatcher::instance(thread())->wakeUp();
+}
+
+void WindowBridge::onIdle() {
+  if (isBusy_ || hasEnded_ || (parts_ && !hasWork_ && !mustTidyUp_))
+    return;
+  const char* reason = holdUp();
+  if (parts_)
+    parts_->controller->queue().setHoldUp(reason ? reason : "");
+  // A dialog at start-up, such as the welcome, must not keep agents from connecting and hearing why they wait.
+  if (parts_ ? reason != nullptr : !pqActiveObjects::instance().activeServer() || !pqCoreUtilities::mainWidget())
+    return;
+
+  const QScopedValueRollback busy(isBusy_, true);
+  if (!parts_) {
+    begin();
+  } else if (hasWork_.exchange(false)) {
+    if (parts_->controller->queue().runNext()) {
+      quietTimer_.start();
+      wake(); // The window gets a turn between commands.
+    }
+    parts_->backend.noteStatusChange();
+  } else {
+    mustTidyUp_ = false;
+    parts_->controller->tidyUp();
+  }
+}
+
+void WindowBridge::begin() {
+  auto parts = std::make_unique<Parts>();
+  Backend* backend = &parts->backend;
+  parts->engine = makeParaViewEngine(parts->host, parts->activity, [this](const Request& request) {
+    quietTimer_.start();
+    return parts_->controller->queue().runNow(request);
+  });
+  parts->controller = std::make_unique<BridgeController>(
+      *parts->engine, parts->activity,
+      BridgeController::Hooks{[this] { wake(); }, [backend] { backend->noteStatusChange(); }, [backend](Id id) { backend->noteHistoryChange(id); }});
+  parts_ = std::move(parts);
+  backend->attach(*parts_->controller);
+  connect(&parts_->host, &WindowHost::breathing, backend, &Backend::flush);
+  connect(&parts_->host, &WindowHost::touched, this, [this] {
+    if (!isBusy_)
+      quietTimer_.start();
+  });
+  addToWindow();
+  parts_->controller->startIfWanted();
+
+  // A launcher's SIGTERM is a request to quit, not a crash to recover from.
+  if (qEnvironmentVariableIsSet("PARAVIEW_MCP_LISTEN")) {
+    platform::catchTermination();
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, [this] {
+      if (platform::terminationRequested() && !isBusy_)
+        QCoreApplication::exit(0);
+    });
+    poll->start(kSignalPollMs);
+  }
+}
+
+void WindowBridge::addToWindow() {
+  auto* window = qobject_cast<QMainWindow*>(pqCoreUtilities::mainWidget());
+  if (!window)
+    return;
+  auto* dock = new QDockWidget(tr("ParaView MCP"), window);
+  dock->setObjectName("ParaViewMCPDock");
+  dock->setWidget(new Panel(parts_->backend, dock));
+  if (!window->restoreDockWidget(dock)) {
+    window->addDockWidget(Qt::RightDockWidgetArea, dock);
+    window->resizeDocks({dock}, {kDockWidth}, Qt::Horizontal);
+  }
+
+  QToolBar* toolBar = window->addToolBar(tr("ParaView MCP"));
+  toolBar->setObjectName("ParaViewMCPToolBar");
+  auto* button = new StatusButton(parts_->backend, toolBar);
+  toolBar->addWidget(button);
+  windowParts_ << dock << toolBar;
+
+  if (auto* tools = window->findChild<QMenu*>("menuTools")) {
+    windowParts_ << tools->addSeparator();
+    windowParts_ << tools->addAction(tr("ParaView MCP Panel"), dock, [dock] {
+      dock->show();
+      dock->raise();
+    });
+    windowParts_ << tools->addAction(tr("ParaView MCP History"), button, &StatusButton::showPopup);
+  }
+}
+
+void WindowBridge::end() {
+  if (std::exchange(hasEnded_, true) || !parts_)
+    return;
+  if (pqActiveObjects::instance().activeServer())
+    parts_->controller->tidyUp();
+  // The dock itself stays, so that the window's saved layout keeps its place.
+  for (const QPointer<QObject>& part : windowParts_) {
+    if (auto* dock = qobject_cast<QDockWidget*>(part))
+      delete dock->widget();
+    else
+      delete part;
+  }
+  parts_.reset(); // While Python and the server manager are still there.
+}
+
+} // namespace pvmcp

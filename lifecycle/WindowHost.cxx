@@ -1,0 +1,144 @@
+#include "lifecycle/WindowHost.h"
+
+#include "ui/StatusView.h"
+
+#include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
+#include <pqCoreUtilities.h>
+#include <pqMultiViewWidget.h>
+#include <pqProxy.h>
+#include <pqServerManagerModel.h>
+#include <pqTabbedMultiViewWidget.h>
+#include <pqUndoStack.h>
+#include <pqView.h>
+#include <vtkSMProxy.h>
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QImage>
+#include <QPointer>
+#include <QStackedWidget>
+#include <QTabWidget>
+
+namespace pvmcp {
+namespace {
+
+template <typename Item> Item* itemOf(vtkSMProxy* proxy) {
+  return pqApplicationCore::instance()->getServerManagerModel()->findItem<Item*>(proxy);
+}
+
+Host::Scope atEnd(std::function<void()> action) {
+  return {nullptr, [action = std::move(action)](void*) { action(); }};
+}
+
+/// Lets widgets be laid out and painted. ParaView's timers stay out, since they render and edit.
+void processWindowEvents(QEventLoop::ProcessEventsFlags flags = {}) { QCoreApplication::processEvents(flags | QEventLoop::X11ExcludeTimers); }
+
+QWidget* widgetOf(vtkSMProxy* viewOrLayout) {
+  if (auto* view = itemOf<pqView>(viewOrLayout))
+    return view->widget();
+  for (pqMultiViewWidget* tab : pqCoreUtilities::mainWidget()->findChildren<pqMultiViewWidget*>())
+    if (static_cast<void*>(tab->layoutManager()) == viewOrLayout)
+      return tab;
+  return nullptr;
+}
+
+} // namespace
+
+WindowHost::WindowHost() {
+  connect(pqApplicationCore::instance()->getServerManagerModel(), &pqServerManagerModel::modifiedStateChanged, this,
+          [this](pqServerManagerModelItem* item) {
+            if (auto* proxy = qobject_cast<pqProxy*>(item); proxy && appliedChanged)
+              appliedChanged(proxy->getProxy());
+          });
+}
+
+void WindowHost::breathe() {
+  if (std::exchange(isBreathing_, true))
+    return;
+  qApp->installEventFilter(this);
+  Q_EMIT breathing();
+  processWindowEvents();
+  qApp->removeEventFilter(this);
+  isBreathing_ = false;
+}
+
+bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
+  // The pipeline may be half built, so nothing but Stop takes input.
+  switch (event->type()) {
+  case QEvent::MouseButtonPress:
+    if (receiver->objectName() == StatusView::kStopButtonName)
+      qobject_cast<QAbstractButton*>(receiver)->click();
+    return receiver->isWidgetType();
+  case QEvent::MouseButtonDblClick:
+  case QEvent::MouseMove:
+  case QEvent::Wheel:
+  case QEvent::KeyPress:
+  case QEvent::ContextMenu:
+  case QEvent::Drop:
+    return receiver->isWidgetType();
+  case QEvent::Close:
+    event->ignore();
+    return true;
+  default:
+    return event->type() == QEvent::Shortcut;
+  }
+}
+
+Host::Scope WindowHost::excludeFromUndo() {
+  BEGIN_UNDO_EXCLUDE();
+  return atEnd([] { END_UNDO_EXCLUDE(); });
+}
+
+void WindowHost::publishChanges() {
+  // Its entries assume a scene that is no more, and undoing one would leave a mixture. Ours has them all.
+  if (pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack(); stack && (stack->canUndo() || stack->canRedo()))
+    stack->clear();
+  pqApplicationCore::instance()->render();
+}
+
+bool WindowHost::isUnapplied(vtkSMProxy* proxy) const {
+  const auto* item = itemOf<pqProxy>(proxy);
+  return item && item->modifiedState() == pqProxy::UNINITIALIZED;
+}
+
+void WindowHost::setUnapplied(vtkSMProxy* proxy, bool unapplied) {
+  if (auto* item = itemOf<pqProxy>(proxy))
+    item->setModifiedState(unapplied ? pqProxy::UNINITIALIZED : pqProxy::UNMODIFIED);
+}
+
+Host::Scope WindowHost::reveal(vtkSMProxy* viewOrLayout) {
+  QWidget* page = widgetOf(viewOrLayout);
+  while (page && !qobject_cast<QStackedWidget*>(page->parentWidget()))
+    page = page->parentWidget();
+  const QPointer<QStackedWidget> pages = page ? qobject_cast<QStackedWidget*>(page->parentWidget()) : nullptr;
+  // Below the tab widget, so that the active view stays what it is.
+  const auto show = [pages](int index) {
+    const QSignalBlocker quiet(pages);
+    pages->setCurrentIndex(index);
+    processWindowEvents(QEventLoop::ExcludeUserInputEvents);
+  };
+  if (!pages)
+    return {};
+  const int current = pages->currentIndex();
+  show(pages->indexOf(page));
+  return atEnd([show, current] {
+    show(current);
+    pqApplicationCore::instance()->render(); // The capture drew over what the analyst saw.
+  });
+}
+
+Raster WindowHost::grab(vtkSMProxy* view) {
+  QWidget* widget = view ? widgetOf(view) : pqCoreUtilities::mainWidget();
+  if (!widget || !widget->isVisible())
+    return {};
+  if (auto* table = view && view->GetXMLName() == std::string("SpreadSheetView") ? itemOf<pqView>(view) : nullptr)
+    table->forceRender();
+  const QImage image = widget->grab().toImage().convertToFormat(QImage::Format_RGB888);
+  Raster raster{image.width(), image.height(), {}};
+  for (int row = image.height() - 1; row >= 0; --row)
+    raster.pixels.append(reinterpret_cast<const char*>(image.constScanLine(row)), 3 * static_cast<std::size_t>(image.width()));
+  return raster;
+}
+
+} // namespace pvmcp

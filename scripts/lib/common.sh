@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Shared by the scripts: where things are, and how to install and build.
+
+SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck source=/dev/null
+CODENAME=$(. /etc/os-release && echo "${VERSION_CODENAME:-$ID}")
+BUILD_DIR=$SOURCE_DIR/build/$CODENAME
+export SOURCE_DIR CODENAME BUILD_DIR
+
+# Progress goes to stderr, so a script's stdout stays its result.
+say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then
+    "$@"
+  else
+    sudo "$@"
+  fi
+}
+
+install_packages() {
+  local package missing=()
+  command -v dpkg-query >/dev/null || die "this installs Debian packages; elsewhere, see docs/install.md"
+  for package; do
+    [ "$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "Installing ${missing[*]}"
+  # One unreachable third-party source must not stop us; the install below fails if it matters.
+  as_root apt-get update -q >&2 || say "Some package lists could not be refreshed"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}" >&2
+}
