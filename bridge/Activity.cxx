@@ -89,14 +89,18 @@ Json Activity::describe() const {
   if (!running_)
     return nullptr;
   const auto now = Clock::now();
-  Json description{{"command", running_->command}, {"client", running_->caller.name}, {"request_id", running_->requestId},
-                   {"entry_id", running_->step}, {"elapsed_s", std::chrono::duration<double>(now - running_->started).count()}};
+  Json description{{"command", running_->command},
+                   {"client", running_->caller.name},
+                   {"request_id", running_->requestId},
+                   {"entry_id", running_->step},
+                   {"elapsed_s", std::chrono::duration<double>(now - running_->started).count()}};
   if (!running_->task.empty())
     description.update({{"task", running_->task}, {"progress", running_->fraction}});
   if (running_->stop != Stop::No)
-    description["stopping"] = now - running_->stopAsked < kSlowToStop
-                                  ? "stopping"
-                                  : "it is inside a filter or a call that cannot be aborted, and stops when that returns";
+    description["stopping"] =
+        now - running_->stopAsked < kSlowToStop
+            ? "stopping"
+            : "it is inside a filter or a call that cannot be aborted, and stops when that returns";
   return description;
 }
 

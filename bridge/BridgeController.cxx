@@ -28,8 +28,8 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
   if (recoverable_ != 0) {
     const Step step = history_->step(recoverable_);
     const bool crashed = step.status == status::kCrashed;
-    session_->briefing().announce("The last ParaView ended unexpectedly " + std::string(crashed ? "during" : "after") + " step " +
-                                  std::to_string(step.id) + " (" + step.heading() + "). Restoring to " +
+    session_->briefing().announce("The last ParaView ended unexpectedly " + std::string(crashed ? "during" : "after") +
+                                  " step " + std::to_string(step.id) + " (" + step.heading() + "). Restoring to " +
                                   (crashed ? "before" : "after") + " that step brings its scene back.");
   }
 }
@@ -73,40 +73,51 @@ void BridgeController::startIfWanted() {
   const std::string asked = environment("PARAVIEW_MCP_LISTEN");
   const std::string token = environment("PARAVIEW_AUTH_TOKEN");
   if (!asked.empty())
-    listen(asked == "auto" ? std::nullopt : std::optional(std::atoi(asked.c_str())), token.empty() ? settings_.token : token);
+    listen(asked == "auto" ? std::nullopt : std::optional(std::atoi(asked.c_str())),
+           token.empty() ? settings_.token : token);
   else if (settings_.autostart || hooks_.headless)
     start();
 }
 
-void BridgeController::start() { listen(std::nullopt, settings_.token); }
+void BridgeController::start() {
+  listen(std::nullopt, settings_.token);
+}
 
 void BridgeController::listen(std::optional<int> port, const std::string& chosenToken) {
   stop();
   token_ = chosenToken.empty() ? platform::randomHex(24) : chosenToken;
   session_->timeline().keepSecret(token_);
   const std::string paraview = session_->engine().version();
-  const Json hello{{"protocol_version", kProtocolVersion}, {"plugin_version", PVMCP_VERSION}, {"paraview_version", paraview},
-                   {"python_ready", session_->engine().pythonFault().empty()}, {"capabilities", handler_->capabilities()},
+  const Json hello{{"protocol_version", kProtocolVersion},
+                   {"plugin_version", PVMCP_VERSION},
+                   {"paraview_version", paraview},
+                   {"python_ready", session_->engine().pythonFault().empty()},
+                   {"capabilities", handler_->capabilities()},
                    {"pid", platform::processId()}};
   try {
     settings_.strategy(); // A wrong name is better refused here than in every command.
-    socket_ = std::make_unique<SocketBridge>(
-        queue_, SocketBridge::Options{settings_.host, port.value_or(settings_.port), !port && settings_.port == kDefaultPort,
-                                      token_, !chosenToken.empty(), hello, hooks_.statusChanged});
+    socket_ = std::make_unique<SocketBridge>(queue_,
+                                             SocketBridge::Options{settings_.host, port.value_or(settings_.port),
+                                                                   !port && settings_.port == kDefaultPort, token_,
+                                                                   !chosenToken.empty(), hello, hooks_.statusChanged});
     instanceFile_.emplace(Instance{socket_->host(), socket_->port(), token_, platform::processId(), nowMs(), paraview,
                                    hooks_.headless, platform::hostName()});
   } catch (const std::exception& error) {
     if (socket_) {
-      report("Clients cannot find this ParaView by themselves; set PARAVIEW_PORT=" + std::to_string(socket_->port()) + " for them: " + error.what());
+      report("Clients cannot find this ParaView by themselves; set PARAVIEW_PORT=" + std::to_string(socket_->port()) +
+             " for them: " + error.what());
     } else {
       listenError_ = error.what();
       std::cerr << "ParaView MCP: " << listenError_ << '\n';
     }
   }
   // The launcher waits for this, because there may be no instance file for it to find.
-  if (const std::string file = environment("PARAVIEW_MCP_REPORT"); !file.empty() && fs::is_directory(fs::path(file).parent_path()))
-    platform::writePrivateFile(file, dump(socket_ ? Json{{"host", socket_->host()}, {"port", socket_->port()}, {"token", token_}, {"hello", hello}}
-                                                  : Json{{"error", listenError_}}));
+  if (const std::string file = environment("PARAVIEW_MCP_REPORT");
+      !file.empty() && fs::is_directory(fs::path(file).parent_path()))
+    platform::writePrivateFile(
+        file,
+        dump(socket_ ? Json{{"host", socket_->host()}, {"port", socket_->port()}, {"token", token_}, {"hello", hello}}
+                     : Json{{"error", listenError_}}));
   hooks_.statusChanged();
 }
 

@@ -27,10 +27,13 @@ Briefing::Memory& Briefing::memoryOf(const Caller& caller) {
 void Briefing::add(const std::string& callerId, const std::string& text, bool isForNewcomers) {
   events_.push_back({++lastEvent_, callerId, text, isForNewcomers});
   if (events_.size() > kMostEvents)
-    events_.erase(std::find_if(events_.begin(), events_.end() - 1, [](const Event& event) { return !event.isForNewcomers; }));
+    events_.erase(
+        std::find_if(events_.begin(), events_.end() - 1, [](const Event& event) { return !event.isForNewcomers; }));
 }
 
-void Briefing::announce(const std::string& text) { add("", text, true); }
+void Briefing::announce(const std::string& text) {
+  add("", text, true);
+}
 
 void Briefing::observe(const Step& step, const Caller& caller) {
   const Strings changes = textsOf(member(step.details, "changes"));
@@ -56,9 +59,12 @@ void Briefing::observe(const Step& step, const Caller& caller) {
     memory.recentOutcomes.push_back(outcome);
     if (memory.recentOutcomes.size() > kOutcomesRemembered)
       memory.recentOutcomes.pop_front();
-    if (const auto times = std::count(memory.recentOutcomes.begin(), memory.recentOutcomes.end(), outcome); times >= kCircle)
-      memory.warning = "You are going in circles: " + std::string(step.failed() ? "this error has come " : "the scene has been in this state ") +
-                       std::to_string(times) + " times. " + lastGoodStep_ + "Look at the pipeline or search the docs before trying again.";
+    if (const auto times = std::count(memory.recentOutcomes.begin(), memory.recentOutcomes.end(), outcome);
+        times >= kCircle)
+      memory.warning = "You are going in circles: " +
+                       std::string(step.failed() ? "this error has come " : "the scene has been in this state ") +
+                       std::to_string(times) + " times. " + lastGoodStep_ +
+                       "Look at the pipeline or search the docs before trying again.";
   }
   if (step.kind == StepKind::Edit && !step.failed() && !step.warned && memory.warning.empty())
     lastGoodStep_ = "The last good step is " + number + " (" + step.heading() + "). ";
@@ -79,6 +85,8 @@ Strings Briefing::notices(const Caller& caller) {
   return {found.rbegin(), found.rend()};
 }
 
-std::string Briefing::circleWarning(const Caller& caller) { return memoryOf(caller).warning; }
+std::string Briefing::circleWarning(const Caller& caller) {
+  return memoryOf(caller).warning;
+}
 
 } // namespace pvmcp

@@ -1,5 +1,6 @@
 # What clients need as well.
-add_library(pvmcp_wire STATIC wire/Instances.cxx wire/Params.cxx wire/Protocol.cxx wire/WireClient.cxx)
+add_library(pvmcp_wire STATIC wire/Instances.cxx wire/Params.cxx wire/Protocol.cxx wire/Registration.cxx
+  wire/WireClient.cxx)
 target_link_libraries(pvmcp_wire PUBLIC pvmcp_common)
 target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}")
 

@@ -73,7 +73,8 @@ Json CommandQueue::runNow(const Request& request) {
   return hooks_.run(request);
 }
 
-bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code, const std::string& message) {
+bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code,
+                          const std::string& message) {
   std::unique_lock lock(mutex_);
   const auto first = std::stable_partition(jobs_.begin(), jobs_.end(), std::not_fn(isMeant));
   const std::vector<Job> refused(std::make_move_iterator(first), std::make_move_iterator(jobs_.end()));
@@ -88,8 +89,11 @@ bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const 
 Json CommandQueue::cancel(const Caller& caller, const Json& params) {
   const std::int64_t step = Params(params).integer("entry_id", 1, Params::kLargest, 0);
   const Json& id = member(params, "request_id");
-  const auto isMeant = [&](const Job& job) { return !id.is_null() && job.request.id == id && job.request.caller.id == caller.id; };
-  const bool cancelled = refuse(isMeant, "CANCELLED", "the command was cancelled before it ran") || activity_.requestStop(step, id, caller.id);
+  const auto isMeant = [&](const Job& job) {
+    return !id.is_null() && job.request.id == id && job.request.caller.id == caller.id;
+  };
+  const bool cancelled = refuse(isMeant, "CANCELLED", "the command was cancelled before it ran") ||
+                         activity_.requestStop(step, id, caller.id);
   return {{"ok", true}, {"cancelled", cancelled}};
 }
 

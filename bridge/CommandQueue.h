@@ -11,9 +11,9 @@ namespace pvmcp {
 class CommandQueue {
 public:
   struct Hooks {
-    std::function<Json(const Request&)> run;            ///< On the main thread. Gives the reply.
-    std::function<bool(const Request&)> needsApproval;  ///< On the main thread.
-    std::function<void()> wake;                         ///< On any thread: have `runNext` called when idle.
+    std::function<Json(const Request&)> run;           ///< On the main thread. Gives the reply.
+    std::function<bool(const Request&)> needsApproval; ///< On the main thread.
+    std::function<void()> wake;                        ///< On any thread: have `runNext` called when idle.
   };
 
   struct Approval {

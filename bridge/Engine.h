@@ -28,8 +28,8 @@ struct Outcome {
 };
 
 struct Restoration {
-  Strings mismatches; ///< Where the result differs from the target.
-  Strings lost;       ///< What no restore can bring back, such as data that was only in memory.
+  Strings mismatches;    ///< Where the result differs from the target.
+  Strings lost;          ///< What no restore can bring back, such as data that was only in memory.
   bool reverted = false; ///< Because of the mismatches, the pipeline is as it was before the attempt.
   Json messages = Json::array();
 };

@@ -33,7 +33,8 @@ StatePtr stateAt(Session& session, const Step& step) {
 Json getHistory(Session& session, const Request& request) {
   const Params params(request.params);
   const bool wantsAll = params.choice("scope", {"line", "all"}) == "all";
-  const StepFilter filter{params.text("query", ""), params.text("client", ""), params.text("source", ""), params.flag("errors"), params.flag("bookmarks")};
+  const StepFilter filter{params.text("query", ""), params.text("client", ""), params.text("source", ""),
+                          params.flag("errors"), params.flag("bookmarks")};
   const auto limit = static_cast<std::size_t>(params.integer("limit", 1, Params::kLargest, Params::kLargest));
   const Id beforeId = params.integer("before_id", 1, Params::kLargest, Params::kLargest);
   const Id only = params.integer("entry_id", 1, Params::kLargest, 0);
@@ -66,7 +67,9 @@ Json getHistory(Session& session, const Request& request) {
     entries.push_back(std::move(entry));
   }
   std::reverse(entries.begin(), entries.end());
-  result.update({{"total", ids.size()}, {"more", entries.size() < ids.size()}, {"head", session.timeline().head()},
+  result.update({{"total", ids.size()},
+                 {"more", entries.size() < ids.size()},
+                 {"head", session.timeline().head()},
                  {"recording", session.timeline().recording()}});
   result["history"] = std::move(entries);
   return result;
@@ -79,12 +82,16 @@ Json listBranches(Session& session, const Request& request) {
   for (const Id tip : session.history().tips(wantsAll ? 0 : session.timeline().recording())) {
     std::vector<Id> own = session.history().line(tip);
     own.erase(std::remove_if(own.begin(), own.end(), [&](Id id) { return isOnLine(session, id); }), own.end());
-    const auto lastEdit = std::find_if(own.rbegin(), own.rend(), [&](Id id) { return session.history().step(id).kind == StepKind::Edit; });
+    const auto lastEdit = std::find_if(own.rbegin(), own.rend(),
+                                       [&](Id id) { return session.history().step(id).kind == StepKind::Edit; });
     if (lastEdit == own.rend())
       continue;
     const Step step = session.history().step(*lastEdit);
-    result["branches"].push_back({{"entry_id", step.id}, {"title", step.heading()}, {"recording", step.recording},
-                                  {"steps", own.size()}, {"forks_after", session.history().step(own.front()).parent}});
+    result["branches"].push_back({{"entry_id", step.id},
+                                  {"title", step.heading()},
+                                  {"recording", step.recording},
+                                  {"steps", own.size()},
+                                  {"forks_after", session.history().step(own.front()).parent}});
   }
   return result;
 }
@@ -109,9 +116,11 @@ Json annotateStep(Session& session, const Request& request) {
 
 Json deleteFromHistory(Session& session, const Request& request) {
   const Params params(request.params);
-  if (params.has("recording"))
-    deleteRecording(session.history(), params.integer("recording", 1, Params::kLargest));
-  else
+  if (const Id recording = params.integer("recording", 1, Params::kLargest, 0); recording != 0) {
+    if (recording == session.timeline().recording())
+      session.timeline().startRecording();
+    deleteRecording(session.history(), recording);
+  } else
     deleteStep(session.history(), params.integer("entry_id", 1, Params::kLargest));
   session.timeline().reload();
   return {{"ok", true}};

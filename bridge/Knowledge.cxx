@@ -9,26 +9,52 @@ namespace pvmcp {
 namespace {
 
 constexpr std::size_t kMostTerms = 16;
-constexpr std::string_view kStopWords = " a an and are as at by can do does for from how i in into is it its me my of on "
-                                        "one or paraview take that the this to use using want what which with ";
+constexpr std::string_view kStopWords =
+    " a an and are as at by can do does for from how i in into is it its me my of on "
+    "one or paraview take that the this to use using want what which with ";
 
 /// Words of the trade that ParaView's documentation spells otherwise.
 const std::map<std::string, std::string>& synonyms() {
-  static const std::map<std::string, std::string> table{
-      {"isosurface", "contour"}, {"isosurfaces", "contour"}, {"isoline", "contour"}, {"isolines", "contour"},
-      {"cut", "slice clip"}, {"section", "slice"}, {"crop", "clip"}, {"streamline", "stream tracer"},
-      {"streamlines", "stream tracer"}, {"arrows", "glyph"}, {"displacement", "vector"}, {"deform", "warp"},
-      {"formula", "calculator"}, {"expression", "calculator"}, {"vorticity", "gradient"}, {"colour", "color"},
-      {"colormap", "color preset"}, {"legend", "scalar bar"}, {"colorbar", "scalar bar"}, {"picture", "screenshot"},
-      {"png", "screenshot"}, {"movie", "animation"}, {"video", "animation"}, {"load", "open reader"},
-      {"read", "reader"}, {"write", "save writer"}, {"mirror", "reflect"}, {"rotate", "transform"},
-      {"translate", "transform"}, {"simplify", "decimate"}, {"combine", "append"}, {"zoom", "camera"}};
+  static const std::map<std::string, std::string> table{{"isosurface", "contour"},
+                                                        {"isosurfaces", "contour"},
+                                                        {"isoline", "contour"},
+                                                        {"isolines", "contour"},
+                                                        {"cut", "slice clip"},
+                                                        {"section", "slice"},
+                                                        {"crop", "clip"},
+                                                        {"streamline", "stream tracer"},
+                                                        {"streamlines", "stream tracer"},
+                                                        {"arrows", "glyph"},
+                                                        {"displacement", "vector"},
+                                                        {"deform", "warp"},
+                                                        {"formula", "calculator"},
+                                                        {"expression", "calculator"},
+                                                        {"vorticity", "gradient"},
+                                                        {"colour", "color"},
+                                                        {"colormap", "color preset"},
+                                                        {"legend", "scalar bar"},
+                                                        {"colorbar", "scalar bar"},
+                                                        {"picture", "screenshot"},
+                                                        {"png", "screenshot"},
+                                                        {"movie", "animation"},
+                                                        {"video", "animation"},
+                                                        {"load", "open reader"},
+                                                        {"read", "reader"},
+                                                        {"write", "save writer"},
+                                                        {"mirror", "reflect"},
+                                                        {"rotate", "transform"},
+                                                        {"translate", "transform"},
+                                                        {"simplify", "decimate"},
+                                                        {"combine", "append"},
+                                                        {"zoom", "camera"}};
   return table;
 }
 
 /// "WarpByVector" → "Warp By Vector"; "XMLReader" → "XML Reader".
 std::string spacedName(const std::string& name) {
-  const auto isUpper = [&](std::size_t at) { return at < name.size() && std::isupper(static_cast<unsigned char>(name[at])); };
+  const auto isUpper = [&](std::size_t at) {
+    return at < name.size() && std::isupper(static_cast<unsigned char>(name[at]));
+  };
   std::string spaced;
   for (std::size_t at = 0; at < name.size(); ++at) {
     if (at > 0 && isUpper(at) && (!isUpper(at - 1) || (at + 1 < name.size() && !isUpper(at + 1))))
@@ -58,7 +84,9 @@ std::string anyOf(const Strings& terms) {
   return join(quoted, " OR ");
 }
 
-std::string firstSentence(const std::string& text) { return shortened(text.substr(0, std::min(text.find(". "), text.size()) + 1), 200); }
+std::string firstSentence(const std::string& text) {
+  return shortened(text.substr(0, std::min(text.find(". "), text.size()) + 1), 200);
+}
 
 } // namespace
 
@@ -74,9 +102,11 @@ void Knowledge::refresh() {
   for (const Json& entry : catalog) {
     const std::string name = entry["name"];
     const std::string spaced = spacedName(name) + " " + textOf(entry, "label");
-    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced, textOf(entry, "text"), textOf(entry, "terms"), textOf(entry, "kind"));
+    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced, textOf(entry, "text"),
+                textOf(entry, "terms"), textOf(entry, "kind"));
     // The names alone, where a short one that the query covers whole outranks a long one that it touches.
-    index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(), entry.value("label", spacedName(name)));
+    index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(),
+                entry.value("label", spacedName(name)));
   }
   transaction.commit();
 }
@@ -85,12 +115,18 @@ Json Knowledge::searchRecipes(const Strings& terms) {
   const std::vector<Recipe> recipes = RecipeBook(recipes_).all();
   index_->run("DELETE FROM recipes");
   for (std::size_t i = 0; i < recipes.size(); ++i)
-    index_->run("INSERT INTO recipes(rowid, text) VALUES(?, ?)", static_cast<std::int64_t>(i), "recipe " + recipes[i].name + " " + recipes[i].description);
+    index_->run("INSERT INTO recipes(rowid, text) VALUES(?, ?)", static_cast<std::int64_t>(i),
+                "recipe " + recipes[i].name + " " + recipes[i].description);
   Json found = Json::array();
   for (auto rows = index_->query("SELECT rowid FROM recipes(?) ORDER BY rank LIMIT 5", anyOf(terms)); rows.next();) {
     const Recipe& recipe = recipes.at(static_cast<std::size_t>(rows.integer(0)));
-    found.push_back({{"name", recipe.name}, {"kind", "recipe"}, {"summary", recipe.description}, {"parameters", recipe.parameters},
-                     {"runs", recipe.runs}, {"successes", recipe.successes}, {"verified", recipe.verified}});
+    found.push_back({{"name", recipe.name},
+                     {"kind", "recipe"},
+                     {"summary", recipe.description},
+                     {"parameters", recipe.parameters},
+                     {"runs", recipe.runs},
+                     {"successes", recipe.successes},
+                     {"verified", recipe.verified}});
   }
   return found;
 }

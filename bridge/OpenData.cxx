@@ -30,7 +30,8 @@ std::string naturalKey(const std::string& name) {
   std::string key;
   for (std::size_t at = 0; at < name.size();) {
     const std::size_t digits = std::min(name.find_first_not_of(kDigits, at), name.size()) - at;
-    key += digits == 0 ? name.substr(at, 1) : std::string(20 - std::min<std::size_t>(digits, 20), '0') + name.substr(at, digits);
+    key += digits == 0 ? name.substr(at, 1)
+                       : std::string(20 - std::min<std::size_t>(digits, 20), '0') + name.substr(at, digits);
     at += std::max<std::size_t>(digits, 1);
   }
   return key;
@@ -42,7 +43,8 @@ std::string seriesPattern(const fs::path& file) {
   const auto last = stem.find_last_of(kDigits);
   if (last == std::string::npos)
     return file.filename().string();
-  return stem.substr(0, stem.find_last_not_of(kDigits, last) + 1) + "*" + stem.substr(last + 1) + file.extension().string();
+  return stem.substr(0, stem.find_last_not_of(kDigits, last) + 1) + "*" + stem.substr(last + 1) +
+         file.extension().string();
 }
 
 Strings expand(Engine& engine, const std::string& given, bool series) {
@@ -54,7 +56,8 @@ Strings expand(Engine& engine, const std::string& given, bool series) {
   const std::string name = path.filename().string();
   Strings found;
   for (const std::string& other : names)
-    if (exists ? seriesPattern(other) == seriesPattern(path) : std::count(name.begin(), name.end(), '*') <= 4 && matches(other, name))
+    if (exists ? seriesPattern(other) == seriesPattern(path)
+               : std::count(name.begin(), name.end(), '*') <= 4 && matches(other, name))
       found.push_back(path.parent_path() / other);
   if (found.empty()) {
     const Strings similar = closest(name, names);
@@ -63,7 +66,8 @@ Strings expand(Engine& engine, const std::string& given, bool series) {
                                  : names.empty()  ? "; its folder is missing or empty"
                                                   : "; the folder has " + listed(names, 15)));
   }
-  std::sort(found.begin(), found.end(), [](const std::string& a, const std::string& b) { return naturalKey(a) < naturalKey(b); });
+  std::sort(found.begin(), found.end(),
+            [](const std::string& a, const std::string& b) { return naturalKey(a) < naturalKey(b); });
   return found;
 }
 
@@ -87,7 +91,8 @@ std::string readableTable(const std::string& path, const std::string& decimal, S
   if (!fs::exists(copy))
     platform::writePrivateFile(copy, table.csv);
   if (notes.size() < 3)
-    notes.push_back(path + " is read through a cleaned copy (" + join(table.repairs, "; ") + "). Open it again if it changes.");
+    notes.push_back(path + " is read through a cleaned copy (" + join(table.repairs, "; ") +
+                    "). Open it again if it changes.");
   return copy;
 }
 
@@ -117,9 +122,10 @@ Opening planOpening(Engine& engine, const Params& params) {
     opening.notes.emplace_back("A table on a remote server is not checked or cleaned; look at its columns.");
 
   const Json reader = isTable ? Json{{"name", "CSVReader"}, {"property", "FileName"}} : engine.readerFor(first);
-  opening.code = "reader = " + textOf(reader, "name") + "(registrationName=" + pythonLiteral(opening.name) + ", " +
-                 textOf(reader, "property") + "=" + pythonLiteral(files.size() == 1 ? Json(files[0]) : Json(files)) + ")\n" +
-                 "GetAnimationScene().UpdateAnimationUsingDataTimeSteps()\nreader.UpdatePipeline(GetTimeKeeper().Time)\n";
+  opening.code =
+      "reader = " + textOf(reader, "name") + "(registrationName=" + pythonLiteral(opening.name) + ", " +
+      textOf(reader, "property") + "=" + pythonLiteral(files.size() == 1 ? Json(files[0]) : Json(files)) + ")\n" +
+      "GetAnimationScene().UpdateAnimationUsingDataTimeSteps()\nreader.UpdatePipeline(GetTimeKeeper().Time)\n";
   if (params.flag("show", !isTable))
     opening.code += "display = Show(reader, GetActiveViewOrCreate('RenderView'))\nResetCamera()\n";
   return opening;

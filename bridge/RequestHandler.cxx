@@ -14,8 +14,11 @@ namespace {
 constexpr std::int64_t kLargestPayload = limits::kFrameBytes * 7 / 10; // Leaves room for base64.
 
 Json toJson(const Picture& picture) {
-  return {{"format", picture.format}, {"image_data", toBase64(picture.bytes)}, {"width", picture.width},
-          {"height", picture.height}, {"view", picture.view}};
+  return {{"format", picture.format},
+          {"image_data", toBase64(picture.bytes)},
+          {"width", picture.width},
+          {"height", picture.height},
+          {"view", picture.view}};
 }
 
 /// Runs code with the options that all commands which run code share.
@@ -30,7 +33,9 @@ Json runStep(Session& session, const Request& request, Session::Run run) {
     try {
       const Picture picture = session.engine().screenshot({"", 640, 400, false, 300'000});
       result["screenshot"] = toJson(picture);
-      session.tryStoring(result, [&] { session.history().setPicture(result["entry_id"], session.history().savePicture(picture.preview)); });
+      session.tryStoring(result, [&] {
+        session.history().setPicture(result["entry_id"], session.history().savePicture(picture.preview));
+      });
     } catch (const std::exception& error) {
       result["notices"].push_back("No screenshot: " + std::string(error.what()));
     }
@@ -63,7 +68,8 @@ Json runRecipe(Session& session, const Request& request) {
   const Params params(request.params);
   RecipeBook book(session.history().database());
   const Recipe recipe = book.get(params.text("name"));
-  Json result = runStep(session, request, {recipe.code, recipe.name, bindArguments(recipe, params.object("arguments"))});
+  Json result =
+      runStep(session, request, {recipe.code, recipe.name, bindArguments(recipe, params.object("arguments"))});
   session.tryStoring(result, [&] { book.countRun(recipe.name, result["ok"] == true); });
   return result;
 }
@@ -92,7 +98,8 @@ Json inspectPipeline(Session& session, const Request& request) {
     const Params params(request.params);
     const std::string source = params.text("source", "");
     step.title = "Inspected " + (source.empty() ? "the pipeline" : shortened(source, 80));
-    Json result = session.engine().inspect(source, static_cast<std::size_t>(params.integer("max_bytes", 1000, kLargestPayload, kLargestPayload)));
+    Json result = session.engine().inspect(
+        source, static_cast<std::size_t>(params.integer("max_bytes", 1000, kLargestPayload, kLargestPayload)));
     step.out = counted(result["count"], "source");
     return result;
   });
@@ -101,9 +108,11 @@ Json inspectPipeline(Session& session, const Request& request) {
 Json arrayStatistics(Session& session, const Request& request) {
   return session.look(request, [&](Step& step) {
     const Params params(request.params);
-    const Json query{{"source", params.text("source", "")}, {"array", params.text("array")},
+    const Json query{{"source", params.text("source", "")},
+                     {"array", params.text("array")},
                      {"association", params.choice("association", {"any", "points", "cells", "rows"})},
-                     {"component", params.integer("component", -1, 1'000'000, -1)}, {"bins", params.integer("bins", 1, 200, 10)}};
+                     {"component", params.integer("component", -1, 1'000'000, -1)},
+                     {"bins", params.integer("bins", 1, 200, 10)}};
     step.title = "Measured " + shortened(params.text("array"), 80);
     Json result = session.engine().arrayStatistics(query);
     step.out = dump(result);
@@ -136,12 +145,15 @@ Json checkpoint(Session& session, const Request& request) {
 Json verifySnapshot(Session& session, const Request&) {
   const StatePtr incremental = session.engine().capture();
   const StatePtr whole = session.engine().capture(true);
-  return {{"ok", incremental->id() == whole->id()}, {"proxies", whole->records().size()}, {"differences", mismatches(*whole, *incremental)}};
+  return {{"ok", incremental->id() == whole->id()},
+          {"proxies", whole->records().size()},
+          {"differences", mismatches(*whole, *incremental)}};
 }
 
 } // namespace
 
-RequestHandler::RequestHandler(Session& session) : session_(session), knowledge_(session.engine(), session.history().database()) {
+RequestHandler::RequestHandler(Session& session)
+    : session_(session), knowledge_(session.engine(), session.history().database()) {
   const auto searchDocs = [this](Session&, const Request& request) {
     return session_.look(request, [&](Step& step) {
       const Params params(request.params);
@@ -202,7 +214,8 @@ bool RequestHandler::needsApproval(const Request& request) const {
   const auto command = commands_.find(request.type);
   if (request.caller.isAnalyst || session_.settings().agents != "approve" || command == commands_.end())
     return false;
-  return command->second.effect == Effect::Edits || (command->second.effect == Effect::Restores && session_.settings().agentsMayRestore);
+  return command->second.effect == Effect::Edits ||
+         (command->second.effect == Effect::Restores && session_.settings().agentsMayRestore);
 }
 
 std::string RequestHandler::describe(const Request& request) {
@@ -210,8 +223,7 @@ std::string RequestHandler::describe(const Request& request) {
   std::string code = request.type == "execute_python" ? textOf(request.params, "code") : "";
   if (code.empty())
     text = pythonComment(request.type + " " + dump(request.params));
-  for (const auto& [name, value] : member(request.params, "arguments").items())
-    text += firstLine(name) + " = " + pythonLiteral(value) + "\n";
+  text += assignments(member(request.params, "arguments"));
   for (const Recipe& recipe : RecipeBook(session_.history().database()).all())
     if (request.type == "run_recipe" && recipe.name == textOf(request.params, "name"))
       code = recipe.code;
@@ -221,7 +233,8 @@ std::string RequestHandler::describe(const Request& request) {
 Json RequestHandler::handle(const Request& request) {
   const auto command = commands_.find(request.type);
   if (command == commands_.end())
-    return errorReply("UNKNOWN_COMMAND", "unknown command '" + shortened(request.type, 60) + "'; there are: " + join(capabilities(), ", "));
+    return errorReply("UNKNOWN_COMMAND", "unknown command '" + shortened(request.type, 60) +
+                                             "'; there are: " + join(capabilities(), ", "));
   try {
     authorise(request, command->second.effect);
     Json result = command->second.run(session_, request);

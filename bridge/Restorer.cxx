@@ -8,7 +8,9 @@
 namespace pvmcp {
 namespace {
 
-Json refusal(const std::string& reason) { return {{"ok", false}, {"error", reason}}; }
+Json refusal(const std::string& reason) {
+  return {{"ok", false}, {"error", reason}};
+}
 
 /// One attempt to reach a position.
 class Move {
@@ -48,15 +50,20 @@ public:
     const bool isNative = state->script().empty();
     if (apply(*state))
       leaveLine(target.head, isNative);
-    const StatePtr after = session_.settings().strategy() == "native" ? session_.timeline().snapshot().state : isNative ? nullptr : state;
+    const StatePtr after = session_.settings().strategy() == "native" ? session_.timeline().snapshot().state
+                           : isNative                                 ? nullptr
+                                                                      : state;
     const bool comparable = now_ && after && now_->script().empty() && after->script().empty();
     const Changes changes = comparable ? describeChanges(*now_, *after) : Changes();
     session_.engine().publishChanges();
     session_.tryStoring(result_, [&] { session_.timeline().finish(step_, request_.caller, changes, after); });
 
     result_.update(step_.details);
-    result_.update({{"ok", step_.error.empty()}, {"error", step_.error.empty() ? Json() : Json(step_.error)},
-                    {"entry_id", step_.id}, {"title", title}, {"changes", toJson(changes)}});
+    result_.update({{"ok", step_.error.empty()},
+                    {"error", step_.error.empty() ? Json() : Json(step_.error)},
+                    {"entry_id", step_.id},
+                    {"title", title},
+                    {"changes", toJson(changes)}});
     if (const std::string warning = session_.briefing().circleWarning(request_.caller); !warning.empty())
       result_["hints"].push_back(warning);
     return result_;
@@ -91,8 +98,9 @@ private:
       Restoration restoration = session_.engine().restore(target, acceptInexact_);
       setIfAny(step_.details, "messages", restoration.messages);
       if (restoration.reverted) {
-        step_.error = "the result did not match, so the pipeline is as it was before: " + listed(restoration.mismatches, 5) +
-                      ". accept_inexact keeps such a result";
+        step_.error =
+            "the result did not match, so the pipeline is as it was before: " + listed(restoration.mismatches, 5) +
+            ". accept_inexact keeps such a result";
         step_.details["mismatches"] = restoration.mismatches;
         return false;
       }
@@ -110,7 +118,8 @@ private:
   void leaveLine(Id head, bool keepsVariables) {
     const std::vector<Id>& old = session_.timeline().line();
     const auto onLine = std::lower_bound(old.begin(), old.end(), head);
-    std::vector<Id> line = onLine != old.end() && *onLine == head ? std::vector<Id>(old.begin(), onLine + 1) : session_.history().line(head);
+    std::vector<Id> line = onLine != old.end() && *onLine == head ? std::vector<Id>(old.begin(), onLine + 1)
+                                                                  : session_.history().line(head);
     const auto [oldFork, newFork] = std::mismatch(old.begin(), old.end(), line.begin(), line.end());
     const std::vector<Id> leaving(oldFork, old.end());
     const std::vector<Id> entering(newFork, line.end());
@@ -120,7 +129,8 @@ private:
       if (const std::optional<Step> step = session_.history().find(id))
         for (const Json& name : member(step->details, "variables"))
           touched.push_back(name);
-    step_.details["dropped_variables"] = keepsVariables ? session_.engine().dropVariables(touched) : session_.engine().resetNamespace();
+    step_.details["dropped_variables"] =
+        keepsVariables ? session_.engine().dropVariables(touched) : session_.engine().resetNamespace();
     if (putFilesBack_)
       session_.tryStoring(result_, [&] {
         setIfAny(step_.details, "files_skipped", session_.files().move(leaving, entering));
@@ -144,7 +154,9 @@ private:
 Hash stateAfter(History& history, const Step& step) {
   if (step.after != 0 || step.before == 0 || step.status == status::kCrashed)
     return step.after;
-  return history.database().integer("SELECT state_before FROM steps WHERE recording = ? AND id > ? AND kind != 1 ORDER BY id", step.recording, step.id);
+  return history.database().integer(
+      "SELECT state_before FROM steps WHERE recording = ? AND id > ? AND kind != 1 ORDER BY id", step.recording,
+      step.id);
 }
 
 /// Undoes or redoes: moves operations from the top of one stack to the other.
@@ -164,7 +176,8 @@ Json travel(Session& session, const Request& request, bool backwards) {
     target.state = stateAfter(session.history(), step);
   if (target.state == 0)
     return refusal("there is no snapshot after step " + std::to_string(step.id));
-  const std::string what = count > 1 ? counted(count, "step") : "step " + std::to_string(step.id) + " by " + step.author + ": " + step.heading();
+  const std::string what = count > 1 ? counted(count, "step")
+                                     : "step " + std::to_string(step.id) + " by " + step.author + ": " + step.heading();
   Json result = move.to(target, (backwards ? "Undid " : "Redid ") + what);
   if (result["ok"] == true) {
     (backwards ? from.back().after : from.back().before) = move.origin(); // With the camera as it was left.
@@ -191,7 +204,10 @@ Json restoreStep(Session& session, const Request& request) {
   Position target{step->parent, step->before};
   if (when == "after") {
     const bool movedHead = step->kind == StepKind::Move && !step->failed();
-    target = {movedHead ? step->details.value("head", Id{0}) : step->kind == StepKind::Move ? step->parent : id, stateAfter(session.history(), *step)};
+    target = {movedHead                      ? step->details.value("head", Id{0})
+              : step->kind == StepKind::Move ? step->parent
+                                             : id,
+              stateAfter(session.history(), *step)};
     if (target.state == 0 && id == move.origin().head)
       target.state = move.origin().state;
   }
@@ -206,8 +222,12 @@ Json restoreStep(Session& session, const Request& request) {
   return result;
 }
 
-Json undo(Session& session, const Request& request) { return travel(session, request, true); }
+Json undo(Session& session, const Request& request) {
+  return travel(session, request, true);
+}
 
-Json redo(Session& session, const Request& request) { return travel(session, request, false); }
+Json redo(Session& session, const Request& request) {
+  return travel(session, request, false);
+}
 
 } // namespace pvmcp

@@ -115,10 +115,17 @@ Json Session::execute(const Request& request, const Run& run) {
   if (std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
     outcome.hints.push_back(std::move(warning));
   const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  result.update({{"ok", outcome.error.empty()}, {"entry_id", step.id}, {"status", step.status},
-                 {"stdout", outcome.out}, {"stderr", outcome.err}, {"error", orNull(outcome.error)},
-                 {"traceback", orNull(outcome.traceback)}, {"value", orNull(outcome.value)},
-                 {"messages", outcome.messages}, {"changes", toJson(changes)}, {"hints", outcome.hints},
+  result.update({{"ok", outcome.error.empty()},
+                 {"entry_id", step.id},
+                 {"status", step.status},
+                 {"stdout", outcome.out},
+                 {"stderr", outcome.err},
+                 {"error", orNull(outcome.error)},
+                 {"traceback", orNull(outcome.traceback)},
+                 {"value", orNull(outcome.value)},
+                 {"messages", outcome.messages},
+                 {"changes", toJson(changes)},
+                 {"hints", outcome.hints},
                  {"has_snapshot", before.state != nullptr}});
   for (const char* detail : {"files", "rolled_back"})
     setIfAny(result, detail, member(step.details, detail));

@@ -7,13 +7,23 @@
 namespace pvmcp {
 namespace {
 
-Strings strategies() { return {"native", "smstate", "off"}; }
+Strings strategies() {
+  return {"native", "smstate", "off"};
+}
 
 Json toJson(const Settings& s) {
-  return {{"host", s.host}, {"port", s.port}, {"token", s.token}, {"autostart", s.autostart}, {"snapshots", s.snapshots},
-          {"agents", s.agents}, {"agents_may_restore", s.agentsMayRestore}, {"retention_days", s.retentionDays},
-          {"retention_megabytes", s.retentionMegabytes}, {"file_versions", s.fileVersions},
-          {"file_megabytes", s.fileMegabytes}, {"panel", s.panel}};
+  return {{"host", s.host},
+          {"port", s.port},
+          {"token", s.token},
+          {"autostart", s.autostart},
+          {"snapshots", s.snapshots},
+          {"agents", s.agents},
+          {"agents_may_restore", s.agentsMayRestore},
+          {"retention_days", s.retentionDays},
+          {"retention_megabytes", s.retentionMegabytes},
+          {"file_versions", s.fileVersions},
+          {"file_megabytes", s.fileMegabytes},
+          {"panel", s.panel}};
 }
 
 Settings fromJson(const Json& json) {
@@ -55,7 +65,9 @@ std::string Settings::strategy() const {
   return chosen.empty() ? snapshots : Params(Json{{kVariable, chosen}}).choice(kVariable, strategies());
 }
 
-Settings loadSettings(const fs::path& folder) { return fromJson(readChecked(folder / "settings.json")); }
+Settings loadSettings(const fs::path& folder) {
+  return fromJson(readChecked(folder / "settings.json"));
+}
 
 void saveSettings(const fs::path& folder, const Settings& loaded, const Settings& settings) {
   Json json = readChecked(folder / "settings.json");

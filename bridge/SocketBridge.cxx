@@ -56,7 +56,8 @@ struct SocketBridge::Server : std::enable_shared_from_this<Server> {
 
 class SocketBridge::Connection : public std::enable_shared_from_this<Connection> {
 public:
-  Connection(Server& server, tcp::socket socket) : server_(server), socket_(std::move(socket)), timer_(server.context) {}
+  Connection(Server& server, tcp::socket socket)
+      : server_(server), socket_(std::move(socket)), timer_(server.context) {}
 
   void start() {
     timer_.expires_after(std::chrono::seconds(limits::kHelloSeconds));
@@ -87,16 +88,17 @@ public:
 
 private:
   void read() {
-    socket_.async_read_some(asio::buffer(buffer_), [self = shared_from_this()](std::error_code error, std::size_t count) {
-      if (error) {
-        // A client may close its own direction and still wait for replies.
-        self->hasEnded_ = true;
-        return error == asio::error::eof ? self->closeIfDone() : self->close();
-      }
-      if (self->farewell_.is_null())
-        self->take({self->buffer_.data(), count});
-      self->read();
-    });
+    socket_.async_read_some(asio::buffer(buffer_),
+                            [self = shared_from_this()](std::error_code error, std::size_t count) {
+                              if (error) {
+                                // A client may close its own direction and still wait for replies.
+                                self->hasEnded_ = true;
+                                return error == asio::error::eof ? self->closeIfDone() : self->close();
+                              }
+                              if (self->farewell_.is_null())
+                                self->take({self->buffer_.data(), count});
+                              self->read();
+                            });
   }
 
   void take(std::string_view bytes) {
@@ -164,7 +166,8 @@ private:
       return send(id, errorReply("INVALID_PARAMS", error.what()));
     }
     if (pending_ >= limits::kPendingPerClient)
-      return send(id, errorReply("CLIENT_BUSY", "64 of this connection's requests are waiting; read their replies first"));
+      return send(id,
+                  errorReply("CLIENT_BUSY", "64 of this connection's requests are waiting; read their replies first"));
     ++pending_;
     server_.submit(std::move(request), hasSession_, [weak = weak_from_this(), id](Json reply) {
       if (const auto self = weak.lock()) {
@@ -190,13 +193,14 @@ private:
   }
 
   void write() {
-    asio::async_write(socket_, asio::buffer(outbox_.front()), [self = shared_from_this()](std::error_code error, std::size_t count) {
-      if (error)
-        return self->close();
-      self->unreadBytes_ -= count;
-      self->outbox_.pop_front();
-      self->outbox_.empty() ? self->closeIfDone() : self->write();
-    });
+    asio::async_write(socket_, asio::buffer(outbox_.front()),
+                      [self = shared_from_this()](std::error_code error, std::size_t count) {
+                        if (error)
+                          return self->close();
+                        self->unreadBytes_ -= count;
+                        self->outbox_.pop_front();
+                        self->outbox_.empty() ? self->closeIfDone() : self->write();
+                      });
   }
 
   void closeIfDone() {
@@ -230,7 +234,8 @@ private:
 
 void SocketBridge::Server::listen() {
   std::error_code error;
-  const auto found = tcp::resolver(context).resolve(options.host == "localhost" ? "127.0.0.1" : options.host, std::to_string(options.port), error);
+  const auto found = tcp::resolver(context).resolve(options.host == "localhost" ? "127.0.0.1" : options.host,
+                                                    std::to_string(options.port), error);
   if (error)
     throw std::runtime_error("cannot find the host '" + options.host + "': " + error.message());
   endpoint = *found.begin();
@@ -244,7 +249,8 @@ void SocketBridge::Server::listen() {
   if (error == asio::error::address_in_use && options.anyPortIfTaken)
     acceptor.bind({endpoint.address(), 0}, error);
   if (error)
-    throw std::runtime_error("cannot listen on " + options.host + ":" + std::to_string(options.port) + ": " + error.message());
+    throw std::runtime_error("cannot listen on " + options.host + ":" + std::to_string(options.port) + ": " +
+                             error.message());
   acceptor.listen();
   endpoint = acceptor.local_endpoint();
 }
@@ -267,7 +273,8 @@ void SocketBridge::Server::admit(tcp::socket socket) {
   socket.set_option(tcp::no_delay(true), alreadyClosed);
   platform::keepFromChildren(socket.native_handle());
   // Strangers who never say hello must not keep the owner out.
-  const auto stranger = std::find_if(connections.begin(), connections.end(), [](const auto& other) { return !other->caller(); });
+  const auto stranger =
+      std::find_if(connections.begin(), connections.end(), [](const auto& other) { return !other->caller(); });
   if (connections.size() >= limits::kClients && stranger != connections.end())
     std::shared_ptr<Connection>(*stranger)->close();
 
@@ -307,7 +314,8 @@ void SocketBridge::Server::submit(Request request, bool hasSession, Respond resp
   });
 }
 
-SocketBridge::SocketBridge(CommandQueue& queue, Options options) : server_(std::make_shared<Server>(queue, std::move(options))) {
+SocketBridge::SocketBridge(CommandQueue& queue, Options options)
+    : server_(std::make_shared<Server>(queue, std::move(options))) {
   server_->listen();
   server_->accept();
   thread_ = std::thread([server = server_.get()] { server->context.run(); });
@@ -327,7 +335,9 @@ std::string SocketBridge::host() const {
   return !address.is_unspecified() ? address.to_string() : address.is_v4() ? "127.0.0.1" : "::1";
 }
 
-int SocketBridge::port() const { return server_->endpoint.port(); }
+int SocketBridge::port() const {
+  return server_->endpoint.port();
+}
 
 Strings SocketBridge::clients() const {
   const std::lock_guard lock(server_->namesMutex);

@@ -16,8 +16,8 @@ public:
     int port = 0;
     bool anyPortIfTaken = false;
     std::string token;
-    bool tokenIsChosen = false; ///< By the analyst. Then everyone must give it, and any address may be bound.
-    Json hello;                 ///< The result of a good hello.
+    bool tokenIsChosen = false;           ///< By the analyst. Then everyone must give it, and any address may be bound.
+    Json hello;                           ///< The result of a good hello.
     std::function<void()> clientsChanged; ///< Called on the I/O thread.
   };
 

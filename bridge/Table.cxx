@@ -15,7 +15,9 @@ struct Row {
   std::size_t line;
   Strings cells;
 
-  std::size_t filled() const { return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), "")); }
+  std::size_t filled() const {
+    return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
+  }
 };
 using Rows = std::vector<Row>;
 using Repairs = std::set<std::string>;
@@ -33,7 +35,8 @@ void appendUtf8(std::string& text, unsigned point) {
 
 std::string fromUtf16(std::string_view bytes, bool bigEndian) {
   const auto unitAt = [&](std::size_t at) {
-    return unsigned{static_cast<unsigned char>(bytes[at + (bigEndian ? 0 : 1)])} << 8U | static_cast<unsigned char>(bytes[at + (bigEndian ? 1 : 0)]);
+    return unsigned{static_cast<unsigned char>(bytes[at + (bigEndian ? 0 : 1)])} << 8U |
+           static_cast<unsigned char>(bytes[at + (bigEndian ? 1 : 0)]);
   };
   std::string text;
   for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {
@@ -145,7 +148,9 @@ std::optional<std::string> asNumber(const std::string& text, char mark) {
   return (!lastGroup || wholeEnd - *lastGroup == 4) && isPlainNumber(plain) ? std::optional(plain) : std::nullopt;
 }
 
-bool isNumber(const std::string& text) { return asNumber(text, '.') || asNumber(text, ','); }
+bool isNumber(const std::string& text) {
+  return asNumber(text, '.') || asNumber(text, ',');
+}
 
 bool isMissing(const std::string& text) {
   return text.empty() || contains(" na n/a #n/a null none - – — ? ", " " + lowerCase(text) + " ");
@@ -159,8 +164,11 @@ char chooseDelimiter(std::string_view text) {
     Repairs ignored;
     const Rows rows = parse(text.substr(0, 1U << 16U), candidate, ignored);
     const auto [width, count] = usualWidth(rows);
-    const bool isOneColumn = candidate == ' ' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1), rows.end(), [](const Row& row) { return !isNumber(row.cells.back()); });
-    if (width > 1 && 2 * count >= rows.size() && count > bestRows && (candidate != ' ' || (bestRows == 0 && !isOneColumn))) {
+    const bool isOneColumn =
+        candidate == ' ' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1), rows.end(),
+                                        [](const Row& row) { return !isNumber(row.cells.back()); });
+    if (width > 1 && 2 * count >= rows.size() && count > bestRows &&
+        (candidate != ' ' || (bestRows == 0 && !isOneColumn))) {
       best = candidate;
       bestRows = count;
     }
@@ -175,10 +183,13 @@ void isolateTable(Rows& rows, Repairs& repairs) {
   for (const Row& row : rows)
     fullest = std::max(fullest, row.cells.size() == width ? row.filled() : 0);
   const auto hasNumber = [](const Row& row) { return std::any_of(row.cells.begin(), row.cells.end(), isNumber); };
-  const auto isFull = [&](const Row& row) { return row.filled() + 1 >= fullest && row.filled() >= std::min<std::size_t>(fullest, 2); };
+  const auto isFull = [&](const Row& row) {
+    return row.filled() + 1 >= fullest && row.filled() >= std::min<std::size_t>(fullest, 2);
+  };
 
   auto header = std::find_if(rows.begin(), rows.end(), isFull);
-  const auto data = std::find_if(header, rows.end(), [&](const Row& row) { return row.filled() >= fullest && hasNumber(row); });
+  const auto data =
+      std::find_if(header, rows.end(), [&](const Row& row) { return row.filled() >= fullest && hasNumber(row); });
   for (auto row = header; data != rows.end() && row != data; ++row)
     if (row->filled() > header->filled() || (fullest == 1 && row + 1 == data))
       header = row;
@@ -188,7 +199,8 @@ void isolateTable(Rows& rows, Repairs& repairs) {
   if (rows.size() < 2)
     throw std::invalid_argument("it has no rows of data");
 
-  const auto comments = std::remove_if(rows.begin() + 1, rows.end(), [&](const Row& row) { return startsWith(row.cells[0], "#") && !isFull(row); });
+  const auto comments = std::remove_if(rows.begin() + 1, rows.end(),
+                                       [&](const Row& row) { return startsWith(row.cells[0], "#") && !isFull(row); });
   if (comments != rows.end())
     repairs.insert("comment lines left out");
   rows.erase(comments, rows.end());
@@ -225,9 +237,11 @@ char chooseDecimalMark(const Rows& rows, char delimiter) {
         ambiguous = {&row, cell};
     }
   if (point && comma)
-    refuse(*comma, "has a decimal comma, and line " + std::to_string(point->line) + " a decimal point; set decimal to point or comma");
+    refuse(*comma, "has a decimal comma, and line " + std::to_string(point->line) +
+                       " a decimal point; set decimal to point or comma");
   if (!point && !comma && ambiguous)
-    refuse(*ambiguous->first, "has " + ambiguous->second + ", which may hold a decimal mark or a thousands mark; set decimal to point or comma");
+    refuse(*ambiguous->first, "has " + ambiguous->second +
+                                  ", which may hold a decimal mark or a thousands mark; set decimal to point or comma");
   return comma ? ',' : '.';
 }
 
@@ -241,7 +255,8 @@ void cleanColumn(Rows& rows, std::size_t column, char mark, Repairs& repairs) {
       odd = &*row;
   }
   if (odd && 2 * numbers >= rows.size())
-    repairs.insert("column " + rows[0].cells[column] + " is text because of '" + shortened(odd->cells[column], 30) + "' on line " + std::to_string(odd->line));
+    repairs.insert("column " + rows[0].cells[column] + " is text because of '" + shortened(odd->cells[column], 30) +
+                   "' on line " + std::to_string(odd->line));
   if (odd || numbers == 0)
     return;
   for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
@@ -272,7 +287,9 @@ CleanTable cleanTable(std::string bytes, const std::string& decimal) {
   const std::string text = decoded(std::move(bytes), repairs);
   const char delimiter = chooseDelimiter(text);
   if (delimiter != ',')
-    repairs.insert(delimiter == '\t' ? "tabs" : delimiter == ' ' ? "spaces" : std::string("'") + delimiter + "' as separator");
+    repairs.insert(delimiter == '\t'  ? "tabs"
+                   : delimiter == ' ' ? "spaces"
+                                      : std::string("'") + delimiter + "' as separator");
   Rows rows = parse(text, delimiter, repairs);
   if (rows.empty())
     throw std::invalid_argument("it is empty");

@@ -96,7 +96,7 @@ void Timeline::setLine(std::vector<Id> line) {
 }
 
 void Timeline::reload() {
-  line_ = history_.line(history_.database().integer("SELECT head FROM recordings WHERE id = ?", recording_));
+  line_ = history_.line(history_.headOf(recording_));
   for (std::vector<Operation>* operations : {&undoable_, &redoable_}) {
     std::vector<Operation> kept;
     for (const Operation& operation : *operations) {

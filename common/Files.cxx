@@ -11,7 +11,9 @@
 namespace pvmcp {
 namespace {
 
-fs::path defaultHome() { return platform::userFolder() / ".local/state/paraview-mcp"; }
+fs::path defaultHome() {
+  return platform::userFolder() / ".local/state/paraview-mcp";
+}
 
 } // namespace
 

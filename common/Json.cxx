@@ -17,8 +17,12 @@ unsigned escapedUnit(std::string_view text, std::size_t at) {
   return unit;
 }
 
-bool isHighSurrogate(unsigned unit) { return unit >= 0xD800 && unit < 0xDC00; }
-bool isLowSurrogate(unsigned unit) { return unit >= 0xDC00 && unit < 0xE000; }
+bool isHighSurrogate(unsigned unit) {
+  return unit >= 0xD800 && unit < 0xDC00;
+}
+bool isLowSurrogate(unsigned unit) {
+  return unit >= 0xDC00 && unit < 0xE000;
+}
 
 std::string screened(std::string_view text) {
   std::string result;

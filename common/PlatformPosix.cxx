@@ -114,7 +114,9 @@ std::optional<fs::path> findProgram(const std::string& name) {
   return std::nullopt;
 }
 
-int processId() { return getpid(); }
+int processId() {
+  return getpid();
+}
 
 std::string hostName() {
   std::array<char, 256> name{};
@@ -171,11 +173,14 @@ bool isOwnConnection(const Endpoint& local, const Endpoint& peer) {
       address.insert(address.begin(), {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF});
     return kernelNotation(address, end.port);
   };
-  return ownsSocket("/proc/net/tcp", kernelNotation(peer.address, peer.port), kernelNotation(local.address, local.port)) ||
+  return ownsSocket("/proc/net/tcp", kernelNotation(peer.address, peer.port),
+                    kernelNotation(local.address, local.port)) ||
          ownsSocket("/proc/net/tcp6", asIpv6(peer), asIpv6(local));
 }
 
-void keepFromChildren(int descriptor) { fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
+void keepFromChildren(int descriptor) {
+  fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+}
 
 LifeSign::LifeSign(fs::path path) : path_(std::move(path)), descriptor_(openPrivate(path_, O_RDWR)) {
   if (flock(descriptor_, LOCK_EX) != 0) {
@@ -199,7 +204,9 @@ bool LifeSign::isAlive(const fs::path& path) {
   return held;
 }
 
-int wakeSignal() { return SIGURG; }
+int wakeSignal() {
+  return SIGURG;
+}
 
 std::function<void()> threadWaker() {
   return [thread = pthread_self()] { pthread_kill(thread, wakeSignal()); };
@@ -212,7 +219,9 @@ void catchTermination() {
     sigaction(number, &action, nullptr);
 }
 
-bool terminationRequested() { return terminating; }
+bool terminationRequested() {
+  return terminating;
+}
 
 Process::Process(const std::vector<std::string>& arguments, const Options& options) {
   std::array<int, 2> ends{-1, -1};
@@ -242,8 +251,8 @@ Process::Process(const std::vector<std::string>& arguments, const Options& optio
 
   std::vector<std::string> argumentCopies = arguments;
   std::vector<std::string> variables = environmentWith(options.environment);
-  const int code = posix_spawnp(&id_, arguments.at(0).c_str(), &actions, &attributes,
-                                pointersTo(argumentCopies).data(), pointersTo(variables).data());
+  const int code = posix_spawnp(&id_, arguments.at(0).c_str(), &actions, &attributes, pointersTo(argumentCopies).data(),
+                                pointersTo(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   channel_ = ends[0];

@@ -5,7 +5,8 @@
 namespace pvmcp {
 
 /// Runs a function when the scope ends, however it ends.
-template <typename Function> class ScopeExit {
+template <typename Function>
+class ScopeExit {
 public:
   explicit ScopeExit(Function function) : function_(std::move(function)) {}
   ~ScopeExit() { function_(); }

@@ -21,6 +21,8 @@
 #include <set>
 #include <sstream>
 
+#undef Json // VTK's copy of JsonCpp renames its namespace with this macro.
+
 namespace pvmcp {
 namespace {
 
@@ -71,14 +73,18 @@ std::string flowed(const std::string& text) {
 
 std::string documentationOf(vtkPVXMLElement* xml) {
   vtkPVXMLElement* text = xml->FindNestedElementByName("Documentation");
-  return text ? flowed(text->GetAttributeOrDefault("long_help", text->GetAttributeOrEmpty("short_help")) + (" " + orEmpty(text->GetCharacterData()))) : "";
+  return text ? flowed(text->GetAttributeOrDefault("long_help", text->GetAttributeOrEmpty("short_help")) +
+                       (" " + orEmpty(text->GetCharacterData())))
+              : "";
 }
 
 std::string documentationOf(vtkSMProperty* property) {
   return property->GetDocumentation() ? flowed(orEmpty(property->GetDocumentation()->GetDescription())) : "";
 }
 
-bool isOffered(vtkSMProperty* property) { return orEmpty(property->GetPanelVisibility()) != "never" || !filesIn(property).empty(); }
+bool isOffered(vtkSMProperty* property) {
+  return orEmpty(property->GetPanelVisibility()) != "never" || !filesIn(property).empty();
+}
 
 std::string describeProperty(const std::string& key, vtkSMProperty* property, std::size_t documentationBytes) {
   std::string line = pythonName(property, key);
@@ -95,14 +101,18 @@ std::string describeProperty(const std::string& key, vtkSMProperty* property, st
     for (const auto& type : choices->GetProxyTypes())
       if (vtkSMProxy* choice = proxyManager().GetPrototypeProxy(type.GroupName.c_str(), type.ProxyName.c_str())) {
         Strings names;
-        forEachProperty(choice, [&](const std::string& name, vtkSMProperty* part) { names.push_back(pythonName(part, name)); });
-        allowed.push_back("'" + orEmpty(choice->GetXMLLabel()) + "' (" + listed(names, documentationBytes > 0 ? 6 : 0) + ")");
+        forEachProperty(choice,
+                        [&](const std::string& name, vtkSMProperty* part) { names.push_back(pythonName(part, name)); });
+        allowed.push_back("'" + orEmpty(choice->GetXMLLabel()) + "' (" + listed(names, documentationBytes > 0 ? 6 : 0) +
+                          ")");
       }
   if (!allowed.empty())
     line += "; one of " + listed(allowed, 16);
-  if (auto* range = property->FindDomain<vtkSMDoubleRangeDomain>(); range && range->GetMinimumExists(0) && range->GetMaximumExists(0))
+  if (auto* range = property->FindDomain<vtkSMDoubleRangeDomain>();
+      range && range->GetMinimumExists(0) && range->GetMaximumExists(0))
     line += "; from " + dump(rounded(range->GetMinimum(0))) + " to " + dump(rounded(range->GetMaximum(0)));
-  const std::string documentation = documentationBytes > 0 ? shortened(documentationOf(property), documentationBytes) : "";
+  const std::string documentation =
+      documentationBytes > 0 ? shortened(documentationOf(property), documentationBytes) : "";
   return documentation.empty() ? line : line + ". " + documentation;
 }
 
@@ -121,13 +131,16 @@ std::string describeProxy(const Definition& definition) {
 
 } // namespace
 
-std::size_t catalogSize() { return definitions().size() + vtkSMTransferFunctionPresets::GetInstance()->GetNumberOfPresets(); }
+std::size_t catalogSize() {
+  return definitions().size() + vtkSMTransferFunctionPresets::GetInstance()->GetNumberOfPresets();
+}
 
 Json proxyCatalog() {
   Json entries = Json::array();
   std::set<std::string> seen;
   for (const Definition& definition : definitions()) {
-    if (endsWith(definition.type, "Base") || definition.xml->FindNestedElementByName("Deprecated") || !seen.insert(definition.name()).second)
+    if (endsWith(definition.type, "Base") || definition.xml->FindNestedElementByName("Deprecated") ||
+        !seen.insert(definition.name()).second)
       continue;
     std::string terms = definition.type;
     for (unsigned i = 0; i < definition.xml->GetNumberOfNestedElements(); ++i) {
@@ -136,14 +149,18 @@ Json proxyCatalog() {
     }
     std::string text = documentationOf(definition.xml);
     if (vtkPVXMLElement* hint = definition.readerHint())
-      text = std::string(hint->GetAttributeOrEmpty("file_description")) + " (" + hint->GetAttributeOrEmpty("extensions") + "). " + text;
+      text = std::string(hint->GetAttributeOrEmpty("file_description")) + " (" +
+             hint->GetAttributeOrEmpty("extensions") + "). " + text;
     entries.push_back({{"name", definition.name()}, {"kind", definition.kind()}, {"text", text}, {"terms", terms}});
   }
   for (const Styled& styled : kStyled)
-    forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type), [&](const std::string& key, vtkSMProperty* property) {
-      entries.push_back({{"name", styled.name + ("." + pythonName(property, key))}, {"kind", "property"}, {"text", documentationOf(property)},
-                         {"terms", join(allowedWords(property), " ")}});
-    });
+    forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type),
+                    [&](const std::string& key, vtkSMProperty* property) {
+                      entries.push_back({{"name", styled.name + ("." + pythonName(property, key))},
+                                         {"kind", "property"},
+                                         {"text", documentationOf(property)},
+                                         {"terms", join(allowedWords(property), " ")}});
+                    });
   vtkSMTransferFunctionPresets* presets = vtkSMTransferFunctionPresets::GetInstance();
   for (unsigned i = 0; i < presets->GetNumberOfPresets(); ++i)
     entries.push_back({{"name", presets->GetPresetName(i)}, {"kind", "preset"}, {"text", "A color map preset."}});
@@ -156,10 +173,11 @@ std::string proxyReference(const std::string& kind, const std::string& name) {
   std::string text;
   for (const Styled& styled : kStyled)
     if (kind == "property" && startsWith(name, styled.name + std::string(".")))
-      forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type), [&](const std::string& key, vtkSMProperty* property) {
-        if (endsWith(name, "." + pythonName(property, key)))
-          text = styled.name + ("." + describeProperty(key, property, 600));
-      });
+      forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type),
+                      [&](const std::string& key, vtkSMProperty* property) {
+                        if (endsWith(name, "." + pythonName(property, key)))
+                          text = styled.name + ("." + describeProperty(key, property, 600));
+                      });
   for (const Definition& definition : definitions())
     if (text.empty() && definition.name() == name && definition.kind() == kind)
       text = describeProxy(definition);
@@ -178,17 +196,22 @@ Json findReader(const std::string& path) {
   const std::string extension = replaced(fs::path(path).extension().string(), ".", "");
   Strings known;
   for (const Definition& definition : definitions())
-    for (const std::string& other : split(definition.readerHint() ? definition.readerHint()->GetAttributeOrEmpty("extensions") : "", ' ')) {
+    for (const std::string& other :
+         split(definition.readerHint() ? definition.readerHint()->GetAttributeOrEmpty("extensions") : "", ' ')) {
       known.push_back(other);
       if (!reader && other != extension && other == lowerCase(extension))
         reader = proxyManager().GetPrototypeProxy(definition.group.c_str(), definition.type.c_str());
     }
   if (!reader && std::count(known.begin(), known.end(), extension) != 0)
-    throw std::invalid_argument(path + " is damaged, or is not what its extension says: no reader of ." + extension + " files accepts it");
+    throw std::invalid_argument(path + " is damaged, or is not what its extension says: no reader of ." + extension +
+                                " files accepts it");
   if (!reader)
-    throw std::invalid_argument("no reader takes " + path + (closest(extension, known).empty() ? "" : "; similar extensions: " + join(closest(extension, known), ", ")));
+    throw std::invalid_argument(
+        "no reader takes " + path +
+        (closest(extension, known).empty() ? "" : "; similar extensions: " + join(closest(extension, known), ", ")));
   const std::string property = orEmpty(vtkSMCoreUtilities::GetFileNameProperty(reader));
-  return {{"name", pythonName(orEmpty(reader->GetXMLLabel()))}, {"property", pythonName(reader->GetProperty(property.c_str()), property)}};
+  return {{"name", pythonName(orEmpty(reader->GetXMLLabel()))},
+          {"property", pythonName(reader->GetProperty(property.c_str()), property)}};
 }
 
 } // namespace pvmcp

@@ -18,14 +18,18 @@ namespace {
 constexpr std::size_t kMostHints = 8;
 constexpr std::size_t kMostChoices = 30;
 
-bool has(const Strings& names, const std::string& name) { return std::find(names.begin(), names.end(), name) != names.end(); }
+bool has(const Strings& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
 
 std::string suggestion(const std::string& wrong, const Strings& choices) {
   const Strings similar = closest(wrong, choices);
   return similar.empty() ? "" : " Did you mean '" + join(similar, "' or '") + "'?";
 }
 
-bool isEmpty(vtkPVDataInformation* data) { return data->GetNumberOfPoints() + data->GetNumberOfCells() + data->GetNumberOfRows() == 0; }
+bool isEmpty(vtkPVDataInformation* data) {
+  return data->GetNumberOfPoints() + data->GetNumberOfCells() + data->GetNumberOfRows() == 0;
+}
 
 class Examination {
 public:
@@ -35,7 +39,9 @@ public:
     name_ = nameIn("sources", proxy);
     isSource_ = !name_.empty();
     if (!isSource_)
-      name_ = proxy->IsA("vtkSMRepresentationProxy") && inputOf(proxy).proxy ? nameIn("sources", inputOf(proxy).proxy) + " display" : orEmpty(proxy->GetXMLName());
+      name_ = proxy->IsA("vtkSMRepresentationProxy") && inputOf(proxy).proxy
+                  ? nameIn("sources", inputOf(proxy).proxy) + " display"
+                  : orEmpty(proxy->GetXMLName());
   }
 
   void run() {
@@ -85,8 +91,9 @@ private:
         continue;
       const fs::path path = ServerFiles::areLocal() ? fs::absolute(file) : fs::path(file);
       const Strings others = files_.list(path.parent_path());
-      hints_.push_back(subject + ": there is no file " + path.string() + "." + suggestion(path.filename(), others) +
-                       (others.empty() ? " Its folder is missing or empty." : " The folder has " + listed(others, 10) + "."));
+      hints_.push_back(
+          subject + ": there is no file " + path.string() + "." + suggestion(path.filename(), others) +
+          (others.empty() ? " Its folder is missing or empty." : " The folder has " + listed(others, 10) + "."));
       return;
     }
   }
@@ -114,15 +121,19 @@ private:
     const std::string name = values[4];
     unsigned index = 0;
     if (!has(arrayNames(), name) && !domain->IsInDomain(name.c_str(), index))
-      hints_.push_back(subject + ": there is no array '" + name + "'." + suggestion(name, arrayNames()) + arrayChoices());
-    else if (const char* group = values[3] == "0" ? "points" : values[3] == "1" ? "cells" : nullptr;
+      hints_.push_back(subject + ": there is no array '" + name + "'." + suggestion(name, arrayNames()) +
+                       arrayChoices());
+    else if (const char* group = values[3] == "0"   ? "points"
+                                 : values[3] == "1" ? "cells"
+                                                    : nullptr;
              !isSource_ && group && has(arrayNames(), name) && !member(arrays_, group).contains(name))
       hints_.push_back(subject + ": '" + name + "' is not on " + group + "." + arrayChoices());
   }
 
   void checkExpression(const std::string& subject, vtkSMProperty* property) {
     vtkPVDataInformation* output = computedData({proxy_});
-    vtkSMProperty* resultName = proxy_->GetProperty(proxy_->GetProperty("ResultArrayName") ? "ResultArrayName" : "ArrayName");
+    vtkSMProperty* resultName =
+        proxy_->GetProperty(proxy_->GetProperty("ResultArrayName") ? "ResultArrayName" : "ArrayName");
     const Json expression = elementsOf(property);
     if (!output || !resultName || expression.size() != 1 || !expression[0].is_string())
       return;
@@ -134,7 +145,8 @@ private:
     std::string hint = subject + " = " + dump(expression[0]) + " gave no result.";
     const std::string text = expression[0];
     for (const PythonToken& token : tokenizePython(text))
-      if (const std::string word(token.text); token.kind == PythonToken::Name && !has(arrayNames(), word) && !suggestion(word, arrayNames()).empty())
+      if (const std::string word(token.text);
+          token.kind == PythonToken::Name && !has(arrayNames(), word) && !suggestion(word, arrayNames()).empty())
         hint += " There is no array '" + word + "'." + suggestion(word, arrayNames());
     hints_.push_back(hint + arrayChoices());
   }
@@ -146,30 +158,37 @@ private:
     if (!contains(printed, "Traceback"))
       return;
     const Strings lines = split(printed.substr(printed.rfind("Traceback")), '\n');
-    const auto error = std::find_if(lines.begin() + 1, lines.end(), [](const std::string& line) { return contains(line, "Error") && !startsWith(line, " "); });
-    hints_.push_back(subject + " raised " + (error == lines.end() ? "an exception" : *error) + ", so its output is not what it should be." + (input_ ? arrayChoices() : ""));
+    const auto error = std::find_if(lines.begin() + 1, lines.end(), [](const std::string& line) {
+      return contains(line, "Error") && !startsWith(line, " ");
+    });
+    hints_.push_back(subject + " raised " + (error == lines.end() ? "an exception" : *error) +
+                     ", so its output is not what it should be." + (input_ ? arrayChoices() : ""));
   }
 
   void checkEmptiness() {
     vtkPVDataInformation* output = computedData({proxy_});
     // Texts and annotations have a table for output, and what comes from nothing was reported upstream.
-    if (!output || !isEmpty(output) || output->DataSetTypeIsA("vtkTable") || (inputOf(proxy_).proxy && (!input_ || isEmpty(input_))))
+    if (!output || !isEmpty(output) || output->DataSetTypeIsA("vtkTable") ||
+        (inputOf(proxy_).proxy && (!input_ || isEmpty(input_))))
       return;
     std::string hint = name_ + " is empty.";
     const std::size_t bare = hint.size();
     forEachProperty(proxy_, [&](const std::string& key, vtkSMProperty* property) {
       auto* range = property->FindDomain<vtkSMArrayRangeDomain>();
-      if (range && range->GetNumberOfEntries() > 0 && !proxy_->GetProperty("ClipFunction") && !proxy_->GetProperty("CutFunction")) {
+      if (range && range->GetNumberOfEntries() > 0 && !proxy_->GetProperty("ClipFunction") &&
+          !proxy_->GetProperty("CutFunction")) {
         const unsigned magnitude = range->GetNumberOfEntries() - 1;
-        hint += " " + pythonName(property, key) + " is " + shortened(dump(elementsOf(property)), 80) + ", and the array ranges from " +
-                dump(rounded(range->GetMinimum(magnitude))) + " to " + dump(rounded(range->GetMaximum(magnitude))) + ".";
+        hint += " " + pythonName(property, key) + " is " + shortened(dump(elementsOf(property)), 80) +
+                ", and the array ranges from " + dump(rounded(range->GetMinimum(magnitude))) + " to " +
+                dump(rounded(range->GetMaximum(magnitude))) + ".";
       }
     });
     if (input_ && hint.size() == bare) {
       Json bounds;
       for (int i = 0; i < 6; ++i)
         bounds.push_back(rounded(input_->GetBounds()[i]));
-      hint += " The bounds of its input are " + dump(bounds) + ", and its arrays " + shortened(dump(describeArrays(input_, false)), 400) + ".";
+      hint += " The bounds of its input are " + dump(bounds) + ", and its arrays " +
+              shortened(dump(describeArrays(input_, false)), 400) + ".";
     }
     hints_.push_back(hint);
   }

@@ -43,7 +43,12 @@ Json valueOf(vtkSMProperty* property, Detail detail) {
     return word;
   const Json elements = elementsOf(property);
   if (elements.size() == 5 && property->FindDomain<vtkSMArrayListDomain>())
-    return elements[4] == "" ? Json() : Json{elements[3] == "1" ? "CELLS" : elements[3] == "2" ? "FIELD" : elements[3] == "6" ? "ROWS" : "POINTS", elements[4]};
+    return elements[4] == "" ? Json()
+                             : Json{elements[3] == "1"   ? "CELLS"
+                                    : elements[3] == "2" ? "FIELD"
+                                    : elements[3] == "6" ? "ROWS"
+                                                         : "POINTS",
+                                    elements[4]};
   Json values = Json::array();
   const bool isChecklist = property->FindDomain<vtkSMArraySelectionDomain>() && elements.size() % 2 == 0;
   for (std::size_t i = 0; i < elements.size(); i += isChecklist ? 2 : 1) {
@@ -51,19 +56,24 @@ Json valueOf(vtkSMProperty* property, Detail detail) {
       continue;
     const Json& element = elements[i];
     values.push_back(element.is_number_float() && detail != Detail::Full ? rounded(element)
-                     : element.is_string() ? Json(shortened(element.get<std::string>(), detail == Detail::Full ? 4000 : 200)) : element);
+                     : element.is_string()
+                         ? Json(shortened(element.get<std::string>(), detail == Detail::Full ? 4000 : 200))
+                         : element);
   }
   return values.size() == 1 && !isChecklist ? values[0] : abridged(values, detail == Detail::Full ? 100 : 8);
 }
 
-Json valueOf(vtkSMProxy* proxy, const char* property) { return valueOf(proxy->GetProperty(property), Detail::Overview); }
+Json valueOf(vtkSMProxy* proxy, const char* property) {
+  return valueOf(proxy->GetProperty(property), Detail::Overview);
+}
 
 Json describeProperties(vtkSMProxy* proxy, Detail detail, bool isChoice = false) {
   Json properties = Json::object();
   forEachProperty(proxy, [&](const std::string& key, vtkSMProperty* property) {
     const std::string name = pythonName(property, key);
     const std::string visibility = orEmpty(property->GetPanelVisibility());
-    const bool isNoise = visibility == "never" || startsWith(key, "HyperTreeGrid") || property->FindDomain<vtkSMArraySelectionDomain>();
+    const bool isNoise =
+        visibility == "never" || startsWith(key, "HyperTreeGrid") || property->FindDomain<vtkSMArraySelectionDomain>();
     if (property->IsA("vtkSMInputProperty") && !property->FindDomain<vtkSMProxyListDomain>())
       return;
     if (!filesIn(property).empty()) {
@@ -75,7 +85,8 @@ Json describeProperties(vtkSMProxy* proxy, Detail detail, bool isChoice = false)
       const bool isGeometry = isChoice && visibility == "default" && elementsOf(property).size() == 3;
       if (detail == Detail::Full || isGeometry || !property->IsValueDefault())
         properties[name] = valueOf(property, detail);
-    } else if (const auto chosen = proxiesIn(proxy, key.c_str()); !chosen.empty() && !isChoice && (detail == Detail::Full || visibility == "default")) {
+    } else if (const auto chosen = proxiesIn(proxy, key.c_str());
+               !chosen.empty() && !isChoice && (detail == Detail::Full || visibility == "default")) {
       properties[name] = describeProperties(chosen[0], detail, true);
       properties[name]["type"] = pythonName(orEmpty(chosen[0]->GetXMLLabel()));
     }
@@ -120,13 +131,17 @@ Json describeDisplay(vtkSMProxy* display, Detail detail) {
 
 Json describeSource(const Named& source, Detail detail) {
   vtkSMProxy* proxy = source.proxy;
-  Json entry{{"name", source.name}, {"id", proxy->GetGlobalIDAsString()}, {"proxy_type", pythonName(orEmpty(proxy->GetXMLLabel()))}};
+  Json entry{{"name", source.name},
+             {"id", proxy->GetGlobalIDAsString()},
+             {"proxy_type", pythonName(orEmpty(proxy->GetXMLLabel()))}};
   forEachProperty(proxy, [&](const std::string& key, vtkSMProperty* property) {
     if (auto* input = vtkSMInputProperty::SafeDownCast(property))
       for (unsigned i = 0; i < input->GetNumberOfProxies(); ++i)
         if (const std::string name = nameIn("sources", input->GetProxy(i)); !name.empty())
           entry["inputs"].push_back((key == "Input" ? "" : pythonName(property, key) + "=") + name +
-                                    (input->GetOutputPortForConnection(i) > 0 ? ":" + std::to_string(input->GetOutputPortForConnection(i)) : ""));
+                                    (input->GetOutputPortForConnection(i) > 0
+                                         ? ":" + std::to_string(input->GetOutputPortForConnection(i))
+                                         : ""));
   });
   if (detail == Detail::Names)
     return entry;
@@ -145,8 +160,10 @@ Json describeSource(const Named& source, Detail detail) {
 }
 
 Json describeView(const Named& view) {
-  Json entry{{"name", view.name}, {"type", orEmpty(view.proxy->GetXMLName())}, {"size", valueOf(view.proxy, "ViewSize")}};
-  setIfAny(entry, "layout", nameIn("layouts", vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view.proxy))));
+  Json entry{
+      {"name", view.name}, {"type", orEmpty(view.proxy->GetXMLName())}, {"size", valueOf(view.proxy, "ViewSize")}};
+  setIfAny(entry, "layout",
+           nameIn("layouts", vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view.proxy))));
   Json shown = Json::array();
   for (vtkSMProxy* display : proxiesIn(view.proxy, "Representations")) {
     if (valueOf(display, "Visibility") != 1)
@@ -154,16 +171,19 @@ Json describeView(const Named& view) {
     const Json colour = valueOf(display, "ColorArrayName");
     const std::vector<vtkSMProxy*> maps = proxiesIn(display, "LookupTable");
     if (inputOf(display).proxy)
-      shown.push_back(nameIn("sources", inputOf(display).proxy) + (colour.is_array() ? " by " + colour.back().get<std::string>() : ""));
+      shown.push_back(nameIn("sources", inputOf(display).proxy) +
+                      (colour.is_array() ? " by " + colour.back().get<std::string>() : ""));
     else if (!maps.empty())
       entry["legends"].push_back(valueOf(display, "Title"));
     if (const Json points = maps.empty() || !colour.is_array() ? Json() : elementsOf(maps[0]->GetProperty("RGBPoints"));
         points.size() >= 4 && points[0].is_number() && points[points.size() - 4].is_number())
-      entry["color_ranges"][colour.back().get<std::string>()] = {rounded(points[0]), rounded(points[points.size() - 4])};
+      entry["color_ranges"][colour.back().get<std::string>()] = {rounded(points[0]),
+                                                                 rounded(points[points.size() - 4])};
   }
   entry["shows"] = abridged(shown, 40);
   if (view.proxy->GetProperty("CameraPosition"))
-    entry["camera"] = {{"position", valueOf(view.proxy, "CameraPosition")}, {"focal_point", valueOf(view.proxy, "CameraFocalPoint")},
+    entry["camera"] = {{"position", valueOf(view.proxy, "CameraPosition")},
+                       {"focal_point", valueOf(view.proxy, "CameraFocalPoint")},
                        {"up", valueOf(view.proxy, "CameraViewUp")}};
   if (valueOf(view.proxy, "CameraParallelProjection") == 1)
     entry["camera"]["parallel_scale"] = valueOf(view.proxy, "CameraParallelScale");
@@ -193,9 +213,11 @@ void fitSources(const std::vector<Named>& sources, std::size_t maxBytes, Json& r
   }
   result["sources"] = std::vector<Json>(entries.rbegin(), entries.rend());
   if (detailed < sources.size())
-    result["left_out"] = "The details of the oldest " + counted(sources.size() - detailed, "source") +
-                         (entries.size() < sources.size() ? ", and even the names of " + std::to_string(sources.size() - entries.size()) : "") +
-                         ". Ask for one by name.";
+    result["left_out"] =
+        "The details of the oldest " + counted(sources.size() - detailed, "source") +
+        (entries.size() < sources.size() ? ", and even the names of " + std::to_string(sources.size() - entries.size())
+                                         : "") +
+        ". Ask for one by name.";
 }
 
 } // namespace
@@ -203,10 +225,13 @@ void fitSources(const std::vector<Named>& sources, std::size_t maxBytes, Json& r
 Json describeArrays(vtkPVDataInformation* data, bool inFull) {
   constexpr int kMostInOverview = 24;
   Json arrays = Json::object();
-  for (const auto& [name, association] : {std::pair("points", vtkDataObject::POINT), {"cells", vtkDataObject::CELL},
-                                          {"rows", vtkDataObject::ROW}, {"field", vtkDataObject::FIELD}}) {
+  for (const auto& [name, association] : {std::pair("points", vtkDataObject::POINT),
+                                          {"cells", vtkDataObject::CELL},
+                                          {"rows", vtkDataObject::ROW},
+                                          {"field", vtkDataObject::FIELD}}) {
     vtkPVDataSetAttributesInformation* attributes = data->GetAttributeInformation(association);
-    for (int i = 0; attributes && i < attributes->GetNumberOfArrays() && (inFull || association != vtkDataObject::FIELD); ++i) {
+    for (int i = 0;
+         attributes && i < attributes->GetNumberOfArrays() && (inFull || association != vtkDataObject::FIELD); ++i) {
       if (!inFull && i == kMostInOverview) {
         arrays[name]["…"] = std::to_string(attributes->GetNumberOfArrays() - i) + " more";
         break;
@@ -215,7 +240,9 @@ Json describeArrays(vtkPVDataInformation* data, bool inFull) {
       const int components = array->GetNumberOfComponents();
       const double* range = array->GetComponentRange(components > 1 ? -1 : 0);
       Json& entry = arrays[name][orEmpty(array->GetName())];
-      entry = array->GetDataType() == VTK_STRING ? Json("text") : range[0] > range[1] ? Json("no values") : roundedAll(range, 2);
+      entry = array->GetDataType() == VTK_STRING ? Json("text")
+              : range[0] > range[1]              ? Json("no values")
+                                                 : roundedAll(range, 2);
       if (components > 1)
         entry = {{"components", components}, {"magnitude", entry}};
       for (int c = 0; inFull && components > 1 && c < std::min(components, 9); ++c)
@@ -237,7 +264,8 @@ Json inspectPipeline(const std::string& source, std::size_t maxBytes) {
     }
     return result;
   }
-  result["active"] = {{"source", nameIn("sources", active("ActiveSources").proxy)}, {"view", nameIn("views", active("ActiveView").proxy)}};
+  result["active"] = {{"source", nameIn("sources", active("ActiveSources").proxy)},
+                      {"view", nameIn("views", active("ActiveView").proxy)}};
   result["views"] = Json::array();
   for (const Named& view : registered("views"))
     result["views"].push_back(describeView(view));

@@ -1,7 +1,7 @@
 #include "engine/Interrupter.h"
 
-#include "engine/ServerFiles.h"
 #include "engine/Proxies.h"
+#include "engine/ServerFiles.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkPVProgressHandler.h>
@@ -24,11 +24,13 @@ vtkObject* localObject(vtkSMProxy* proxy) {
 
 Interrupter::Interrupter(Activity& activity, Host& host)
     : activity_(activity), host_(host),
-      registrations_(vtkSMProxyManager::GetProxyManager(), {vtkCommand::RegisterEvent}, [this](unsigned long, void* data) {
-        const auto* registration = static_cast<vtkSMProxyManager::RegisteredProxyInformation*>(data);
-        if (const std::string group = orEmpty(registration->GroupName); registration->Proxy && (group == "sources" || group == "animation"))
-          watch(registration->Proxy);
-      }) {
+      registrations_(vtkSMProxyManager::GetProxyManager(), {vtkCommand::RegisterEvent},
+                     [this](unsigned long, void* data) {
+                       const auto* registration = static_cast<vtkSMProxyManager::RegisteredProxyInformation*>(data);
+                       if (const std::string group = orEmpty(registration->GroupName);
+                           registration->Proxy && (group == "sources" || group == "animation"))
+                         watch(registration->Proxy);
+                     }) {
   for (const char* group : {"sources", "animation"})
     for (const Named& entry : registered(group))
       watch(entry.proxy);
@@ -48,7 +50,9 @@ void Interrupter::watch(vtkSMProxy* proxy) {
       owner->InvokeCommand("Stop");
     stopped_.push_back(owner);
   };
-  watched_.emplace_back(object, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent, vtkCommand::AnimationCueTickEvent}, stopIfAsked);
+  watched_.emplace_back(
+      object, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent, vtkCommand::AnimationCueTickEvent},
+      stopIfAsked);
 }
 
 void Interrupter::beginStep() {
@@ -56,11 +60,13 @@ void Interrupter::beginStep() {
   vtkPVProgressHandler* handler = proxyManager().GetSession()->GetProgressHandler();
   // In the middle of a call to a server, a repaint that asked it something would garble both.
   const bool mayBreathe = ServerFiles::areLocal();
-  progress_.emplace(handler, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent}, [this, handler, mayBreathe](unsigned long, void*) {
-    activity_.setProgress(orEmpty(handler->GetLastProgressText()), handler->GetLastProgress() / 100.0);
-    if (mayBreathe && std::this_thread::get_id() == mainThread_)
-      tick();
-  });
+  progress_.emplace(handler, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent},
+                    [this, handler, mayBreathe](unsigned long, void*) {
+                      activity_.setProgress(orEmpty(handler->GetLastProgressText()),
+                                            handler->GetLastProgress() / 100.0);
+                      if (mayBreathe && std::this_thread::get_id() == mainThread_)
+                        tick();
+                    });
 }
 
 bool Interrupter::endStep() {

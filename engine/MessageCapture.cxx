@@ -30,7 +30,6 @@ std::string tidied(std::string text) {
 class CapturingWindow : public vtkOutputWindow {
 public:
   static CapturingWindow* New() { VTK_STANDARD_NEW_BODY(CapturingWindow); }
-  vtkTypeMacro(CapturingWindow, vtkOutputWindow);
 
   void DisplayText(const char* text) override {
     const std::lock_guard lock(mutex);
@@ -52,7 +51,9 @@ public:
 
 private:
   void add(bool isError, std::string text) {
-    const auto find = [&] { return std::find_if(messages.begin(), messages.end(), [&](const Json& m) { return m["text"] == text; }); };
+    const auto find = [&] {
+      return std::find_if(messages.begin(), messages.end(), [&](const Json& m) { return m["text"] == text; });
+    };
     if (find() == messages.end() && messages.size() >= kMostMessages)
       text = "(further messages, left out)";
     if (const auto known = find(); known != messages.end())
@@ -73,7 +74,9 @@ struct MessageCapture::Internals {
 
 MessageCapture::MessageCapture() : internals_(std::make_unique<Internals>()) {
   vtkOutputWindow::SetInstance(internals_->window);
-  const auto log = [](void* window, const vtkLogger::Message& message) { static_cast<CapturingWindow*>(window)->log(message); };
+  const auto log = [](void* window, const vtkLogger::Message& message) {
+    static_cast<CapturingWindow*>(window)->log(message);
+  };
   vtkLogger::AddCallback(kLoggerId, log, internals_->window.Get(), vtkLogger::VERBOSITY_WARNING);
 }
 

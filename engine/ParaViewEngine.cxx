@@ -30,13 +30,14 @@ public:
       : host_(host), tracker_(host, files_), interrupter_(activity, host), command_(std::move(command)) {
     vtkPythonInterpreter::Initialize();
     try {
-      python_.emplace(PythonBridge::Callbacks{
-          [this](const std::string& type, const Json& params) { return command_({type, params}); },
-          [this] { return interrupter_.tick(); },
-          [this](const std::string& path, bool family) {
-            if (script_ && (!family || ServerFiles::areLocal()))
-              script_->willWrite(path, family);
-          }});
+      python_.emplace(PythonBridge::Callbacks{[this](const std::string& type, const Json& params) {
+                                                return command_({type, params});
+                                              },
+                                              [this] { return interrupter_.tick(); },
+                                              [this](const std::string& path, bool family) {
+                                                if (script_ && (!family || ServerFiles::areLocal()))
+                                                  script_->willWrite(path, family);
+                                              }});
     } catch (const std::runtime_error& error) {
       pythonFault_ = error.what();
     }
@@ -58,12 +59,22 @@ public:
         script_ = nullptr;
         stoppedFilters = interrupter_.endStep();
       });
-      result = python().call("run", {{"code", script.code}, {"name", script.name}, {"arguments", script.arguments}, {"gone", tracker_.takeDeparted()}});
+      result = python().call("run", {{"code", script.code},
+                                     {"name", script.name},
+                                     {"arguments", script.arguments},
+                                     {"gone", tracker_.takeDeparted()}});
       if (tracker_.revision() != revision && result["interrupted"] == false)
         updateViews();
     }
-    return {textOf(result, "stdout") + capture.printed(), result["stderr"], result["error"], result["traceback"], result["value"],
-            capture.messages(), result["hints"], result["variables"], stoppedFilters || result["interrupted"] == true};
+    return {textOf(result, "stdout") + capture.printed(),
+            result["stderr"],
+            result["error"],
+            result["traceback"],
+            result["value"],
+            capture.messages(),
+            result["hints"],
+            result["variables"],
+            stoppedFilters || result["interrupted"] == true};
   }
 
   Strings diagnose(const Changes& changes, const Outcome& outcome) override {
@@ -95,7 +106,8 @@ public:
   Restoration restore(const State& target, bool acceptInexact) override {
     const Host::Scope notUndoable = host_.excludeFromUndo();
     const MessageCapture capture;
-    Restoration restoration = target.script().empty() ? rebuild(tracker_, host_, target, acceptInexact) : runScript(target.script());
+    Restoration restoration =
+        target.script().empty() ? rebuild(tracker_, host_, target, acceptInexact) : runScript(target.script());
     updateViews();
     restoration.messages = capture.messages();
     return restoration;
@@ -111,7 +123,8 @@ public:
     const Host::Scope notUndoable = host_.excludeFromUndo();
     vtkSMProxy* source = findSource(query["source"]);
     if (!computedData({source}))
-      throw std::invalid_argument(nameIn("sources", source) + " is not computed yet; show it, or call its UpdatePipeline()");
+      throw std::invalid_argument(nameIn("sources", source) +
+                                  " is not computed yet; show it, or call its UpdatePipeline()");
     Json arguments = query;
     arguments["source"] = source->GetGlobalID();
     arguments["arrays"] = describeArrays(computedData({source}), true);
@@ -134,7 +147,8 @@ public:
   }
 
   std::string reference(const std::string& kind, const std::string& name) override {
-    return kind == "function" ? python().call("describe_function", {{"name", name}}).get<std::string>() : proxyReference(kind, name);
+    return kind == "function" ? python().call("describe_function", {{"name", name}}).get<std::string>()
+                              : proxyReference(kind, name);
   }
 
   bool isLocal() override {
@@ -176,7 +190,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> makeParaViewEngine(Host& host, Activity& activity, std::function<Json(const Request&)> command) {
+std::unique_ptr<Engine> makeParaViewEngine(Host& host, Activity& activity,
+                                           std::function<Json(const Request&)> command) {
   return std::make_unique<ParaViewEngine>(host, activity, std::move(command));
 }
 

@@ -30,10 +30,12 @@ Json exactly(double value) {
   return std::isfinite(value) ? Json(value) : Json(std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
 }
 
-template <typename Element, typename Property> void setNumbers(Property* property, const Json& elements) {
+template <typename Element, typename Property>
+void setNumbers(Property* property, const Json& elements) {
   std::vector<Element> numbers;
   for (const Json& element : elements)
-    numbers.push_back(element.is_string() ? static_cast<Element>(std::stod(element.get<std::string>())) : element.get<Element>());
+    numbers.push_back(element.is_string() ? static_cast<Element>(std::stod(element.get<std::string>()))
+                                          : element.get<Element>());
   property->SetElements(numbers.data(), static_cast<unsigned>(numbers.size()));
 }
 
@@ -46,7 +48,9 @@ vtkSMSessionProxyManager& proxyManager() {
   return *manager;
 }
 
-std::string orEmpty(const char* text) { return text ? text : ""; }
+std::string orEmpty(const char* text) {
+  return text ? text : "";
+}
 
 std::vector<Named> registered(const char* group) {
   std::vector<Named> found;
@@ -55,7 +59,8 @@ std::vector<Named> registered(const char* group) {
   entry->SetModeToOneGroup();
   for (entry->Begin(group); !entry->IsAtEnd(); entry->Next())
     found.push_back({entry->GetKey(), entry->GetProxy()});
-  std::sort(found.begin(), found.end(), [](const Named& a, const Named& b) { return a.proxy->GetGlobalID() < b.proxy->GetGlobalID(); });
+  std::sort(found.begin(), found.end(),
+            [](const Named& a, const Named& b) { return a.proxy->GetGlobalID() < b.proxy->GetGlobalID(); });
   return found;
 }
 
@@ -66,16 +71,21 @@ Strings namesOf(const std::vector<Named>& proxies) {
   return names;
 }
 
-std::string nameIn(const char* group, vtkSMProxy* proxy) { return proxy ? orEmpty(proxyManager().GetProxyName(group, proxy)) : ""; }
+std::string nameIn(const char* group, vtkSMProxy* proxy) {
+  return proxy ? orEmpty(proxyManager().GetProxyName(group, proxy)) : "";
+}
 
 vtkSMProxy* findSource(const std::string& name) {
   const std::vector<Named> sources = registered("sources");
   for (const auto& [sourceName, proxy] : sources)
-    if (name.empty() ? proxy == active("ActiveSources").proxy : name == sourceName || name == proxy->GetGlobalIDAsString())
+    if (name.empty() ? proxy == active("ActiveSources").proxy
+                     : name == sourceName || name == proxy->GetGlobalIDAsString())
       return proxy;
   const Strings similar = closest(name, namesOf(sources));
-  throw std::invalid_argument((name.empty() ? "no source is active" : "there is no source '" + shortened(name, 80) + "'") +
-                              (sources.empty() ? "; the pipeline is empty" : "; choose from " + listed(similar.empty() ? namesOf(sources) : similar, 20)));
+  throw std::invalid_argument(
+      (name.empty() ? "no source is active" : "there is no source '" + shortened(name, 80) + "'") +
+      (sources.empty() ? "; the pipeline is empty"
+                       : "; choose from " + listed(similar.empty() ? namesOf(sources) : similar, 20)));
 }
 
 Port asPort(vtkSMProxy* proxy) {
@@ -90,7 +100,8 @@ Port active(const char* model) {
 
 Port inputOf(vtkSMProxy* proxy) {
   auto* input = vtkSMInputProperty::SafeDownCast(proxy->GetProperty("Input"));
-  return input && input->GetNumberOfProxies() > 0 ? Port{input->GetProxy(0), input->GetOutputPortForConnection(0)} : Port{};
+  return input && input->GetNumberOfProxies() > 0 ? Port{input->GetProxy(0), input->GetOutputPortForConnection(0)}
+                                                  : Port{};
 }
 
 std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property) {
@@ -107,20 +118,23 @@ vtkPVDataInformation* computedData(const Port& port) {
     static bool needsUpdate(vtkSMProxy* proxy) { return proxy->*&Access::NeedsUpdate; }
   };
   auto* source = vtkSMSourceProxy::SafeDownCast(port.proxy);
-  if (!source || !source->GetOutputPortsCreated() || port.index >= source->GetNumberOfOutputPorts() || Access::needsUpdate(source))
+  if (!source || !source->GetOutputPortsCreated() || port.index >= source->GetNumberOfOutputPorts() ||
+      Access::needsUpdate(source))
     return nullptr;
   return source->GetDataInformation(port.index);
 }
 
 std::string pythonName(const std::string& label) {
   std::string name;
-  std::copy_if(label.begin(), label.end(), std::back_inserter(name), [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c)); });
+  std::copy_if(label.begin(), label.end(), std::back_inserter(name),
+               [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c)); });
   return name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) ? name : "a" + name;
 }
 
 std::string pythonName(vtkSMProperty* property, const std::string& key) {
   // A sub-proxy's property that is exposed under another name goes by that name.
-  return key == orEmpty(property->GetXMLName()) && property->GetXMLLabel() ? pythonName(property->GetXMLLabel()) : pythonName(key);
+  return key == orEmpty(property->GetXMLName()) && property->GetXMLLabel() ? pythonName(property->GetXMLLabel())
+                                                                           : pythonName(key);
 }
 
 void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::string&, vtkSMProperty*)>& visit) {
@@ -172,7 +186,8 @@ void setElements(vtkSMProperty* property, const Json& elements) {
 
 std::string enumerationWord(vtkSMProperty* property) {
   auto* integers = vtkSMIntVectorProperty::SafeDownCast(property);
-  auto* domain = integers && integers->GetNumberOfElements() == 1 ? property->FindDomain<vtkSMEnumerationDomain>() : nullptr;
+  auto* domain =
+      integers && integers->GetNumberOfElements() == 1 ? property->FindDomain<vtkSMEnumerationDomain>() : nullptr;
   return domain ? orEmpty(domain->GetEntryTextForValue(integers->GetElement(0))) : "";
 }
 
@@ -181,7 +196,8 @@ Strings allowedWords(vtkSMProperty* property) {
   if (auto* domain = property->FindDomain<vtkSMEnumerationDomain>(); domain && property->IsA("vtkSMIntVectorProperty"))
     for (unsigned i = 0; i < domain->GetNumberOfEntries(); ++i)
       allowed.push_back(domain->GetEntryText(i));
-  if (auto* domain = property->FindDomain<vtkSMStringListDomain>(); domain && !domain->IsA("vtkSMArrayListDomain") && !domain->IsA("vtkSMFileListDomain"))
+  if (auto* domain = property->FindDomain<vtkSMStringListDomain>();
+      domain && !domain->IsA("vtkSMArrayListDomain") && !domain->IsA("vtkSMFileListDomain"))
     for (unsigned i = 0; i < domain->GetNumberOfStrings(); ++i)
       allowed.push_back(domain->GetString(i));
   return allowed;
@@ -205,7 +221,8 @@ Json rounded(double value) {
   if (value == std::floor(value) && std::abs(value) < 1e15)
     return static_cast<std::int64_t>(value);
   std::array<char, 32> digits{};
-  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 6).ptr;
+  const char* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 6).ptr;
   std::from_chars(digits.data(), end, value);
   return value;
 }

@@ -40,7 +40,8 @@ void announceWrite(py::handle path) {
 /// In C++, because it is called for every audited event in the process.
 int audit(const char* eventName, PyObject* arguments, void*) {
   const std::string_view event = eventName;
-  if ((event != "open" && event != "os.rename" && event != "os.remove") || !current || current->thread != std::this_thread::get_id())
+  if ((event != "open" && event != "os.rename" && event != "os.remove") || !current ||
+      current->thread != std::this_thread::get_id())
     return 0;
   try {
     const auto values = py::reinterpret_borrow<py::tuple>(arguments);
@@ -92,7 +93,9 @@ PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Intern
   current = &internals_->state;
 }
 
-PythonBridge::~PythonBridge() { current = nullptr; }
+PythonBridge::~PythonBridge() {
+  current = nullptr;
+}
 
 Json PythonBridge::call(const std::string& function, const Json& arguments) {
   try {

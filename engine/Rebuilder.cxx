@@ -29,7 +29,8 @@ constexpr int kMostPasses = 4;
 
 void loadXml(vtkSMProxy* proxy, const std::string& content, vtkSMProxyLocator* locator) {
   vtkNew<vtkPVXMLParser> parser;
-  if (!parser->Parse(("<Proxy>" + content + "</Proxy>").c_str()) || !proxy->LoadXMLState(parser->GetRootElement(), locator))
+  if (!parser->Parse(("<Proxy>" + content + "</Proxy>").c_str()) ||
+      !proxy->LoadXMLState(parser->GetRootElement(), locator))
     throw std::runtime_error("ParaView refused the stored state of a " + orEmpty(proxy->GetXMLName()));
 }
 
@@ -63,7 +64,9 @@ public:
   }
 
 private:
-  vtkSMProxy* resolve(const Json& reference) const { return reference.is_null() ? nullptr : tracker_.proxy(reference["ref"]); }
+  vtkSMProxy* resolve(const Json& reference) const {
+    return reference.is_null() ? nullptr : tracker_.proxy(reference["ref"]);
+  }
 
   void makeMissingProxies(Strings& lost) {
     for (const auto& [key, record] : wanted_) {
@@ -125,11 +128,9 @@ private:
     for (const auto& [name, choice] : choices.items()) {
       vtkSMProperty* property = proxy->GetProperty(name.c_str());
       auto* domain = property ? property->FindDomain<vtkSMProxyListDomain>() : nullptr;
-      std::vector<vtkSMProxy*> options;
       for (const Json& option : choice["proxies"])
-        options.push_back(resolve(option));
-      if (domain)
-        domain->SetProxies(options.data(), static_cast<unsigned>(options.size()));
+        if (domain && !domain->HasProxy(resolve(option)))
+          domain->AddProxy(resolve(option));
     }
   }
 
@@ -171,7 +172,8 @@ private:
   std::set<std::pair<std::string, std::string>> placesOf(const Json& names) const {
     std::set<std::pair<std::string, std::string>> places;
     for (const Json& name : names) {
-      const Registration place = registrationOf(name, name.contains("owner") ? tracker_.proxy(name["owner"])->GetGlobalIDAsString() : "");
+      const Registration place =
+          registrationOf(name, name.contains("owner") ? tracker_.proxy(name["owner"])->GetGlobalIDAsString() : "");
       places.emplace(place.group, place.name);
     }
     return places;
@@ -196,11 +198,13 @@ private:
       vtkSMProxy* view = resolve(cell["view"]);
       if (view)
         locator->AssignProxy(view->GetGlobalID(), view);
-      cells += "<Item direction=\"" + dump(cell["direction"]) + "\" fraction=\"" + dump(cell["fraction"]) + "\" view=\"" +
-               (view ? view->GetGlobalIDAsString() : "0") + "\"/>";
+      cells += "<Item direction=\"" + dump(cell["direction"]) + "\" fraction=\"" + dump(cell["fraction"]) +
+               "\" view=\"" + (view ? view->GetGlobalIDAsString() : "0") + "\"/>";
     }
     layout->RestoreMaximizedState();
-    loadXml(layout, "<Layout number_of_elements=\"" + std::to_string(record["cells"].size()) + "\">" + cells + "</Layout>", locator);
+    loadXml(layout,
+            "<Layout number_of_elements=\"" + std::to_string(record["cells"].size()) + "\">" + cells + "</Layout>",
+            locator);
     if (record.contains("maximized"))
       layout->MaximizeCell(record["maximized"]);
   }
@@ -210,7 +214,8 @@ private:
       const Json& selection = member(selections, std::to_string(port));
       source->CleanSelectionInputs(port);
       if (!selection.is_null())
-        source->SetSelectionInput(port, vtkSMSourceProxy::SafeDownCast(resolve(selection)), selection.value("port", 0U));
+        source->SetSelectionInput(port, vtkSMSourceProxy::SafeDownCast(resolve(selection)),
+                                  selection.value("port", 0U));
     }
   }
 
@@ -229,7 +234,8 @@ private:
     for (const auto& [name, stored] : scene_["links"].items()) {
       if (member(oldScene_["links"], name) == stored)
         continue;
-      const auto link = vtk::TakeSmartPointer(vtkSMLink::SafeDownCast(vtkClientServerStreamInstantiator::CreateInstance(textOf(stored, "class").c_str())));
+      const auto link = vtk::TakeSmartPointer(
+          vtkSMLink::SafeDownCast(vtkClientServerStreamInstantiator::CreateInstance(textOf(stored, "class").c_str())));
       if (!link)
         throw std::runtime_error("this ParaView cannot make the link " + name);
       for (const Json& end : stored["ends"]) {
@@ -250,7 +256,8 @@ private:
   void activate(const char* name) {
     const auto item = [&](const Json& reference) -> vtkSMProxy* {
       auto* source = vtkSMSourceProxy::SafeDownCast(resolve(reference));
-      return source && reference.contains("port") ? source->GetOutputPort(reference["port"].get<unsigned>()) : resolve(reference);
+      return source && reference.contains("port") ? source->GetOutputPort(reference["port"].get<unsigned>())
+                                                  : resolve(reference);
     };
     if (tracker_.recorder().scene()[name] == scene_[name])
       return;
@@ -325,8 +332,8 @@ Restoration rebuild(Tracker& tracker, Host& host, const State& target, bool acce
   result.reverted = true;
   result.lost.clear();
   if (const Strings remaining = converge(tracker, host, *start, result.lost); !remaining.empty())
-    throw std::runtime_error("the restore failed (" + listed(result.mismatches, 3) + "), and going back left " + listed(remaining, 3) +
-                             "; the state before the attempt is kept in the history");
+    throw std::runtime_error("the restore failed (" + listed(result.mismatches, 3) + "), and going back left " +
+                             listed(remaining, 3) + "; the state before the attempt is kept in the history");
   return result;
 }
 

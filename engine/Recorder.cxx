@@ -40,14 +40,19 @@ std::string extraXmlText(vtkSMProxy* proxy) {
 
 } // namespace
 
-vtkSMSettingsProxy* palette() { return vtkSMSettingsProxy::SafeDownCast(proxyManager().GetProxy("settings", "ColorPalette")); }
-
-std::string paraViewVersion() {
-  return std::to_string(vtkSMProxyManager::GetVersionMajor()) + "." + std::to_string(vtkSMProxyManager::GetVersionMinor()) +
-         "." + std::to_string(vtkSMProxyManager::GetVersionPatch());
+vtkSMSettingsProxy* palette() {
+  return vtkSMSettingsProxy::SafeDownCast(proxyManager().GetProxy("settings", "ColorPalette"));
 }
 
-bool holdsDataInMemory(vtkSMProxy* proxy) { return contains(orEmpty(proxy->GetVTKClassName()), "TrivialProducer"); }
+std::string paraViewVersion() {
+  return std::to_string(vtkSMProxyManager::GetVersionMajor()) + "." +
+         std::to_string(vtkSMProxyManager::GetVersionMinor()) + "." +
+         std::to_string(vtkSMProxyManager::GetVersionPatch());
+}
+
+bool holdsDataInMemory(vtkSMProxy* proxy) {
+  return contains(orEmpty(proxy->GetVTKClassName()), "TrivialProducer");
+}
 
 bool Recorder::isRecorded(const std::string& property) const {
   return property != "CacheKey" && property != "UseCache" && (property != "ViewSize" || !host_.hasWindow());
@@ -105,7 +110,8 @@ void Recorder::recordLayout(vtkSMProxy* proxy, Json& record) const {
     cells->GetNestedElement(i)->GetScalarAttribute("direction", &direction);
     cells->GetNestedElement(i)->GetScalarAttribute("view", &view);
     const auto cell = static_cast<int>(i);
-    record["cells"].push_back({{"direction", direction}, {"fraction", direction != 0 ? layout->GetSplitFraction(cell) : 0.5},
+    record["cells"].push_back({{"direction", direction},
+                               {"fraction", direction != 0 ? layout->GetSplitFraction(cell) : 0.5},
                                {"view", reference({view != 0 ? layout->GetView(cell) : nullptr})}});
   }
   if (layout->GetMaximizedCell() >= 0)
@@ -113,7 +119,8 @@ void Recorder::recordLayout(vtkSMProxy* proxy, Json& record) const {
 }
 
 Json Recorder::record(vtkSMProxy* proxy) const {
-  Json record{{"group", orEmpty(proxy->GetXMLGroup())}, {"type", orEmpty(proxy->GetXMLName())}, {"props", Json::object()}};
+  Json record{
+      {"group", orEmpty(proxy->GetXMLGroup())}, {"type", orEmpty(proxy->GetXMLName())}, {"props", Json::object()}};
   forEachProperty(proxy, [&](const std::string& name, vtkSMProperty* property) {
     if (isRecorded(name))
       recordProperty(proxy, name, property, record);
@@ -129,7 +136,8 @@ Json Recorder::record(vtkSMProxy* proxy) const {
     record["unapplied"] = true;
   if (proxy->IsA("vtkSMViewLayoutProxy"))
     recordLayout(proxy, record);
-  for (const char* kind : {"vtkSMSelfGeneratingSourceProxy", "vtkSMMultiplexerSourceProxy", "vtkSMComparativeAnimationCueProxy"})
+  for (const char* kind :
+       {"vtkSMSelfGeneratingSourceProxy", "vtkSMMultiplexerSourceProxy", "vtkSMComparativeAnimationCueProxy"})
     if (proxy->IsA(kind))
       record["xml"] = extraXmlText(proxy);
   return record;

@@ -44,12 +44,14 @@ Image fitted(const Image& image, int width, int height) {
     return image;
   vtkNew<vtkImageResize> resize;
   resize->SetInputData(image);
-  resize->SetOutputDimensions(std::max(1, static_cast<int>(size[0] * scale)), std::max(1, static_cast<int>(size[1] * scale)), 1);
+  resize->SetOutputDimensions(std::max(1, static_cast<int>(size[0] * scale)),
+                              std::max(1, static_cast<int>(size[1] * scale)), 1);
   resize->Update();
   return resize->GetOutput();
 }
 
-template <typename Writer> std::string encoded(Writer* writer, const Image& image) {
+template <typename Writer>
+std::string encoded(Writer* writer, const Image& image) {
   writer->SetInputData(image);
   writer->WriteToMemoryOn();
   writer->Write();
@@ -68,7 +70,8 @@ std::string toJpeg(const Image& image) {
 }
 
 Picture encode(Image image, const std::string& view, std::size_t maxBytes) {
-  Picture picture{encoded(vtkNew<vtkPNGWriter>().Get(), image), "png", 0, 0, view, toJpeg(fitted(image, kPreviewSide, kPreviewSide))};
+  Picture picture{encoded(vtkNew<vtkPNGWriter>().Get(), image),     "png", 0, 0, view,
+                  toJpeg(fitted(image, kPreviewSide, kPreviewSide))};
   while (picture.bytes.size() > maxBytes) {
     if (std::exchange(picture.format, "jpeg") == "jpeg")
       image = fitted(image, image->GetDimensions()[0] * 3 / 4, image->GetDimensions()[1] * 3 / 4);
@@ -88,16 +91,20 @@ Named findTarget(const std::string& name) {
   for (const Named& entry : registered("layouts"))
     targets.push_back(entry);
   for (const Named& target : targets)
-    if (name.empty() ? target.proxy == view : name == "layout" ? target.proxy == (layout ? layout : view) : name == target.name)
+    if (name.empty()       ? target.proxy == view
+        : name == "layout" ? target.proxy == (layout ? layout : view)
+                           : name == target.name)
       return target;
-  throw std::invalid_argument("there is no view '" + shortened(name, 80) + "'; choose from " + join(namesOf(targets), ", ") + ", layout, window");
+  throw std::invalid_argument("there is no view '" + shortened(name, 80) + "'; choose from " +
+                              join(namesOf(targets), ", ") + ", layout, window");
 }
 
 std::vector<vtkSmartPointer<vtkSMProxy>> visibleWidgets(const std::vector<vtkSMViewProxy*>& views) {
   std::vector<vtkSmartPointer<vtkSMProxy>> found;
   for (vtkSMViewProxy* view : views)
     for (vtkSMProxy* widget : proxiesIn(view, "HiddenRepresentations"))
-      if (widget->IsA("vtkSMNewWidgetRepresentationProxyAbstract") && vtkSMPropertyHelper(widget, "Visibility", true).GetAsInt() != 0)
+      if (widget->IsA("vtkSMNewWidgetRepresentationProxyAbstract") &&
+          vtkSMPropertyHelper(widget, "Visibility", true).GetAsInt() != 0)
         found.emplace_back(widget);
   return found;
 }
@@ -111,7 +118,8 @@ void showWidgets(const std::vector<vtkSmartPointer<vtkSMProxy>>& widgets, bool v
 }
 
 Image render(vtkSMViewProxy* view, vtkSMViewLayoutProxy* layout, const Shot& shot) {
-  const auto options = vtk::TakeSmartPointer(vtkSMSaveScreenshotProxy::SafeDownCast(proxyManager().NewProxy("misc", "SaveScreenshot")));
+  const auto options =
+      vtk::TakeSmartPointer(vtkSMSaveScreenshotProxy::SafeDownCast(proxyManager().NewProxy("misc", "SaveScreenshot")));
   vtkNew<vtkSMParaViewPipelineController> controller;
   controller->PreInitializeProxy(options);
   vtkSMPropertyHelper(options, "View").Set(view);
@@ -145,7 +153,8 @@ Picture takeScreenshot(Host& host, const Shot& shot) {
   if (view && orEmpty(view->GetXMLName()) == "SpreadSheetView") {
     const Image table = toImage(host.grab(view));
     if (!table)
-      throw std::runtime_error("a spreadsheet has no picture outside a layout of ParaView's window; read its data with code");
+      throw std::runtime_error(
+          "a spreadsheet has no picture outside a layout of ParaView's window; read its data with code");
     return encode(fitted(table, shot.width, shot.height), target.name, shot.maxBytes);
   }
 

@@ -27,7 +27,9 @@ void collect(vtkPVFileInformation* folder, Json& listing) {
 
 } // namespace
 
-bool ServerFiles::areLocal() { return !proxyManager().GetSession()->IsA("vtkSMSessionClient"); }
+bool ServerFiles::areLocal() {
+  return !proxyManager().GetSession()->IsA("vtkSMSessionClient");
+}
 
 const Json& ServerFiles::remoteListing(const std::string& folder) {
   const auto [listing, isNew] = listings_.try_emplace(folder, Json::object());

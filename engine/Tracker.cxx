@@ -18,15 +18,19 @@ constexpr std::string_view kHelperGroup = "pq_helper_proxies.";
 constexpr std::string_view kSeparatePrefix = "Separate_";
 
 /// Far from the keys of other runs, whose states may be restored here, yet exact as a JSON double.
-Key firstKey() { return static_cast<Key>(std::stoull(platform::randomHex(6), nullptr, 16)) + keys::kAnimation; }
+Key firstKey() {
+  return static_cast<Key>(std::stoull(platform::randomHex(6), nullptr, 16)) + keys::kAnimation;
+}
 
 bool isSceneGroup(const std::string& group, const std::string& name) {
   return !endsWith(group, "_prototypes") && !startsWith(group, "_") && (group != "settings" || name == "ColorPalette");
 }
 
 std::optional<Key> fixedKey(const std::string& type) {
-  static const std::map<std::string, Key> fixed{{"ColorPalette", keys::kPalette}, {"MaterialLibrary", keys::kMaterials},
-                                                {"TimeKeeper", keys::kTimeKeeper}, {"TimeAnimationCue", keys::kTimeTrack},
+  static const std::map<std::string, Key> fixed{{"ColorPalette", keys::kPalette},
+                                                {"MaterialLibrary", keys::kMaterials},
+                                                {"TimeKeeper", keys::kTimeKeeper},
+                                                {"TimeAnimationCue", keys::kTimeTrack},
                                                 {"AnimationScene", keys::kAnimation}};
   const auto found = fixed.find(type);
   return found == fixed.end() ? std::nullopt : std::optional(found->second);
@@ -40,15 +44,19 @@ vtkSMProxy* proxyWithId(const std::string& id) {
 } // namespace
 
 Tracker::Tracker(Host& host, ServerFiles& files)
-    : host_(host), files_(files), recorder_(host, [this](vtkSMProxy* proxy) { return keyOf(proxy); }), lastKey_(firstKey()),
+    : host_(host), files_(files), recorder_(host, [this](vtkSMProxy* proxy) { return keyOf(proxy); }),
+      lastKey_(firstKey()),
       registrations_(vtkSMProxyManager::GetProxyManager(),
                      {vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent, vtkSMProxyManager::ActiveSessionChanged},
-                     [this](unsigned long event, void* data) { noticeRegistration(event == vtkSMProxyManager::ActiveSessionChanged ? nullptr : data); }),
-      sessions_(vtkProcessModule::GetProcessModule(), {vtkCommand::ConnectionClosedEvent}, [this](unsigned long, void*) {
-        std::exchange(retained_, {}).clear();
-        while (!entries_.empty())
-          forget(entries_.begin()->first);
-      }) {
+                     [this](unsigned long event, void* data) {
+                       noticeRegistration(event == vtkSMProxyManager::ActiveSessionChanged ? nullptr : data);
+                     }),
+      sessions_(vtkProcessModule::GetProcessModule(), {vtkCommand::ConnectionClosedEvent},
+                [this](unsigned long, void*) {
+                  std::exchange(retained_, {}).clear();
+                  while (!entries_.empty())
+                    forget(entries_.begin()->first);
+                }) {
   host_.appliedChanged = [this](vtkSMProxy* proxy) { touch(proxy); };
 }
 
@@ -90,8 +98,11 @@ void Tracker::bind(Key key, vtkSMProxy* proxy) {
     }
     mark(key);
   };
-  entry.observation.emplace(proxy, std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent, vtkCommand::SelectionChangedEvent,
-                                                                        vtkCommand::ConfigureEvent, vtkCommand::DeleteEvent}, listen);
+  entry.observation.emplace(proxy,
+                            std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent,
+                                                                 vtkCommand::SelectionChangedEvent,
+                                                                 vtkCommand::ConfigureEvent, vtkCommand::DeleteEvent},
+                            listen);
   dirty_.insert(key);
 }
 
@@ -127,7 +138,8 @@ std::vector<unsigned> Tracker::takeDeparted() {
 void Tracker::pollQuietChanges() {
   for (const Key key : polled_) {
     Entry& entry = entries_.at(key);
-    if (entry.proxy->GetNumberOfAnnotations() > 0 || (entry.record && startsWith(entry.record->text, "{\"annotations\"")))
+    if (entry.proxy->GetNumberOfAnnotations() > 0 ||
+        (entry.record && startsWith(entry.record->text, "{\"annotations\"")))
       dirty_.insert(key);
     // Code that moves the vtkCamera itself reaches the properties only at the next render.
     auto* view = dynamic_cast<vtkSMRenderViewProxy*>(entry.proxy);
@@ -156,7 +168,8 @@ void Tracker::readRegistrations() {
     found.emplace_back(entry->GetProxy(), std::move(registration));
   }
   // Keys follow the order of making, so that what is made again comes in the same order.
-  std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.first->GetGlobalID() < b.first->GetGlobalID(); });
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& a, const auto& b) { return a.first->GetGlobalID() < b.first->GetGlobalID(); });
   for (const auto& [proxy, registration] : found)
     keyOf(proxy);
 
@@ -168,7 +181,8 @@ void Tracker::readRegistrations() {
       if (!owner)
         continue;
       registration.update({{"group", "helpers"}, {"owner", keyOf(owner)}});
-    } else if (vtkSMProxy* owner = startsWith(name, kSeparatePrefix) ? proxyWithId(name.substr(kSeparatePrefix.size())) : nullptr;
+    } else if (vtkSMProxy* owner =
+                   startsWith(name, kSeparatePrefix) ? proxyWithId(name.substr(kSeparatePrefix.size())) : nullptr;
                owner && group != "sources" && !nameIn("representations", owner).empty()) {
       registration.update({{"name", name.substr(name.find('_', kSeparatePrefix.size()) + 1)}, {"owner", keyOf(owner)}});
     }

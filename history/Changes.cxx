@@ -95,7 +95,9 @@ private:
     return changes_.back();
   }
 
-  bool differs(Key key, const char* part) { return member(before_.record(key), part) != member(after_.record(key), part); }
+  bool differs(Key key, const char* part) {
+    return member(before_.record(key), part) != member(after_.record(key), part);
+  }
 
   void describeScene() {
     const Json& oldLinks = member(before_.record(keys::kScene), "links");
@@ -154,8 +156,8 @@ private:
     bool moved = false;
     for (const auto& [name, values] : member(after_.record(key), "props").items()) {
       const Json& old = member(member(before_.record(key), "props"), name);
-      const bool followsPalette = member(after_.record(key), "palette").contains(name) &&
-                                  member(before_.record(key), "palette").contains(name);
+      const bool followsPalette =
+          member(after_.record(key), "palette").contains(name) && member(before_.record(key), "palette").contains(name);
       if (old.is_null() || old == values || isBookkeeping(name) || followsPalette || isPlacedByParaView(key, name))
         continue;
       if (group == "views" && isViewpoint(name))
@@ -202,7 +204,8 @@ Changes describeChanges(const State& before, const State& after) {
   for (const Key key : differingKeys(before, after))
     describer.describe(key);
   Changes changes = describer.take();
-  std::stable_sort(changes.begin(), changes.end(), [](const Change& a, const Change& b) { return rankOf(a) < rankOf(b); });
+  std::stable_sort(changes.begin(), changes.end(),
+                   [](const Change& a, const Change& b) { return rankOf(a) < rankOf(b); });
   return changes;
 }
 
@@ -222,8 +225,8 @@ Strings mismatches(const State& wanted, const State& actual) {
       if (const Json& got = member(member(b, "props"), name); !got.is_null() && got != values)
         found.push_back(goal.label(key) + "." + goal.property(key, name) + " is " +
                         inWords(readable(result, key, name)) + ", not " + inWords(readable(goal, key, name)));
-    for (const char* part : {"names", "choices", "cells", "maximized", "selections", "palette", "annotations",
-                             "links", "ActiveSources", "ActiveView"})
+    for (const char* part : {"names", "choices", "cells", "maximized", "selections", "palette", "annotations", "links",
+                             "ActiveSources", "ActiveView"})
       if (member(a, part) != member(b, part) && !(keys::isFixed(key) && part == std::string("names")))
         found.push_back(goal.label(key) + " differs in its " + part);
   }

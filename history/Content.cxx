@@ -29,8 +29,8 @@ Hash hashOf(std::string_view bytes) {
 std::string pack(std::string_view bytes, std::string_view base) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  packed.resize(checked(ZSTD_compress_usingDict(context.get(), packed.data(), packed.size(), bytes.data(),
-                                                bytes.size(), base.data(), base.size(), kLevel)));
+  packed.resize(checked(ZSTD_compress_usingDict(context.get(), packed.data(), packed.size(), bytes.data(), bytes.size(),
+                                                base.data(), base.size(), kLevel)));
   return packed;
 }
 

@@ -9,7 +9,9 @@ namespace {
 
 constexpr int kBusyTimeoutMs = 10'000;
 
-const char* nonNull(std::string_view bytes) { return bytes.data() ? bytes.data() : ""; }
+const char* nonNull(std::string_view bytes) {
+  return bytes.data() ? bytes.data() : "";
+}
 
 } // namespace
 
@@ -29,18 +31,26 @@ bool Database::Rows::next() {
   return code == SQLITE_ROW;
 }
 
-std::int64_t Database::Rows::integer(int column) const { return sqlite3_column_int64(statement_, column); }
+std::int64_t Database::Rows::integer(int column) const {
+  return sqlite3_column_int64(statement_, column);
+}
 
-double Database::Rows::real(int column) const { return sqlite3_column_double(statement_, column); }
+double Database::Rows::real(int column) const {
+  return sqlite3_column_double(statement_, column);
+}
 
 std::string Database::Rows::text(int column) const {
   const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
   return bytes ? std::string(bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))) : "";
 }
 
-void Database::Rows::bind(int index, std::int64_t value) { database_->check(sqlite3_bind_int64(statement_, index, value)); }
+void Database::Rows::bind(int index, std::int64_t value) {
+  database_->check(sqlite3_bind_int64(statement_, index, value));
+}
 
-void Database::Rows::bind(int index, double value) { database_->check(sqlite3_bind_double(statement_, index, value)); }
+void Database::Rows::bind(int index, double value) {
+  database_->check(sqlite3_bind_double(statement_, index, value));
+}
 
 void Database::Rows::bind(int index, std::string_view value) {
   database_->check(sqlite3_bind_text64(statement_, index, nonNull(value), value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
@@ -82,9 +92,13 @@ Database::~Database() {
   sqlite3_close(connection_);
 }
 
-void Database::runScript(const std::string& sql) { check(sqlite3_exec(connection_, sql.c_str(), nullptr, nullptr, nullptr)); }
+void Database::runScript(const std::string& sql) {
+  check(sqlite3_exec(connection_, sql.c_str(), nullptr, nullptr, nullptr));
+}
 
-std::int64_t Database::lastInsertedId() const { return sqlite3_last_insert_rowid(connection_); }
+std::int64_t Database::lastInsertedId() const {
+  return sqlite3_last_insert_rowid(connection_);
+}
 
 sqlite3_stmt* Database::prepared(const std::string& sql) {
   sqlite3_stmt*& statement = statements_[sql];

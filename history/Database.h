@@ -68,19 +68,22 @@ public:
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
 
-  template <typename... Values> Rows query(const std::string& sql, const Values&... values) {
+  template <typename... Values>
+  Rows query(const std::string& sql, const Values&... values) {
     Rows rows(*this, prepared(sql));
     [[maybe_unused]] int index = 0;
     (rows.bind(++index, values), ...);
     return rows;
   }
 
-  template <typename... Values> void run(const std::string& sql, const Values&... values) {
+  template <typename... Values>
+  void run(const std::string& sql, const Values&... values) {
     query(sql, values...).next();
   }
 
   /// The first column of the first row, or 0 where there is none.
-  template <typename... Values> std::int64_t integer(const std::string& sql, const Values&... values) {
+  template <typename... Values>
+  std::int64_t integer(const std::string& sql, const Values&... values) {
     Rows rows = query(sql, values...);
     return rows.next() ? rows.integer(0) : 0;
   }

@@ -34,7 +34,8 @@ Hash FileVersions::fingerprint(const fs::path& path) const {
   if (!fs::is_regular_file(path))
     return 0;
   if (isTooLarge(path))
-    return hashOf(std::to_string(fs::file_size(path)) + "@" + std::to_string(fs::last_write_time(path).time_since_epoch().count()));
+    return hashOf(std::to_string(fs::file_size(path)) + "@" +
+                  std::to_string(fs::last_write_time(path).time_since_epoch().count()));
   return hashOf(readFile(path));
 }
 
@@ -77,7 +78,8 @@ Json FileVersions::finishStep(Id step) {
       written.push_back({{"path", path.string()}, {"action", action}, {"kept", before.kept}});
     }
     database_.run("DELETE FROM contents WHERE path = ?1 AND rowid NOT IN"
-                  " (SELECT rowid FROM contents WHERE path = ?1 ORDER BY rowid DESC LIMIT ?2)", path.string(), limits_.versions);
+                  " (SELECT rowid FROM contents WHERE path = ?1 ORDER BY rowid DESC LIMIT ?2)",
+                  path.string(), limits_.versions);
   }
   return written;
 }
@@ -89,7 +91,8 @@ Json FileVersions::move(const std::vector<Id>& leaving, const std::vector<Id>& e
   };
   std::map<std::string, Plan> plans;
   const auto add = [&](Id step, int from, int to) {
-    for (auto rows = database_.query("SELECT path, content_before, content_after FROM files WHERE step = ?", step); rows.next();)
+    for (auto rows = database_.query("SELECT path, content_before, content_after FROM files WHERE step = ?", step);
+         rows.next();)
       plans.try_emplace(rows.text(0), Plan{rows.integer(from), 0}).first->second.wanted = rows.integer(to);
   };
   std::for_each(leaving.rbegin(), leaving.rend(), [&](Id step) { add(step, 2, 1); });

@@ -34,7 +34,9 @@ History::History(const std::filesystem::path& folder)
   prepareSchema(database_);
 }
 
-std::filesystem::path History::signOf(Id recording) const { return folder_ / "live" / std::to_string(recording); }
+std::filesystem::path History::signOf(Id recording) const {
+  return folder_ / "live" / std::to_string(recording);
+}
 
 bool History::isLive(Id recording) const {
   return recording == recording_ || (!folder_.empty() && platform::LifeSign::isAlive(signOf(recording)));
@@ -63,7 +65,8 @@ Id History::beginRecording(const std::string& paraview) {
 
 void History::endRecording() {
   database_.run("UPDATE recordings SET ended = ? WHERE id = ?", nowMs(), recording_);
-  database_.run("DELETE FROM recordings WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM steps WHERE recording = ?1)", recording_);
+  database_.run("DELETE FROM recordings WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM steps WHERE recording = ?1)",
+                recording_);
   lifeSign_.reset();
   recording_ = 0;
 }
@@ -78,10 +81,13 @@ Id History::closeAbandonedRecordings() {
   Id lastStep = 0;
   for (const Id id : abandoned) {
     database_.run("UPDATE steps SET status = 'crashed', error = 'ParaView ended while this step ran' "
-                  "WHERE recording = ? AND status = 'running'", id);
+                  "WHERE recording = ? AND status = 'running'",
+                  id);
     database_.run("UPDATE recordings SET ended = max(started, ifnull((SELECT max(started) FROM steps "
-                  "WHERE recording = ?1), 0)) WHERE id = ?1", id);
-    lastStep = std::max(lastStep, database_.integer("SELECT max(id) FROM steps WHERE recording = ? AND state_before != 0", id));
+                  "WHERE recording = ?1), 0)) WHERE id = ?1",
+                  id);
+    lastStep = std::max(lastStep,
+                        database_.integer("SELECT max(id) FROM steps WHERE recording = ? AND state_before != 0", id));
     std::error_code alreadyGone;
     std::filesystem::remove(signOf(id), alreadyGone);
   }
@@ -104,8 +110,8 @@ void History::begin(Step& step, const StatePtr& before) {
   step.before = states_.save(before);
   database_.run("INSERT INTO steps(recording, parent, kind, command, author, started, state_before, status, title,"
                 " code, details) VALUES(?, ?, ?, ?, ?, ?, ?, 'running', ?, ?, ?)",
-                step.recording, step.parent, static_cast<int>(step.kind), step.command, step.author,
-                step.startedMs, step.before, step.title, step.code, dump(step.details));
+                step.recording, step.parent, static_cast<int>(step.kind), step.command, step.author, step.startedMs,
+                step.before, step.title, step.code, dump(step.details));
   const Id id = database_.lastInsertedId();
   if (step.kind != StepKind::Move)
     database_.run("UPDATE recordings SET head = ? WHERE id = ?", id, step.recording);
@@ -120,8 +126,8 @@ void History::finish(Step& step, const StatePtr& after) {
   database_.run("UPDATE steps SET state_after = ?, status = ?, duration = ?, warned = ?, picture = ?, bookmarked = ?,"
                 " title = ?, touched = ?, changes = ?, error = ?, stdout = ?, stderr = ?, details = ? WHERE id = ?",
                 step.after, step.status, step.durationMs, int{step.warned}, step.picture, int{step.bookmarked},
-                step.title, join(step.touched, "\n"), join(textsOf(member(step.details, "changes")), "\n"),
-                step.error, step.out, step.err, dump(step.details), step.id);
+                step.title, join(step.touched, "\n"), join(textsOf(member(step.details, "changes")), "\n"), step.error,
+                step.out, step.err, dump(step.details), step.id);
   if (step.kind == StepKind::Move && !step.failed())
     database_.run("UPDATE recordings SET head = ? WHERE id = ?", step.details.value("head", Id{0}), step.recording);
   transaction.commit();
@@ -157,16 +163,35 @@ std::string History::picture(Hash id) {
 std::optional<Step> History::find(Id id) {
   auto row = database_.query("SELECT recording, parent, kind, command, author, started, duration, status, warned,"
                              " bookmarked, state_before, state_after, picture, title, note, code, stdout, stderr,"
-                             " error, touched, details FROM steps WHERE id = ?", id);
+                             " error, touched, details FROM steps WHERE id = ?",
+                             id);
   if (!row.next())
     return std::nullopt;
   Json details = Json::parse(row.text(20), nullptr, false);
   if (!details.is_object())
     throw HistoryError("step " + std::to_string(id) + " is damaged in " + database_.path().string());
-  return Step{id, row.integer(0), row.integer(1), static_cast<StepKind>(row.integer(2)), row.text(3), row.text(4),
-              row.integer(5), row.real(6), row.text(7), row.integer(8) != 0, row.integer(9) != 0, row.integer(10),
-              row.integer(11), row.integer(12), row.text(13), row.text(14), row.text(15), row.text(16), row.text(17),
-              row.text(18), split(row.text(19), '\n'), std::move(details)};
+  return Step{id,
+              row.integer(0),
+              row.integer(1),
+              static_cast<StepKind>(row.integer(2)),
+              row.text(3),
+              row.text(4),
+              row.integer(5),
+              row.real(6),
+              row.text(7),
+              row.integer(8) != 0,
+              row.integer(9) != 0,
+              row.integer(10),
+              row.integer(11),
+              row.integer(12),
+              row.text(13),
+              row.text(14),
+              row.text(15),
+              row.text(16),
+              row.text(17),
+              row.text(18),
+              split(row.text(19), '\n'),
+              std::move(details)};
 }
 
 Step History::step(Id id) {
@@ -180,20 +205,28 @@ std::vector<Id> History::line(Id head) {
   std::vector<Id> ids;
   auto rows = database_.query("WITH RECURSIVE line(id, parent) AS (SELECT id, parent FROM steps WHERE id = ? UNION ALL"
                               " SELECT s.id, s.parent FROM steps s JOIN line l ON s.id = l.parent AND s.id < l.id)"
-                              " SELECT id FROM line", head);
+                              " SELECT id FROM line",
+                              head);
   while (rows.next())
     ids.push_back(rows.integer(0));
   std::reverse(ids.begin(), ids.end());
   return ids;
 }
 
-std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter) {
-  std::string sql = "SELECT id, parent, kind FROM steps WHERE " + std::string(recording == 0 ? "?1 = 0" : "recording = ?1");
+Id History::headOf(Id recording) {
+  return database_.integer("SELECT head FROM recordings WHERE id = ?", recording);
+}
+
+std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter, Id only) {
+  std::string sql =
+      "SELECT id, parent, kind FROM steps WHERE " + std::string(recording == 0 ? "?1 = 0" : "recording = ?1");
   Strings values;
   const auto parameter = [&](std::string value) {
     values.push_back(std::move(value));
     return "?" + std::to_string(values.size() + 1);
   };
+  if (only != 0)
+    sql += " AND id = " + parameter(std::to_string(only));
   if (filter.errorsOnly)
     sql += " AND status NOT IN ('ok', 'running')";
   if (filter.bookmarksOnly)
@@ -208,7 +241,8 @@ std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter
       continue;
     --wordsLeft;
     const std::string like = " LIKE " + parameter(likePattern(word.substr(0, 200))) + " ESCAPE '\\'";
-    sql += " AND (" + join({"title", "note", "changes", "error", "code", "stdout", "stderr"}, like + " OR ") + like + ")";
+    sql +=
+        " AND (" + join({"title", "note", "changes", "error", "code", "stdout", "stderr"}, like + " OR ") + like + ")";
   }
 
   auto rows = database_.query(sql + " ORDER BY id", recording);
@@ -233,7 +267,8 @@ std::vector<Id> History::tips(Id recording) {
 
 Strings History::authors(Id recording) {
   Strings names;
-  for (auto rows = database_.query("SELECT DISTINCT author FROM steps WHERE recording = ? ORDER BY 1", recording); rows.next();)
+  for (auto rows = database_.query("SELECT DISTINCT author FROM steps WHERE recording = ? ORDER BY 1", recording);
+       rows.next();)
     names.push_back(rows.text(0));
   return names;
 }

@@ -46,8 +46,9 @@ public:
   Step step(Id id);
   /// The steps that lead to `head`, oldest first.
   std::vector<Id> line(Id head);
-  /// The steps of a recording (0: of all), oldest first.
-  std::vector<StepOutline> outline(Id recording, const StepFilter& filter = {});
+  Id headOf(Id recording);
+  /// The steps of a recording (0: of all), oldest first; with `only`, at most that one.
+  std::vector<StepOutline> outline(Id recording, const StepFilter& filter = {}, Id only = 0);
   /// The last step of each line that runs through a recording (0: through any).
   std::vector<Id> tips(Id recording);
   Strings authors(Id recording);

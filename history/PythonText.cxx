@@ -12,7 +12,9 @@ constexpr std::string_view kKeywords =
     " False None True and as assert async await break class continue def del elif else except finally for from "
     "global if import in is lambda nonlocal not or pass raise return try while with yield ";
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
+bool isDigit(char c) {
+  return c >= '0' && c <= '9';
+}
 
 bool isNamePart(char c) {
   const auto byte = static_cast<unsigned char>(c);
@@ -44,7 +46,8 @@ PythonToken firstToken(std::string_view code) {
   const std::string_view word = code.substr(0, end);
   if (isNumber)
     return {PythonToken::Number, word};
-  if (end < code.size() && (code[end] == '"' || code[end] == '\'') && word.find_first_not_of("rbfuRBFU") == std::string_view::npos)
+  if (end < code.size() && (code[end] == '"' || code[end] == '\'') &&
+      word.find_first_not_of("rbfuRBFU") == std::string_view::npos)
     return {PythonToken::String, code.substr(0, endOfString(code, end))};
   if (word.empty())
     return {PythonToken::Other, code.substr(0, 1)};
@@ -80,9 +83,17 @@ std::string pythonLiteral(const Json& value) {
   return value.is_object() ? "{" + join(parts, ", ") + "}" : "[" + join(parts, ", ") + "]";
 }
 
+std::string assignments(const Json& values) {
+  std::string code;
+  for (const auto& [name, value] : values.items())
+    code += firstLine(name) + " = " + pythonLiteral(value) + "\n";
+  return code;
+}
+
 std::string pythonComment(const std::string& text) {
   std::string line = "# " + text;
-  std::replace_if(line.begin(), line.end(), [](char c) { return static_cast<unsigned char>(c) < 0x20; }, ' ');
+  std::replace_if(
+      line.begin(), line.end(), [](char c) { return static_cast<unsigned char>(c) < 0x20; }, ' ');
   return line + "\n";
 }
 

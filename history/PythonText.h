@@ -19,6 +19,8 @@ bool isPythonName(std::string_view text);
 
 /// Source that evaluates to the value, whatever its strings hold.
 std::string pythonLiteral(const Json& value);
+/// A line `name = value` for each member.
+std::string assignments(const Json& values);
 /// The text as one comment line, whatever it holds.
 std::string pythonComment(const std::string& text);
 

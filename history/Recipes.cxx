@@ -27,13 +27,16 @@ bool spells(const PythonToken& token, const Json& value) {
 } // namespace
 
 Json toJson(const Recipe& recipe) {
-  return {{"format", kRecipeFormat}, {"name", recipe.name}, {"description", recipe.description}, {"code", recipe.code},
-          {"parameters", recipe.parameters}, {"runs", recipe.runs}, {"successes", recipe.successes}, {"verified", recipe.verified}};
+  return {{"format", kRecipeFormat},           {"name", recipe.name},
+          {"description", recipe.description}, {"code", recipe.code},
+          {"parameters", recipe.parameters},   {"runs", recipe.runs},
+          {"successes", recipe.successes},     {"verified", recipe.verified}};
 }
 
 Recipe recipeFromJson(const Json& json) {
   const Json& format = member(json, "format");
-  require(format.is_null() || format == kRecipeFormat, "the recipe has format " + dump(format) + "; this version reads format 1");
+  require(format.is_null() || format == kRecipeFormat,
+          "the recipe has format " + dump(format) + "; this version reads format 1");
   Recipe recipe{trimmed(textOf(json, "name")), textOf(json, "description"), textOf(json, "code")};
   require(!recipe.name.empty(), "a recipe needs a name");
   require(!trimmed(recipe.code).empty(), "a recipe needs code");
@@ -43,8 +46,10 @@ Recipe recipeFromJson(const Json& json) {
     const std::string name = textOf(parameter, "name");
     const std::string kind = textOf(parameter, "kind");
     require(isPythonName(name), "the parameter name '" + name + "' is not a Python name");
-    require(kind == "file" || kind == "array" || kind == "value", "the kind of '" + name + "' must be file, array or value");
-    require(std::none_of(recipe.parameters.begin(), recipe.parameters.end(), [&](const Json& other) { return other["name"] == name; }),
+    require(kind == "file" || kind == "array" || kind == "value",
+            "the kind of '" + name + "' must be file, array or value");
+    require(std::none_of(recipe.parameters.begin(), recipe.parameters.end(),
+                         [&](const Json& other) { return other["name"] == name; }),
             "two parameters are named '" + name + "'");
     recipe.parameters.push_back(parameter);
   }
@@ -54,8 +59,9 @@ Recipe recipeFromJson(const Json& json) {
 std::string parameterised(const std::string& code, const Json& parameters) {
   std::string result;
   for (const PythonToken& token : tokenizePython(code)) {
-    const auto parameter = std::find_if(parameters.begin(), parameters.end(),
-                                        [&](const Json& candidate) { return spells(token, member(candidate, "default")); });
+    const auto parameter = std::find_if(parameters.begin(), parameters.end(), [&](const Json& candidate) {
+      return spells(token, member(candidate, "default"));
+    });
     result += parameter == parameters.end() ? std::string(token.text) : textOf(*parameter, "name");
   }
   return result;
@@ -71,7 +77,8 @@ Json bindArguments(const Recipe& recipe, const Json& arguments) {
             recipe.name + " has no parameter '" + name + "'; it takes: " + join(names, ", "));
   for (const Json& parameter : recipe.parameters) {
     const std::string name = parameter["name"];
-    require(arguments.contains(name) || parameter.contains("default"), recipe.name + " needs the argument '" + name + "'");
+    require(arguments.contains(name) || parameter.contains("default"),
+            recipe.name + " needs the argument '" + name + "'");
     bound[name] = arguments.contains(name) ? arguments[name] : parameter["default"];
     require(parameter["kind"] == "value" || bound[name].is_string(),
             "'" + name + "' must be the name of a " + textOf(parameter, "kind") + ", as a string");
@@ -99,10 +106,13 @@ Recipe RecipeBook::get(const std::string& name) {
       return std::move(recipe);
     names.push_back(recipe.name);
   }
-  throw std::invalid_argument("there is no recipe '" + name + "'; " + (names.empty() ? "none is saved yet" : "there are: " + listed(names, 20)));
+  throw std::invalid_argument("there is no recipe '" + name + "'; " +
+                              (names.empty() ? "none is saved yet" : "there are: " + listed(names, 20)));
 }
 
-void RecipeBook::remove(const std::string& name) { database_.run("DELETE FROM recipes WHERE name = ?", get(name).name); }
+void RecipeBook::remove(const std::string& name) {
+  database_.run("DELETE FROM recipes WHERE name = ?", get(name).name);
+}
 
 void RecipeBook::setVerified(const std::string& name, bool verified) {
   database_.run("UPDATE recipes SET verified = ? WHERE name = ?", int{verified}, get(name).name);

@@ -11,7 +11,8 @@ void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
   Database::Transaction transaction(database);
   database.runScript("CREATE TEMP TABLE IF NOT EXISTS heirs(id INTEGER PRIMARY KEY, heir INTEGER); DELETE FROM heirs");
   for (const StepOutline& step : doomed) // Oldest first, so a doomed parent already has its heir.
-    database.run("INSERT INTO heirs VALUES(?1, ifnull((SELECT heir FROM heirs WHERE id = ?2), ?2))", step.id, step.parent);
+    database.run("INSERT INTO heirs VALUES(?1, ifnull((SELECT heir FROM heirs WHERE id = ?2), ?2))", step.id,
+                 step.parent);
   database.runScript(R"sql(
     DELETE FROM steps WHERE id IN (SELECT id FROM heirs);
     UPDATE steps SET parent = heir FROM heirs WHERE parent = heirs.id;
@@ -42,8 +43,7 @@ void deleteStep(History& history, Id id) {
 void deleteRecording(History& history, Id id) {
   if (history.isLive(id))
     throw std::invalid_argument("a running ParaView is still writing recording " + std::to_string(id));
-  if (history.database().integer("SELECT 1 FROM recordings WHERE id = ?", id) == 0)
-    throw std::invalid_argument("there is no recording " + std::to_string(id));
+
   removeSteps(history, history.outline(id));
 }
 
@@ -63,12 +63,14 @@ void applyRetention(History& history, const RetentionLimits& limits, std::int64_
 
   for (const auto& [id, endedMs] : ended) {
     const bool tooOld = limits.days > 0 && now - endedMs > limits.days * kMsPerDay;
-    const bool tooLarge = limits.megabytes > 0 && id != ended.back().first &&
-                          storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
+    const bool tooLarge =
+        limits.megabytes > 0 && id != ended.back().first && storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
     if (!tooOld && !tooLarge)
       return;
     std::vector<StepOutline> doomed;
-    for (auto rows = database.query("SELECT id, parent FROM steps WHERE recording = ? AND NOT bookmarked ORDER BY id", id); rows.next();)
+    for (auto rows =
+             database.query("SELECT id, parent FROM steps WHERE recording = ? AND NOT bookmarked ORDER BY id", id);
+         rows.next();)
       doomed.push_back({rows.integer(0), rows.integer(1), StepKind::Edit});
     if (!doomed.empty())
       removeSteps(history, doomed);

@@ -22,7 +22,9 @@ void collectReferences(const Json& value, std::vector<Key>& found) {
       collectReferences(part, found);
 }
 
-bool mayNameFiles(const Record& record) { return contains(record.text, "\"files\":{"); }
+bool mayNameFiles(const Record& record) {
+  return contains(record.text, "\"files\":{");
+}
 
 std::string movedPath(const std::string& path, const std::map<std::string, std::string>& moves) {
   // In reverse order, a folder comes after what it holds, so the most specific move wins.
@@ -96,7 +98,9 @@ Json State::json(Key key) const {
   return record ? record->json() : Json();
 }
 
-std::string State::script() const { return records_.size() == 1 ? textOf(json(keys::kScene), "script") : ""; }
+std::string State::script() const {
+  return records_.size() == 1 ? textOf(json(keys::kScene), "script") : "";
+}
 
 StatePtr makeScriptState(const std::string& script) {
   auto state = std::make_shared<State>();

@@ -20,7 +20,9 @@ constexpr Key kMaterials = 2;
 constexpr Key kTimeKeeper = 3;
 constexpr Key kTimeTrack = 4;
 constexpr Key kAnimation = 5;
-constexpr bool isFixed(Key key) { return key <= kAnimation; }
+constexpr bool isFixed(Key key) {
+  return key <= kAnimation;
+}
 } // namespace keys
 
 /// One proxy at one moment, as the JSON text that docs/storage.md describes.

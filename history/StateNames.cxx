@@ -16,7 +16,9 @@ const Json& StateNames::registration(Key key) {
   return names.empty() ? names : names.front();
 }
 
-std::string StateNames::group(Key key) { return textOf(registration(key), "group"); }
+std::string StateNames::group(Key key) {
+  return textOf(registration(key), "group");
+}
 
 std::string StateNames::label(Key key) {
   if (key == keys::kPalette)

@@ -48,8 +48,8 @@ Hash StateStore::save(const StatePtr& state) {
       if (record)
         saveRecord(*record);
     }
-    database_.run("INSERT INTO states VALUES(?, ?, ?, ?)", state->id(), parent.id(),
-                  chained ? latestDepth + 1 : 1, Blob{encode(entries)});
+    database_.run("INSERT INTO states VALUES(?, ?, ?, ?)", state->id(), parent.id(), chained ? latestDepth + 1 : 1,
+                  Blob{encode(entries)});
   }
   latest_ = state;
   return state->id();
@@ -112,7 +112,8 @@ void StateStore::collectGarbage() {
 
   // What outlives its parent is written out whole, so that nothing of the parent has to stay.
   const std::string used = "(SELECT state_before FROM steps UNION SELECT state_after FROM steps)";
-  for (const Hash id : idsOf("SELECT id FROM states WHERE parent != 0 AND id IN " + used + " AND parent NOT IN " + used))
+  for (const Hash id :
+       idsOf("SELECT id FROM states WHERE parent != 0 AND id IN " + used + " AND parent NOT IN " + used))
     database_.run("UPDATE states SET parent = 0, entries = ? WHERE id = ?", Blob{encode(entriesOf(id))}, id);
   database_.run("DELETE FROM states WHERE id NOT IN " + used);
 

@@ -13,7 +13,8 @@ std::string Step::heading() const {
 Strings remarksOf(const Step& step) {
   Strings remarks;
   for (const Json& message : member(step.details, "messages"))
-    remarks.push_back(textOf(message, "level") + ": " + textOf(message, "text") + (message["count"] > 1 ? " (×" + dump(message["count"]) + ")" : ""));
+    remarks.push_back(textOf(message, "level") + ": " + textOf(message, "text") +
+                      (message["count"] > 1 ? " (×" + dump(message["count"]) + ")" : ""));
   for (const Json& hint : member(step.details, "hints"))
     remarks.push_back(hint);
   for (const Json& loss : member(step.details, "not_restored"))
@@ -30,7 +31,8 @@ Strings remarksOf(const Step& step) {
 Strings writtenFilesOf(const Step& step) {
   Strings files;
   for (const Json& file : member(step.details, "files"))
-    files.push_back(textOf(file, "action") + " " + textOf(file, "path") + (file["kept"] == true ? "" : " (earlier content not kept)"));
+    files.push_back(textOf(file, "action") + " " + textOf(file, "path") +
+                    (file["kept"] == true ? "" : " (earlier content not kept)"));
   return files;
 }
 

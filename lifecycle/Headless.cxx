@@ -21,7 +21,8 @@ void serve() {
   Host host;
   Activity activity;
   std::optional<BridgeController> controller;
-  const auto engine = makeParaViewEngine(host, activity, [&](const Request& request) { return controller->queue().runNow(request); });
+  const auto engine =
+      makeParaViewEngine(host, activity, [&](const Request& request) { return controller->queue().runNow(request); });
   controller.emplace(*engine, activity, BridgeController::Hooks{wake, [] {}, nullptr, true});
   platform::catchTermination();
   controller->startIfWanted();

@@ -27,9 +27,11 @@ constexpr int kDockWidth = 380;
 
 /// Why a command must not start now, or null.
 const char* holdUp() {
-  if (QApplication::activeModalWidget())
+  const QWidget* dialog = QApplication::activeModalWidget();
+  const bool isWelcome = dialog && dialog->inherits("pqWelcomeDialog"); // It is part of no operation.
+  if (dialog && !isWelcome)
     return "the analyst to close a dialog";
-  if (QThread::currentThread()->loopLevel() > 1 || QApplication::mouseButtons() != Qt::NoButton)
+  if (QThread::currentThread()->loopLevel() > (isWelcome ? 2 : 1) || QApplication::mouseButtons() != Qt::NoButton)
     return "the analyst to finish what they are doing";
   return pqActiveObjects::instance().activeServer() ? nullptr : "ParaView to connect to a server";
 }
@@ -54,7 +56,9 @@ WindowBridge::WindowBridge() {
   connect(&quietTimer_, &QTimer::timeout, this, [this] { mustTidyUp_ = true; });
 }
 
-WindowBridge::~WindowBridge() { end(); }
+WindowBridge::~WindowBridge() {
+  end();
+}
 
 void WindowBridge::wake() {
   hasWork_ = true;
@@ -67,7 +71,7 @@ void WindowBridge::onIdle() {
   const char* reason = holdUp();
   if (parts_)
     parts_->controller->queue().setHoldUp(reason ? reason : "");
-  // A dialog at start-up, such as the welcome, must not keep agents from connecting and hearing why they wait.
+  // A dialog at start-up must not keep agents from connecting and hearing why they wait.
   if (parts_ ? reason != nullptr : !pqActiveObjects::instance().activeServer() || !pqCoreUtilities::mainWidget())
     return;
 
@@ -95,7 +99,8 @@ void WindowBridge::begin() {
   });
   parts->controller = std::make_unique<BridgeController>(
       *parts->engine, parts->activity,
-      BridgeController::Hooks{[this] { wake(); }, [backend] { backend->noteStatusChange(); }, [backend](Id id) { backend->noteHistoryChange(id); }});
+      BridgeController::Hooks{[this] { wake(); }, [backend] { backend->noteStatusChange(); },
+                              [backend](Id id) { backend->noteHistoryChange(id); }});
   parts_ = std::move(parts);
   backend->attach(*parts_->controller);
   connect(&parts_->host, &WindowHost::breathing, backend, &Backend::flush);

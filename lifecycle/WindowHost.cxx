@@ -23,7 +23,8 @@
 namespace pvmcp {
 namespace {
 
-template <typename Item> Item* itemOf(vtkSMProxy* proxy) {
+template <typename Item>
+Item* itemOf(vtkSMProxy* proxy) {
   return pqApplicationCore::instance()->getServerManagerModel()->findItem<Item*>(proxy);
 }
 
@@ -32,7 +33,9 @@ Host::Scope atEnd(std::function<void()> action) {
 }
 
 /// Lets widgets be laid out and painted. ParaView's timers stay out, since they render and edit.
-void processWindowEvents(QEventLoop::ProcessEventsFlags flags = {}) { QCoreApplication::processEvents(flags | QEventLoop::X11ExcludeTimers); }
+void processWindowEvents(QEventLoop::ProcessEventsFlags flags = {}) {
+  QCoreApplication::processEvents(flags | QEventLoop::X11ExcludeTimers);
+}
 
 QWidget* widgetOf(vtkSMProxy* viewOrLayout) {
   if (auto* view = itemOf<pqView>(viewOrLayout))
@@ -92,7 +95,8 @@ Host::Scope WindowHost::excludeFromUndo() {
 
 void WindowHost::publishChanges() {
   // Its entries assume a scene that is no more, and undoing one would leave a mixture. Ours has them all.
-  if (pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack(); stack && (stack->canUndo() || stack->canRedo()))
+  if (pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack();
+      stack && (stack->canUndo() || stack->canRedo()))
     stack->clear();
   pqApplicationCore::instance()->render();
 }
@@ -137,7 +141,8 @@ Raster WindowHost::grab(vtkSMProxy* view) {
   const QImage image = widget->grab().toImage().convertToFormat(QImage::Format_RGB888);
   Raster raster{image.width(), image.height(), {}};
   for (int row = image.height() - 1; row >= 0; --row)
-    raster.pixels.append(reinterpret_cast<const char*>(image.constScanLine(row)), 3 * static_cast<std::size_t>(image.width()));
+    raster.pixels.append(reinterpret_cast<const char*>(image.constScanLine(row)),
+                         3 * static_cast<std::size_t>(image.width()));
   return raster;
 }
 

@@ -1,5 +1,6 @@
 #include "bridge/wire/Instances.h"
 
+#include "bridge/wire/Protocol.h"
 #include "common/Files.h"
 #include "common/Json.h"
 
@@ -11,7 +12,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instance, host, port, token, pid, startedMs, 
 
 namespace {
 
-fs::path signOf(fs::path file) { return file.replace_extension(".live"); }
+fs::path signOf(fs::path file) {
+  return file.replace_extension(".live");
+}
 
 fs::path newInstancePath() {
   platform::makePrivateFolder(instanceFolder());
@@ -42,6 +45,21 @@ std::vector<Instance> runningInstances() {
   }
   std::sort(found.begin(), found.end(), [](const Instance& a, const Instance& b) { return a.startedMs > b.startedMs; });
   return found;
+}
+
+std::optional<Instance> configuredInstance() {
+  const std::string host = environment("PARAVIEW_HOST");
+  const std::string port = environment("PARAVIEW_PORT");
+  if (host.empty() && port.empty())
+    return std::nullopt;
+  Instance instance{host.empty() ? "127.0.0.1" : host, port.empty() ? kDefaultPort : std::atoi(port.c_str())};
+  if (instance.port <= 0 || instance.port > 65535)
+    throw std::invalid_argument("PARAVIEW_PORT is '" + port + "', which is not a port");
+  for (const Instance& known : runningInstances())
+    if (known.port == instance.port &&
+        (known.host == instance.host || (instance.host == "localhost" && known.host == "127.0.0.1")))
+      return known;
+  return instance;
 }
 
 InstanceFile::InstanceFile(const Instance& instance) : path_(newInstancePath()), lifeSign_(signOf(path_)) {

@@ -19,6 +19,9 @@ struct Instance {
 /// Those that run on this machine now, newest first.
 std::vector<Instance> runningInstances();
 
+/// The one that PARAVIEW_HOST and PARAVIEW_PORT name, if either is set.
+std::optional<Instance> configuredInstance();
+
 /// Announces an instance for as long as it lives. Throws std::system_error if the file cannot be written.
 class InstanceFile {
 public:

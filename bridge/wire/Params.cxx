@@ -27,14 +27,17 @@ std::string Params::choice(const std::string& name, const Strings& choices) cons
   return values_[name];
 }
 
-std::int64_t Params::integer(const std::string& name, std::int64_t least, std::int64_t most, std::optional<std::int64_t> fallback) const {
+std::int64_t Params::integer(const std::string& name, std::int64_t least, std::int64_t most,
+                             std::optional<std::int64_t> fallback) const {
   if (!has(name) && fallback)
     return *fallback;
   const Json& value = member(values_, name);
   const double number = value.is_number() ? value.get<double>() : NAN;
   constexpr double kLargestExact = 9e15;
-  if (number != std::floor(number) || number < static_cast<double>(least) || number > std::min(static_cast<double>(most), kLargestExact))
-    refuse(name, "a whole number from " + std::to_string(least) + (most == kLargest ? " up" : " to " + std::to_string(most)));
+  if (number != std::floor(number) || number < static_cast<double>(least) ||
+      number > std::min(static_cast<double>(most), kLargestExact))
+    refuse(name,
+           "a whole number from " + std::to_string(least) + (most == kLargest ? " up" : " to " + std::to_string(most)));
   return static_cast<std::int64_t>(number);
 }
 
@@ -66,7 +69,8 @@ Strings Params::texts(const std::string& name) const {
   const Json& value = member(values_, name);
   if (value.is_string())
     return {value.get<std::string>()};
-  if (!value.is_array() || value.empty() || !std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); }))
+  if (!value.is_array() || value.empty() ||
+      !std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); }))
     refuse(name, "a string or a list of strings");
   return value.get<Strings>();
 }

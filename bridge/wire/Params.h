@@ -20,7 +20,8 @@ public:
   std::string text(const std::string& name, const std::optional<std::string>& fallback = {}) const;
   /// Falls back on the first choice.
   std::string choice(const std::string& name, const Strings& choices) const;
-  std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t most, std::optional<std::int64_t> fallback = {}) const;
+  std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t most,
+                       std::optional<std::int64_t> fallback = {}) const;
   /// 0 where absent.
   double positiveNumber(const std::string& name) const;
   bool flag(const std::string& name, bool fallback = false) const;

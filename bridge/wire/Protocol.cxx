@@ -7,7 +7,9 @@ constexpr std::size_t kHeaderBytes = 4;
 
 } // namespace
 
-Json successReply(Json result) { return {{"status", "success"}, {"result", std::move(result)}}; }
+Json successReply(Json result) {
+  return {{"status", "success"}, {"result", std::move(result)}};
+}
 
 Json errorReply(const std::string& code, const std::string& message) {
   return {{"status", "error"}, {"error", {{"code", code}, {"message", message}}}};
@@ -43,7 +45,8 @@ std::optional<Json> FrameDecoder::next(std::size_t limit) {
   for (const char byte : bytes.substr(0, kHeaderBytes))
     length = length << 8U | static_cast<unsigned char>(byte);
   if (length > limit)
-    throw WireError("PROTOCOL_ERROR", "a frame of " + std::to_string(length) + " bytes is over the limit of " + std::to_string(limit));
+    throw WireError("PROTOCOL_ERROR",
+                    "a frame of " + std::to_string(length) + " bytes is over the limit of " + std::to_string(limit));
   if (bytes.size() < kHeaderBytes + length)
     return std::nullopt;
 

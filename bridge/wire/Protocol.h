@@ -27,7 +27,8 @@ constexpr int kHelloSeconds = 10;
 /// A failure that travels as an error frame.
 class WireError : public std::runtime_error {
 public:
-  WireError(std::string errorCode, const std::string& message) : std::runtime_error(message), code(std::move(errorCode)) {}
+  WireError(std::string errorCode, const std::string& message)
+      : std::runtime_error(message), code(std::move(errorCode)) {}
   std::string code;
 };
 

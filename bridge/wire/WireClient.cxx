@@ -42,7 +42,8 @@ WireClient::WireClient(const Instance& instance, const std::string& name, const 
     : socket_(std::make_unique<Socket>()) {
   Socket& socket = *socket_;
   socket.address = instance.host + ":" + std::to_string(instance.port);
-  const auto endpoints = asio::ip::tcp::resolver(socket.context).resolve(instance.host, std::to_string(instance.port), socket.error);
+  const auto endpoints =
+      asio::ip::tcp::resolver(socket.context).resolve(instance.host, std::to_string(instance.port), socket.error);
   for (const auto& endpoint : endpoints) {
     socket.stream = asio::ip::tcp::socket(socket.context);
     socket.error = asio::error::timed_out;
@@ -56,8 +57,12 @@ WireClient::WireClient(const Instance& instance, const std::string& name, const 
   socket.stream.set_option(asio::ip::tcp::no_delay(true));
   platform::keepFromChildren(socket.stream.native_handle());
 
-  write({{"request_id", "hello"}, {"type", "hello"}, {"protocol_version", kProtocolVersion},
-         {"auth_token", instance.token}, {"client", name}, {"session", session}});
+  write({{"request_id", "hello"},
+         {"type", "hello"},
+         {"protocol_version", kProtocolVersion},
+         {"auth_token", instance.token},
+         {"client", name},
+         {"session", session}});
   std::optional<Json> reply = receive("hello", kPatience);
   if (!reply)
     throw ConnectionLost(socket.address + " did not answer the hello");

@@ -24,7 +24,8 @@ Selection select(History& history, const ExportRequest& request) {
     head = selection.recording.head;
     // After a restore, the state is that of the restore, not that of the line's last step.
     state = history.database().integer("SELECT state_after FROM steps WHERE recording = ? AND kind != 1"
-                                       " AND status != 'running' ORDER BY id DESC", selection.recording.id);
+                                       " AND status != 'running' ORDER BY id DESC",
+                                       selection.recording.id);
   }
   selection.line = history.line(head);
   for (auto id = selection.line.rbegin(); state == 0 && id != selection.line.rend(); ++id) {
@@ -63,13 +64,17 @@ std::string smstateScript(const Selection& selection) {
     command.insert(command.begin(), {"xvfb-run", "-a"});
   platform::Process(command, {{}, folder / "log", folder / "log"}).wait(std::chrono::minutes(10));
   if (!fs::exists(folder / "state.py"))
-    throw std::invalid_argument("smstate cannot write this state; use pvsm or py. It said:\n" + headAndTail(readFile(folder / "log"), 2000));
+    throw std::invalid_argument("smstate cannot write this state; use pvsm or py. It said:\n" +
+                                headAndTail(readFile(folder / "log"), 2000));
   return readFile(folder / "state.py");
 }
 
 std::string toRecord(History& history, const Selection& selection) {
   Json record{{"format", kFormatVersion},
-              {"recording", {{"id", selection.recording.id}, {"started_ms", selection.recording.startedMs}, {"paraview", selection.recording.paraview}}},
+              {"recording",
+               {{"id", selection.recording.id},
+                {"started_ms", selection.recording.startedMs},
+                {"paraview", selection.recording.paraview}}},
               {"line", selection.line}};
   std::vector<Id> ids = selection.line;
   for (const StepOutline& step : history.outline(selection.recording.id))
@@ -93,7 +98,8 @@ std::string toRecord(History& history, const Selection& selection) {
         if (entry)
           record["records"][std::to_string(entry->hash)] = entry->json();
       }
-      record["states"][name] = {{"base", previous->id() == 0 ? Json() : Json(std::to_string(previous->id()))}, {"records", changed}};
+      record["states"][name] = {{"base", previous->id() == 0 ? Json() : Json(std::to_string(previous->id()))},
+                                {"records", changed}};
       previous = state;
     }
     return Json(name);
@@ -114,7 +120,9 @@ std::string toRecord(History& history, const Selection& selection) {
 
 } // namespace
 
-Strings exportFormats() { return {"py", "pvsm", "html", "json", "smstate"}; }
+Strings exportFormats() {
+  return {"py", "pvsm", "html", "json", "smstate"};
+}
 
 Recording chooseRecording(History& history, Id id) {
   std::vector<Recording> recordings = history.recordings();
@@ -122,7 +130,8 @@ Recording chooseRecording(History& history, Id id) {
   for (const Recording& recording : recordings)
     if (id == 0 ? recording.steps > 0 : recording.id == id)
       return recording;
-  throw std::invalid_argument(id == 0 ? "nothing has been recorded yet" : "there is no recording " + std::to_string(id));
+  throw std::invalid_argument(id == 0 ? "nothing has been recorded yet"
+                                      : "there is no recording " + std::to_string(id));
 }
 
 std::string exportHistory(History& history, const ExportRequest& request) {

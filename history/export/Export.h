@@ -5,9 +5,9 @@
 namespace pvmcp {
 
 struct ExportRequest {
-  std::string format; ///< One of `exportFormats()`.
-  Id recording = 0;   ///< 0: the newest running one, else the latest.
-  Id step = 0;        ///< End the line with this step instead of the head.
+  std::string format;  ///< One of `exportFormats()`.
+  Id recording = 0;    ///< 0: the newest running one, else the latest.
+  Id step = 0;         ///< End the line with this step instead of the head.
   bool before = false; ///< With `step`: end just before it.
 };
 

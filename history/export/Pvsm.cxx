@@ -39,8 +39,9 @@ public:
     for (const auto& [name, description] : member(scene, "links").items())
       links += link(name, description);
     body += element("Links", {}, links);
-    body += element("Settings", {}, element("SettingsProxy", {{"group", "settings"}, {"type", "ColorPalette"}},
-                                            element("Links", {}, paletteLinks_)));
+    body += element("Settings", {},
+                    element("SettingsProxy", {{"group", "settings"}, {"type", "ColorPalette"}},
+                            element("Links", {}, paletteLinks_)));
     return element("ParaView", {}, element("ServerManagerState", {{"version", member(scene, "paraview")}}, body));
   }
 
@@ -71,14 +72,18 @@ private:
 
     std::string cells;
     for (const Json& cell : member(record, "cells"))
-      cells += element("Item", {{"direction", cell["direction"]}, {"fraction", cell["fraction"]}, {"view", idOf(cell["view"])}});
+      cells += element(
+          "Item", {{"direction", cell["direction"]}, {"fraction", cell["fraction"]}, {"view", idOf(cell["view"])}});
     if (!cells.empty())
       content += element("Layout", {{"number_of_elements", record["cells"].size()}}, cells);
 
     for (const auto& [name, colour] : member(record, "palette").items())
-      paletteLinks_ += element("Property", {{"source_property", colour}, {"target_id", id}, {"target_property", name}, {"unlink_if_modified", 1}});
+      paletteLinks_ += element(
+          "Property",
+          {{"source_property", colour}, {"target_id", id}, {"target_property", name}, {"unlink_if_modified", 1}});
     for (const Json& entry : member(record, "names")) {
-      const Registration where = registrationOf(entry, entry.contains("owner") ? std::to_string(ids_.at(entry["owner"])) : "");
+      const Registration where =
+          registrationOf(entry, entry.contains("owner") ? std::to_string(ids_.at(entry["owner"])) : "");
       collections_[where.group] += element("Item", {{"id", id}, {"name", where.name}});
     }
     return element("Proxy", {{"group", record["group"]}, {"type", record["type"]}, {"id", id}}, content);
@@ -89,7 +94,9 @@ private:
     const char* endTag = tag == "PropertyLink" ? "Property" : tag == "SelectionLink" ? "Selection" : "Proxy";
     std::string ends;
     for (const Json& end : description["ends"])
-      ends += element(endTag, {{"id", idOf(end)}, {"name", member(end, "property")}, {"direction", end["input"] == true ? "input" : "output"}});
+      ends += element(endTag, {{"id", idOf(end)},
+                               {"name", member(end, "property")},
+                               {"direction", end["input"] == true ? "input" : "output"}});
     return element(tag, {{"name", name}}, ends);
   }
 
@@ -101,6 +108,8 @@ private:
 
 } // namespace
 
-std::string toPvsm(const State& state) { return PvsmWriter(state).write(); }
+std::string toPvsm(const State& state) {
+  return PvsmWriter(state).write();
+}
 
 } // namespace pvmcp

@@ -17,7 +17,8 @@ std::string highlighted(const std::string& code) {
   constexpr std::array<const char*, 6> styles{"", "", "keyword", "number", "string", "comment"};
   std::string markup;
   for (const PythonToken& token : tokenizePython(code))
-    markup += *styles.at(token.kind) ? tag("span", styles.at(token.kind), escapeMarkup(token.text)) : escapeMarkup(token.text);
+    markup += *styles.at(token.kind) ? tag("span", styles.at(token.kind), escapeMarkup(token.text))
+                                     : escapeMarkup(token.text);
   return markup;
 }
 
@@ -41,16 +42,19 @@ std::string article(const Step& step, const std::string& picture) {
   const std::string facts = step.author + " · " + localTime(step.startedMs, "%H:%M:%S") + " · " +
                             formatDuration(step.durationMs) + (step.failed() ? " · " + step.status : "") +
                             (step.bookmarked ? " · ★ " + step.note : "");
-  std::string text = tag("h2", "", tag("span", "id", "#" + std::to_string(step.id)) + " " + escapeMarkup(step.heading())) +
-                     tag("p", "facts", escapeMarkup(facts));
+  std::string text =
+      tag("h2", "", tag("span", "id", "#" + std::to_string(step.id)) + " " + escapeMarkup(step.heading())) +
+      tag("p", "facts", escapeMarkup(facts));
   text += section("Code", step.code.empty() ? "" : tag("pre", "", highlighted(step.code)));
   text += section("Changes", bullets(textsOf(member(step.details, "changes"))));
   text += section("Output", block("", step.out + step.err + textOf(step.details, "value")));
   text += section("Error", block("error", traceback.empty() ? step.error : traceback));
   text += section("Messages", bullets(remarksOf(step)));
   text += section("Files written", bullets(writtenFilesOf(step)));
-  const std::string image = picture.empty() ? "" : "<img alt=\"The view after this step\" src=\"data:image/" +
-                            std::string(startsWith(picture, "\x89PNG") ? "png" : "jpeg") + ";base64," + toBase64(picture) + "\">";
+  const std::string image = picture.empty() ? ""
+                                            : "<img alt=\"The view after this step\" src=\"data:image/" +
+                                                  std::string(startsWith(picture, "\x89PNG") ? "png" : "jpeg") +
+                                                  ";base64," + toBase64(picture) + "\">";
   return tag("article", step.failed() ? "failed" : "", tag("div", "", text) + image) + "\n";
 }
 
@@ -81,10 +85,12 @@ std::string toReport(History& history, const Selection& selection) {
   addFiles(selection.state);
 
   const std::string summary = "ParaView " + selection.recording.paraview + " · " +
-                              localTime(selection.recording.startedMs, "%Y-%m-%d %H:%M") + " · " + counted(shown, "step") +
-                              ", " + std::to_string(failed) + " failed";
-  const std::string heading = tag("p", "facts", escapeMarkup(summary)) + section("Data files", bullets({files.begin(), files.end()}));
-  return replaced(replaced(std::string(resources::exportFile("report.html")), "<!--summary-->", heading), "<!--steps-->", steps);
+                              localTime(selection.recording.startedMs, "%Y-%m-%d %H:%M") + " · " +
+                              counted(shown, "step") + ", " + std::to_string(failed) + " failed";
+  const std::string heading =
+      tag("p", "facts", escapeMarkup(summary)) + section("Data files", bullets({files.begin(), files.end()}));
+  return replaced(replaced(std::string(resources::exportFile("report.html")), "<!--summary-->", heading),
+                  "<!--steps-->", steps);
 }
 
 } // namespace pvmcp

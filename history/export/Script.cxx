@@ -13,11 +13,10 @@ bool isRepeatable(const Step& step) {
 }
 
 std::string repeat(const Step& step) {
-  std::string code;
-  for (const auto& [name, value] : member(step.details, "arguments").items())
-    code += name + " = " + pythonLiteral(value) + "\n";
+  const std::string code = assignments(member(step.details, "arguments"));
   if (step.failed())
-    return code + pythonComment("This failed with " + firstLine(step.error)) + "replay.attempt(" + pythonLiteral(step.code) + ", globals())\n";
+    return code + pythonComment("This failed with " + firstLine(step.error)) + "replay.attempt(" +
+           pythonLiteral(step.code) + ", globals())\n";
   if (contains(step.code, "__future__"))
     return code + "exec(" + pythonLiteral(step.code) + ")\n";
   return code + step.code + "\n";
@@ -92,7 +91,8 @@ std::string toScript(History& history, const Selection& selection) {
   return pythonComment("Recorded with ParaView " + selection.recording.paraview + " on " +
                        localTime(selection.recording.startedMs, "%Y-%m-%d") + ". Run it with pvpython.") +
          std::string(resources::exportFile("replay.py")) +
-         "\n\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\nreplay = Replay()\n" + writer.body();
+         "\n\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\nreplay = Replay()\n" +
+         writer.body();
 }
 
 } // namespace pvmcp

@@ -82,7 +82,8 @@ private:
   }
 
   std::string place(const Json& name) {
-    return "(" + dump(name["group"]) + ", " + dump(name["name"]) + ", " + (name.contains("owner") ? variable(name["owner"]) : "None") + ")";
+    return "(" + dump(name["group"]) + ", " + dump(name["name"]) + ", " +
+           (name.contains("owner") ? variable(name["owner"]) : "None") + ")";
   }
 
   std::string value(const Json& item) {
@@ -116,8 +117,10 @@ private:
 
     Json properties = Json::object();
     for (const auto& [name, values] : member(record, "props").items()) {
-      const bool differs = old.is_null() ? std::count(custom.begin(), custom.end(), name) != 0 : member(member(old, "props"), name) != values;
-      if (differs && !(member(record, "palette").contains(name) && (old.is_null() || member(old, "palette").contains(name))))
+      const bool differs = old.is_null() ? std::count(custom.begin(), custom.end(), name) != 0
+                                         : member(member(old, "props"), name) != values;
+      if (differs &&
+          !(member(record, "palette").contains(name) && (old.is_null() || member(old, "palette").contains(name))))
         properties[name] = values;
     }
     if (!properties.empty() || old.is_null())
@@ -131,7 +134,9 @@ private:
     Json lost = Json::array();
     const Json& kept = member(record, "names");
     for (const Json& name : member(old, "names"))
-      if (std::none_of(kept.begin(), kept.end(), [&](const Json& other) { return other["group"] == name["group"] && other["name"] == name["name"]; }))
+      if (std::none_of(kept.begin(), kept.end(), [&](const Json& other) {
+            return other["group"] == name["group"] && other["name"] == name["name"];
+          }))
         lost.push_back(name);
     return lost;
   }
@@ -146,7 +151,8 @@ private:
     for (const auto& [name, link] : member(now, "links").items()) {
       Strings ends;
       for (const Json& end : link["ends"])
-        ends.push_back("(" + variable(end["ref"]) + ", " + pythonLiteral(member(end, "property")) + ", " + pythonLiteral(end["input"]) + ")");
+        ends.push_back("(" + variable(end["ref"]) + ", " + pythonLiteral(member(end, "property")) + ", " +
+                       pythonLiteral(end["input"]) + ")");
       if (member(member(old, "links"), name) != link)
         code += call("link", {dump(name), dump(link["class"]), "[" + join(ends, ", ") + "]"}) + "\n";
     }
@@ -167,6 +173,8 @@ private:
 
 } // namespace
 
-std::string transitionCode(const State& from, const State& to) { return TransitionWriter(from, to).write(); }
+std::string transitionCode(const State& from, const State& to) {
+  return TransitionWriter(from, to).write();
+}
 
 } // namespace pvmcp

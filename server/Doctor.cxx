@@ -1,0 +1,124 @@
+#include "common/Files.h"
+#include "server/Commands.h"
+
+#include <iostream>
+
+namespace pvmcp {
+namespace {
+
+class Examination {
+public:
+  /// `probe` gives what it found, or throws what is wrong and how to mend it.
+  bool check(const std::string& name, const std::function<std::string()>& probe) {
+    try {
+      const std::string finding = probe();
+      std::cout << "ok    " << name << ": " << finding << std::endl;
+      return true;
+    } catch (const std::exception& error) {
+      std::cout << "FAIL  " << name << ": " << error.what() << std::endl;
+      return isHealthy_ = false;
+    }
+  }
+
+  bool isHealthy() const { return isHealthy_; }
+
+private:
+  bool isHealthy_ = true;
+};
+
+std::string checkVersion() {
+  std::string version = installedParaViewVersion();
+  if (!startsWith(version + ".", PVMCP_PARAVIEW_VERSION "."))
+    throw std::runtime_error("the plugin is for ParaView " PVMCP_PARAVIEW_VERSION ", and yours is " + version +
+                             "; install the package for yours, or build against its SDK");
+  return version;
+}
+
+std::string checkDisplay() {
+  if (!hasDisplay() && !platform::findProgram("Xvfb"))
+    throw std::runtime_error("there is none, and no Xvfb; install xvfb");
+  return hasDisplay() ? "found" : "none, so `launch` uses Xvfb";
+}
+
+std::string checkHistory() {
+  try {
+    History history(homeFolder());
+    Database::Transaction(history.database()).commit(); // Takes the write lock.
+    if (auto report = history.database().query("PRAGMA quick_check(1)"); report.next() && report.text(0) != "ok")
+      throw HistoryError(homeFolder().string() + "/history.db is damaged: " + report.text(0));
+    return homeFolder().string() + ", " + counted(history.recordings().size(), "recording");
+  } catch (const HistoryError& error) {
+    throw std::runtime_error(error.what() + std::string("; mend that, or set PARAVIEW_MCP_HOME to another folder"));
+  }
+}
+
+/// With the user's settings, but without touching their history or being found by their agents.
+void checkTrialStart(Examination& examination) {
+  const ScratchFolder home;
+  LaunchOptions options;
+  options.forceVirtualDisplay = true;
+  options.port = 0;
+  options.arguments = {"--dr"};
+  options.log = home / "log";
+  options.environment = {{"PARAVIEW_MCP_HOME", home / "home"}, {"PARAVIEW_AUTH_TOKEN", ""}};
+  std::optional<LaunchedParaView> paraview;
+  Instance instance;
+  const bool loads = examination.check("Plugin loads", [&] {
+    try {
+      instance = paraview.emplace(options).waitUntilListening(std::chrono::seconds(60));
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(error.what() +
+                               (fs::exists(options.log) ? "\n" + headAndTail(readFile(options.log), 2000) : ""));
+    }
+    return pluginFile().string();
+  });
+  if (loads)
+    examination.check("Python", [&] {
+      const Json result = WireClient(instance, "doctor", "")
+                              .call("execute_python", {{"code", "import sys; print(sys.version.split()[0])"}});
+      if (result["ok"] != true)
+        throw std::runtime_error(textOf(result, "error") + "; install ParaView's Python support (python3-paraview)");
+      return trimmed(textOf(result, "stdout"));
+    });
+}
+
+std::string checkConnection() {
+  const std::optional<Instance> configured = configuredInstance();
+  Strings found;
+  for (Instance instance : configured ? std::vector{*configured} : runningInstances()) {
+    if (const std::string token = environment("PARAVIEW_AUTH_TOKEN"); !token.empty())
+      instance.token = token;
+    try {
+      WireClient(instance, "doctor", "").call("ping");
+    } catch (const WireError& error) {
+      throw std::runtime_error(error.what() +
+                               std::string("; put the token from ParaView's MCP panel in PARAVIEW_AUTH_TOKEN"));
+    } catch (const ConnectionLost& error) {
+      throw std::runtime_error(error.what() +
+                               std::string("; start ParaView there, or correct PARAVIEW_HOST and PARAVIEW_PORT"));
+    }
+    found.push_back(instance.host + ":" + std::to_string(instance.port));
+  }
+  return found.empty() ? "no ParaView is listening now; one that starts takes a free port"
+                       : join(found, ", ") + " lets us in";
+}
+
+} // namespace
+
+int doctorCommand() {
+  platform::catchTermination();
+  Examination examination;
+  if (examination.check("ParaView", [] { return paraViewProgram("paraview").string(); }) &&
+      examination.check("Version", checkVersion) && examination.check("Display", checkDisplay)) {
+    checkTrialStart(examination);
+    examination.check("Start-up", [] {
+      return isPluginInstalled() ? "ParaView loads the plugin by itself"
+                                 : "only `launch` loads the plugin; `paraview-mcp install` makes every ParaView do so";
+    });
+  }
+  examination.check("Port and token", checkConnection);
+  examination.check("History", checkHistory);
+  return examination.isHealthy() ? 0 : 1;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,120 @@
+#include "bridge/wire/Registration.h"
+#include "common/Files.h"
+#include "server/Commands.h"
+
+#include <algorithm>
+#include <iostream>
+
+namespace pvmcp {
+namespace {
+
+// ParaView keeps the plugins that it loads at start-up as XML inside one line of its Qt settings.
+constexpr std::string_view kSection = "[PluginsList]";
+constexpr std::string_view kEntryStart = R"(<Plugin name=\"ParaViewMCP\")";
+
+fs::path settingsFile() {
+  const std::string base = environment("XDG_CONFIG_HOME");
+  return (base.empty() ? platform::userFolder() / ".config" : fs::path(base)) / "ParaView" /
+         ("ParaView" + installedParaViewVersion() + ".ini");
+}
+
+/// As QSettings writes "Local:<the program's path>".
+std::string settingsKey() {
+  fs::path program = fs::canonical(paraViewProgram("paraview"));
+  if (const fs::path real = program.string() + "-real";
+      fs::exists(real)) // Kitware's downloads start through a launcher.
+    program = real;
+  std::string key;
+  for (const char c : "Local:" + program.string()) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::isalnum(byte) || contains("_-./", {&c, 1}))
+      key += c == '/' ? '\\' : c;
+    else
+      key += {'%', "0123456789ABCDEF"[byte / 16], "0123456789ABCDEF"[byte % 16]};
+  }
+  return key + "=";
+}
+
+std::string pluginEntry() {
+  return std::string(kEntryStart) + R"( filename=\")" + replaced(escapeMarkup(pluginFile().string()), "\\", "\\\\") +
+         R"(\" auto_load=\"1\")";
+}
+
+std::string readIfThere(const fs::path& file) {
+  return fs::exists(file) ? readFile(file) : "";
+}
+
+/// Replaces the file in one move, through links, and with the permissions that it had.
+void rewrite(const fs::path& file, const std::string& content) {
+  const fs::path target = fs::weakly_canonical(file);
+  const fs::file_status status = fs::status(target);
+  fs::create_directories(target.parent_path());
+  platform::writePrivateFile(target, content);
+  if (fs::exists(status))
+    fs::permissions(target, status.permissions());
+}
+
+} // namespace
+
+std::string installedParaViewVersion() {
+  platform::Process probe({paraViewProgram("pvpython"), "--no-mpi", "--version"}, {{}, {}, {}, true});
+  const std::string lead = "paraview version ";
+  while (const std::optional<std::string> line = probe.receiveLine())
+    if (startsWith(*line, lead))
+      return split(trimmed(line->substr(lead.size())), '-').at(0);
+  throw std::runtime_error("`pvpython --version` gave no version; is ParaView's Python support installed?");
+}
+
+bool isPluginInstalled() {
+  return contains(readIfThere(settingsFile()), pluginEntry());
+}
+
+int installCommand(bool install) {
+  const fs::path file = settingsFile();
+  if (const std::string version = installedParaViewVersion();
+      install && !startsWith(version + ".", PVMCP_PARAVIEW_VERSION "."))
+    throw std::runtime_error("this plugin is for ParaView " PVMCP_PARAVIEW_VERSION ", and yours is " + version);
+  const std::string original = readIfThere(file);
+  std::string text = original;
+  for (auto at = text.find(kEntryStart); at != std::string::npos; at = text.find(kEntryStart))
+    text.erase(at, text.find("/>", at) + 2 - at);
+
+  if (install) {
+    const std::string key = "\n" + settingsKey();
+    if (!contains(text, kSection))
+      text += (text.empty() ? "" : "\n") + std::string(kSection) + "\n";
+    if (!contains(text, key))
+      text.insert(text.find(kSection) + kSection.size(), key + "\"<Plugins></Plugins>\"");
+    const auto end = text.find("</Plugins>", text.find(key));
+    if (end > text.find('\n', text.find(key) + 1))
+      throw std::runtime_error("the list of plugins in " + file.string() + " is not as expected; load " +
+                               pluginFile().string() + " in Tools > Manage Plugins");
+    text.insert(end, pluginEntry() + " />");
+  }
+  if (text != original)
+    rewrite(file, text);
+  std::cout << (install ? "ParaView now loads the plugin when it starts"
+                        : "ParaView no longer loads the plugin; your history is kept")
+            << " (" << file.string()
+            << ").\nA ParaView that is open now rewrites that file when it quits: close it, and run this again.\n";
+  return 0;
+}
+
+int configCommand(const std::string& id, bool write) {
+  const McpClient& client = mcpClient(id);
+  const fs::path file = platform::userFolder() / client.file;
+  if (!write) {
+    std::cerr << "For " << file.string() << " (--write adds it):\n";
+    std::cout << withRegistration(client, platform::ownBinary());
+    return 0;
+  }
+  try {
+    rewrite(file, withRegistration(client, platform::ownBinary(), readIfThere(file)));
+  } catch (const std::invalid_argument& error) {
+    throw std::runtime_error(file.string() + " is unchanged: " + error.what());
+  }
+  std::cout << "Added to " << file.string() << ". Restart " << client.name << ".\n";
+  return 0;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,198 @@
+#include "server/Link.h"
+
+#include "common/Files.h"
+
+#include <algorithm>
+
+namespace pvmcp {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kMostPending = 32;
+
+std::string describeStatus(const Json& status, const std::string& requestId, std::int64_t& step) {
+  const Json& running = member(status, "running");
+  if (running.is_null())
+    return "not started: waiting for " + status.value("waiting_for", "ParaView");
+  std::string text =
+      "step " + dump(running["entry_id"]) + ", for " + formatDuration(running["elapsed_s"].get<double>() * 1000);
+  if (running.contains("task"))
+    text += " (" + textOf(running, "task") + " " +
+            std::to_string(static_cast<int>(running["progress"].get<double>() * 100)) + "%)";
+  if (running.contains("stopping"))
+    text += "; asked to stop: " + textOf(running, "stopping");
+  if (running["request_id"] != requestId)
+    return "not started: waiting for " + text;
+  step = running["entry_id"];
+  return "still running, " + text;
+}
+
+} // namespace
+
+void Link::choose(int pid) {
+  const std::vector<Instance> instances = runningInstances();
+  if (configuredInstance())
+    throw std::invalid_argument("PARAVIEW_HOST or PARAVIEW_PORT ties this server to one ParaView");
+  if (std::none_of(instances.begin(), instances.end(), [&](const Instance& instance) { return instance.pid == pid; }))
+    throw std::invalid_argument("no ParaView with pid " + std::to_string(pid) + " is listening");
+  if (std::exchange(pid_, pid) != pid) {
+    client_.reset();
+    pending_.clear();
+  }
+}
+
+Instance Link::locate(ToolCall& call) {
+  if (const std::optional<Instance> configured = configuredInstance())
+    return *configured;
+  const std::vector<Instance> instances = runningInstances();
+  auto chosen = std::find_if(instances.begin(), instances.end(), [&](const Instance& i) { return i.pid == pid_; });
+  if (chosen == instances.end())
+    chosen =
+        std::find_if(instances.begin(), instances.end(), [&](const Instance& i) { return others_.count(i.pid) == 0; });
+  if (chosen != instances.end()) {
+    if (instances.size() > 1 && chosen->pid != pid_)
+      notices_.push_back(counted(instances.size(), "ParaView") + " are running; this is the newest, pid " +
+                         std::to_string(chosen->pid) + ". select_paraview lists them.");
+    for (const Instance& instance : instances)
+      others_.insert(instance.pid);
+    others_.erase(chosen->pid);
+    return *chosen;
+  }
+  if (!instances.empty())
+    throw std::runtime_error("Your ParaView (pid " + std::to_string(pid_) +
+                             ") has ended. Others are running, with other work in "
+                             "them: choose one with select_paraview, or start a new one with `paraview-mcp launch`.");
+  if (!options_.startsHeadless)
+    throw std::runtime_error(
+        "No ParaView is listening. Ask the user to start one with `paraview-mcp launch`, or to press Start "
+        "in ParaView's MCP panel. `paraview-mcp doctor` says what is wrong if that fails.");
+  call.reportProgress("starting ParaView");
+  LaunchOptions launch;
+  launch.headless = true;
+  launched_ = std::make_unique<LaunchedParaView>(launch);
+  return launched_->waitUntilListening(options_.patience);
+}
+
+void Link::connect(ToolCall& call) {
+  Instance instance = locate(call);
+  if (const std::string token = environment("PARAVIEW_AUTH_TOKEN"); !token.empty())
+    instance.token = token;
+  try {
+    client_ = std::make_unique<WireClient>(instance, call.client, session_);
+  } catch (const ConnectionLost& error) {
+    throw std::runtime_error("Cannot reach ParaView at " + std::string(error.what()) +
+                             ". Start it with `paraview-mcp launch`.");
+  } catch (const WireError& error) {
+    throw std::runtime_error("ParaView refused the connection: " + std::string(error.what()) +
+                             ". The token goes in PARAVIEW_AUTH_TOKEN.");
+  }
+  const int previous = std::exchange(pid_, client_->hello().value("pid", 0));
+  if (previous != 0 && previous != pid_) {
+    pending_.clear();
+    notices_.push_back("ParaView has restarted (now pid " + std::to_string(pid_) +
+                       "): the pipeline and the variables are new. "
+                       "get_history with scope 'all' lists the earlier steps, and restore brings any of them back.");
+  }
+  for (const Pending& pending : pending_) // The plugin knows a repeated request, and does not run it again.
+    client_->send(pending.id, pending.type, pending.params);
+}
+
+void Link::reconnect(ToolCall& call) {
+  const int previous = pid_;
+  client_.reset();
+  const std::vector<Instance> instances = runningInstances();
+  try {
+    if (configuredInstance() ||
+        std::any_of(instances.begin(), instances.end(), [&](const Instance& i) { return i.pid == pid_; }))
+      connect(call);
+  } catch (const std::runtime_error&) {
+    client_.reset(); // Reported below, as the end that it is.
+  }
+  if (!client_ || pid_ != previous) {
+    pending_.clear();
+    throw std::runtime_error(
+        "ParaView ended, or stopped listening, during this call; it may have crashed. The history is safe: "
+        "once ParaView is back (`paraview-mcp launch`), restore returns to before this step.");
+  }
+}
+
+Json Link::run(ToolCall& call, const std::string& type, const Json& params, const Present& present) {
+  try {
+    if (client_)
+      client_->call("ping");
+  } catch (const ConnectionLost&) {
+    client_.reset();
+  }
+  if (!client_)
+    connect(call);
+  if (pending_.size() >= kMostPending)
+    throw std::runtime_error("Many earlier calls are unanswered; collect or cancel them with wait_for_step.");
+  const std::string id = session_ + "-" + std::to_string(++lastRequest_);
+  client_->send(id, type, params);
+  return await(call, pending_.insert(pending_.end(), {id, type, params, present}));
+}
+
+Json Link::resume(ToolCall& call, std::int64_t step, bool stop) {
+  if (!client_)
+    connect(call);
+  const auto pending =
+      std::find_if(pending_.begin(), pending_.end(), [&](const Pending& p) { return step == 0 || p.step == step; });
+  if (stop && (pending != pending_.end() || step != 0))
+    client_->call("cancel", pending == pending_.end() ? Json{{"entry_id", step}} : Json{{"request_id", pending->id}});
+  return pending == pending_.end() ? Json() : await(call, pending);
+}
+
+std::optional<Json> Link::awaitReply(ToolCall& call, Pending& pending, std::string& status) {
+  for (int polls = 1; !call.isAbandoned; ++polls) {
+    if (std::optional<Json> reply = client_->receive(pending.id, 100ms))
+      return reply;
+    if (call.isCancelled) {
+      client_->call("cancel", {{"request_id", pending.id}});
+      return client_->receive(pending.id, 1s);
+    }
+    const bool isLate = std::chrono::steady_clock::now() - call.arrived >= options_.patience;
+    if (isLate || polls % 10 == 0) {
+      status = describeStatus(client_->call("status"), pending.id, pending.step);
+      if (isLate)
+        return client_->receive(pending.id, 0ms);
+      call.reportProgress(status);
+    }
+  }
+  return std::nullopt;
+}
+
+Json Link::await(ToolCall& call, std::list<Pending>::iterator pending) {
+  std::optional<Json> reply;
+  std::string status;
+  try {
+    reply = awaitReply(call, *pending, status);
+  } catch (const ConnectionLost&) {
+    reconnect(call);
+    reply = awaitReply(call, *pending, status);
+  }
+  if (!reply && !call.isCancelled)
+    return textResult("No result yet: " + status +
+                      ". Do not send it again. Call wait_for_step to wait on, or with cancel: true to stop it.");
+  const Present present = std::move(pending->present);
+  pending_.erase(pending);
+  if (!reply)
+    return nullptr;
+
+  Json result;
+  try {
+    Json answer = resultOf(std::move(*reply));
+    for (const Json& notice : member(answer, "notices"))
+      notices_.push_back(notice);
+    answer.erase("notices");
+    result = present(answer);
+  } catch (const WireError& error) {
+    result = textResult(error.code + ": " + error.what(), true);
+  }
+  if (!notices_.empty() && !call.isCancelled)
+    result["content"].push_back(
+        {{"type", "text"}, {"text", headAndTail("Notice: " + join(std::exchange(notices_, {}), "\nNotice: "), 3000)}});
+  return result;
+}
+
+} // namespace pvmcp

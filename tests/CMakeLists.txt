@@ -1,0 +1,6 @@
+if(PVMCP_BUILD_PLUGIN)
+  find_package(${QT} REQUIRED COMPONENTS Network Test)
+  add_library(driver MODULE driver/Driver.cxx)
+  set_target_properties(driver PROPERTIES PREFIX "")
+  target_link_libraries(driver PRIVATE ${QT}::Widgets ${QT}::Network ${QT}::Test)
+endif()

@@ -1,0 +1,247 @@
+// Loaded into ParaView by the tests. It plays the analyst: it works real widgets with real events, and runs
+// Python outside any step. One JSON object a line, each way, over a local socket.
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QElapsedTimer>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLocalServer>
+#include <QLocalSocket>
+#include <QMainWindow>
+#include <QMenu>
+#include <QScrollBar>
+#include <QStyleFactory>
+#include <QTableView>
+#include <QTest>
+#include <QTimer>
+
+#include <functional>
+#include <map>
+
+namespace {
+
+using RunPython = const char* (*)(const char* code);
+using Operation = std::function<QJsonValue(QWidget*, const QJsonObject&)>;
+
+QString plainText(QString text) {
+  return text.remove('&');
+}
+
+QWidget* mainWindow() {
+  for (QWidget* widget : QApplication::topLevelWidgets())
+    if (qobject_cast<QMainWindow*>(widget) && widget->isVisible())
+      return widget;
+  return nullptr;
+}
+
+/// Each part of the path is an object name, a class name or a button's text. Visible widgets come first.
+QWidget* find(const QString& path) {
+  QWidget* widget = mainWindow();
+  for (const QString& part : path.split('/', Qt::SkipEmptyParts)) {
+    QWidget* found = part == "@dialog"  ? QApplication::activeModalWidget()
+                     : part == "@popup" ? QApplication::activePopupWidget()
+                                        : nullptr;
+    for (QWidget* child : part.startsWith('@') ? QList<QWidget*>() : widget->findChildren<QWidget*>()) {
+      const auto* button = qobject_cast<QAbstractButton*>(child);
+      if (child->objectName() == part || child->inherits(part.toLatin1()) ||
+          (button && plainText(button->text()) == part))
+        found = !found || (!found->isVisible() && child->isVisible()) ? child : found;
+    }
+    if (!found)
+      throw std::runtime_error("no widget " + path.toStdString());
+    widget = found;
+  }
+  return widget;
+}
+
+/// After the reply, because it may open a dialog that does not return.
+QJsonValue later(QWidget* widget, const std::function<void()>& action) {
+  QTimer::singleShot(0, widget, action);
+  return {};
+}
+
+QJsonValue chooseFromMenu(QWidget* widget, const QJsonObject& request) {
+  QMenu* menu = qobject_cast<QMenu*>(widget) ? qobject_cast<QMenu*>(widget) : widget->findChild<QMenu*>();
+  QAction* chosen = nullptr;
+  for (const auto text : request["items"].toArray()) {
+    Q_EMIT menu->aboutToShow();
+    chosen = nullptr;
+    for (QAction* action : menu->actions())
+      chosen = !chosen && action->isEnabled() && plainText(action->text()).contains(text.toString()) ? action : chosen;
+    if (!chosen)
+      throw std::runtime_error("no enabled menu item " + text.toString().toStdString());
+    menu = chosen->menu();
+  }
+  return later(widget, [chosen] { chosen->trigger(); });
+}
+
+QJsonValue listRows(QWidget* widget, const QJsonObject&) {
+  const auto* view = qobject_cast<QTableView*>(widget);
+  QJsonArray rows;
+  for (int row = 0; row < view->model()->rowCount(); ++row) {
+    const QModelIndex index = view->model()->index(row, 0);
+    rows << QJsonObject{{"id", index.data(Qt::UserRole).toInt()},
+                        {"title", index.data().toString()},
+                        {"expanded", view->indexWidget(index) != nullptr},
+                        {"selected", view->selectionModel()->isSelected(index)},
+                        {"visible", view->viewport()->rect().intersects(view->visualRect(index))}};
+  }
+  return rows;
+}
+
+QJsonValue clickRow(QWidget* widget, const QJsonObject& request) {
+  auto* view = qobject_cast<QTableView*>(widget);
+  const int row = request["row"].toInt();
+  view->scrollTo(view->model()->index(row, 0));
+  QRect target = view->visualRect(view->model()->index(row, 0));
+  target.setSize({120, 20});
+  if (request["restore"].toBool())
+    QMetaObject::invokeMethod(view, "restoreButton", Q_RETURN_ARG(QRect, target), Q_ARG(int, row));
+  if (!target.isValid())
+    throw std::runtime_error("the row has no Restore button");
+  QTest::mouseClick(view->viewport(), Qt::LeftButton, request["add"].toBool() ? Qt::ControlModifier : Qt::NoModifier,
+                    target.center());
+  return {};
+}
+
+/// The visible controls that stick out of the widget, are squeezed, or have no name for a screen reader.
+QJsonValue findFaults(QWidget* widget, const QJsonObject&) {
+  QJsonArray faults;
+  for (QWidget* child : widget->findChildren<QWidget*>()) {
+    const QString name = child->metaObject()->className() + (" " + child->objectName());
+    const auto* button = qobject_cast<QAbstractButton*>(child);
+    if (!child->isVisible() || child->isWindow() || child->parentWidget()->inherits("QLineEdit"))
+      continue;
+    if (child->mapTo(widget, child->rect().topRight()).x() > widget->width() ||
+        (button && child->width() < child->minimumSizeHint().width()))
+      faults << "clipped: " + name;
+    if (button && button->text().isEmpty() && button->accessibleName().isEmpty())
+      faults << "unnamed: " + name;
+  }
+  return faults;
+}
+
+QJsonValue setTheme(QWidget*, const QJsonObject& request) {
+  static const QPalette light = QApplication::palette();
+  QPalette dark(QColor(56, 56, 58), QColor(48, 48, 50));
+  dark.setColor(QPalette::Base, QColor(32, 32, 34));
+  dark.setColor(QPalette::PlaceholderText, QColor(140, 140, 140));
+  dark.setColor(QPalette::Highlight, QColor(50, 130, 220));
+  QApplication::setPalette(request["dark"].toBool() ? dark : light);
+  return {};
+}
+
+double millisecondsOf(const std::function<void()>& action) {
+  QElapsedTimer timer;
+  timer.start();
+  action();
+  return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+QJsonValue timeScrolling(QWidget* widget, const QJsonObject& request) {
+  auto* view = qobject_cast<QTableView*>(widget);
+  QJsonArray frames;
+  for (int frame = 0; frame < 200; ++frame)
+    frames << millisecondsOf([&] {
+      view->verticalScrollBar()->setValue(view->verticalScrollBar()->value() - request["pixels"].toInt());
+      view->viewport()->repaint();
+    });
+  return frames;
+}
+
+std::map<QString, Operation> operations(RunPython runPython) {
+  using Request = const QJsonObject&;
+  return {{"python", [=](QWidget*, Request r) { return QString::fromUtf8(runPython(r["code"].toString().toUtf8())); }},
+          {"get",
+           [](QWidget* w, Request r) { return QJsonValue::fromVariant(w->property(r["name"].toString().toLatin1())); }},
+          {"set", [](QWidget* w,
+                     Request r) { return w->setProperty(r["name"].toString().toLatin1(), r["value"].toVariant()); }},
+          {"invoke",
+           [](QWidget* w, Request r) {
+             return later(w, [=] { QMetaObject::invokeMethod(w, r["slot"].toString().toLatin1()); });
+           }},
+          {"click",
+           [](QWidget* w, Request) {
+             return later(w, [=] { QTest::mouseClick(w, Qt::LeftButton, {}, {8, w->height() / 2}); });
+           }},
+          {"type", [](QWidget* w, Request r) { return QTest::keyClicks(w, r["text"].toString()), QJsonValue(); }},
+          {"press",
+           [](QWidget* w, Request r) {
+             return w->setFocus(), QTest::keySequence(w, QKeySequence(r["keys"].toString())), QJsonValue();
+           }},
+          {"centre",
+           [](QWidget* w, Request) {
+             return QJsonArray{w->mapToGlobal(w->rect().center()).x(), w->mapToGlobal(w->rect().center()).y()};
+           }},
+          {"grab", [](QWidget* w, Request r) { return w->grab().save(r["file"].toString()); }},
+          {"clipboard", [](QWidget*, Request) { return QApplication::clipboard()->text(); }},
+          {"resize",
+           [](QWidget* w, Request r) { return w->resize(r["width"].toInt(), r["height"].toInt()), QJsonValue(); }},
+          {"dock_width",
+           [](QWidget* w, Request r) {
+             qobject_cast<QMainWindow*>(mainWindow())
+                 ->resizeDocks({qobject_cast<QDockWidget*>(w)}, {r["width"].toInt()}, Qt::Horizontal);
+             return QJsonValue();
+           }},
+          {"cell",
+           [](QWidget* w, Request r) {
+             QAbstractItemModel* model = qobject_cast<QAbstractItemView*>(w)->model();
+             return model->setData(model->index(r["row"].toInt(), r["column"].toInt()), r["value"].toVariant(),
+                                   r["role"].toInt(Qt::EditRole));
+           }},
+          {"test_model",
+           [](QWidget* w, Request) {
+             new QAbstractItemModelTester(qobject_cast<QTableView*>(w)->model(),
+                                          QAbstractItemModelTester::FailureReportingMode::Fatal, w);
+             return QJsonValue();
+           }},
+          {"time_click",
+           [](QWidget* w, Request) {
+             return millisecondsOf([=] {
+               qobject_cast<QAbstractButton*>(w)->click();
+               QApplication::activePopupWidget()->grab();
+             });
+           }},
+          {"time_search",
+           [](QWidget* w, Request r) {
+             w->findChild<QWidget*>("Search")->setProperty("text", r["text"].toString());
+             return millisecondsOf([=] {
+               QMetaObject::invokeMethod(w, "refilter");
+               w->repaint();
+             });
+           }},
+          {"time_scrolling", timeScrolling},
+          {"menu", chooseFromMenu},
+          {"rows", listRows},
+          {"click_row", clickRow},
+          {"faults", findFaults},
+          {"theme", setTheme}};
+}
+
+} // namespace
+
+extern "C" Q_DECL_EXPORT void startDriver(const char* address, RunPython runPython) {
+  auto* server = new QLocalServer(qApp);
+  server->listen(address);
+  QObject::connect(server, &QLocalServer::newConnection, server, [server, table = operations(runPython)] {
+    QLocalSocket* socket = server->nextPendingConnection();
+    QObject::connect(socket, &QLocalSocket::readyRead, socket, [socket, table] {
+      while (socket->canReadLine()) {
+        const QJsonObject request = QJsonDocument::fromJson(socket->readLine()).object();
+        QJsonObject reply;
+        try {
+          reply["value"] = table.at(request["op"].toString())(find(request["widget"].toString()), request);
+        } catch (const std::exception& error) {
+          reply["error"] = error.what();
+        }
+        socket->write(QJsonDocument(reply).toJson(QJsonDocument::Compact) + "\n");
+        socket->flush();
+      }
+    });
+  });
+}

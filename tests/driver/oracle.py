@@ -1,0 +1,97 @@
+"""Says what a scene is, from ParaView's own state file and screenshots. It shares nothing with the snapshots."""
+
+import hashlib
+import os
+import tempfile
+import xml.etree.ElementTree as ElementTree
+
+from paraview import servermanager, simple
+
+WINDOW_PROPERTIES = {"ViewSize", "CacheKey", "UseCache"}
+_is_information = {}
+
+
+def is_state(proxy, name):
+    key = (proxy.GetXMLGroup(), proxy.GetXMLName(), name)
+    if key not in _is_information:
+        _is_information[key] = bool(proxy.GetProperty(name).GetInformationOnly())
+    return not _is_information[key] and name not in WINDOW_PROPERTIES
+
+
+def names_by_id(root):
+    """Ids differ after a proxy is made again; its place among the registrations does not."""
+    places = {}
+    for collection in root.iter("ProxyCollection"):
+        seen = {}
+        for item in collection:
+            kind = root.find(f"Proxy[@id='{item.get('id')}']").get("type") if "helper" in collection.get("name") else ""
+            rank = seen[item.get("name"), kind] = seen.get((item.get("name"), kind), -1) + 1
+            places.setdefault(item.get("id"), (collection.get("name"), f"{item.get('name')}{kind}#{rank}"))
+
+    def name(identifier):
+        group, own = places.get(identifier, ("unregistered", ""))
+        if own.startswith("Separate_"):
+            own = own.replace(own.split("_")[1], name(own.split("_")[1]))
+        return (name(group.split(".")[1]) if group.startswith("pq_helper") else group) + "/" + own
+
+    return name
+
+
+def unregistered(proxy):
+    """Selections and the like are in no state file."""
+    found = {"type": proxy.GetXMLName()}
+    iterator = servermanager.PropertyIterator(servermanager.Proxy(proxy=proxy))
+    for _ in iterator:
+        prop, key = iterator.GetProperty(), iterator.GetKey()
+        prop = proxy.GetProperty(key)
+        if prop.IsA("vtkSMProxyProperty"):
+            found[key] = [unregistered(prop.GetProxy(index)) for index in range(prop.GetNumberOfProxies())]
+        elif prop.IsA("vtkSMVectorProperty") and is_state(proxy, key):
+            found[key] = [prop.GetElement(index) for index in range(prop.GetNumberOfElements())]
+    return found
+
+
+def state():
+    with tempfile.TemporaryDirectory() as folder:
+        servermanager.ProxyManager().SaveState(os.path.join(folder, "state.pvsm"))
+        root = next(ElementTree.parse(os.path.join(folder, "state.pvsm")).iter("ServerManagerState"))
+    name = names_by_id(root)
+    session = servermanager.ActiveConnection.Session
+    facts = {}
+    for element in root.findall("Proxy"):
+        owner, proxy = name(element.get("id")), session.GetRemoteObject(int(element.get("id")))
+        for prop in element.findall("Property"):
+            if is_state(proxy, prop.get("name")):
+                facts[f"{owner}.{prop.get('name')}"] = [value.get("value") for value in prop.findall("Element")] + [
+                    [name(value.get("value")), value.get("output_port")] for value in prop.findall("Proxy")
+                ]
+        facts[owner] = [element.get("type")] + [sorted(note.attrib.items()) for note in element.findall("Annotation")] + [
+            [cell.get("direction"), cell.get("fraction") if cell.get("direction") != "0" else "", name(cell.get("view"))]
+            for cell in element.findall("Layout/Item")
+        ]
+        if owner.startswith("sources/") and "helper" not in owner and proxy.GetSelectionInput(0):
+            facts[owner + " selection"] = unregistered(proxy.GetSelectionInput(0))
+    for link in root.find("Links"):
+        facts["link " + link.get("name")] = [[name(end.get("id")), end.get("name"), end.get("direction")] for end in link]
+    for link in root.findall("Settings/SettingsProxy[@type='ColorPalette']/Links/Property"):
+        if "unregistered" not in (target := name(link.get("target_id"))):
+            facts[f"{target}.{link.get('target_property')} follows"] = link.get("source_property")
+    for label, active in (("source", simple.GetActiveSource()), ("view", simple.GetActiveView())):
+        facts["active " + label] = active and name(active.GetGlobalIDAsString())
+    return facts
+
+
+def picture(file=None):
+    """A digest of the pixels of the active layout."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = file or os.path.join(folder, "picture.png")
+        simple.SaveScreenshot(file, simple.GetLayout() or simple.GetActiveView(), ImageResolution=[360, 270], FontScaling=1)
+        with open(file, "rb") as image:
+            return hashlib.sha1(image.read()).hexdigest()
+
+
+def count_runs(source):
+    """Gives a list that grows each time that the source's filter runs."""
+    runs = []
+    source.GetClientSideObject().AddObserver("StartEvent", lambda *_: runs.append(1))
+    return runs

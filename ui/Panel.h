@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QWidget>
+
+namespace pvmcp {
+
+class Backend;
+
+/// The content of the dock: status, settings and history.
+class Panel : public QWidget {
+  Q_OBJECT
+
+public:
+  Panel(Backend& backend, QWidget* parent);
+  QSize sizeHint() const override { return {380, 600}; }
+};
+
+} // namespace pvmcp

@@ -1,0 +1,143 @@
+#include "ui/StatusView.h"
+
+#include "ui/StepActions.h"
+#include "ui/Widgets.h"
+
+#include <QBoxLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace pvmcp {
+namespace {
+
+QPushButton* makeButton(const QString& text, const char* name, const std::function<void()>& action) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  QObject::connect(button, &QPushButton::clicked, button, action);
+  return button;
+}
+
+/// A framed notice, with its buttons below.
+QWidget* makeBanner(const char* name, const QList<QWidget*>& content, const QList<QPushButton*>& buttons) {
+  auto* banner = new QFrame;
+  banner->setObjectName(name);
+  banner->setStyleSheet(
+      QString(
+          "#%1 { background: rgba(240, 170, 40, 45); border: 1px solid rgba(220, 150, 30, 160); border-radius: 3px; }")
+          .arg(name));
+  auto* column = new QVBoxLayout(banner);
+  column->setContentsMargins(6, 6, 6, 6);
+  for (QWidget* widget : content)
+    column->addWidget(widget);
+  if (buttons.isEmpty())
+    return banner;
+  auto* row = new QHBoxLayout;
+  row->addStretch();
+  for (QPushButton* button : buttons)
+    row->addWidget(button);
+  column->addLayout(row);
+  return banner;
+}
+
+} // namespace
+
+QIcon statusLight(Backend::State state, const QPalette& palette) {
+  constexpr std::array<look::Tone, 4> tones{look::Tone::Blue, look::Tone::Green, look::Tone::Amber, look::Tone::Red};
+  return look::icon(look::Symbol::Dot, state == Backend::State::Stopped
+                                           ? look::faint(palette)
+                                           : look::colour(tones.at(static_cast<std::size_t>(state) - 1), palette));
+}
+
+StatusView::StatusView(Backend& backend, StepActions& actions, QWidget* parent)
+    : QWidget(parent), backend_(backend), light_(new QLabel), text_(plainLabel()), progress_(new QProgressBar),
+      problem_(new TextBlock(tr("Problem"), TextBlock::Style::Prose)), approvalText_(plainLabel()),
+      approvalCode_(new TextBlock(tr("Code to approve"), TextBlock::Style::Python)) {
+  text_->setObjectName("Status");
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  startStop_ = makeButton({}, "StartStop", [this] {
+    backend_.controller().socket() ? backend_.controller().stop() : backend_.controller().start();
+  });
+  stopStep_ = makeButton(tr("Stop Step"), kStopButtonName,
+                         [this] { backend_.controller().session().activity().requestStop(); });
+  progress_->setAccessibleName(tr("Progress"));
+  progress_->setTextVisible(false);
+  progress_->setFixedHeight(4);
+  QSizePolicy steady = progress_->sizePolicy();
+  steady.setRetainSizeWhenHidden(true);
+  progress_->setSizePolicy(steady);
+
+  auto* row = new QHBoxLayout;
+  row->addWidget(light_);
+  row->addWidget(text_, 1);
+  row->addWidget(startStop_);
+  row->addWidget(stopStep_);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->setSpacing(3);
+  column->addLayout(row);
+  column->addWidget(progress_);
+  column->addWidget(makeBanner("ProblemBanner", {problem_}, {}));
+  column->addWidget(approval_ = makeApproval());
+  if (backend.controller().recoverable() != 0)
+    column->addWidget(makeRecovery(actions));
+  connect(&backend, &Backend::statusChanged, this, &StatusView::refresh);
+  refresh();
+}
+
+QWidget* StatusView::makeApproval() {
+  const auto decide = [this](bool approved) {
+    return [this, approved] { backend_.controller().queue().decide(ticket_, approved); };
+  };
+  return makeBanner(
+      "Approval", {approvalText_, approvalCode_},
+      {makeButton(tr("Decline"), "Decline", decide(false)), makeButton(tr("Run"), "Approve", decide(true))});
+}
+
+QWidget* StatusView::makeRecovery(StepActions& actions) {
+  const Step step = backend_.history().step(backend_.controller().recoverable());
+  const bool crashed = step.status == status::kCrashed;
+  QLabel* text = plainLabel(
+      (crashed ? tr("ParaView crashed during step #%1, “%2”. Bring back the scene as it was before that step?")
+               : tr("ParaView ended unexpectedly after step #%1, “%2”. Bring back that scene?"))
+          .arg(QString::number(step.id), toQt(shortened(step.heading(), 60))));
+  text->setObjectName("RecoveryText");
+  text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  const auto dismiss = [text] { text->parentWidget()->hide(); };
+  const Json params{{"entry_id", step.id}, {"when", crashed || step.after == 0 ? "before" : "after"}};
+  return makeBanner(
+      "Recovery", {text},
+      {makeButton(tr("Not Now"), "Dismiss", dismiss), makeButton(tr("Bring Back"), "Recover", [=, &actions] {
+         dismiss();
+         actions.move("restore_snapshot", params);
+       })});
+}
+
+void StatusView::refresh() {
+  const Backend::Status status = backend_.status();
+  const bool isRunning = status.state == Backend::State::Running;
+  light_->setPixmap(statusLight(status.state, palette()).pixmap(16, 16));
+  text_->setText(status.text);
+  startStop_->setText(backend_.controller().socket() ? tr("Stop") : tr("Start"));
+  startStop_->setVisible(!isRunning);
+  stopStep_->setVisible(isRunning);
+  progress_->setVisible(isRunning);
+  progress_->setMaximum(status.percent < 0 ? 0 : 100);
+  progress_->setValue(status.percent);
+
+  const QString problem = toQt(backend_.controller().problem());
+  if (problem != problem_->toPlainText())
+    problem_->setPlainText(problem);
+  problem_->parentWidget()->setVisible(!problem.isEmpty());
+
+  const std::optional<CommandQueue::Approval> waiting = backend_.controller().queue().nextApproval();
+  approval_->setVisible(waiting.has_value());
+  if (waiting && std::exchange(ticket_, waiting->ticket) != waiting->ticket) {
+    approvalText_->setText(tr("%1 asks to run this:").arg(toQt(waiting->request.caller.name)));
+    approvalCode_->setPlainText(toQt(backend_.controller().handler().describe(waiting->request)));
+    approvalCode_->updateGeometry();
+  }
+  if (isRunning && !backend_.controller().queue().isRunning())
+    repaint();
+}
+
+} // namespace pvmcp

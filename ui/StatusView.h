@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/Backend.h"
+
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace pvmcp {
+
+class StepActions;
+class TextBlock;
+
+QIcon statusLight(Backend::State state, const QPalette& palette);
+
+/// What the bridge is doing, and whatever needs the analyst now: a step to approve, a crash to recover from.
+class StatusView : public QWidget {
+  Q_OBJECT
+
+public:
+  /// The one button that works while a step runs.
+  static constexpr const char* kStopButtonName = "ParaViewMCPStopStep";
+
+  StatusView(Backend& backend, StepActions& actions, QWidget* parent = nullptr);
+
+private:
+  QWidget* makeApproval();
+  QWidget* makeRecovery(StepActions& actions);
+  void refresh();
+
+  Backend& backend_;
+  QLabel* light_;
+  QLabel* text_;
+  QPushButton* startStop_;
+  QPushButton* stopStep_;
+  QProgressBar* progress_;
+  TextBlock* problem_;
+  QWidget* approval_ = nullptr;
+  QLabel* approvalText_;
+  TextBlock* approvalCode_;
+  std::uint64_t ticket_ = 0;
+};
+
+} // namespace pvmcp

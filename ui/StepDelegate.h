@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/HistoryModel.h"
+
+#include <QAbstractItemDelegate>
+
+namespace pvmcp {
+
+/// Paints the header of a row, and its piece of the gutter.
+class StepDelegate : public QAbstractItemDelegate {
+  Q_OBJECT
+
+public:
+  static constexpr int kGutterWidth = 26;
+
+  StepDelegate(const HistoryModel& model, QObject* parent) : QAbstractItemDelegate(parent), model_(model) {}
+
+  static int headerHeight(const QFontMetrics& metrics);
+  /// Where the row's Restore button is; empty if it has none.
+  QRect restoreButton(const QRect& cell, const QFontMetrics& metrics, int row) const;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+
+private:
+  void paintGutter(QPainter& painter, const QStyleOptionViewItem& option, const HistoryModel::Place& place) const;
+
+  const HistoryModel& model_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "history/History.h"
+
+#include <QWidget>
+
+namespace pvmcp {
+
+/// What an expanded row shows below its header.
+class StepDetails : public QWidget {
+  Q_OBJECT
+
+public:
+  StepDetails(History& history, Id id, const QMargins& margins);
+
+Q_SIGNALS:
+  void heightChanged();
+};
+
+} // namespace pvmcp
