@@ -1,0 +1,131 @@
+"""Crashes, damaged stores, and who is let in."""
+
+import json
+import os
+import socket
+import sqlite3
+import stat
+import subprocess
+import sys
+
+import pytest
+from harness import PANEL, Mcp, ParaView, Wire, WireError, cli, frame, until
+
+
+def test_crash_is_shown_and_recovered(home):
+    with Mcp(home) as mcp:
+        assert "paraview-mcp launch" in mcp.call("get_pipeline_info")["text"]
+        with ParaView(home) as paraview:
+            mcp.text("execute_paraview_code", code="Show(Sphere(Radius=3))")
+            paraview.by_hand("Cone()")
+            paraview.menu(PANEL + "/Filter", "Newest First")
+            paraview.ui("click", PANEL + "/SettingsHeading")
+            until(lambda: paraview.get(PANEL + "/Host", "visible"))
+            crash = mcp.call("execute_paraview_code", code="import ctypes; Box(); ctypes.string_at(0)", title="Crash")
+            assert crash["isError"] and "ended" in crash["text"]
+
+        with ParaView(home) as paraview:
+            assert "crashed during step #3" in paraview.get(PANEL + "/RecoveryText")
+            assert paraview.get(PANEL + "/Host", "visible")
+            text = mcp.text("get_history", scope="all")
+            assert "crashed: Crash" in text and "has restarted" in text and "during step 3" in text
+            paraview.ui("click", PANEL + "/Recover")
+            wire = paraview.connect()
+            until(lambda: wire.sources() == ["Sphere1", "Cone1"])
+            until(lambda: paraview.rows()[-1]["id"] == 1)
+            wire.send("execute_python", code="while True: pass")
+            paraview.connect().wait_until_running()
+            paraview.kill()
+
+        with ParaView(home, "--headless") as paraview:
+            wire = paraview.connect()
+            [killed] = wire.history(scope="all", limit=1)
+            assert killed["status"] == "crashed"
+            wire.restore({"entry_id": killed["id"]})
+            assert wire.value("FindSource('Sphere1').Radius") == "3.0"
+
+
+def test_quitting_with_clients_is_no_crash(home):
+    with ParaView(home) as paraview:
+        wire = paraview.connect()
+        wire.run("Sphere()")
+        paraview.ui("invoke", "", slot="close")
+        assert wire.read() is None
+        assert paraview.launcher.wait(60) == 0
+    assert sqlite3.connect(home / "history.db").execute("SELECT count(*) FROM recordings WHERE ended = 0").fetchone() == (0,)
+    assert list((home / "instances").iterdir()) == []
+
+
+@pytest.mark.parametrize("fault", ["damaged", "newer", "unwritable"])
+def test_unusable_history_is_left_alone(home, fault):
+    database = home / "history.db"
+    if fault == "unwritable":
+        home.write_text("a file where the folder should be")
+        database = home
+    else:
+        home.mkdir()
+        if fault == "damaged":
+            database.write_bytes(b"not a database" * 500)
+        else:
+            sqlite3.connect(database).executescript("PRAGMA user_version = 99")
+    content = database.read_bytes()
+    with ParaView(home, "--headless") as paraview:
+        wire = paraview.connect()
+        step = wire.run("Sphere()")
+        assert "kept in memory" in step["notices"][0] and {"damaged": "damaged", "newer": "newer", "unwritable": "cannot create"}[fault] in step["notices"][0]
+        wire.restore(step)
+    assert database.read_bytes() == content
+
+
+def test_full_disk_refuses_steps_until_there_is_room(home):
+    with ParaView(home, "--headless") as paraview:
+        wire = paraview.connect()
+        wire.run("import signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); Sphere()")
+        subprocess.run(["prlimit", f"--pid={paraview.pid}", "--fsize=1000:"], check=True)
+        with pytest.raises(WireError, match="HISTORY_ERROR: nothing was done.*full"):
+            wire.run("Cone()")
+        assert wire.sources() == ["Sphere1"]
+        subprocess.run(["prlimit", f"--pid={paraview.pid}", "--fsize=unlimited:"], check=True)
+        wire.run("Box()")
+        assert len(wire.history()) == 2
+
+
+def test_port_that_was_asked_for_is_not_given_up(home):
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        result = cli(home, "launch", "--headless", "--port", squatter.getsockname()[1])
+    assert result.returncode == 1 and "in use" in result.stderr
+
+
+def test_only_the_owner_gets_in_without_a_token(paraview):
+    stranger = f"""import os, socket, sys
+os.setuid(65534) if os.getuid() == 0 else sys.exit(print('AUTH_FAILED, as we cannot be another user'))
+s = socket.create_connection(('127.0.0.1', {paraview.port}))
+s.sendall({frame({"request_id": "1", "type": "hello", "protocol_version": 2, "auth_token": ""})!r})
+print(s.recv(1000))"""
+    assert "AUTH_FAILED" in subprocess.check_output([sys.executable, "-c", stranger], text=True)
+    with pytest.raises(WireError, match="AUTH_FAILED"):
+        paraview.connect(auth_token="guess")
+
+
+def test_token_and_files_are_the_owners_alone(paraview, wire):
+    [token] = {json.loads(file.read_text())["token"] for file in (paraview.home / "instances").glob("*.json")}
+    assert len(token) == 48 and paraview.connect(auth_token=token).call("ping")["ok"]
+    wire.run(f"print({token!r}); {token!r}")
+    assert token not in json.dumps(wire.history()) + paraview.log.read_text()
+    assert token not in cli(paraview.home, "export", "--format", "json", "--output", "-").stdout
+    for path in [paraview.home, *paraview.home.rglob("*")]:
+        assert stat.S_IMODE(os.stat(path).st_mode) & 0o077 == 0, path
+
+
+def test_rude_clients_harm_no_one(paraview, wire):
+    silent, deaf, early, garbled = Wire(paraview.port, greet=False), paraview.connect(), Wire(paraview.port, greet=False), paraview.connect()
+    for _ in range(10):
+        deaf.send("execute_python", code="print('x' * 1_000_000)")
+    early.send("execute_python", code="intruded = True")
+    assert early.read()["error"]["code"] == "HANDSHAKE_REQUIRED" and early.read() is None
+    garbled.socket.sendall(frame({"request_id": "good", "type": "execute_python", "params": {"code": "5"}}) + frame(b"{nope"))
+    assert garbled.result("good")["value"] == "5"
+    assert garbled.read()["error"]["code"] == "PROTOCOL_ERROR" and garbled.read() is None
+    assert wire.value("'intruded' in dir()") == "False"
+    silent.close()
+    deaf.close()

@@ -1,0 +1,158 @@
+"""Undo, branches, the analyst's work, variables, and the files that scenes read and steps write."""
+
+import os
+
+import pytest
+from harness import PANEL, ParaView, until
+
+
+def texts(result):
+    return [change["text"] for change in result["changes"]]
+
+
+def test_changes_in_words_and_as_data(wire):
+    assert texts(wire.run("w = Wavelet(); c = Contour(w, Isosurfaces=[100]); Show(w)"))[:3] == ["added Wavelet1", "added Contour1", "showed Wavelet1"]
+    [change] = wire.run("c.Isosurfaces = [150]")["changes"]
+    assert change == {"kind": "changed", "subject": "Contour1", "property": "Isosurfaces", "old": 100, "new": 150,
+                      "text": "Contour1.Isosurfaces 100 → 150"}
+    assert texts(wire.run("Hide(w)")) == ["hid Wavelet1"]
+    assert texts(wire.run("c.PointMergeMethod.Divisions = [9, 9, 9]"))[0].startswith("Contour1.PointMergeMethod.Divisions")
+
+
+def test_undo_redo_and_branches(wire):
+    steps = [wire.run(f"{kind}()") for kind in ("Sphere", "Cone", "Box")]
+    wire.run("print('changes nothing')")
+    assert texts(wire.call("undo", steps=2))[:2] == ["removed Cone1", "removed Box1"]
+    assert texts(wire.call("redo")) == ["added Cone1"]
+    wire.run("Cylinder()")
+    assert wire.call("redo")["error"] == "there is nothing to redo"
+    assert wire.sources() == ["Sphere1", "Cone1", "Cylinder1"]
+
+    [branch] = wire.call("list_branches")["branches"]
+    assert branch["forks_after"] == steps[1]["entry_id"]
+    wire.restore(branch, "after")
+    assert wire.sources() == ["Sphere1", "Cone1", "Box1"]
+    wire.call("undo")
+    assert wire.sources() == ["Sphere1", "Cone1", "Cylinder1"]
+
+    wire.restore(steps[1])
+    assert [entry["id"] for entry in wire.history()] == [steps[0]["entry_id"]]
+    assert {step["entry_id"] for step in steps} < {entry["id"] for entry in wire.history(scope="all", limit=50)}
+    assert not wire.call("restore_snapshot", entry_id=10**9)["ok"]
+
+
+def test_analysts_work_becomes_a_step_and_camera_moves_do_not(paraview, wire):
+    first = wire.run("Show(Sphere())")
+    for _ in range(3):
+        paraview.by_hand("GetActiveCamera().Azimuth(10); Render()")
+        assert wire.run("pass")["notices"] == []
+    assert "manual_edit" not in [entry["command"] for entry in wire.history()]
+
+    paraview.by_hand("FindSource('Sphere1').Radius = 2")
+    assert "Sphere1.Radius 0.5 → 2" in wire.restore(first)["notices"][0]
+    [manual] = wire.history(scope="all", client="analyst", query="Radius", limit=1)
+    wire.restore({"entry_id": manual["id"]}, "after")
+    assert wire.value("FindSource('Sphere1').Radius") == "2.0"
+
+
+def test_variables_after_an_undo(wire):
+    wire.run("ball = Sphere(); n = 1; held = {}")
+    wire.run("cone = Cone(); n = 2; ball.Radius = 3; type(ball).other = cone")
+    assert wire.call("undo")["dropped_variables"] == ["cone", "n"]
+    assert wire.value("ball.Radius, held") == "(0.5, {})"
+    for use in ("Show(ball.other)", "Clip(Input=ball.other)", "ball.other.Radius = 1"):
+        assert "was deleted, undone or reset" in wire.attempt(use, on_error="rollback")["error"]
+
+
+def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
+    paraview.menu("menuSources", "Alphabetical", "Cone")
+    until(lambda: paraview.get("undoRedoToolbar/QToolButton", "enabled") or paraview.ui("menu", "menu_Edit", items=["Undo"]) is None)
+    wire.run("Show(Sphere())")
+    with pytest.raises(LookupError):
+        paraview.ui("menu", "menu_Edit", items=["Undo"])
+
+
+def test_rollback_is_all_or_nothing(wire, tmp_path):
+    wire.run("ball = Sphere(); n = 1")
+    result = wire.attempt(f"n = 2; ball.Radius = 9; Show(Cone()); open({str(tmp_path / 'x')!r}, 'w').close(); 1 / 0", on_error="rollback")
+    assert result["rolled_back"] and result["changes"] == [] and not (tmp_path / "x").exists()
+    assert (wire.value("n, ball.Radius"), wire.sources()) == ("(1, 0.5)", ["Sphere1"])
+
+
+def test_missing_file_is_refused_until_relocated(paraview, wire, tmp_path):
+    old, new = tmp_path / "ball.vtp", tmp_path / "moved.vtp"
+    wire.run(f"s = Sphere(); SaveData({str(old)!r}, s); Delete(s); r = OpenDataFile({str(old)!r}); Show(r)")
+    deletion = wire.run("Delete(r); Cone()")
+    os.utime(old, (1, 1))
+    assert "has changed" in wire.restore(deletion)["notices"][0]
+    wire.call("undo")
+    old.rename(new)
+
+    refusal = wire.call("restore_snapshot", entry_id=deletion["entry_id"])
+    assert (refusal["ok"], refusal["missing_files"], wire.sources()) == (False, [str(old)], ["Cone1"])
+    wire.restore(deletion, relocate={str(old): str(new)})
+    assert wire.call("inspect_pipeline")["sources"][0]["outputs"][0]["points"] == 50
+    wire.call("undo")
+
+    paraview.click_step(deletion, restore=True)
+    paraview.answer("Restore")
+    until(lambda: paraview.get("@dialog", "textValue") == str(old))
+    paraview.answer("OK", str(new))
+    until(lambda: wire.sources() == ["ball.vtp"])
+
+
+def test_failed_restore_leaves_the_pipeline_as_it_was(paraview, wire):
+    wire.run("s = Sphere(); c = Cone()")
+    step = wire.run("s.Radius = 2; Delete(c); Box()")
+    before = paraview.by_hand("oracle.state()")
+    paraview.by_hand("p = FindSource('Sphere1').SMProxy.GetProperty('Radius'); tag = p.AddObserver('ModifiedEvent', lambda *_: p.SetElement(0, 2))")
+    result = wire.call("restore_snapshot", entry_id=step["entry_id"])
+    assert not result["ok"] and "Sphere1.Radius is 2, not 0.5" in result["error"]
+    assert paraview.by_hand("oracle.state()") == before
+    paraview.click_step(step, restore=True)
+    paraview.answer("Restore")
+    assert "Sphere1.Radius" in paraview.answer("Restore Anyway")
+    assert "not exactly" in paraview.answer("OK")
+
+
+def test_files_are_put_back_when_asked(paraview, wire, tmp_path):
+    note, mesh, shared = (tmp_path / name for name in ("note.txt", "mesh.vtm", "shared.txt"))
+    note.write_text("old")
+    step = wire.run(f"""import pathlib
+pathlib.Path({str(note)!r}).write_text('new'); open({str(shared)!r}, 'w').close()
+SaveData({str(mesh)!r}, GroupDatasets(Input=[Sphere()]))""")
+    actions = {os.path.relpath(file["path"], tmp_path): file["action"] for file in step["files"]}
+    assert (actions["note.txt"], actions["mesh.vtm"]) == ("overwritten", "created") and any(name.startswith("mesh/") for name in actions)
+    assert wire.history()[-1]["files"] == step["files"]
+    shared.write_text("someone else's")
+
+    [skipped] = wire.call("undo", files=True)["files_skipped"]
+    assert (skipped["path"], shared.read_text(), note.read_text(), mesh.exists()) == (str(shared), "someone else's", "old", False)
+    wire.call("redo", files=True)
+    assert (note.read_text(), mesh.exists()) == ("new", True)
+    wire.call("undo")
+    assert note.read_text() == "new"
+
+    paraview.ui("set", PANEL + "/FileVersions", name="value", value=0)
+    assert "files" not in wire.run(f"open({str(note)!r}, 'w').close()")
+    paraview.ui("set", PANEL + "/FileVersions", name="value", value=10)
+
+
+def test_smstate_strategy_and_off(home):
+    with ParaView(home, PARAVIEW_MCP_SNAPSHOTS="smstate") as paraview:
+        wire = paraview.connect()
+        first = wire.run("s = Sphere(Radius=2); Show(s)")
+        second = wire.run("Show(Cone())")
+        assert not wire.restore(second)["exact"]
+        assert wire.value("FindSource('Sphere1').Radius, len(GetSources()), len(GetViews()), len(GetLayouts()), 's' in dir()") == "(2.0, 1, 1, 1, False)"
+        assert [entry["id"] for entry in wire.history()][:-1] == [first["entry_id"]]
+
+        wire.run("from paraview import smstate; sort = smstate.get_producers; smstate.__dict__['sorted'] = lambda *a, **k: 1 / 0")
+        broken = wire.run("del smstate.sorted; print(servermanager.vtkSMTrace.GetActiveTracer())")
+        assert not broken["has_snapshot"] and "ZeroDivisionError" in broken["notices"][0] and broken["stdout"] == "None\n"
+        assert "ZeroDivisionError" in wire.history()[-1]["no_snapshot"]
+        assert wire.run("pass")["has_snapshot"]
+    with ParaView(home, "--headless", PARAVIEW_MCP_SNAPSHOTS="off") as paraview:
+        wire = paraview.connect()
+        step = wire.run("Sphere()")
+        assert "no snapshot" in wire.call("restore_snapshot", entry_id=step["entry_id"])["error"]

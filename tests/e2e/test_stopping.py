@@ -1,0 +1,141 @@
+"""Long and endless steps, and what clients do meanwhile."""
+
+import subprocess
+import time
+
+import pytest
+from harness import PANEL, Mcp, WireError, until
+
+ENDLESS = {
+    "busy": "while True: pass",
+    "sleeping": "import time; time.sleep(1000)",
+    "catching": "while True:\n try:\n  while True: pass\n except Exception: pass",
+    "catching all": "import time\nwhile True:\n try: time.sleep(100)\n except: pass",
+}
+ANIMATION = "s = Sphere(); Show(s); scene = GetAnimationScene(); scene.PlayMode = 'Sequence'; scene.NumberOfFrames = {}; scene.Play()"
+
+
+@pytest.mark.parametrize("way", ["timeout", "cancel", "button"])
+@pytest.mark.parametrize("kind", ENDLESS)
+def test_endless_step_is_stopped(paraview, wire, kind, way):
+    request = wire.send("execute_python", code="print('began')\n" + ENDLESS[kind], **({"timeout_s": 0.3} if way == "timeout" else {}))
+    if way != "timeout":
+        other = paraview.connect()
+        running = other.wait_until_running()
+        assert other.call("ping")["ok"]
+        if way == "cancel":
+            assert other.call("cancel", entry_id=running["entry_id"])["cancelled"]
+        else:
+            until(lambda: paraview.get(PANEL + "/ParaViewMCPStopStep", "visible"))
+            x, y = paraview.ui("centre", PANEL + "/ParaViewMCPStopStep")
+            subprocess.run(["xdotool", "mousemove", str(x), str(y), "click", "1"], check=True)
+    result = wire.result(request)
+    assert (result["ok"], result["stdout"], result["status"]) == (False, "began\n", "timeout" if way == "timeout" else "cancelled")
+    assert wire.value("sum(range(4))") == "6"
+
+
+def test_filter_is_aborted_and_runs_whole_afterwards(wire):
+    wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumNumberOfIterations=5000)")
+    assert wire.attempt("m.UpdatePipeline()", timeout_s=0.3)["status"] == "timeout"
+    assert wire.value("m.WholeExtent = [0, 9, 0, 9, 0, 0]; m.UpdatePipeline(); m.GetDataInformation().GetNumberOfPoints()") == "100"
+
+
+def test_status_says_when_a_call_cannot_be_aborted(paraview, wire):
+    request = wire.send("execute_python", code="import os; os.system('sleep 2.5')\nwhile True: pass")
+    other = paraview.connect()
+    other.call("cancel", entry_id=other.wait_until_running()["entry_id"])
+    until(lambda: "cannot be aborted" in other.call("status")["running"]["stopping"])
+    assert wire.result(request)["status"] == "cancelled"
+
+
+def test_clients_come_and_go_during_an_animation(paraview, wire):
+    leaver = paraview.connect(session="leaver")
+    request = leaver.send("execute_python", code=ANIMATION.format(1_000_000))
+    wire.wait_until_running()
+    leaver.close()
+    later = [wire.send("execute_python", code=f"{number}") for number in range(3)]
+    returner = paraview.connect(session="leaver")
+    returner.send("execute_python", request, code=ANIMATION.format(1_000_000))
+    until(lambda: returner.call("status")["running"]["elapsed_s"] > 2)
+    assert returner.call("cancel", request_id=request)["cancelled"]
+    assert returner.result(request)["status"] == "cancelled"
+    assert [wire.result(identifier)["value"] for identifier in later] == ["0", "1", "2"]
+    assert wire.sources() == ["Sphere1"]
+
+
+def test_retry_gets_the_first_reply(paraview, wire):
+    wire.run("n = 0")
+    first = paraview.connect()
+    request = first.send("execute_python", code="n += 1; n")
+    reply = first.result(request)
+    second = paraview.connect()
+    assert second.result(second.send("execute_python", request, code="n += 1; n")) == reply
+    assert wire.value("n") == "1"
+
+
+def test_command_waits_for_a_modal_dialog(paraview, wire):
+    paraview.menu(PANEL + "/More", "Take Checkpoint")
+    until(lambda: paraview.get("@dialog", "visible"))
+    request = wire.send("execute_python", code="1")
+    other = paraview.connect()
+    until(lambda: "dialog" in other.call("status").get("waiting_for", ""))
+    withdrawn = other.send("execute_python", code="2")
+    other.send("cancel", request_id=withdrawn)
+    assert "CANCELLED" in {other.read().get("error", {}).get("code") for _ in range(2)}
+    paraview.answer("Cancel")
+    assert wire.result(request)["value"] == "1"
+
+
+def test_mcp_passes_progress_on_then_offers_to_wait_or_cancel(paraview, wire):
+    with Mcp(paraview.home, "--patience", "1.5") as mcp:
+        text = mcp.text("execute_paraview_code", code="import time; time.sleep(2.5); 'done'")
+        assert "still running, step " in text and "still running" in mcp.notifications[0]["params"]["message"]
+        assert "Value: 'done'" in until(lambda: "No result" not in (text := mcp.text("wait_for_step")) and text)
+
+        mcp.text("execute_paraview_code", code=ENDLESS["busy"])
+        assert "not started" in mcp.text("execute_paraview_code", code="'second'")
+        assert "Cancelled" in mcp.call("wait_for_step", cancel=True)["text"]
+        assert "Value: 'third'" in mcp.text("execute_paraview_code", code="'third'")
+        assert "Value: 'second'" in mcp.text("wait_for_step")
+
+
+def test_mcp_cancellation_stops_the_step_and_gets_no_response(wire, mcp):
+    call = mcp.send("tools/call", name="execute_paraview_code", arguments={"code": ENDLESS["sleeping"]})
+    wire.wait_until_running()
+    mcp.send("notifications/cancelled", requestId=call)
+    assert "Value: 2" in mcp.text("execute_paraview_code", code="2")
+    assert wire.history()[0]["status"] == "cancelled"
+
+
+def test_analyst_limits_agents(paraview, wire):
+    def allow(text):
+        paraview.ui("set", PANEL + "/Agents", name="currentText", value=text)
+
+    step = wire.run("Sphere()")
+    try:
+        allow("do nothing (paused)")
+        with pytest.raises(WireError, match="paused"):
+            wire.sources()
+        allow("only look")
+        assert wire.sources() == ["Sphere1"]
+        with pytest.raises(WireError, match="read-only"):
+            wire.run("Cone()")
+
+        allow("run what I approve")
+        for button, status in (("Decline", "error"), ("Approve", "success")):
+            wire.send("execute_python", code=f"Cone()  # <b>{button}</b>")
+            until(lambda: paraview.get(PANEL + "/Code to approve", "plainText") == f"Cone()  # <b>{button}</b>")
+            assert paraview.connect().sources() == ["Sphere1"]
+            time.sleep(0.1)
+            paraview.ui("click", f"{PANEL}/{button}")
+            assert wire.read()["status"] == status
+
+        allow("run steps")
+        paraview.ui("set", PANEL + "/AgentsMayRestore", name="checked", value=False)
+        with pytest.raises(WireError, match="does not let agents restore"):
+            wire.restore(step)
+        with pytest.raises(WireError, match="only the analyst"):
+            wire.call("verify_recipe", name="any")
+    finally:
+        allow("run steps")
+        paraview.ui("set", PANEL + "/AgentsMayRestore", name="checked", value=True)
