@@ -9,9 +9,15 @@ namespace pvmcp {
 namespace {
 
 constexpr std::size_t kMostTerms = 16;
+constexpr std::size_t kIndexedBytes = 500; // BM25 would hold a thorough description against its entry.
 constexpr std::string_view kStopWords =
-    " a an and are as at by can do does for from how i in into is it its me my of on "
+    " a an and are as at by can do does for from how i in into is it its make me my of on "
     "one or paraview take that the this to use using want what which with ";
+
+/// What most visualisations are made of. Where several entries fit about as well, these are likelier meant.
+constexpr const char* kEveryday = " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
+                                  "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
+    "SaveAnimation display.Opacity display.Representation view.Background ";
 
 /// Words of the trade that ParaView's documentation spells otherwise.
 const std::map<std::string, std::string>& synonyms() {
@@ -46,7 +52,7 @@ const std::map<std::string, std::string>& synonyms() {
                                                         {"translate", "transform"},
                                                         {"simplify", "decimate"},
                                                         {"combine", "append"},
-                                                        {"zoom", "camera"}};
+                                                        {"zoom", "camera"}, {"triangulate", "delaunay"}, {"regular", "image"}, {"uniform", "image"}, {"sample", "probe"}, {"export", "save"}, {"transparent", "opacity"}};
   return table;
 }
 
@@ -102,11 +108,11 @@ void Knowledge::refresh() {
   for (const Json& entry : catalog) {
     const std::string name = entry["name"];
     const std::string spaced = spacedName(name) + " " + textOf(entry, "label");
-    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced, textOf(entry, "text"),
+    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced, shortened(textOf(entry, "text"), kIndexedBytes),
                 textOf(entry, "terms"), textOf(entry, "kind"));
     // The names alone, where a short one that the query covers whole outranks a long one that it touches.
     index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(),
-                entry.value("label", spacedName(name)));
+                spaced);
   }
   transaction.commit();
 }
@@ -141,9 +147,10 @@ Json Knowledge::search(const std::string& query, std::size_t limit) {
   auto rows = index_->query(
       "WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
       " SELECT name, kind, text FROM entries(?1) LEFT JOIN named ON id = entries.rowid"
-      " ORDER BY name = ?2 COLLATE NOCASE DESC, (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0)) *"
-      " CASE kind WHEN 'preset' THEN 0.7 WHEN 'writer' THEN 0.85 WHEN 'reader' THEN 0.9 ELSE 1 END LIMIT ?3",
-      anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit));
+      " ORDER BY name = ?2 COLLATE NOCASE DESC, (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0) / 2) *"
+      " CASE WHEN instr(?4, ' ' || name || ' ') THEN 1.4 WHEN kind IN ('preset', 'property', 'representation') THEN 0.7"
+      " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END LIMIT ?3",
+      anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kEveryday);
   while (rows.next())
     results.push_back({{"name", rows.text(0)}, {"kind", rows.text(1)}, {"summary", firstSentence(rows.text(2))}});
   if (results.size() > best)

@@ -131,7 +131,13 @@ Json captureScreenshot(Session& session, const Request& request) {
     step.title += " of " + picture.view;
     step.out = std::to_string(picture.width) + " × " + std::to_string(picture.height) + " " + picture.format;
     Json result = toJson(picture);
-    session.tryStoring(result, [&] { step.picture = session.history().savePicture(picture.preview); });
+    session.tryStoring(result, [&] {
+      step.picture = session.history().savePicture(picture.preview);
+      // An agent that looks straight after a step leaves ParaView no idle moment for its thumbnail.
+      const std::optional<Step> pictured = session.history().find(session.timeline().lastChange());
+      if (pictured && pictured->picture == 0 && params.text("view", "") != "window")
+        session.history().setPicture(pictured->id, step.picture);
+    });
     return result;
   });
 }
@@ -145,9 +151,10 @@ Json checkpoint(Session& session, const Request& request) {
 Json verifySnapshot(Session& session, const Request&) {
   const StatePtr incremental = session.engine().capture();
   const StatePtr whole = session.engine().capture(true);
-  return {{"ok", incremental->id() == whole->id()},
-          {"proxies", whole->records().size()},
-          {"differences", mismatches(*whole, *incremental)}};
+  Json differences = Json::array();
+  for (const Key key : differingKeys(*incremental, *whole))
+    differences.push_back({textOf(whole->json(key), "type"), Json::diff(incremental->json(key), whole->json(key))});
+  return {{"ok", differences.empty()}, {"proxies", whole->records().size()}, {"differences", differences}};
 }
 
 } // namespace

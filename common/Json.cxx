@@ -70,13 +70,13 @@ Json parseUntrusted(std::string_view text) {
   }
 }
 
-const Json& member(const Json& object, const std::string& name) {
+const Json& member(const Json& object, std::string_view name) {
   static const Json null;
   const auto found = object.find(name);
   return found == object.end() ? null : *found;
 }
 
-std::string textOf(const Json& object, const std::string& name) {
+std::string textOf(const Json& object, std::string_view name) {
   const Json& value = member(object, name);
   return value.is_string() ? value.get<std::string>() : std::string();
 }

@@ -19,10 +19,10 @@ std::string dump(const Json& value, int indent = -1);
 Json parseUntrusted(std::string_view text);
 
 /// The member `name`, or null where `object` is no object or lacks it.
-const Json& member(const Json& object, const std::string& name);
+const Json& member(const Json& object, std::string_view name);
 
 /// The member `name` if it is a string, else "".
-std::string textOf(const Json& object, const std::string& name);
+std::string textOf(const Json& object, std::string_view name);
 
 /// Adds the member unless it is null or an empty array, object or string, which keeps replies compact.
 void setIfAny(Json& object, const std::string& name, Json value);

@@ -5,6 +5,7 @@ target_link_libraries(pvmcp_engine
   PUBLIC pvmcp_bridge
   PRIVATE ParaView::RemotingServerManager ParaView::RemotingViews VTK::ImagingCore VTK::IOImage
           VTK::PythonInterpreter VTK::vtksys Python3::Python)
+target_compile_options(pvmcp_engine PUBLIC "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/Compatibility.h\"")
 target_include_directories(pvmcp_engine SYSTEM PUBLIC "${PYBIND11_INCLUDE_DIR}")
 
 set(modules __init__ compat hints host measure namespace runner scripts services streams watchers)

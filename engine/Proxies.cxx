@@ -30,6 +30,12 @@ Json exactly(double value) {
   return std::isfinite(value) ? Json(value) : Json(std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
 }
 
+/// Not its subclasses, whose entries follow the data without a word to the property's owner.
+vtkSMEnumerationDomain* fixedEnumeration(vtkSMProperty* property) {
+  auto* domain = property->IsA("vtkSMIntVectorProperty") ? property->FindDomain<vtkSMEnumerationDomain>() : nullptr;
+  return domain && orEmpty(domain->GetClassName()) == "vtkSMEnumerationDomain" ? domain : nullptr;
+}
+
 template <typename Element, typename Property>
 void setNumbers(Property* property, const Json& elements) {
   std::vector<Element> numbers;
@@ -187,13 +193,13 @@ void setElements(vtkSMProperty* property, const Json& elements) {
 std::string enumerationWord(vtkSMProperty* property) {
   auto* integers = vtkSMIntVectorProperty::SafeDownCast(property);
   auto* domain =
-      integers && integers->GetNumberOfElements() == 1 ? property->FindDomain<vtkSMEnumerationDomain>() : nullptr;
+      integers && integers->GetNumberOfElements() == 1 ? fixedEnumeration(property) : nullptr;
   return domain ? orEmpty(domain->GetEntryTextForValue(integers->GetElement(0))) : "";
 }
 
 Strings allowedWords(vtkSMProperty* property) {
   Strings allowed;
-  if (auto* domain = property->FindDomain<vtkSMEnumerationDomain>(); domain && property->IsA("vtkSMIntVectorProperty"))
+  if (auto* domain = fixedEnumeration(property))
     for (unsigned i = 0; i < domain->GetNumberOfEntries(); ++i)
       allowed.push_back(domain->GetEntryText(i));
   if (auto* domain = property->FindDomain<vtkSMStringListDomain>();

@@ -48,7 +48,7 @@ const Json& ServerFiles::remoteListing(const std::string& folder) {
 
 Json ServerFiles::stamp(const std::string& path) {
   if (!areLocal())
-    return member(remoteListing(fs::path(path).parent_path()), fs::path(path).filename());
+    return member(remoteListing(fs::path(path).parent_path()), fs::path(path).filename().string());
   vtksys::SystemTools::Stat_t status;
   return vtksys::SystemTools::Stat(path, &status) == 0 ? Json{status.st_size, status.st_mtime} : Json();
 }

@@ -71,11 +71,11 @@ void Tracker::noticeRegistration(const void* information) {
 
 vtkSMProxy* Tracker::proxy(Key key) const {
   const auto entry = entries_.find(key);
-  return entry == entries_.end() ? nullptr : entry->second.proxy;
+  return entry == entries_.end() ? nullptr : entry->second.proxy.Get();
 }
 
 Key Tracker::keyOf(vtkSMProxy* proxy) {
-  if (keys_.count(proxy) == 0) {
+  if (const auto known = keys_.find(proxy); known == keys_.end() || this->proxy(known->second) != proxy) {
     const std::optional<Key> fixed = fixedKey(orEmpty(proxy->GetXMLName()));
     bind(fixed && !this->proxy(*fixed) ? *fixed : ++lastKey_, proxy);
   }
@@ -84,12 +84,13 @@ Key Tracker::keyOf(vtkSMProxy* proxy) {
 
 void Tracker::bind(Key key, vtkSMProxy* proxy) {
   forget(key);
+  if (const auto dead = keys_.find(proxy); dead != keys_.end())
+    forget(dead->second);
   keys_[proxy] = key;
   Entry& entry = entries_[key];
-  entry.proxy = proxy;
+  entry.proxy = entry.address = proxy;
   const auto listen = [this, key, proxy](unsigned long event, void* data) {
-    if (event == vtkCommand::DeleteEvent)
-      return forget(key);
+
     if (event == vtkCommand::PropertyModifiedEvent && data) {
       const auto* name = static_cast<const char*>(data);
       vtkSMProperty* property = proxy->GetProperty(name);
@@ -101,7 +102,7 @@ void Tracker::bind(Key key, vtkSMProxy* proxy) {
   entry.observation.emplace(proxy,
                             std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent,
                                                                  vtkCommand::SelectionChangedEvent,
-                                                                 vtkCommand::ConfigureEvent, vtkCommand::DeleteEvent},
+                                                                 vtkCommand::ConfigureEvent},
                             listen);
   dirty_.insert(key);
 }
@@ -111,7 +112,7 @@ void Tracker::forget(Key key) {
   if (entry == entries_.end())
     return;
   registrationsChanged_ = registrationsChanged_ || working_.find(key);
-  keys_.erase(entry->second.proxy);
+  keys_.erase(entry->second.address);
   dirty_.erase(key);
   entries_.erase(entry);
 }
@@ -142,7 +143,7 @@ void Tracker::pollQuietChanges() {
         (entry.record && startsWith(entry.record->text, "{\"annotations\"")))
       dirty_.insert(key);
     // Code that moves the vtkCamera itself reaches the properties only at the next render.
-    auto* view = dynamic_cast<vtkSMRenderViewProxy*>(entry.proxy);
+    auto* view = dynamic_cast<vtkSMRenderViewProxy*>(entry.proxy.Get());
     vtkCamera* camera = view ? view->GetActiveCamera() : nullptr;
     if (camera && std::exchange(entry.cameraTime, camera->GetMTime()) != camera->GetMTime())
       view->SynchronizeCameraProperties();
@@ -231,7 +232,7 @@ void Tracker::collectReachable() {
   while (!open.empty()) {
     const Key key = open.back();
     open.pop_back();
-    if (!reached.insert(key).second)
+    if (!proxy(key) || !reached.insert(key).second)
       continue;
     const Entry& entry = entries_.at(key);
     // A reference to a proxy that has died or changed hands since is out of date, event or no event.
@@ -248,6 +249,9 @@ void Tracker::collectReachable() {
       gone.push_back(key);
   for (const Key key : gone)
     working_.set(key, nullptr);
+  for (auto entry = entries_.begin(); entry != entries_.end();)
+    if (const Key key = (entry++)->first; !proxy(key))
+      forget(key);
 }
 
 StatePtr Tracker::capture(bool whole) {
@@ -266,9 +270,10 @@ StatePtr Tracker::capture(bool whole) {
     working_.set(keys::kScene, makeRecord(scene_));
     mustWalk = true;
   }
+
   for (const Key key : std::vector<Key>(dirty_.begin(), dirty_.end())) {
-    if (working_.find(key)) {
-      mustWalk = refresh(key) || mustWalk;
+    if (!mustWalk && working_.find(key)) {
+      mustWalk = !proxy(key) || refresh(key);
       working_.set(key, entries_.at(key).record);
     }
   }

@@ -37,7 +37,9 @@ public:
 
 private:
   struct Entry {
-    vtkSMProxy* proxy = nullptr;
+    /// Weak, since its end cannot be observed reliably: pqMultiViewWidget, for one, removes others' observers.
+    vtkWeakPointer<vtkSMProxy> proxy;
+    vtkSMProxy* address = nullptr; ///< In `keys_`, even after that end.
     std::optional<Observation> observation;
     Json names;
     Json stamps;

@@ -1,3 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+add_executable(unit-tests unit/BridgeTest.cxx unit/HistoryTest.cxx unit/McpServerTest.cxx unit/TextTest.cxx)
+target_link_libraries(unit-tests PRIVATE pvmcp_bridge pvmcp_server GTest::gmock_main rapidcheck)
+target_compile_definitions(unit-tests PRIVATE PVMCP_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_compile_options(unit-tests PRIVATE -O0) # The tests' own code is slow to optimise, and gains nothing.
+add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
+
+# Without -fsanitize=fuzzer these only compile, which keeps them from rotting.
+foreach(fuzzer Frame Mcp)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(${fuzzer}Fuzzer fuzz/${fuzzer}Fuzzer.cxx)
+    target_link_options(${fuzzer}Fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${fuzzer}Fuzzer OBJECT fuzz/${fuzzer}Fuzzer.cxx)
+  endif()
+  target_link_libraries(${fuzzer}Fuzzer PRIVATE pvmcp_server)
+endforeach()
+
 if(PVMCP_BUILD_PLUGIN)
   find_package(${QT} REQUIRED COMPONENTS Network Test)
   add_library(driver MODULE driver/Driver.cxx)

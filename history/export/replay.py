@@ -2,6 +2,7 @@ import base64
 from typing import Any
 
 from paraview import servermanager
+from vtkmodules.vtkCommonCore import vtkCollection
 
 
 class Replay:
@@ -37,7 +38,7 @@ class Replay:
         return group, f"Separate_{owner.GetGlobalIDAsString()}_{name}" if owner else name
 
     def find(self, place: tuple[str, str, Any], kind: str, rank: int | None = None) -> Any:
-        proxies = servermanager.vtkCollection()
+        proxies = vtkCollection()
         self.manager.GetProxies(*self.resolve(place), proxies)
         return [proxy for index, proxy in enumerate(proxies) if proxy.GetXMLName() == kind and rank in (None, index)][0]
 

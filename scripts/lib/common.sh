@@ -35,3 +35,13 @@ install_packages() {
   as_root apt-get update -q >&2 || say "Some package lists could not be refreshed"
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}" >&2
 }
+
+build_with_tests() {
+  "$SOURCE_DIR/scripts/install-deps" build test
+  "$SOURCE_DIR/scripts/build" -DPVMCP_BUILD_TESTS=ON -DPVMCP_WARNINGS_AS_ERRORS=ON
+}
+
+# Debian's Python has the tests' packages, whichever comes first on PATH.
+harness_python() {
+  PVMCP_BUILD=$BUILD_DIR PYTHONPATH=$SOURCE_DIR/tests/e2e PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 "$@"
+}

@@ -77,7 +77,7 @@ QJsonValue chooseFromMenu(QWidget* widget, const QJsonObject& request) {
       throw std::runtime_error("no enabled menu item " + text.toString().toStdString());
     menu = chosen->menu();
   }
-  return later(widget, [chosen] { chosen->trigger(); });
+  return request["dry"].toBool() ? true : later(widget, [chosen] { chosen->trigger(); });
 }
 
 QJsonValue listRows(QWidget* widget, const QJsonObject&) {

@@ -69,7 +69,7 @@ def state():
             [cell.get("direction"), cell.get("fraction") if cell.get("direction") != "0" else "", name(cell.get("view"))]
             for cell in element.findall("Layout/Item")
         ]
-        if owner.startswith("sources/") and "helper" not in owner and proxy.GetSelectionInput(0):
+        if owner.startswith("sources/") and owner.count("/") == 1 and proxy.GetSelectionInput(0):
             facts[owner + " selection"] = unregistered(proxy.GetSelectionInput(0))
     for link in root.find("Links"):
         facts["link " + link.get("name")] = [[name(end.get("id")), end.get("name"), end.get("direction")] for end in link]

@@ -22,7 +22,7 @@ SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ["PVMCP_BUILD"])
 SERVER = os.environ.get("PVMCP_SERVER", str(BUILD / "bin/paraview-mcp"))
 MPIEXEC = "mpiexec --allow-run-as-root --oversubscribe --mca btl ^tcp -n 2"
-PATIENCE = 180
+PATIENCE = int(os.environ.get("PVMCP_PATIENCE", 180))
 PANEL = "ParaViewMCPPanel"
 LIST = PANEL + "/StepList"
 
@@ -85,7 +85,9 @@ def desktop():
 def pvserver(home, prefix=MPIEXEC, folder=None):
     """Yields the port and the process."""
     port = free_port()
-    command = [*prefix.split(), "pvserver", "--bind-address=127.0.0.1", f"--server-port={port}", "--force-offscreen-rendering"]
+    command = [*prefix.split(), "pvserver", f"--server-port={port}", "--force-offscreen-rendering"]
+    if b"--bind-address" in subprocess.check_output(["pvserver", "--no-mpi", "--help"]):  # Since 5.12.
+        command.append("--bind-address=127.0.0.1")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment(home), cwd=folder) as process:
         try:
             assert any(b"Accepting connection" in line for line in process.stdout)

@@ -28,7 +28,7 @@ def test_crash_is_shown_and_recovered(home):
             assert "crashed during step #3" in paraview.get(PANEL + "/RecoveryText")
             assert paraview.get(PANEL + "/Host", "visible")
             text = mcp.text("get_history", scope="all")
-            assert "crashed: Crash" in text and "has restarted" in text and "during step 3" in text
+            assert "crashed (off the line): Crash" in text and "has restarted" in text and "during step 3" in text
             paraview.ui("click", PANEL + "/Recover")
             wire = paraview.connect()
             until(lambda: wire.sources() == ["Sphere1", "Cone1"])

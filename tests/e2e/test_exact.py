@@ -205,4 +205,4 @@ def test_random_work_always_restores_to_what_was_first_seen(paraview, wire):
             seen.append((step, now))
         elif expected:
             assert_same((None, now), (None, expected))
-        assert wire.call("verify_snapshot")["ok"]
+        assert wire.call("verify_snapshot")["differences"] == []

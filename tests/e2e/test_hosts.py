@@ -12,7 +12,8 @@ def exercise(wire, folder):
     """All that must work wherever the data is."""
     wire.run("w = Wavelet(); p = ProcessIdScalars(w) if 'ProcessIdScalars' in dir() else ProcessIds(w); c = Contour(p, Isosurfaces=[150]); d = Show(c); ResetCamera()")
     output = wire.call("inspect_pipeline", source=wire.sources()[1])["sources"][0]["outputs"][0]
-    assert output["cells"] == 8000 and output["arrays"]["points"]["RTData"] == [37.3531, 276.829] and [0, 1] in output["arrays"]["points"].values()
+    assert 8000 <= output["cells"] <= 8800  # With the ghost cells, as ParaView's Information panel counts.
+    assert output["arrays"]["points"]["RTData"] == [37.3531, 276.829] and [0, 1] in output["arrays"]["points"].values()
     assert wire.call("array_statistics", source="Wavelet1", array="RTData")["count"] >= 9261
 
     before = wire.call("capture_screenshot", width=200, height=150)

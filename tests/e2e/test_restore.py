@@ -66,10 +66,10 @@ def test_variables_after_an_undo(wire):
 
 def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
     paraview.menu("menuSources", "Alphabetical", "Cone")
-    until(lambda: paraview.get("undoRedoToolbar/QToolButton", "enabled") or paraview.ui("menu", "menu_Edit", items=["Undo"]) is None)
+    until(lambda: paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True))
     wire.run("Show(Sphere())")
     with pytest.raises(LookupError):
-        paraview.ui("menu", "menu_Edit", items=["Undo"])
+        paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True)
 
 
 def test_rollback_is_all_or_nothing(wire, tmp_path):
@@ -96,9 +96,9 @@ def test_missing_file_is_refused_until_relocated(paraview, wire, tmp_path):
 
     paraview.click_step(deletion, restore=True)
     paraview.answer("Restore")
-    until(lambda: paraview.get("@dialog", "textValue") == str(old))
+    until(lambda: paraview.get("@dialog/QLineEdit") == str(old))
     paraview.answer("OK", str(new))
-    until(lambda: wire.sources() == ["ball.vtp"])
+    until(lambda: paraview.by_hand("[name for name, _ in GetSources()]") == ["ball.vtp"])
 
 
 def test_failed_restore_leaves_the_pipeline_as_it_was(paraview, wire):

@@ -52,6 +52,7 @@ def test_python_shell_calls_the_same_commands(paraview, wire):
     ("class E(Exception):\n def __str__(self): raise ValueError\nraise E()", "E: (its message cannot be printed)"),
     ("def f(): f()\nf()", "RecursionError"),
     ("Interact()", "never return"),
+    ("Slice(Sphere()).SliceType.Origin = [0, 0, float('nan')]", "cannot be NaN"),
     ("raise ValueError('\\ud800\\0')", "ValueError"),
     ("import sys; sys.stdout.close(); sys.stderr = None; 1 / 0", "ZeroDivisionError"),
 ])
@@ -68,6 +69,13 @@ def test_awkward_text(wire):
     assert wire.run("print('a\\0b', '\ud800')")["stdout"] == "a\0b \\ud800\n"
     assert "null bytes" in wire.attempt("x = 1\0")["error"]
     assert wire.history()[-1]["code"] == "x = 1\0"
+
+
+def test_nan_and_infinity_in_properties(wire):
+    wire.run("t = Threshold(Wavelet())")
+    changes = wire.run("t.LowerThreshold = float('nan'); t.UpperThreshold = float('inf')")["changes"]
+    assert [change["new"] for change in changes] == ["nan", "inf"]
+    assert wire.call("inspect_pipeline")["sources"][1]["properties"]["LowerThreshold"] == "nan"
 
 
 def test_flood_keeps_head_and_tail(wire):

@@ -35,7 +35,7 @@ def test_endless_step_is_stopped(paraview, wire, kind, way):
 
 
 def test_filter_is_aborted_and_runs_whole_afterwards(wire):
-    wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumNumberOfIterations=5000)")
+    wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumIterations=5000)")
     assert wire.attempt("m.UpdatePipeline()", timeout_s=0.3)["status"] == "timeout"
     assert wire.value("m.WholeExtent = [0, 9, 0, 9, 0, 0]; m.UpdatePipeline(); m.GetDataInformation().GetNumberOfPoints()") == "100"
 

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+import math
 import os
 from typing import Any, Callable, Iterator
 
@@ -51,6 +52,18 @@ def refuse_interaction(*_: Any, **__: Any) -> None:
     raise RuntimeError("Interact() would never return; the analyst can already use the view")
 
 
+def refuse_nan_for_widget(prop: Any, *arguments: Any, **_: Any) -> None:
+    """A 3D widget and its property copy each other until they are equal, which for NaN overflows the stack."""
+    values = arguments[-1] if arguments and isinstance(arguments[-1], (list, tuple)) else arguments[-1:]
+    if not any(isinstance(value, float) and math.isnan(value) for value in values):
+        return
+    proxy = prop.SMProperty.GetParent()
+    for group in map(proxy.GetPropertyGroup, range(proxy.GetNumberOfPropertyGroups())):
+        members = map(group.GetProperty, range(group.GetNumberOfProperties()))
+        if (group.GetPanelWidget() or "").startswith("Interactive") and prop.SMProperty in members:
+            raise ArithmeticError(f"{prop.SMProperty.GetXMLLabel()} cannot be NaN: its 3D widget would crash ParaView")
+
+
 def check_preset(name: object = None, *_: Any) -> None:
     if _noticed is not None and isinstance(name, str) and name not in (presets := compat.preset_names()):
         _noticed.append(f"There is no preset '{name}', so the colors are unchanged." + hints.offer(name, presets, 12))
@@ -63,6 +76,8 @@ def install() -> None:
             watched = preceded(getattr(simple, name), check)
             for module in compat.defining_modules(name):
                 setattr(module, name, watched)
+    for method in ("SetData", "__setitem__"):
+        setattr(servermanager.VectorProperty, method, preceded(getattr(servermanager.VectorProperty, method), refuse_nan_for_widget))
     source = servermanager.SourceProxy
     source.UpdatePipeline = preceded(source.UpdatePipeline, announce_writer)
     # Wrappers forward this to C++, where it answers an unknown name with nothing but False.

@@ -1,0 +1,217 @@
+"""The benchmarks of docs/performance.md. Arguments choose among them by name."""
+
+import os
+import pathlib
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+
+import harness
+from harness import Mcp, ParaView, resident_megabytes, until
+
+SLICES = """w = Wavelet(WholeExtent=[-60, 60] * 3); Show(w)
+for i in range(9):
+    s = Slice(w); s.SliceType.Origin = [10 * i - 40, 0, 0]; ColorBy(Show(s), ('POINTS', 'RTData'))
+Render()"""
+missed = []
+
+
+def report(name, value, unit, *, most=None, least=None, detail=""):
+    met = (most is None or value <= most) and (least is None or value >= least)
+    bound = f"at most {most}" if most is not None else f"at least {least}" if least is not None else "no bound"
+    print(f"{'ok  ' if met else 'MISS'} {name}: {value:,.2f} {unit} ({bound}) {detail}", flush=True)
+    missed.extend([] if met else [name])
+
+
+def once(action):
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def median(action, times):
+    return statistics.median(once(action) for _ in range(times))
+
+
+def ratio(name, first, second, times, most):
+    """Measured in turns, so that the machine's moods meet both alike."""
+    pairs = [(median(first, times), median(second, times)) for _ in range(15)]
+    a, b = (statistics.median(column) for column in zip(*pairs))
+    report(name, statistics.median(x / y for x, y in pairs), "x", most=most, detail=f"{a:.2f} ms against {b:.2f} ms")
+
+
+def stored_bytes(home):
+    with sqlite3.connect(home / "history.db") as database:
+        pages, free, size = (database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size"))
+        return (pages - free) * size - database.execute("SELECT total(length(data)) FROM pictures").fetchone()[0]
+
+
+def settled(wire, code):
+    wire.run(code)
+    time.sleep(2)
+    return wire
+
+
+def server(folder):
+    def start():
+        with Mcp(folder / "home") as mcp:
+            mcp.request("tools/list")
+            sizes.append(resident_megabytes(mcp.process.pid))
+            times.append((time.perf_counter() - began) * 1000)
+
+    sizes, times = [], []
+    for _ in range(21):
+        began = time.perf_counter()
+        start()
+    report("server: start to tools/list", statistics.median(times), "ms", most=30)
+    report("server: memory", max(sizes), "MB", most=15)
+
+
+def snapshots(folder):
+    def restore_time(wire, times):
+        def timed():
+            step = wire.run("FindSource('Slice9').SliceType.Origin = [45, 0, 0]; Render()")
+            return once(lambda: (wire.restore(step), wire.run("Render()") if times > 1 else None))
+        return statistics.median(timed() for _ in range(times))
+
+    with ParaView(folder / "slow", PARAVIEW_MCP_SNAPSHOTS="smstate") as paraview:
+        wire = settled(paraview.connect(), SLICES)
+        slow_pass, slow_restore = median(lambda: wire.run("pass"), 3), restore_time(wire, 1)
+    with ParaView(folder / "native") as paraview:
+        wire = settled(paraview.connect(), SLICES)
+        fast_pass = median(lambda: wire.run("pass"), 1000)
+        report("pass, against smstate", slow_pass / fast_pass, "x faster", least=500, detail=f"{fast_pass:.2f} ms against {slow_pass:,.0f} ms")
+        paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")
+        fast_restore = restore_time(wire, 7)
+        report("restore with its render, against smstate without", slow_restore / fast_restore, "x faster", least=25,
+               detail=f"{fast_restore:.0f} ms against {slow_restore:,.0f} ms")
+        report("upstream filters run again", len(paraview.by_hand("runs")), "times", most=0)
+        places = iter(range(41, 60))
+        by_hand = median(lambda: paraview.by_hand(f"FindSource('Slice9').SliceType.Origin = [{next(places)}, 0, 0]; Render()"), 7)
+        report("restore, against the edit by hand", fast_restore / by_hand, "x", detail=f"against {by_hand:.0f} ms")
+        report("inspection of ten sources", median(lambda: wire.call("inspect_pipeline"), 21), "ms", most=50)
+        wire.run("d = GetDisplayProperties(FindSource('Slice9'))")
+        before = stored_bytes(paraview.home)
+        for number in range(300):
+            wire.run(f"d.Ambient = {number / 1000}")
+        report("stored for a one-property step", (stored_bytes(paraview.home) - before) / 300, "bytes", most=4096)
+
+
+def scaling(folder):
+    with ParaView(folder / "small") as small, ParaView(folder / "large") as large:
+        one, many = settled(small.connect(), "Show(Sphere())"), large.connect()
+        settled(many, "Show(Sphere())")
+        for _ in range(10_000):
+            many.run("pass")
+        time.sleep(2)
+
+        def from_ten_entries():
+            if one.call("get_history", limit=1)["total"] >= 20:
+                one.call("reset_session")
+            return once(lambda: one.run("pass"))
+
+        pairs = [(once(lambda: many.run("pass")), from_ten_entries()) for _ in range(400)]
+        late, early = (statistics.median(column) for column in zip(*pairs))
+        report("pass at 10,000 entries, against about 10", late / early, "x", most=1.2, detail=f"{late:.2f} ms against {early:.2f} ms")
+        settled(many, "for i in range(99): Show(Sphere(Center=[i, 0, 0]))")
+        ratio("pass with 100 sources, against 1", lambda: many.run("pass"), lambda: one.run("pass"), 50, most=2)
+
+
+def panel(folder):
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), "s = Sphere(); Show(s)")
+        settled(wire, "s.Radius = 2; print('The radius of the sphere is now', s.Radius)")
+        paraview.ui("invoke", "ParaViewMCPDock", slot="hide")
+        with sqlite3.connect(paraview.home / "history.db") as database:  # 50,000 copies of that step.
+            columns = [row[1] for row in database.execute("PRAGMA table_info(steps)") if row[1] not in ("id", "parent")]
+            database.execute(f"""INSERT INTO steps(id, parent, {', '.join(columns)})
+                WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
+                SELECT i, i - 1, {', '.join(columns)} FROM n, steps WHERE id = 2""")
+        wire.restore({"entry_id": 50_000}, "after")
+        time.sleep(1)
+        before = resident_megabytes(paraview.pid)
+        report("panel: opening on 50,000 steps", paraview.ui("time_click", "ParaViewMCPButton"), "ms", most=200)
+        for pixels in (60, 700):
+            frames = sorted(paraview.ui("time_scrolling", "@popup/StepList", pixels=pixels))
+            report(f"panel: a frame, scrolling {pixels} px (95th percentile)", frames[189], "ms", most=16)
+        searches = [paraview.ui("time_search", "@popup/HistoryView", text=text) for text in ("radius", "nowhere", "sphere now", "s")]
+        report("panel: slowest of four searches", max(searches), "ms", most=100)
+        report("panel: memory", resident_megabytes(paraview.pid) - before, "MB", most=50)
+
+
+def data_size(folder):
+    with harness.pvserver(folder / "a") as (small_port, _), harness.pvserver(folder / "b") as (large_port, _), \
+            ParaView(folder / "a", arguments=[f"--url=cs://127.0.0.1:{small_port}"]) as small, \
+            ParaView(folder / "b", arguments=[f"--url=cs://127.0.0.1:{large_port}"]) as large:
+        scene = "w = Wavelet(WholeExtent=[0, {}] * 3); d = Show(w); Render()"
+        few, many = settled(small.connect(), scene.format(21)), settled(large.connect(), scene.format(464))
+        for name, action in (("snapshot", lambda wire: wire.call("verify_snapshot")), ("inspection", lambda wire: wire.call("inspect_pipeline"))):
+            ratio(f"{name} on 2 ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), 5, most=1.2)
+        log = folder / "runs"
+        script = f"open({str(log)!r}, 'a').write('.')"
+        many.run(f"p = ProgrammableFilter(w, Script={script!r}); d = Show(p); Render()")
+        before = log.read_text()
+        many.run("d.AmbientColor = [1, 0, 0]; Render()")
+        many.call("undo")
+        many.run("Render()")
+        report("filters run by undoing a colour change there", len(log.read_text()) - len(before), "times", most=0)
+
+
+def stopping(folder):
+    with ParaView(folder / "home") as paraview:
+        wire, other, waits = paraview.connect(), paraview.connect(), []
+        for code in ("while True: pass", "import time; time.sleep(99)", "import time\nwhile True:\n try: time.sleep(99)\n except: pass"):
+            request = wire.send("execute_python", code=code)
+            other.wait_until_running()
+            waits.append(once(lambda: (other.call("cancel"), wire.result(request))))
+            request = wire.send("execute_python", code=code)
+            until(lambda: paraview.get("ParaViewMCPStopStep", "visible"))
+            click = ["xdotool", "mousemove", *map(str, paraview.ui("centre", "ParaViewMCPStopStep")), "click", "1"]
+            waits.append(once(lambda: (subprocess.run(click, check=True), wire.result(request))))
+        report("slowest stop, by cancel or by the button", max(waits), "ms", most=1000)
+
+
+def soak(folder):
+    def work(number, count):
+        wire = paraview.connect(client=f"soak{number}", session=os.urandom(4).hex())
+        for index in range(count):
+            kind = index % 50
+            reply = (wire.call("capture_screenshot", width=64, height=48) if index % 250 == 0 else wire.call("undo") if kind == 1
+                     else wire.call("inspect_pipeline") if kind < 8 else wire.call("get_history", limit=5) if kind < 12
+                     else wire.attempt("1 / 0") if kind < 16 else wire.run(f"s.Radius = {index + 1}") if kind < 20
+                     else wire.run("Delete(Cone())") if index % 250 == 20 else wire.run(f"print('x' * 500); {index}"))
+            answered.append(reply is not None)
+
+    def phase(count):
+        threads = [threading.Thread(target=work, args=(number, count)) for number in range(4)]
+        [thread.start() for thread in threads]
+        [thread.join() for thread in threads]
+        return resident_megabytes(paraview.pid)
+
+    answered = []
+    with ParaView(folder / "home") as paraview:
+        wire = paraview.connect()
+        wire.run("import builtins; builtins.s = Sphere(); Show(s)")
+        wire.call("reset_session")  # So that no undo takes the sphere away.
+        warm = phase(250)
+        answered.clear()
+        report("soak: growth over 10,000 commands", phase(2500) - warm, "MB", most=50)
+        report("soak: replies lost", 10_000 - sum(answered), "", most=0)
+
+
+def main():
+    benchmarks = {function.__name__: function for function in (server, snapshots, scaling, panel, data_size, stopping, soak)}
+    if unknown := set(sys.argv[1:]) - set(benchmarks):
+        sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")
+    with harness.desktop():
+        for name in sys.argv[1:] or benchmarks:
+            with tempfile.TemporaryDirectory() as folder:
+                benchmarks[name](pathlib.Path(folder))
+    sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)
+
+
+main()

@@ -1,0 +1,151 @@
+#include "bridge/BridgeController.h"
+#include "bridge/RetryGuard.h"
+#include "bridge/wire/WireClient.h"
+#include "tests/unit/Support.h"
+
+#include <asio.hpp>
+
+#include <future>
+
+namespace pvmcp {
+namespace {
+
+using testing::HasSubstr;
+
+/// The whole bridge on real sockets, with this thread as the main one.
+class BridgeTest : public testing::Test {
+protected:
+  void SetUp() override {
+    setenv("PARAVIEW_MCP_HOME", (folder / "home").c_str(), 1);
+    unsetenv("PARAVIEW_MCP_SNAPSHOTS");
+    controller.emplace(engine, activity, BridgeController::Hooks{[] {}, [] {}, nullptr});
+    Settings settings;
+    settings.port = 0;
+    controller->changeSettings(settings);
+    controller->start();
+  }
+
+  Json call(const std::string& type, const Json& params = Json::object()) { return resultOf(controller->queue().runNow({type, params})); }
+
+  /// Serves until the clients are done.
+  void serve(int clients, const std::function<void(int)>& client) {
+    std::vector<std::future<void>> running;
+    running.reserve(static_cast<std::size_t>(clients));
+    for (int i = 0; i < clients; ++i)
+      running.push_back(std::async(std::launch::async, client, i));
+    for (auto& one : running) {
+      while (one.wait_for(std::chrono::microseconds(100)) != std::future_status::ready)
+        controller->queue().runNext();
+      one.get();
+    }
+  }
+
+  /// All that comes back for these bytes, until the connection closes.
+  std::string exchange(const std::string& bytes) {
+    asio::io_context context;
+    asio::ip::tcp::socket socket(context);
+    socket.connect({asio::ip::address_v4::loopback(), static_cast<unsigned short>(controller->socket()->port())});
+    asio::write(socket, asio::buffer(bytes));
+    std::string received;
+    std::error_code closed;
+    asio::read(socket, asio::dynamic_buffer(received), closed);
+    return received;
+  }
+
+  ScratchFolder folder;
+  FakeEngine engine;
+  Activity activity;
+  std::optional<BridgeController> controller;
+};
+
+TEST_F(BridgeTest, ManyClientsEachGetTheirOwnReplies) {
+  serve(4, [](int number) {
+    WireClient client(runningInstances().at(0), "client", std::to_string(number));
+    for (int i = 0; i < 50; ++i) {
+      const std::string code = "oops" + std::to_string(number * 100 + i);
+      EXPECT_EQ(client.call("execute_python", {{"code", code}})["error"], "NameError: " + code);
+      EXPECT_TRUE(client.call("status").contains("queued"));
+    }
+  });
+  EXPECT_EQ(call("get_history")["history"].size(), 200U);
+}
+
+TEST_F(BridgeTest, RefusalsCloseTheConnection) {
+  const auto hello = [](int version, const char* token) { return encodeFrame({{"type", "hello"}, {"protocol_version", version}, {"auth_token", token}}); };
+  const std::string code = encodeFrame({{"type", "execute_python"}, {"params", {{"code", "1=1"}}}});
+  EXPECT_THAT(exchange(code), HasSubstr("HANDSHAKE_REQUIRED"));
+  EXPECT_THAT(exchange(hello(1, "") + code), HasSubstr("PROTOCOL_MISMATCH"));
+  EXPECT_THAT(exchange(hello(2, "wrong") + hello(2, "") + code), HasSubstr("AUTH_FAILED"));
+  EXPECT_THAT(exchange(hello(2, "") + "\xFF\xFF\xFF\xFF" + code), HasSubstr("over the limit"));
+  EXPECT_THAT(exchange(std::string("\0\2\0\0", 4)), HasSubstr("over the limit of 65536"));
+  EXPECT_FALSE(controller->queue().runNext());
+}
+
+TEST_F(BridgeTest, ClientsAndQueueAreBounded) {
+  std::vector<std::unique_ptr<WireClient>> clients;
+  const auto connect = [&] { clients.push_back(std::make_unique<WireClient>(runningInstances().at(0), "client", "")); };
+  while (clients.size() < limits::kClients)
+    connect();
+  EXPECT_THAT(failureOf(connect), HasSubstr("64 clients"));
+  for (std::size_t i = 0; i < limits::kQueuedCommands; ++i)
+    clients[i / limits::kPendingPerClient]->send(std::to_string(i), "inspect_pipeline", nullptr);
+  EXPECT_THAT(failureOf([&] { clients[0]->call("inspect_pipeline"); }), HasSubstr("read their replies first"));
+  for (const auto& client : clients)
+    client->call("ping");
+  EXPECT_THAT(failureOf([&] { clients.back()->call("inspect_pipeline"); }), HasSubstr("queue of commands is full"));
+}
+
+TEST_F(BridgeTest, TakenPortIsGivenUpOnlyWhereAllowed) {
+  SocketBridge::Options options;
+  options.port = controller->socket()->port();
+  EXPECT_THAT(failureOf([&] { SocketBridge(controller->queue(), options); }), HasSubstr("in use"));
+  options.anyPortIfTaken = true;
+  EXPECT_NE(SocketBridge(controller->queue(), options).port(), options.port);
+}
+
+TEST_F(BridgeTest, UndoFollowsOperationsAcrossRestores) {
+  const Json first = call("execute_python", {{"code", "1=1"}});
+  call("execute_python", {{"code", "1=2"}});
+  engine.radii[2] = 7; // By hand.
+  call("restore_snapshot", {{"entry_id", first["entry_id"]}, {"when", "after"}});
+  call("execute_python", {{"code", "1=3"}});
+  using Radii = std::map<Key, double>;
+  for (const Radii& expected : std::vector<Radii>{{{1, 1}}, {{1, 2}, {2, 7}}, {{1, 2}}, {{1, 1}}, {}}) {
+    call("undo");
+    EXPECT_EQ(engine.radii, expected);
+  }
+  EXPECT_EQ(call("undo")["ok"], false);
+  call("redo", {{"steps", 5}});
+  EXPECT_EQ(engine.radii, (Radii{{1, 3}}));
+  EXPECT_EQ(call("get_history")["history"].size(), 2U);
+}
+
+TEST_F(BridgeTest, SettingsKeepWhatTheyDoNotKnowAndDamageIsNamed) {
+  writeFile(folder / "settings.json", R"({"from_the_future": 1, "port": 5})");
+  const Settings loaded = loadSettings(folder / "");
+  Settings changed = loaded;
+  changed.agents = "paused";
+  saveSettings(folder / "", loaded, changed);
+  EXPECT_EQ(Json::parse(readFile(folder / "settings.json")), (Json{{"from_the_future", 1}, {"port", 5}, {"agents", "paused"}}));
+  writeFile(folder / "settings.json", R"({"port": "high"})");
+  EXPECT_THAT(failureOf([&] { saveSettings(folder / "", loaded, changed); }), HasSubstr("'port' must be a whole number"));
+  EXPECT_EQ(loadSettings(fs::path(PVMCP_FIXTURES) / "format-1").retentionDays, 30);
+}
+
+TEST(RetryGuard, RemembersThatARequestRanLongAfterItsReply) {
+  RetryGuard guard;
+  Json last;
+  const auto keep = [&](Json reply) { last = std::move(reply); };
+  for (int i = 0; i < 5000; ++i) {
+    ASSERT_TRUE(guard.admit(std::to_string(i), keep));
+    guard.complete(std::to_string(i), successReply(std::string(i < 4990 ? 1 : 1U << 20U, 'x')));
+  }
+  EXPECT_FALSE(guard.admit("4999", keep));
+  EXPECT_EQ(last["status"], "success");
+  EXPECT_FALSE(guard.admit("2000", keep));
+  EXPECT_EQ(last["error"]["code"], "ALREADY_RAN");
+  EXPECT_EQ(RetryGuard::keyOf({"execute_python", {}, {"client", "client"}, "1"}, false), "");
+}
+
+} // namespace
+} // namespace pvmcp

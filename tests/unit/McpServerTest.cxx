@@ -1,0 +1,77 @@
+#include "server/Tools.h"
+#include "tests/unit/Support.h"
+
+namespace pvmcp {
+namespace {
+
+/// All that a server says to these lines. Its one tool echoes, or with "wait" runs until it is cancelled.
+std::vector<Json> converse(const Strings& lines) {
+  std::vector<Json> said;
+  const Tool echo{{{"name", "echo"}}, [](ToolCall& call) {
+                    while (call.arguments.contains("wait") && !call.isCancelled)
+                      std::this_thread::yield();
+                    return textResult(call.client + call.arguments.at("text").get<std::string>());
+                  }};
+  {
+    McpServer server({echo}, "Be brief.", [&](const std::string& line) { said.push_back(Json::parse(line)); });
+    for (const std::string& line : lines)
+      server.receive(line);
+  }
+  return said;
+}
+
+std::string request(const Json& id, const std::string& method, const Json& params = Json::object()) {
+  return dump({{"jsonrpc", "2.0"}, {"id", id}, {"method", method}, {"params", params}});
+}
+
+std::string initialize(const char* version) { return request(0, "initialize", {{"protocolVersion", version}, {"clientInfo", {{"name", "me"}}}}); }
+
+Json stateless(const char* version) { return {{"_meta", {{"io.modelcontextprotocol/protocolVersion", version}}}}; }
+
+TEST(McpServer, HandshakeEra) {
+  const auto said = converse({initialize("2024-11-05"), initialize("1999"), request("a", "tools/call", {{"name", "echo"}, {"arguments", {{"text", "!"}}}})});
+  EXPECT_EQ(said.at(0)["id"], 0);
+  EXPECT_EQ(said.at(0)["result"]["protocolVersion"], "2024-11-05");
+  EXPECT_EQ(said.at(1)["result"]["protocolVersion"], "2025-11-25");
+  EXPECT_EQ(said.at(2)["result"], textResult("me!"));
+}
+
+TEST(McpServer, StatelessEra) {
+  const auto said = converse({request(1, "server/discover", stateless("2026-07-28")), request(2, "tools/list", stateless("2026-07-28")),
+                              request(3, "tools/list", stateless("2099-01-01"))});
+  for (const std::size_t i : {0U, 1U})
+    for (const char* field : {"resultType", "ttlMs", "cacheScope"})
+      EXPECT_TRUE(said.at(i)["result"].contains(field));
+  EXPECT_EQ(said.at(2)["error"]["code"], -32022);
+  EXPECT_EQ(said.at(2)["error"]["data"]["supported"], said.at(0)["result"]["supportedVersions"]);
+}
+
+TEST(McpServer, BatchesBelongToOneVersion) {
+  const std::string batch = "[" + request(1, "tools/call", {{"name", "echo"}}) + R"(,{"jsonrpc":"2.0","method":"x"},)" + request(2, "ping") + "]";
+  EXPECT_EQ(converse({initialize("2025-03-26"), batch}).at(1).size(), 2U);
+  EXPECT_EQ(converse({initialize("2025-06-18"), batch}).at(1)["error"]["code"], -32600);
+}
+
+TEST(McpServer, FaultsGetTheirCodesAndCancelledCallsNoResponse) {
+  const auto said = converse({"{", "7", request(1, "nope"), request(2, "tools/call", {{"name", "nope"}}),
+                              request(3, "tools/call", {{"name", "echo"}, {"arguments", {{"wait", 1}, {"text", ""}}}}),
+                              R"({"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}})", request(4, "tools/call", {{"name", "echo"}})});
+  ASSERT_EQ(said.size(), 5U);
+  EXPECT_EQ((Json{said[0]["error"]["code"], said[1]["error"]["code"], said[2]["error"]["code"], said[3]["error"]["code"]}), (Json{-32700, -32600, -32601, -32602}));
+  EXPECT_EQ(said[4]["result"]["isError"], true);
+}
+
+TEST(Tools, FitTheHostsLimits) {
+  Link link({});
+  Json definitions;
+  for (const Tool& tool : makeTools(link, false)) {
+    EXPECT_EQ(tool.definition["annotations"].size(), 4U);
+    definitions.push_back(tool.definition);
+  }
+  EXPECT_LE(definitions.size(), 12U);
+  EXPECT_LE(dump(definitions).size(), 10'000U);
+  EXPECT_LT(makeInstructions(false).size(), 2000U);
+}
+
+} // namespace
+} // namespace pvmcp

@@ -1,0 +1,77 @@
+#include "bridge/Table.h"
+#include "bridge/wire/Protocol.h"
+#include "bridge/wire/Registration.h"
+#include "history/PythonText.h"
+#include "tests/unit/Support.h"
+
+#include <rapidcheck.h>
+
+// RapidCheck takes its seed from here when it first runs.
+[[maybe_unused]] const int kSeeded = setenv("RC_PARAMS", "seed=1", 0);
+
+namespace pvmcp {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Properties, FramesSurviveAnyCutting) {
+  EXPECT_TRUE(rc::check([](const std::vector<std::string>& texts, unsigned char cut) {
+    std::string stream;
+    for (const std::string& text : texts)
+      stream += encodeFrame({{"text", toBase64(text)}});
+    FrameDecoder decoder;
+    Strings received;
+    for (std::size_t at = 0; at < stream.size(); at += cut + 1U) {
+      decoder.append(stream.substr(at, cut + 1U));
+      while (const std::optional<Json> message = decoder.next())
+        received.push_back(fromBase64(textOf(*message, "text")));
+    }
+    return received == texts;
+  }));
+}
+
+TEST(Properties, TokensAddUpAndCutsKeepCharactersWhole) {
+  EXPECT_TRUE(rc::check([](const std::string& text, unsigned char size) {
+    std::string joined;
+    for (const PythonToken& token : tokenizePython(text))
+      joined += token.text;
+    const std::string valid = dump(text + "é€😀" + text);
+    return joined == text && isUtf8(shortened(valid, size)) && isUtf8(headAndTail(valid, size));
+  }));
+}
+
+TEST(Json, UntrustedTextIsBounded) {
+  EXPECT_EQ(parseUntrusted(R"(["\ud800", "\ud83d\ude00", "\\ud800"])"), (Json{"\\ud800", "😀", "\\ud800"}));
+  EXPECT_THAT(failureOf([] { parseUntrusted(std::string(100'000, '[')); }), HasSubstr("nested deeper"));
+  EXPECT_THAT(failureOf([] { parseUntrusted("[" + std::string(2'000'000, ',')); }), HasSubstr("more than"));
+  EXPECT_THAT(failureOf([] { parseUntrusted(R"({"token": "secret)"); }), testing::Not(HasSubstr("secret")));
+}
+
+TEST(Table, SavedAnyWayReadsTheSame) {
+  const std::string clean = "x,name,T\n1.5,a b,1200.5\n-2,c,nan\n";
+  EXPECT_TRUE(cleanTable(clean, "auto").repairs.empty());
+  for (const char* messy : {"\xEF\xBB\xBFx;name;T\r\n1,5;a b;1.200,5\r\n-2;c;\r\n", "x\tname\tT\n\n1.5\ta b\t1200.5\n\t\t\n-2\tc\tN/A",
+                            "Run 7, final\n\nx,name,T\n\"1,5\",a b,\"1200,5\"\n-2,c\nEnd of report\n", "sep=;\nx ; name ; T\r1.5 ; \"a b\" ; 1,200.5\r−2 ; c ; nan\r",
+                            "Title,,,\n,x,name,T\n,1.5,a b,1200.5\n,-2,c,-\n"})
+    EXPECT_EQ(cleanTable(messy, "auto").csv, clean) << messy;
+  EXPECT_EQ(cleanTable(std::string("\xFF\xFE\xB0\0\n\0" "1\0", 8), "auto").csv, "°\n1\n");
+  EXPECT_EQ(cleanTable("1 2\n3  4\n", "auto").csv, "Column 1,Column 2\n1,2\n3,4\n");
+}
+
+TEST(Table, AmbiguityIsNamed) {
+  const auto fault = [](const char* text) { return failureOf([&] { cleanTable(text, "auto"); }); };
+  EXPECT_THAT(fault("a;b\n1;2\n1.234;3\n"), HasSubstr("line 3 has 1.234"));
+  EXPECT_EQ(cleanTable("a;b\n1.234;3\n", "comma").csv, "a,b\n1234,3\n");
+  EXPECT_THAT(fault("a;b\n1,5;2.5\n"), HasSubstr("set decimal"));
+  EXPECT_THAT(fault("a,b\n1,2\n1,5,2\n3,4\n"), HasSubstr("line 3 has 3 values"));
+  EXPECT_THAT(fault("a,b\n1,\"2\n"), HasSubstr("never closes"));
+  EXPECT_THAT(fault("a,b\n"), HasSubstr("no rows"));
+}
+
+TEST(Registration, TomlKeepsItsOtherTablesAndKeys) {
+  const std::string existing = "# mine\n[mcp_servers.paraview]\nargs = []\ncommand = \"old\"\n[other]\ncommand = \"x\"\n";
+  EXPECT_EQ(withRegistration(mcpClient("codex"), "/new \"one\"", existing), replaced(existing, "old", "/new \\\"one\\\""));
+}
+
+} // namespace
+} // namespace pvmcp
