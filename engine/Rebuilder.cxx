@@ -47,8 +47,8 @@ public:
     }
   }
 
-  void run(Strings& lost) {
-    makeMissingProxies(lost);
+  void run() {
+    makeMissingProxies();
     removeLinks();
     {
       enableLinks(false); // Both ends of a link get their own values.
@@ -68,7 +68,7 @@ private:
     return reference.is_null() ? nullptr : tracker_.proxy(reference["ref"]);
   }
 
-  void makeMissingProxies(Strings& lost) {
+  void makeMissingProxies() {
     for (const auto& [key, record] : wanted_) {
       if (current_.find(key) || (tracker_.proxy(key) && holdsDataInMemory(tracker_.proxy(key))))
         continue;
@@ -80,7 +80,7 @@ private:
       tracker_.bind(key, proxy);
       made_.insert(key);
       if (holdsDataInMemory(proxy))
-        lost.push_back("the data of " + StateNames(target_).label(key) + ", which was only in memory");
+        tracker_.emptied().insert(key);
     }
     // As ParaView's pipeline controller does: a choice lives wherever its owner does.
     for (const Key key : made_)
@@ -306,11 +306,11 @@ private:
   std::vector<vtkSmartPointer<vtkSMProxy>> alive_;
 };
 
-Strings converge(Tracker& tracker, Host& host, const State& target, Strings& lost) {
+Strings converge(Tracker& tracker, Host& host, const State& target) {
   Strings remaining;
   StatePtr current = tracker.capture();
   for (int pass = 0; pass < kMostPasses && (pass == 0 || !remaining.empty()); ++pass) {
-    Pass(tracker, host, *current, target).run(lost);
+    Pass(tracker, host, *current, target).run();
     current = tracker.capture();
     remaining = mismatches(target, *current);
   }
@@ -323,7 +323,10 @@ Restoration rebuild(Tracker& tracker, Host& host, const State& target, bool acce
   const StatePtr start = tracker.capture();
   Restoration result;
   try {
-    result.mismatches = converge(tracker, host, target, result.lost);
+    result.mismatches = converge(tracker, host, target);
+    for (const Key key : tracker.emptied())
+      if (target.find(key))
+        result.lost.push_back("the data of " + StateNames(target).label(key) + ", which was only in memory");
     if (result.mismatches.empty() || acceptInexact)
       return result;
   } catch (const std::exception& error) {
@@ -331,7 +334,7 @@ Restoration rebuild(Tracker& tracker, Host& host, const State& target, bool acce
   }
   result.reverted = true;
   result.lost.clear();
-  if (const Strings remaining = converge(tracker, host, *start, result.lost); !remaining.empty())
+  if (const Strings remaining = converge(tracker, host, *start); !remaining.empty())
     throw std::runtime_error("the restore failed (" + listed(result.mismatches, 3) + "), and going back left " +
                              listed(remaining, 3) + "; the state before the attempt is kept in the history");
   return result;

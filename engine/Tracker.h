@@ -30,6 +30,8 @@ public:
   void touch(vtkSMProxy* proxy);
   /// Keeps a proxy alive outside the scene, until the session ends.
   void retain(Key key) { retained_[key] = proxy(key); }
+  /// The keys of the proxies that were made again without the data that they once held in memory.
+  std::set<Key>& emptied() { return emptied_; }
   /// The ids of the living proxies that have been unregistered since the last call.
   std::vector<unsigned> takeDeparted();
 
@@ -66,6 +68,7 @@ private:
   std::map<Key, vtkSmartPointer<vtkSMProxy>> retained_;
   std::set<Key> dirty_;
   std::set<Key> departed_;
+  std::set<Key> emptied_;
   std::vector<Key> polled_; ///< Sources and views.
   Key lastKey_;
   bool registrationsChanged_ = true;

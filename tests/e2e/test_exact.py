@@ -139,6 +139,18 @@ produce()""")
     result = wire.restore(made, "after")
     assert not result["exact"]
     assert "Memory" in result["not_restored"][0]
+    assert not wire.restore(made, "after")["exact"]
+
+
+def test_gltf_is_exact_if_read_and_named_if_imported(paraview, wire, tmp_path):
+    file = str(tmp_path / "ball.gltf")
+    wire.run(f"s = Sphere(); Show(s); ExportView({file!r}, GetActiveView(), InlineData=1); Delete(s)")
+    can_import = wire.value("'ImportView' in dir()") == "True"  # Since 5.13.
+    step = wire.run(f"ImportView({file!r}, GetActiveView())" if can_import else f"Show(OpenDataFile({file!r}))")
+    [name] = wire.sources()
+    wire.run("ResetSession()")
+    result = wire.restore(step, "after")
+    assert (result["exact"], name in str(result.get("not_restored"))) == (not can_import, can_import)
 
 
 def test_no_upstream_filter_runs_again(paraview, wire):
