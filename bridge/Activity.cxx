@@ -119,7 +119,7 @@ void Activity::watch() {
       running_->stopAsked = now;
     }
     if (running_->stop != Stop::No || now - running_->started >= kTick)
-      nudge_();
+      nudge_(running_->stop != Stop::No);
   }
 }
 

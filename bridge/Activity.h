@@ -62,7 +62,7 @@ private:
   bool interruptible_ = false;
   bool dozing_ = false;
   bool ending_ = false;
-  std::function<void()> nudge_;
+  std::function<void(bool breakIn)> nudge_;
   std::thread watchdog_;
 };
 

@@ -15,7 +15,10 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
   try {
     settings_ = loadSettings(homeFolder());
   } catch (const std::runtime_error& error) {
-    report("The default settings are in use, because " + std::string(error.what()));
+    // The file may have asked to keep everything, or to hold agents back.
+    settings_.retentionDays = settings_.retentionMegabytes = 0;
+    settings_.agents = "paused";
+    report("Agents are paused and the default settings are in use, because of " + std::string(error.what()));
   }
   openHistory(engine, activity);
   if (!engine.pythonFault().empty())
@@ -96,7 +99,7 @@ void BridgeController::listen(std::optional<int> port, const std::string& chosen
                    {"pid", platform::processId()}};
   try {
     settings_.strategy(); // A wrong name is better refused here than in every command.
-    socket_ = std::make_unique<SocketBridge>(queue_,
+    socket_ = std::make_unique<SocketBridge>(queue_, retries_,
                                              SocketBridge::Options{settings_.host, port.value_or(settings_.port),
                                                                    !port && settings_.port == kDefaultPort, token_,
                                                                    !chosenToken.empty(), hello, hooks_.statusChanged});
@@ -140,7 +143,7 @@ void BridgeController::changeSettings(const Settings& settings) {
 }
 
 void BridgeController::tidyUp() {
-  if (queue_.isRunning() || !session_->timeline().hasBegun())
+  if (queue_.isRunning() || !session_->timeline().isFollowingScene())
     return;
   try {
     session_->timeline().catchUp();

@@ -63,6 +63,7 @@ private:
   std::unique_ptr<Session> session_;
   std::unique_ptr<RequestHandler> handler_;
   CommandQueue queue_;
+  RetryGuard retries_; ///< Outlives the socket, since clients send again after a stop and a start.
   std::unique_ptr<SocketBridge> socket_;
   std::optional<InstanceFile> instanceFile_;
 };

@@ -10,7 +10,7 @@ namespace pvmcp {
 namespace {
 
 void catchUp(Session& session, Json& result) {
-  if (session.timeline().hasBegun() && session.settings().strategy() == "native")
+  if (session.timeline().isFollowingScene())
     session.tryStoring(result, [&] { session.timeline().catchUp(); });
 }
 

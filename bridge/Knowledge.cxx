@@ -15,8 +15,9 @@ constexpr std::string_view kStopWords =
     "one or paraview take that the this to use using want what which with ";
 
 /// What most visualisations are made of. Where several entries fit about as well, these are likelier meant.
-constexpr const char* kEveryday = " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
-                                  "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
+constexpr const char* kEveryday =
+    " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
+    "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
     "SaveAnimation display.Opacity display.Representation view.Background ";
 
 /// Words of the trade that ParaView's documentation spells otherwise.
@@ -52,7 +53,13 @@ const std::map<std::string, std::string>& synonyms() {
                                                         {"translate", "transform"},
                                                         {"simplify", "decimate"},
                                                         {"combine", "append"},
-                                                        {"zoom", "camera"}, {"triangulate", "delaunay"}, {"regular", "image"}, {"uniform", "image"}, {"sample", "probe"}, {"export", "save"}, {"transparent", "opacity"}};
+                                                        {"zoom", "camera"},
+                                                        {"triangulate", "delaunay"},
+                                                        {"regular", "image"},
+                                                        {"uniform", "image"},
+                                                        {"sample", "probe"},
+                                                        {"export", "save"},
+                                                        {"transparent", "opacity"}};
   return table;
 }
 
@@ -108,11 +115,10 @@ void Knowledge::refresh() {
   for (const Json& entry : catalog) {
     const std::string name = entry["name"];
     const std::string spaced = spacedName(name) + " " + textOf(entry, "label");
-    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced, shortened(textOf(entry, "text"), kIndexedBytes),
-                textOf(entry, "terms"), textOf(entry, "kind"));
+    index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", name, spaced,
+                shortened(textOf(entry, "text"), kIndexedBytes), textOf(entry, "terms"), textOf(entry, "kind"));
     // The names alone, where a short one that the query covers whole outranks a long one that it touches.
-    index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(),
-                spaced);
+    index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(), spaced);
   }
   transaction.commit();
 }

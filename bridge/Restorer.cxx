@@ -12,6 +12,18 @@ Json refusal(const std::string& reason) {
   return {{"ok", false}, {"error", reason}};
 }
 
+/// The steps that one line has and another has not, and the other way round.
+struct Fork {
+  Fork(const std::vector<Id>& from, const std::vector<Id>& to) {
+    const auto [left, entered] = std::mismatch(from.begin(), from.end(), to.begin(), to.end());
+    leaving.assign(left, from.end());
+    entering.assign(entered, to.end());
+  }
+
+  std::vector<Id> leaving;
+  std::vector<Id> entering;
+};
+
 /// One attempt to reach a position.
 class Move {
 public:
@@ -23,37 +35,38 @@ public:
     for (const auto& [from, to] : places.items())
       moves_[from] = expandUser(Params(places).text(from));
     now_ = session.timeline().catchUp().state;
-    origin_ = {session.timeline().head(), now_ ? now_->id() : 0};
+    if (!now_) // Whatever the strategy, a restore must not cost the scene that it replaces.
+      now_ = session.engine().capture();
+    origin_ = {session.timeline().head(), now_->id()};
   }
 
   const Position& origin() const { return origin_; }
   const Step& step() const { return step_; }
 
-  Json to(const Position& target, const std::string& title) {
+  /// `subject` is the step that is undone, redone or restored to.
+  Json to(const Position& target, const Step& subject, const std::string& title) {
     StatePtr state = session_.history().states().load(target.state);
     if (!moves_.empty())
       state = relocated(*state, moves_);
-    if (const Strings missing = checkFiles(*state); !missing.empty()) {
-      Json result = refusal("this state reads files that are missing: " + listed(missing, 5) +
-                            ". Say where they are now with relocate: {\"old file or folder\": \"new one\"}");
-      result["missing_files"] = missing;
-      return result;
-    }
-
     step_.kind = StepKind::Move;
     step_.command = request_.type;
     step_.title = title;
-    step_.details["head"] = target.head;
+    step_.details = {{"head", target.head}, {"step", subject.id}};
     session_.timeline().begin(step_, request_.caller, now_);
     session_.activity().setStep(step_.id);
 
     const bool isNative = state->script().empty();
-    if (apply(*state))
-      leaveLine(target.head, isNative);
+    std::vector<Id> line = lineTo(target.head);
+    if (putFilesBack_) // First, since the target's readers may need them.
+      session_.tryStoring(result_, [&] { putFilesBack(line, subject.recording); });
+    if (checkFiles(*state) && apply(*state))
+      takeLine(std::move(line), isNative);
+    else if (step_.details.erase("files") != 0)
+      session_.tryStoring(result_, [&] { setIfAny(step_.details, "files_skipped", session_.files().revert()); });
     const StatePtr after = session_.settings().strategy() == "native" ? session_.timeline().snapshot().state
                            : isNative                                 ? nullptr
                                                                       : state;
-    const bool comparable = now_ && after && now_->script().empty() && after->script().empty();
+    const bool comparable = after && now_->script().empty() && after->script().empty();
     const Changes changes = comparable ? describeChanges(*now_, *after) : Changes();
     session_.engine().publishChanges();
     session_.tryStoring(result_, [&] { session_.timeline().finish(step_, request_.caller, changes, after); });
@@ -70,11 +83,36 @@ public:
   }
 
 private:
-  /// Gives the files that are needed and missing, and notes the others that are not as they were.
-  Strings checkFiles(const State& target) {
+  std::vector<Id> lineTo(Id head) {
+    const std::vector<Id>& current = session_.timeline().line();
+    const auto onLine = std::lower_bound(current.begin(), current.end(), head);
+    return onLine != current.end() && *onLine == head ? std::vector<Id>(current.begin(), onLine + 1)
+                                                      : session_.history().line(head);
+  }
+
+  void putFilesBack(const std::vector<Id>& line, Id recording) {
+    Fork fork(session_.timeline().line(), line);
+    if (recording != session_.timeline().recording() && fork.entering.size() == line.size()) {
+      // That recording left its files as they were at its own head.
+      Fork earlier(session_.history().line(session_.history().headOf(recording)), line);
+      earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
+      fork = earlier;
+    }
+    session_.files().beginStep(step_.id);
+    setIfAny(step_.details, "files_skipped", session_.files().move(fork.leaving, fork.entering));
+    setIfAny(step_.details, "files", session_.files().finishStep());
+  }
+
+  bool wasPutBack(const std::string& path) const {
+    const Json& files = member(step_.details, "files");
+    return std::any_of(files.begin(), files.end(), [&](const Json& file) { return file["path"] == path; });
+  }
+
+  /// Refuses if a file is needed and missing, and notes the others that are not as they were.
+  bool checkFiles(const State& target) {
     State readAgain;
     for (const auto& [key, record] : target.records())
-      if (const RecordPtr live = now_ ? now_->find(key) : nullptr; !live || live->hash != record->hash)
+      if (const RecordPtr live = now_->find(key); !live || live->hash != record->hash)
         readAgain.set(key, record);
     const Json needed = filesOf(readAgain);
     const Json all = filesOf(target);
@@ -87,10 +125,15 @@ private:
         missing.push_back(path);
       else if (current.is_null())
         result_["notices"].push_back(path + " is missing; its reader still holds the data");
-      else if (moves_.empty() || current[0] != stamp[0]) // A moved file may have a new time.
+      else if ((moves_.empty() && !wasPutBack(path)) || current[0] != stamp[0]) // Those have a new time.
         result_["notices"].push_back(path + " has changed since it was read");
     }
-    return missing;
+    if (!missing.empty()) {
+      step_.error = "this state reads files that are missing: " + listed(missing, 5) +
+                    ". Say where they are now with relocate: {\"old file or folder\": \"new one\"}";
+      step_.details["missing_files"] = missing;
+    }
+    return missing.empty();
   }
 
   bool apply(const State& target) {
@@ -115,27 +158,14 @@ private:
     }
   }
 
-  void leaveLine(Id head, bool keepsVariables) {
-    const std::vector<Id>& old = session_.timeline().line();
-    const auto onLine = std::lower_bound(old.begin(), old.end(), head);
-    std::vector<Id> line = onLine != old.end() && *onLine == head ? std::vector<Id>(old.begin(), onLine + 1)
-                                                                  : session_.history().line(head);
-    const auto [oldFork, newFork] = std::mismatch(old.begin(), old.end(), line.begin(), line.end());
-    const std::vector<Id> leaving(oldFork, old.end());
-    const std::vector<Id> entering(newFork, line.end());
-
+  void takeLine(std::vector<Id> line, bool keepsVariables) {
     Strings touched;
-    for (const Id id : leaving)
+    for (const Id id : Fork(session_.timeline().line(), line).leaving)
       if (const std::optional<Step> step = session_.history().find(id))
         for (const Json& name : member(step->details, "variables"))
           touched.push_back(name);
     step_.details["dropped_variables"] =
         keepsVariables ? session_.engine().dropVariables(touched) : session_.engine().resetNamespace();
-    if (putFilesBack_)
-      session_.tryStoring(result_, [&] {
-        setIfAny(step_.details, "files_skipped", session_.files().move(leaving, entering));
-        setIfAny(step_.details, "files", session_.files().finishStep(step_.id));
-      });
     session_.timeline().setLine(std::move(line));
   }
 
@@ -178,7 +208,7 @@ Json travel(Session& session, const Request& request, bool backwards) {
     return refusal("there is no snapshot after step " + std::to_string(step.id));
   const std::string what = count > 1 ? counted(count, "step")
                                      : "step " + std::to_string(step.id) + " by " + step.author + ": " + step.heading();
-  Json result = move.to(target, (backwards ? "Undid " : "Redid ") + what);
+  Json result = move.to(target, step, (backwards ? "Undid " : "Redid ") + what);
   if (result["ok"] == true) {
     (backwards ? from.back().after : from.back().before) = move.origin(); // With the camera as it was left.
     to.insert(to.end(), from.rbegin(), from.rbegin() + static_cast<std::ptrdiff_t>(count));
@@ -214,8 +244,8 @@ Json restoreStep(Session& session, const Request& request) {
   if (target.state == 0)
     return refusal("there is no snapshot " + when + " " + name + ". " + textOf(step->details, "no_snapshot"));
 
-  Json result = move.to(target, "Restored to " + when + " " + name);
-  if (result["ok"] == true && move.origin().state != 0) {
+  Json result = move.to(target, *step, "Restored to " + when + " " + name);
+  if (result["ok"] == true) {
     session.timeline().undoable().push_back({move.step().id, move.origin(), {target.head, move.step().after}});
     session.timeline().redoable().clear();
   }

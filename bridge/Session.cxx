@@ -33,6 +33,7 @@ Outcome Session::runCode(const Step& step, const Run& run, Json& result) {
   const auto willWrite = [&](const std::filesystem::path& path, bool family) {
     tryStoring(result, [&] { files().willWrite(path, family); });
   };
+  files_.beginStep(step.id);
   activity_.setStep(step.id);
   activity_.beginInterruptible(run.timeoutSeconds);
   const ScopeExit done([this] { activity_.endInterruptible(); });
@@ -53,6 +54,9 @@ void Session::rollBack(Step& step, const Snapshot& before, Outcome& outcome) {
   try {
     if (!before.state)
       throw std::runtime_error("there is no snapshot to go back to");
+    for (const Json& file : files().revert()) // First, since readers may need them.
+      outcome.hints.push_back("The rollback left " + textOf(file, "path") + ": " + textOf(file, "reason"));
+    step.details.erase("files");
     const Restoration restoration = engine_.restore(*before.state, true);
     engine_.revertVariables();
     outcome.variables.clear();
@@ -60,9 +64,6 @@ void Session::rollBack(Step& step, const Snapshot& before, Outcome& outcome) {
     for (const Strings& faults : {restoration.mismatches, restoration.lost})
       if (!faults.empty())
         outcome.hints.push_back("The rollback is not exact: " + listed(faults, 5));
-    for (const Json& file : files().revert(step.id))
-      outcome.hints.push_back("The rollback left " + textOf(file, "path") + ": " + textOf(file, "reason"));
-    step.details.erase("files");
   } catch (const std::runtime_error& error) {
     outcome.hints.push_back("The step could not be rolled back: " + std::string(error.what()));
   }
@@ -82,7 +83,7 @@ Json Session::execute(const Request& request, const Run& run) {
 
   Json result{{"notices", before.whyNot.empty() ? Json::array() : Json::array({before.whyNot})}};
   Outcome outcome = runCode(step, run, result);
-  tryStoring(result, [&] { setIfAny(step.details, "files", files().finishStep(step.id)); });
+  tryStoring(result, [&] { setIfAny(step.details, "files", files().finishStep()); });
 
   const bool isNative = before.state && before.state->script().empty();
   StatePtr after = isNative ? timeline_.snapshot().state : nullptr;
@@ -140,7 +141,7 @@ Json Session::look(const Request& request, const std::function<Json(Step&)>& loo
     setIfAny(step.details, "params", request.params);
   Json trouble;
   tryStoring(trouble, [&] {
-    if (timeline_.hasBegun())
+    if (timeline_.isFollowingScene())
       timeline_.catchUp();
     timeline_.begin(step, request.caller, nullptr);
   });
@@ -178,7 +179,7 @@ Json Session::checkpoint(const Request& request, const std::string& name, const 
 }
 
 Json Session::reset() {
-  if (timeline_.hasBegun())
+  if (timeline_.isFollowingScene())
     timeline_.catchUp();
   timeline_.startRecording();
   engine_.resetNamespace();

@@ -1,6 +1,5 @@
 #include "bridge/SocketBridge.h"
 
-#include "bridge/RetryGuard.h"
 #include "bridge/wire/Protocol.h"
 #include "common/Platform.h"
 
@@ -33,7 +32,8 @@ platform::Endpoint toPlatform(const tcp::endpoint& end) {
 } // namespace
 
 struct SocketBridge::Server : std::enable_shared_from_this<Server> {
-  Server(CommandQueue& commands, Options chosen) : queue(commands), options(std::move(chosen)) {}
+  Server(CommandQueue& commands, RetryGuard& guard, Options chosen)
+      : queue(commands), retries(guard), options(std::move(chosen)) {}
 
   void listen();
   void accept();
@@ -47,8 +47,8 @@ struct SocketBridge::Server : std::enable_shared_from_this<Server> {
   asio::steady_timer pause{context};
   tcp::endpoint endpoint;
   CommandQueue& queue;
+  RetryGuard& retries;
   Options options;
-  RetryGuard retries;
   std::list<std::shared_ptr<Connection>> connections;
   std::mutex namesMutex;
   Strings names;
@@ -314,8 +314,8 @@ void SocketBridge::Server::submit(Request request, bool hasSession, Respond resp
   });
 }
 
-SocketBridge::SocketBridge(CommandQueue& queue, Options options)
-    : server_(std::make_shared<Server>(queue, std::move(options))) {
+SocketBridge::SocketBridge(CommandQueue& queue, RetryGuard& retries, Options options)
+    : server_(std::make_shared<Server>(queue, retries, std::move(options))) {
   server_->listen();
   server_->accept();
   thread_ = std::thread([server = server_.get()] { server->context.run(); });

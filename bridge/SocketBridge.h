@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/CommandQueue.h"
+#include "bridge/RetryGuard.h"
 #include "common/Text.h"
 
 #include <memory>
@@ -22,7 +23,7 @@ public:
   };
 
   /// Throws std::runtime_error, with the cause, if it cannot listen.
-  SocketBridge(CommandQueue& queue, Options options);
+  SocketBridge(CommandQueue& queue, RetryGuard& retries, Options options);
   /// Sends the replies that are ready, and closes every connection.
   ~SocketBridge();
 

@@ -1,7 +1,6 @@
 #include "bridge/Table.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <set>
@@ -121,10 +120,25 @@ std::pair<std::size_t, std::size_t> usualWidth(const Rows& rows) {
 }
 
 bool isPlainNumber(const std::string& text) {
-  double value = 0;
-  const char* first = text.data() + (startsWith(text, "+") ? 1 : 0);
-  const auto [end, error] = std::from_chars(first, text.data() + text.size(), value);
-  return !text.empty() && error == std::errc() && end == text.data() + text.size();
+  std::string_view rest = text;
+  const auto skip = [&](std::string_view characters, std::size_t most) {
+    const std::size_t count = std::min({rest.find_first_not_of(characters), rest.size(), most});
+    rest.remove_prefix(count);
+    return count;
+  };
+  const auto skipDigits = [&] { return skip("0123456789", rest.size()); };
+  skip("+-", 1);
+  if (const std::string word = lowerCase(std::string(rest)); word == "nan" || word == "inf" || word == "infinity")
+    return true;
+  std::size_t digits = skipDigits();
+  if (skip(".", 1) != 0)
+    digits += skipDigits();
+  if (skip("eE", 1) != 0) {
+    skip("+-", 1);
+    if (skipDigits() == 0)
+      return false;
+  }
+  return digits != 0 && rest.empty();
 }
 
 /// The number in plain form, if that is what the text is where `mark` is the decimal mark.

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace pvmcp {
+namespace {
+
+// Blanking out a shorter one would spoil code that holds the same letters by chance.
+constexpr std::size_t kShortestSecret = 8;
+
+} // namespace
 
 Timeline::Timeline(History& history, Engine& engine, const Settings& settings)
     : history_(history), engine_(engine), settings_(settings) {
@@ -19,7 +25,7 @@ void Timeline::startRecording() {
 }
 
 void Timeline::keepSecret(const std::string& secret) {
-  if (std::count(secrets_.begin(), secrets_.end(), secret) == 0)
+  if (secret.size() >= kShortestSecret && std::count(secrets_.begin(), secrets_.end(), secret) == 0)
     secrets_.push_back(secret);
 }
 
@@ -41,27 +47,43 @@ Snapshot Timeline::catchUp() {
   if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental))) {
     Step step;
     step.command = kManualEdit;
+    stamp(step, Caller::analyst());
+    conclude(step, changes);
     Database::Transaction transaction(history_.database());
-    begin(step, Caller::analyst(), state_);
-    finish(step, Caller::analyst(), changes, now.state);
+    history_.begin(step, state_);
+    history_.finish(step, now.state);
     transaction.commit();
+    line_.push_back(step.id);
+    advance(step, now.state);
+    publish(step, Caller::analyst());
   }
   return now;
 }
 
 void Timeline::begin(Step& step, const Caller& caller, const StatePtr& before) {
-  step.recording = recording_;
-  step.parent = head();
-  step.author = caller.name;
-  step.startedMs = nowMs();
-  stepBegan_ = std::chrono::steady_clock::now();
-  redact(step);
+  stamp(step, caller);
   history_.begin(step, before);
   if (step.kind != StepKind::Move)
     line_.push_back(step.id);
 }
 
 void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, const StatePtr& after) {
+  conclude(step, changes);
+  advance(step, after); // Even if the write fails, or the step's work would count as the analyst's.
+  history_.finish(step, after);
+  publish(step, caller);
+}
+
+void Timeline::stamp(Step& step, const Caller& caller) {
+  step.recording = recording_;
+  step.parent = head();
+  step.author = caller.name;
+  step.startedMs = nowMs();
+  stepBegan_ = std::chrono::steady_clock::now();
+  redact(step);
+}
+
+void Timeline::conclude(Step& step, const Changes& changes) const {
   step.durationMs = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - stepBegan_).count();
   if (step.status == status::kRunning)
     step.status = step.error.empty() ? status::kOk : status::kError;
@@ -72,16 +94,17 @@ void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, 
     if (!change.source.empty() && std::count(step.touched.begin(), step.touched.end(), change.source) == 0)
       step.touched.push_back(change.source);
   redact(step);
+}
 
-  const bool isNative = after && after->script().empty();
+void Timeline::advance(const Step& step, const StatePtr& after) {
   if (step.kind != StepKind::Look) {
-    state_ = isNative ? after : nullptr;
+    state_ = after && after->script().empty() ? after : nullptr;
     lastChange_ = step.id;
   }
-  history_.finish(step, after);
+}
 
-  // Without a state after it, nothing says that a step changed nothing.
-  const bool mayHaveChanged = !changes.empty() || step.details.contains("files") || !isNative;
+void Timeline::publish(const Step& step, const Caller& caller) {
+  const bool mayHaveChanged = step.after != step.before || step.details.contains("files");
   if (step.kind == StepKind::Edit && step.before != 0 && mayHaveChanged) {
     undoable_.push_back({step.id, {step.parent, step.before}, {step.id, step.after}});
     redoable_.clear();

@@ -42,7 +42,8 @@ public:
   Snapshot snapshot();
   /// Makes a step of what was changed by hand since the last one, and gives the state now.
   Snapshot catchUp();
-  bool hasBegun() const { return state_ != nullptr; }
+  /// Whether changes by hand can be told now, at the cost of a native snapshot.
+  bool isFollowingScene() const { return state_ && settings_.strategy() == "native"; }
 
   /// The step is on disk when this returns. It takes the id, place, author and time.
   void begin(Step& step, const Caller& caller, const StatePtr& before);
@@ -61,7 +62,13 @@ public:
   std::vector<Operation>& redoable() { return redoable_; }
 
 private:
+  void stamp(Step& step, const Caller& caller);
+  void conclude(Step& step, const Changes& changes) const;
   void redact(Step& step) const;
+  /// Moves on to the scene that a step left.
+  void advance(const Step& step, const StatePtr& after);
+  /// For a step that is stored whole.
+  void publish(const Step& step, const Caller& caller);
 
   History& history_;
   Engine& engine_;

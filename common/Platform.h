@@ -59,7 +59,8 @@ private:
 /// The signal that `threadWaker` sends. It is ignored where no handler is set.
 int wakeSignal();
 /// A function that any thread can call to interrupt the sleeps of the thread that made it.
-std::function<void()> threadWaker();
+/// With `breakIn` it also interrupts waits for pipes, locks and children, which careless C code takes for failure.
+std::function<void(bool breakIn)> threadWaker();
 
 /// From now on SIGTERM, SIGINT and SIGHUP only make `terminationRequested` true.
 void catchTermination();

@@ -208,8 +208,14 @@ int wakeSignal() {
   return SIGURG;
 }
 
-std::function<void()> threadWaker() {
-  return [thread = pthread_self()] { pthread_kill(thread, wakeSignal()); };
+std::function<void(bool)> threadWaker() {
+  return [thread = pthread_self()](bool breakIn) {
+    if (struct sigaction action = {}; breakIn && sigaction(wakeSignal(), nullptr, &action) == 0) {
+      action.sa_flags &= ~SA_RESTART;
+      sigaction(wakeSignal(), &action, nullptr);
+    }
+    pthread_kill(thread, wakeSignal());
+  };
 }
 
 void catchTermination() {

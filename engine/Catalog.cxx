@@ -151,8 +151,12 @@ Json proxyCatalog() {
     if (vtkPVXMLElement* hint = definition.readerHint())
       text = std::string(hint->GetAttributeOrEmpty("file_description")) + " (" +
              hint->GetAttributeOrEmpty("extensions") + "). " + text;
-    entries.push_back({{"name", definition.name()}, {"kind", definition.kind()}, {"text", text}, {"terms", terms},
-                       {"label", definition.readerHint() ? definition.readerHint()->GetAttributeOrEmpty("extensions") : ""}});
+    entries.push_back(
+        {{"name", definition.name()},
+         {"kind", definition.kind()},
+         {"text", text},
+         {"terms", terms},
+         {"label", definition.readerHint() ? definition.readerHint()->GetAttributeOrEmpty("extensions") : ""}});
   }
   for (const Styled& styled : kStyled)
     forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type),

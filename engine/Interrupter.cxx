@@ -5,6 +5,7 @@
 
 #include <vtkAlgorithm.h>
 #include <vtkPVProgressHandler.h>
+#include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 #include <vtkSMProxyManager.h>
 #include <vtkSMSession.h>
@@ -18,6 +19,24 @@ constexpr std::chrono::milliseconds kBreathInterval{80};
 vtkObject* localObject(vtkSMProxy* proxy) {
   const bool isHere = (proxy->GetLocation() & proxy->GetSession()->GetProcessRoles()) != 0;
   return isHere ? vtkObject::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
+}
+
+bool dependsOn(vtkSMProxy* proxy, vtkSMProxy* upstream) {
+  for (unsigned i = 0; proxy != upstream && i < proxy->GetNumberOfProducers(); ++i)
+    if (proxy->GetProducerProperty(i)->IsA("vtkSMInputProperty") && dependsOn(proxy->GetProducerProxy(i), upstream))
+      return true;
+  return proxy == upstream;
+}
+
+void hideDownstream(vtkSMProxy* source, Strings& hidden) {
+  for (const Named& display : registered("representations")) {
+    vtkSMPropertyHelper visibility(display.proxy, "Visibility", true);
+    if (visibility.GetAsInt() != 0 && dependsOn(display.proxy, source)) {
+      visibility.Set(0);
+      display.proxy->UpdateVTKObjects();
+      hidden.push_back(nameIn("sources", inputOf(display.proxy).proxy));
+    }
+  }
 }
 
 } // namespace
@@ -48,7 +67,8 @@ void Interrupter::watch(vtkSMProxy* proxy) {
       algorithm->SetAbortExecuteAndUpdateTime();
     else
       owner->InvokeCommand("Stop");
-    stopped_.push_back(owner);
+    if (std::count(stopped_.begin(), stopped_.end(), owner) == 0)
+      stopped_.push_back(owner);
   };
   watched_.emplace_back(
       object, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent, vtkCommand::AnimationCueTickEvent},
@@ -69,16 +89,18 @@ void Interrupter::beginStep() {
                     });
 }
 
-bool Interrupter::endStep() {
+std::optional<Strings> Interrupter::endStep() {
   progress_.reset();
+  Strings hidden;
   for (vtkSMProxy* proxy : stopped_) {
     if (auto* algorithm = proxy ? vtkAlgorithm::SafeDownCast(localObject(proxy)) : nullptr) {
       algorithm->SetAbortExecute(0);
       algorithm->Modified();
       proxy->MarkModified(proxy);
+      hideDownstream(proxy, hidden);
     }
   }
-  return !std::exchange(stopped_, {}).empty();
+  return std::exchange(stopped_, {}).empty() ? std::nullopt : std::optional(hidden);
 }
 
 bool Interrupter::tick() {

@@ -14,8 +14,9 @@ public:
   Interrupter(Activity& activity, Host& host);
 
   void beginStep();
-  /// Makes the filters that were aborted run again when next needed, and gives whether anything was stopped.
-  bool endStep();
+  /// Makes the filters that were aborted run again when next needed, and hides what would need them at the next
+  /// render, where nothing could stop them. Gives the names of the hidden, or nothing if nothing was stopped.
+  std::optional<Strings> endStep();
   /// Lets the window breathe, and gives whether the step must stop.
   bool tick();
 

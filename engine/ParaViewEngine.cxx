@@ -51,13 +51,13 @@ public:
     const MessageCapture capture;
     const std::uint64_t revision = tracker_.revision();
     Json result;
-    bool stoppedFilters = false;
+    std::optional<Strings> hidden;
     {
       script_ = &script;
       interrupter_.beginStep();
       const ScopeExit done([&] {
         script_ = nullptr;
-        stoppedFilters = interrupter_.endStep();
+        hidden = interrupter_.endStep();
       });
       result = python().call("run", {{"code", script.code},
                                      {"name", script.name},
@@ -66,6 +66,8 @@ public:
       if (tracker_.revision() != revision && result["interrupted"] == false)
         updateViews();
     }
+    if (hidden && !hidden->empty())
+      result["hints"].push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     return {textOf(result, "stdout") + capture.printed(),
             result["stderr"],
             result["error"],
@@ -74,7 +76,7 @@ public:
             capture.messages(),
             result["hints"],
             result["variables"],
-            stoppedFilters || result["interrupted"] == true};
+            hidden || result["interrupted"] == true};
   }
 
   Strings diagnose(const Changes& changes, const Outcome& outcome) override {
@@ -121,6 +123,7 @@ public:
 
   Json arrayStatistics(const Json& query) override {
     const Host::Scope notUndoable = host_.excludeFromUndo();
+    const MessageCapture capture;
     vtkSMProxy* source = findSource(query["source"]);
     if (!computedData({source}))
       throw std::invalid_argument(nameIn("sources", source) +
@@ -128,7 +131,9 @@ public:
     Json arguments = query;
     arguments["source"] = source->GetGlobalID();
     arguments["arrays"] = describeArrays(computedData({source}), true);
-    return python().call("array_statistics", arguments);
+    Json statistics = python().call("array_statistics", arguments);
+    setIfAny(statistics, "messages", capture.messages());
+    return statistics;
   }
 
   Picture screenshot(const Shot& shot) override {

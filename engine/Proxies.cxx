@@ -20,8 +20,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
+#include <sstream>
 
 namespace pvmcp {
 namespace {
@@ -192,8 +192,7 @@ void setElements(vtkSMProperty* property, const Json& elements) {
 
 std::string enumerationWord(vtkSMProperty* property) {
   auto* integers = vtkSMIntVectorProperty::SafeDownCast(property);
-  auto* domain =
-      integers && integers->GetNumberOfElements() == 1 ? fixedEnumeration(property) : nullptr;
+  auto* domain = integers && integers->GetNumberOfElements() == 1 ? fixedEnumeration(property) : nullptr;
   return domain ? orEmpty(domain->GetEntryTextForValue(integers->GetElement(0))) : "";
 }
 
@@ -226,10 +225,10 @@ Json rounded(double value) {
     return exactly(value);
   if (value == std::floor(value) && std::abs(value) < 1e15)
     return static_cast<std::int64_t>(value);
-  std::array<char, 32> digits{};
-  const char* end =
-      std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 6).ptr;
-  std::from_chars(digits.data(), end, value);
+  std::stringstream digits; // The compilers of Kitware's builds have no to_chars for doubles.
+  digits.imbue(std::locale::classic());
+  digits << value;
+  digits >> value;
   return value;
 }
 

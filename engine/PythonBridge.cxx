@@ -66,6 +66,7 @@ struct PythonBridge::Internals {
 
 PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Internals>()) {
   internals_->state = {std::move(hooks), std::this_thread::get_id()};
+  const py::gil_scoped_acquire lock; // Some builds of ParaView let go of it between calls.
   try {
     py::dict sources;
     for (const std::string& name : split(PVMCP_PYTHON_MODULES, ','))
@@ -94,10 +95,13 @@ PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Intern
 }
 
 PythonBridge::~PythonBridge() {
+  const py::gil_scoped_acquire lock;
   current = nullptr;
+  internals_.reset();
 }
 
 Json PythonBridge::call(const std::string& function, const Json& arguments) {
+  const py::gil_scoped_acquire lock;
   try {
     py::object& cached = internals_->functions[function];
     if (!cached)

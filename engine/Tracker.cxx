@@ -90,7 +90,6 @@ void Tracker::bind(Key key, vtkSMProxy* proxy) {
   Entry& entry = entries_[key];
   entry.proxy = entry.address = proxy;
   const auto listen = [this, key, proxy](unsigned long event, void* data) {
-
     if (event == vtkCommand::PropertyModifiedEvent && data) {
       const auto* name = static_cast<const char*>(data);
       vtkSMProperty* property = proxy->GetProperty(name);

@@ -7,6 +7,9 @@
 namespace pvmcp {
 namespace {
 
+/// What a step that never ended left in a file.
+constexpr Hash kUnknownContent = -1;
+
 /// For "a/out.pvd": "a/out_3.vtu", "a/out.0001.png" and all in "a/out/".
 std::vector<fs::path> relativesOf(const fs::path& path) {
   std::vector<fs::path> found;
@@ -57,14 +60,15 @@ void FileVersions::watch(const fs::path& path) {
     return;
   const Hash content = fingerprint(path);
   Watched& watched = watched_[path] = {content, content == 0};
+  // Stored at once, because the step may not live to its end.
+  database_.run("INSERT OR IGNORE INTO files VALUES(?, ?, ?, ?)", step_, path.string(), content, kUnknownContent);
   if (content == 0 || isTooLarge(path))
     return;
-  // Stored at once, because the step may not live to its end.
   database_.run("INSERT OR REPLACE INTO contents VALUES(?, ?, ?)", path.string(), content, Blob{pack(readFile(path))});
   watched.kept = true;
 }
 
-Json FileVersions::finishStep(Id step) {
+Json FileVersions::finishStep() {
   for (const fs::path& family : std::exchange(families_, {}))
     for (const fs::path& relative : relativesOf(family))
       watched_.try_emplace(relative);
@@ -73,9 +77,11 @@ Json FileVersions::finishStep(Id step) {
   for (const auto& [path, before] : std::exchange(watched_, {})) {
     const Hash after = fingerprint(path);
     if (after != before.content) {
-      database_.run("INSERT INTO files VALUES(?, ?, ?, ?)", step, path.string(), before.content, after);
+      database_.run("INSERT OR REPLACE INTO files VALUES(?, ?, ?, ?)", step_, path.string(), before.content, after);
       const char* action = before.content == 0 ? "created" : after == 0 ? "deleted" : "overwritten";
       written.push_back({{"path", path.string()}, {"action", action}, {"kept", before.kept}});
+    } else {
+      database_.run("DELETE FROM files WHERE step = ? AND path = ?", step_, path.string());
     }
     database_.run("DELETE FROM contents WHERE path = ?1 AND rowid NOT IN"
                   " (SELECT rowid FROM contents WHERE path = ?1 ORDER BY rowid DESC LIMIT ?2)",
@@ -115,17 +121,17 @@ Json FileVersions::move(const std::vector<Id>& leaving, const std::vector<Id>& e
   return skipped;
 }
 
-Json FileVersions::revert(Id step) {
-  Json skipped = move({step}, {});
+Json FileVersions::revert() {
+  Json skipped = move({step_}, {});
   watched_.clear();
-  database_.run("DELETE FROM files WHERE step = ?", step);
+  database_.run("DELETE FROM files WHERE step = ?", step_);
   return skipped;
 }
 
 std::string FileVersions::putBack(const std::string& path, Hash expected, Hash wanted) {
   if (limits_.versions == 0)
     return "keeping file versions is switched off";
-  if (fingerprint(path) != expected)
+  if (expected != kUnknownContent && fingerprint(path) != expected)
     return "it was changed since by someone else";
   std::string content;
   if (wanted != 0) {

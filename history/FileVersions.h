@@ -19,17 +19,18 @@ public:
   explicit FileVersions(Database& database) : database_(database) {}
   void setLimits(Limits limits) { limits_ = limits; }
 
+  void beginStep(Id step) { step_ = step; }
   /// Call it before the running step writes `path`. With `family`, it also watches what ParaView's writers
   /// put beside a file: numbered siblings, and a folder of pieces.
   void willWrite(const std::filesystem::path& path, bool family);
   /// Records which watched files did change, as [{path, action, kept}].
-  Json finishStep(Id step);
+  Json finishStep();
 
   /// Undoes the writes of the `leaving` steps and redoes those of the `entering` ones, both oldest first.
   /// Gives those that it left alone, as [{path, reason}]. Its own writes count for the running step.
   Json move(const std::vector<Id>& leaving, const std::vector<Id>& entering);
-  /// Undoes a step's writes, and forgets that it made them. Gives the same as `move`.
-  Json revert(Id step);
+  /// After `finishStep`: undoes that step's writes, and forgets that it made them. Gives the same as `move`.
+  Json revert();
 
 private:
   struct Watched {
@@ -45,6 +46,7 @@ private:
 
   Database& database_;
   Limits limits_;
+  Id step_ = 0;
   std::map<std::filesystem::path, Watched> watched_;
   std::vector<std::filesystem::path> families_;
 };

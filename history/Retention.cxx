@@ -18,6 +18,8 @@ void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
     UPDATE steps SET parent = heir FROM heirs WHERE parent = heirs.id;
     UPDATE steps SET details = json_set(details, '$.head', heir) FROM heirs
       WHERE kind = 2 AND json_extract(details, '$.head') = heirs.id;
+    UPDATE steps SET title = substr(title, 1, instr(title || ':', ':') - 1) -- An undo quotes its step's title.
+      WHERE kind = 2 AND json_extract(details, '$.step') IN (SELECT id FROM heirs);
     UPDATE recordings SET head = heir FROM heirs WHERE head = heirs.id;
     DELETE FROM recordings WHERE ended != 0 AND id NOT IN (SELECT recording FROM steps);
     DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM steps);

@@ -14,8 +14,10 @@ constexpr std::string_view kEntryStart = R"(<Plugin name=\"ParaViewMCP\")";
 
 fs::path settingsFile() {
   const std::string base = environment("XDG_CONFIG_HOME");
+  const std::string version = installedParaViewVersion();
+  // Since 6.0, all versions share one file.
   return (base.empty() ? platform::userFolder() / ".config" : fs::path(base)) / "ParaView" /
-         ("ParaView" + installedParaViewVersion() + ".ini");
+         ("ParaView" + (startsWith(version, "5.") ? version : "") + ".ini");
 }
 
 /// As QSettings writes "Local:<the program's path>".
@@ -38,6 +40,12 @@ std::string settingsKey() {
 std::string pluginEntry() {
   return std::string(kEntryStart) + R"( filename=\")" + replaced(escapeMarkup(pluginFile().string()), "\\", "\\\\") +
          R"(\" auto_load=\"1\")";
+}
+
+/// Where this ParaView's line starts and how long it is. The other lines belong to other installations.
+std::pair<std::size_t, std::size_t> findLine(const std::string& text) {
+  const std::size_t start = std::min(text.find("\n" + settingsKey()), text.size());
+  return {start, std::min(text.find('\n', start + 1), text.size()) - start};
 }
 
 std::string readIfThere(const fs::path& file) {
@@ -66,7 +74,9 @@ std::string installedParaViewVersion() {
 }
 
 bool isPluginInstalled() {
-  return contains(readIfThere(settingsFile()), pluginEntry());
+  const std::string text = readIfThere(settingsFile());
+  const auto [start, length] = findLine(text);
+  return contains(text.substr(start, length), pluginEntry());
 }
 
 int installCommand(bool install) {
@@ -76,21 +86,23 @@ int installCommand(bool install) {
     throw std::runtime_error("this plugin is for ParaView " PVMCP_PARAVIEW_VERSION ", and yours is " + version);
   const std::string original = readIfThere(file);
   std::string text = original;
-  for (auto at = text.find(kEntryStart); at != std::string::npos; at = text.find(kEntryStart))
-    text.erase(at, text.find("/>", at) + 2 - at);
+  if (install && !contains(text, kSection))
+    text += (text.empty() ? "" : "\n") + std::string(kSection) + "\n";
+  if (install && findLine(text).second == 0)
+    text.insert(text.find(kSection) + kSection.size(), "\n" + settingsKey() + "\"<Plugins></Plugins>\"");
 
+  const auto [start, length] = findLine(text);
+  std::string line = text.substr(start, length);
+  for (auto at = line.find(kEntryStart); at != std::string::npos; at = line.find(kEntryStart))
+    line.erase(at, line.find("/>", at) + 2 - at);
   if (install) {
-    const std::string key = "\n" + settingsKey();
-    if (!contains(text, kSection))
-      text += (text.empty() ? "" : "\n") + std::string(kSection) + "\n";
-    if (!contains(text, key))
-      text.insert(text.find(kSection) + kSection.size(), key + "\"<Plugins></Plugins>\"");
-    const auto end = text.find("</Plugins>", text.find(key));
-    if (end > text.find('\n', text.find(key) + 1))
+    const auto end = line.find("</Plugins>");
+    if (end == std::string::npos)
       throw std::runtime_error("the list of plugins in " + file.string() + " is not as expected; load " +
                                pluginFile().string() + " in Tools > Manage Plugins");
-    text.insert(end, pluginEntry() + " />");
+    line.insert(end, pluginEntry() + " />");
   }
+  text.replace(start, length, line);
   if (text != original)
     rewrite(file, text);
   std::cout << (install ? "ParaView now loads the plugin when it starts"

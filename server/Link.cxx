@@ -127,7 +127,9 @@ Json Link::run(ToolCall& call, const std::string& type, const Json& params, cons
   if (!client_)
     connect(call);
   if (pending_.size() >= kMostPending)
-    throw std::runtime_error("Many earlier calls are unanswered; collect or cancel them with wait_for_step.");
+    noteLateResults();
+  if (pending_.size() >= kMostPending)
+    throw std::runtime_error("ParaView is still busy with many of your earlier calls; wait for them, or cancel them.");
   const std::string id = session_ + "-" + std::to_string(++lastRequest_);
   client_->send(id, type, params);
   return await(call, pending_.insert(pending_.end(), {id, type, params, present}));
@@ -136,8 +138,13 @@ Json Link::run(ToolCall& call, const std::string& type, const Json& params, cons
 Json Link::resume(ToolCall& call, std::int64_t step, bool stop) {
   if (!client_)
     connect(call);
-  const auto pending =
+  auto pending =
       std::find_if(pending_.begin(), pending_.end(), [&](const Pending& p) { return step == 0 || p.step == step; });
+  if (stop && step == 0) { // The oldest may have ended by now.
+    const Json running = member(client_->call("status")["running"], "request_id");
+    const auto meant = std::find_if(pending, pending_.end(), [&](const Pending& p) { return running == p.id; });
+    pending = meant == pending_.end() ? pending : meant;
+  }
   if (stop && (pending != pending_.end() || step != 0))
     client_->call("cancel", pending == pending_.end() ? Json{{"entry_id", step}} : Json{{"request_id", pending->id}});
   return pending == pending_.end() ? Json() : await(call, pending);
@@ -162,6 +169,27 @@ std::optional<Json> Link::awaitReply(ToolCall& call, Pending& pending, std::stri
   return std::nullopt;
 }
 
+Json Link::present(const Pending& pending, Json reply) {
+  try {
+    Json answer = resultOf(std::move(reply));
+    for (const Json& notice : member(answer, "notices"))
+      notices_.push_back(notice);
+    answer.erase("notices");
+    return pending.present(answer);
+  } catch (const WireError& error) {
+    return textResult(error.code + ": " + error.what(), true);
+  }
+}
+
+void Link::noteLateResults() {
+  pending_.remove_if([this](const Pending& pending) {
+    std::optional<Json> reply = client_->receive(pending.id, 0ms);
+    if (reply)
+      notices_.push_back("An earlier call has ended. " + textOf(present(pending, *reply)["content"][0], "text"));
+    return reply.has_value();
+  });
+}
+
 Json Link::await(ToolCall& call, std::list<Pending>::iterator pending) {
   std::optional<Json> reply;
   std::string status;
@@ -172,23 +200,17 @@ Json Link::await(ToolCall& call, std::list<Pending>::iterator pending) {
     reply = awaitReply(call, *pending, status);
   }
   if (!reply && !call.isCancelled)
-    return textResult("No result yet: " + status +
-                      ". Do not send it again. Call wait_for_step to wait on, or with cancel: true to stop it.");
-  const Present present = std::move(pending->present);
+    return textResult("No result yet: " + status + ". Do not send it again. " +
+                      (options_.canResume ? "Call wait_for_step to wait on, or with cancel: true to stop it."
+                                          : "Your next call waits for it, and brings its result."));
+  const Pending answered = std::move(*pending);
   pending_.erase(pending);
   if (!reply)
     return nullptr;
 
-  Json result;
-  try {
-    Json answer = resultOf(std::move(*reply));
-    for (const Json& notice : member(answer, "notices"))
-      notices_.push_back(notice);
-    answer.erase("notices");
-    result = present(answer);
-  } catch (const WireError& error) {
-    result = textResult(error.code + ": " + error.what(), true);
-  }
+  if (!options_.canResume)
+    noteLateResults();
+  Json result = present(answered, std::move(*reply));
   if (!notices_.empty() && !call.isCancelled)
     result["content"].push_back(
         {{"type", "text"}, {"text", headAndTail("Notice: " + join(std::exchange(notices_, {}), "\nNotice: "), 3000)}});

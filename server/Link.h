@@ -15,6 +15,7 @@ public:
   struct Options {
     bool startsHeadless = false; ///< If none is running.
     std::chrono::milliseconds patience{50'000};
+    bool canResume = true; ///< Else a late result comes as a notice with the next reply.
   };
 
   /// Turns a command's result into a tool's.
@@ -47,6 +48,8 @@ private:
   Json await(ToolCall& call, std::list<Pending>::iterator pending);
   std::optional<Json> awaitReply(ToolCall& call, Pending& pending, std::string& status);
   void reconnect(ToolCall& call);
+  Json present(const Pending& pending, Json reply);
+  void noteLateResults();
 
   Options options_;
   std::string session_ = platform::randomHex(12);

@@ -9,7 +9,7 @@ namespace pvmcp {
 
 int serveCommand(const Link::Options& options, bool basicTools) {
   platform::catchTermination(); // It interrupts the read below, and a ParaView that we started ends with us.
-  Link link(options);
+  Link link({options.startsHeadless, options.patience, !basicTools});
   McpServer server(makeTools(link, basicTools), makeInstructions(basicTools),
                    [](const std::string& message) { std::cout << message << std::endl; });
   std::string line;

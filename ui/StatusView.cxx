@@ -78,8 +78,8 @@ StatusView::StatusView(Backend& backend, StepActions& actions, QWidget* parent)
   column->addWidget(progress_);
   column->addWidget(makeBanner("ProblemBanner", {problem_}, {}));
   column->addWidget(approval_ = makeApproval());
-  if (backend.controller().recoverable() != 0)
-    column->addWidget(makeRecovery(actions));
+  if (const std::optional<Step> step = backend.history().find(backend.controller().recoverable()))
+    column->addWidget(makeRecovery(*step, actions));
   connect(&backend, &Backend::statusChanged, this, &StatusView::refresh);
   refresh();
 }
@@ -93,8 +93,7 @@ QWidget* StatusView::makeApproval() {
       {makeButton(tr("Decline"), "Decline", decide(false)), makeButton(tr("Run"), "Approve", decide(true))});
 }
 
-QWidget* StatusView::makeRecovery(StepActions& actions) {
-  const Step step = backend_.history().step(backend_.controller().recoverable());
+QWidget* StatusView::makeRecovery(const Step& step, StepActions& actions) {
   const bool crashed = step.status == status::kCrashed;
   QLabel* text = plainLabel(
       (crashed ? tr("ParaView crashed during step #%1, “%2”. Bring back the scene as it was before that step?")

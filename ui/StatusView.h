@@ -27,7 +27,7 @@ public:
 
 private:
   QWidget* makeApproval();
-  QWidget* makeRecovery(StepActions& actions);
+  static QWidget* makeRecovery(const Step& step, StepActions& actions);
   void refresh();
 
   Backend& backend_;

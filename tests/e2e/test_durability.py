@@ -12,7 +12,9 @@ import pytest
 from harness import PANEL, Mcp, ParaView, Wire, WireError, cli, frame, until
 
 
-def test_crash_is_shown_and_recovered(home):
+def test_crash_is_shown_and_recovered(home, tmp_path):
+    note = tmp_path / "note.txt"
+    note.write_text("precious")
     with Mcp(home) as mcp:
         assert "paraview-mcp launch" in mcp.call("get_pipeline_info")["text"]
         with ParaView(home) as paraview:
@@ -33,15 +35,16 @@ def test_crash_is_shown_and_recovered(home):
             wire = paraview.connect()
             until(lambda: wire.sources() == ["Sphere1", "Cone1"])
             until(lambda: paraview.rows()[-1]["id"] == 1)
-            wire.send("execute_python", code="while True: pass")
-            paraview.connect().wait_until_running()
+            wire.send("execute_python", code=f"open({str(note)!r}, 'w')\nwhile True: pass")
+            until(lambda: note.read_text() == "")
             paraview.kill()
 
         with ParaView(home, "--headless") as paraview:
             wire = paraview.connect()
             [killed] = wire.history(scope="all", limit=1)
             assert killed["status"] == "crashed"
-            wire.restore({"entry_id": killed["id"]})
+            wire.restore({"entry_id": killed["id"]}, files=True)
+            assert note.read_text() == "precious"
             assert wire.value("FindSource('Sphere1').Radius") == "3.0"
 
 

@@ -138,6 +138,14 @@ SaveData({str(mesh)!r}, GroupDatasets(Input=[Sphere()]))""")
     paraview.ui("set", PANEL + "/FileVersions", name="value", value=10)
 
 
+def test_file_is_put_back_before_its_reader_needs_it(wire, tmp_path):
+    file = str(tmp_path / "ball.vtp")
+    wire.run(f"import os; s = Sphere(); SaveData({file!r}, s); Delete(s); r = OpenDataFile({file!r}); Show(r)")
+    result = wire.restore(wire.run(f"Delete(r); os.remove({file!r})"), files=True)
+    assert result["exact"] and result["notices"] == []
+    assert wire.call("inspect_pipeline")["sources"][0]["outputs"][0]["points"] == 50
+
+
 def test_smstate_strategy_and_off(home):
     with ParaView(home, PARAVIEW_MCP_SNAPSHOTS="smstate") as paraview:
         wire = paraview.connect()

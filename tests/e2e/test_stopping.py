@@ -40,6 +40,18 @@ def test_filter_is_aborted_and_runs_whole_afterwards(wire):
     assert wire.value("m.WholeExtent = [0, 9, 0, 9, 0, 0]; m.UpdatePipeline(); m.GetDataInformation().GetNumberOfPoints()") == "100"
 
 
+def test_stopped_filter_is_hidden_so_that_no_render_runs_it(wire):
+    wire.run("m = Mandelbrot(); Show(Outline(m)); Show(Sphere())")
+    stopped = wire.attempt("m.WholeExtent = [0, 3000, 0, 3000, 0, 0]; m.MaximumIterations = 5000", timeout_s=0.3)
+    assert stopped["status"] == "timeout" and stopped["hints"][0].endswith("again: Outline1")
+    assert wire.value("Render(); [GetRepresentation(s).Visibility for s in list(GetSources().values())[1:]]") == "[0, 1]"
+
+
+@pytest.mark.parametrize("wait", ["threading.Event().wait()", "os.read(os.pipe()[0], 1)", "subprocess.run(['sleep', '999'])"])
+def test_blocked_step_is_stopped(wire, wait):
+    assert wire.attempt(f"import os, subprocess, threading; {wait}", timeout_s=0.3)["status"] == "timeout"
+
+
 def test_status_says_when_a_call_cannot_be_aborted(paraview, wire):
     request = wire.send("execute_python", code="import os; os.system('sleep 2.5')\nwhile True: pass")
     other = paraview.connect()
@@ -97,6 +109,12 @@ def test_mcp_passes_progress_on_then_offers_to_wait_or_cancel(paraview, wire):
         assert "Cancelled" in mcp.call("wait_for_step", cancel=True)["text"]
         assert "Value: 'third'" in mcp.text("execute_paraview_code", code="'third'")
         assert "Value: 'second'" in mcp.text("wait_for_step")
+
+
+def test_basic_tools_bring_a_late_result_with_the_next_reply(paraview):
+    with Mcp(paraview.home, "--patience", "1", "--tools", "basic") as mcp:
+        assert "next call waits" in mcp.text("execute_paraview_code", code="import time; time.sleep(1.5); 'done'")
+        assert "Value: 'done'" in until(lambda: "No result" not in (text := mcp.text("get_pipeline_info")) and text)
 
 
 def test_mcp_cancellation_stops_the_step_and_gets_no_response(wire, mcp):

@@ -25,7 +25,9 @@ protected:
     controller->start();
   }
 
-  Json call(const std::string& type, const Json& params = Json::object()) { return resultOf(controller->queue().runNow({type, params})); }
+  Json call(const std::string& type, const Json& params = Json::object()) {
+    return resultOf(controller->queue().runNow({type, params}));
+  }
 
   /// Serves until the clients are done.
   void serve(int clients, const std::function<void(int)>& client) {
@@ -71,7 +73,9 @@ TEST_F(BridgeTest, ManyClientsEachGetTheirOwnReplies) {
 }
 
 TEST_F(BridgeTest, RefusalsCloseTheConnection) {
-  const auto hello = [](int version, const char* token) { return encodeFrame({{"type", "hello"}, {"protocol_version", version}, {"auth_token", token}}); };
+  const auto hello = [](int version, const char* token) {
+    return encodeFrame({{"type", "hello"}, {"protocol_version", version}, {"auth_token", token}});
+  };
   const std::string code = encodeFrame({{"type", "execute_python"}, {"params", {{"code", "1=1"}}}});
   EXPECT_THAT(exchange(code), HasSubstr("HANDSHAKE_REQUIRED"));
   EXPECT_THAT(exchange(hello(1, "") + code), HasSubstr("PROTOCOL_MISMATCH"));
@@ -96,11 +100,12 @@ TEST_F(BridgeTest, ClientsAndQueueAreBounded) {
 }
 
 TEST_F(BridgeTest, TakenPortIsGivenUpOnlyWhereAllowed) {
+  RetryGuard retries;
   SocketBridge::Options options;
   options.port = controller->socket()->port();
-  EXPECT_THAT(failureOf([&] { SocketBridge(controller->queue(), options); }), HasSubstr("in use"));
+  EXPECT_THAT(failureOf([&] { SocketBridge(controller->queue(), retries, options); }), HasSubstr("in use"));
   options.anyPortIfTaken = true;
-  EXPECT_NE(SocketBridge(controller->queue(), options).port(), options.port);
+  EXPECT_NE(SocketBridge(controller->queue(), retries, options).port(), options.port);
 }
 
 TEST_F(BridgeTest, UndoFollowsOperationsAcrossRestores) {
@@ -126,10 +131,63 @@ TEST_F(BridgeTest, SettingsKeepWhatTheyDoNotKnowAndDamageIsNamed) {
   Settings changed = loaded;
   changed.agents = "paused";
   saveSettings(folder / "", loaded, changed);
-  EXPECT_EQ(Json::parse(readFile(folder / "settings.json")), (Json{{"from_the_future", 1}, {"port", 5}, {"agents", "paused"}}));
+  EXPECT_EQ(Json::parse(readFile(folder / "settings.json")),
+            (Json{{"from_the_future", 1}, {"port", 5}, {"agents", "paused"}}));
   writeFile(folder / "settings.json", R"({"port": "high"})");
-  EXPECT_THAT(failureOf([&] { saveSettings(folder / "", loaded, changed); }), HasSubstr("'port' must be a whole number"));
+  EXPECT_THAT(failureOf([&] { saveSettings(folder / "", loaded, changed); }),
+              HasSubstr("'port' must be a whole number"));
   EXPECT_EQ(loadSettings(fs::path(PVMCP_FIXTURES) / "format-1").retentionDays, 30);
+}
+
+TEST_F(BridgeTest, DamagedSettingsPauseAgentsAndDeleteNothing) {
+  writeFile(folder / "home" / "settings.json", R"({"retention_days": 0,})");
+  controller.emplace(engine, activity, BridgeController::Hooks{[] {}, [] {}, nullptr});
+  EXPECT_THAT(controller->problem(), HasSubstr("settings.json"));
+  EXPECT_EQ(controller->settings().agents, "paused");
+  EXPECT_EQ(controller->settings().retentionDays + controller->settings().retentionMegabytes, 0);
+}
+
+TEST_F(BridgeTest, RetryAfterAStopAndAStartDoesNotRunAgain) {
+  for (int round = 0; round < 2; ++round) {
+    serve(1, [](int) {
+      WireClient client(runningInstances().at(0), "client", "session");
+      client.send("once", "execute_python", {{"code", "1=1"}});
+      EXPECT_TRUE(client.receive("once", std::chrono::seconds(60)));
+    });
+    controller->start();
+  }
+  EXPECT_EQ(engine.runs, 1);
+}
+
+TEST_F(BridgeTest, EditByHandOutlastsAFailedWrite) {
+  call("execute_python", {{"code", "1=1"}});
+  engine.radii[2] = 7;
+  Database& database = controller->session().history().database();
+  database.runScript("CREATE TEMP TRIGGER full BEFORE UPDATE ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END");
+  EXPECT_THAT(failureOf([&] { call("execute_python", {{"code", "1=2"}}); }), HasSubstr("disk full"));
+  database.runScript("DROP TRIGGER full");
+  call("execute_python", {{"code", "1=3"}});
+  const Json line = call("get_history")["history"];
+  ASSERT_EQ(line.size(), 3U);
+  EXPECT_EQ(line[1]["command"], kManualEdit);
+}
+
+TEST_F(BridgeTest, RestoreKeepsTheSceneThatItReplacesWithSnapshotsOff) {
+  const Json first = call("execute_python", {{"code", "1=1"}});
+  Settings settings = controller->settings();
+  settings.snapshots = "off";
+  controller->changeSettings(settings);
+  engine.radii[2] = 7;
+  call("restore_snapshot", {{"entry_id", first["entry_id"]}});
+  call("undo");
+  EXPECT_EQ(engine.radii, (std::map<Key, double>{{1, 1}, {2, 7}}));
+}
+
+TEST_F(BridgeTest, DeletedTitleLeavesTheUndoThatQuotedIt) {
+  const Json step = call("execute_python", {{"code", "1=1"}, {"title", "Hush"}});
+  EXPECT_THAT(textOf(call("undo"), "title"), HasSubstr("Hush"));
+  call("delete_history", {{"entry_id", step["entry_id"]}});
+  EXPECT_THAT(dump(call("get_history", {{"scope", "all"}})), testing::Not(HasSubstr("Hush")));
 }
 
 TEST(RetryGuard, RemembersThatARequestRanLongAfterItsReply) {

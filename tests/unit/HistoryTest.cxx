@@ -19,7 +19,9 @@ using testing::HasSubstr;
 
 class HistoryTest : public testing::Test {
 protected:
-  std::size_t count(const std::string& table) { return static_cast<std::size_t>(history.database().integer("SELECT count(*) FROM " + table)); }
+  std::size_t count(const std::string& table) {
+    return static_cast<std::size_t>(history.database().integer("SELECT count(*) FROM " + table));
+  }
 
   ScratchFolder folder;
   History history{folder / "home"};
@@ -92,16 +94,18 @@ TEST_F(HistoryTest, FileVersionsAreLimited) {
   files.setLimits({2, 1});
   const fs::path file = folder / "out.txt";
   const auto write = [&](Id step, const std::string& text) {
+    files.beginStep(step);
     files.willWrite(file, false);
     writeFile(file, text);
-    return files.finishStep(step)[0];
+    return files.finishStep()[0];
   };
   for (Id step = 1; step <= 4; ++step)
     write(step, std::to_string(step));
+  files.beginStep(5);
   EXPECT_THAT(dump(files.move({2, 3, 4}, {})), HasSubstr("not kept"));
   EXPECT_TRUE(files.move({3, 4}, {}).empty());
   EXPECT_EQ(readFile(file), "2");
-  files.finishStep(5);
+  files.finishStep();
   write(6, std::string(2U << 20U, 'x'));
   EXPECT_EQ(write(7, "small")["kept"], false);
 }
@@ -154,7 +158,8 @@ TEST(History, EveryReleasedFormatOpensWhole) {
     const Step step = history.step(2);
     EXPECT_EQ(step.note, "The radius that we chose");
     EXPECT_TRUE(startsWith(history.picture(step.picture), "\xFF\xD8"));
-    EXPECT_EQ(describeChanges(*history.states().load(step.before), *history.states().load(step.after)).at(0).text, "Sphere1.Radius 0.5 → 2");
+    EXPECT_EQ(describeChanges(*history.states().load(step.before), *history.states().load(step.after)).at(0).text,
+              "Sphere1.Radius 0.5 → 2");
     EXPECT_THAT(history.line(history.headOf(1)), ElementsAre(1, 2));
     EXPECT_EQ(RecipeBook(history.database()).get("Ball").parameters.size(), 1U);
     EXPECT_THAT(exportHistory(history, {"pvsm"}), HasSubstr("SphereSource"));
@@ -164,18 +169,22 @@ TEST(History, EveryReleasedFormatOpensWhole) {
 TEST(Changes, AreOrderedAndWorded) {
   EXPECT_THAT(textsOf(toJson(describeChanges(*spheres({{1, 1}, {2, 1}}), *spheres({{1, 2.5}, {3, 1}})))),
               ElementsAre("removed Sphere2", "added Sphere3", "Sphere1.Radius 1 → 2.5"));
-  EXPECT_THAT(mismatches(*spheres({{1, 1}}), *spheres({{1, 2}, {2, 1}})), ElementsAre("Sphere1.Radius is 2, not 1", "Sphere2 is left over"));
+  EXPECT_THAT(mismatches(*spheres({{1, 1}}), *spheres({{1, 2}, {2, 1}})),
+              ElementsAre("Sphere1.Radius is 2, not 1", "Sphere2 is left over"));
 }
 
 TEST(Recipes, ParametersReplaceWholeLiteralsAndAreChecked) {
-  const Json parameters = Json::parse(R"([{"name": "level", "kind": "value", "default": 5}, {"name": "array", "kind": "array", "default": "T"}])");
+  const Json parameters = Json::parse(
+      R"([{"name": "level", "kind": "value", "default": 5}, {"name": "array", "kind": "array", "default": "T"}])");
   EXPECT_EQ(parameterised("f(5.0, 55, x5, 'T', 'T5')  # 5", parameters), "f(level, 55, x5, array, 'T5')  # 5");
   const Recipe recipe = recipeFromJson({{"name", "r"}, {"code", "1"}, {"parameters", parameters}, {"verified", true}});
   EXPECT_FALSE(recipe.verified);
   EXPECT_EQ(bindArguments(recipe, {{"level", 6}}), (Json{{"level", 6}, {"array", "T"}}));
   EXPECT_THAT(failureOf([&] { bindArguments(recipe, {{"levle", 6}}); }), HasSubstr("it takes: level, array"));
   EXPECT_THAT(failureOf([&] { bindArguments(recipe, {{"array", 6}}); }), HasSubstr("as a string"));
-  EXPECT_THAT(failureOf([] { recipeFromJson(Json::parse(R"({"name": "r", "code": "1", "parameters": [{"name": "a;b"}]})")); }), HasSubstr("not a Python name"));
+  EXPECT_THAT(
+      failureOf([] { recipeFromJson(Json::parse(R"({"name": "r", "code": "1", "parameters": [{"name": "a;b"}]})")); }),
+      HasSubstr("not a Python name"));
 }
 
 } // namespace

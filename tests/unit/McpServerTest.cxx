@@ -24,12 +24,17 @@ std::string request(const Json& id, const std::string& method, const Json& param
   return dump({{"jsonrpc", "2.0"}, {"id", id}, {"method", method}, {"params", params}});
 }
 
-std::string initialize(const char* version) { return request(0, "initialize", {{"protocolVersion", version}, {"clientInfo", {{"name", "me"}}}}); }
+std::string initialize(const char* version) {
+  return request(0, "initialize", {{"protocolVersion", version}, {"clientInfo", {{"name", "me"}}}});
+}
 
-Json stateless(const char* version) { return {{"_meta", {{"io.modelcontextprotocol/protocolVersion", version}}}}; }
+Json stateless(const char* version) {
+  return {{"_meta", {{"io.modelcontextprotocol/protocolVersion", version}}}};
+}
 
 TEST(McpServer, HandshakeEra) {
-  const auto said = converse({initialize("2024-11-05"), initialize("1999"), request("a", "tools/call", {{"name", "echo"}, {"arguments", {{"text", "!"}}}})});
+  const auto said = converse({initialize("2024-11-05"), initialize("1999"),
+                              request("a", "tools/call", {{"name", "echo"}, {"arguments", {{"text", "!"}}}})});
   EXPECT_EQ(said.at(0)["id"], 0);
   EXPECT_EQ(said.at(0)["result"]["protocolVersion"], "2024-11-05");
   EXPECT_EQ(said.at(1)["result"]["protocolVersion"], "2025-11-25");
@@ -37,8 +42,9 @@ TEST(McpServer, HandshakeEra) {
 }
 
 TEST(McpServer, StatelessEra) {
-  const auto said = converse({request(1, "server/discover", stateless("2026-07-28")), request(2, "tools/list", stateless("2026-07-28")),
-                              request(3, "tools/list", stateless("2099-01-01"))});
+  const auto said =
+      converse({request(1, "server/discover", stateless("2026-07-28")),
+                request(2, "tools/list", stateless("2026-07-28")), request(3, "tools/list", stateless("2099-01-01"))});
   for (const std::size_t i : {0U, 1U})
     for (const char* field : {"resultType", "ttlMs", "cacheScope"})
       EXPECT_TRUE(said.at(i)["result"].contains(field));
@@ -47,7 +53,8 @@ TEST(McpServer, StatelessEra) {
 }
 
 TEST(McpServer, BatchesBelongToOneVersion) {
-  const std::string batch = "[" + request(1, "tools/call", {{"name", "echo"}}) + R"(,{"jsonrpc":"2.0","method":"x"},)" + request(2, "ping") + "]";
+  const std::string batch = "[" + request(1, "tools/call", {{"name", "echo"}}) + R"(,{"jsonrpc":"2.0","method":"x"},)" +
+                            request(2, "ping") + "]";
   EXPECT_EQ(converse({initialize("2025-03-26"), batch}).at(1).size(), 2U);
   EXPECT_EQ(converse({initialize("2025-06-18"), batch}).at(1)["error"]["code"], -32600);
 }
@@ -55,9 +62,12 @@ TEST(McpServer, BatchesBelongToOneVersion) {
 TEST(McpServer, FaultsGetTheirCodesAndCancelledCallsNoResponse) {
   const auto said = converse({"{", "7", request(1, "nope"), request(2, "tools/call", {{"name", "nope"}}),
                               request(3, "tools/call", {{"name", "echo"}, {"arguments", {{"wait", 1}, {"text", ""}}}}),
-                              R"({"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}})", request(4, "tools/call", {{"name", "echo"}})});
+                              R"({"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}})",
+                              request(4, "tools/call", {{"name", "echo"}})});
   ASSERT_EQ(said.size(), 5U);
-  EXPECT_EQ((Json{said[0]["error"]["code"], said[1]["error"]["code"], said[2]["error"]["code"], said[3]["error"]["code"]}), (Json{-32700, -32600, -32601, -32602}));
+  EXPECT_EQ(
+      (Json{said[0]["error"]["code"], said[1]["error"]["code"], said[2]["error"]["code"], said[3]["error"]["code"]}),
+      (Json{-32700, -32600, -32601, -32602}));
   EXPECT_EQ(said[4]["result"]["isError"], true);
 }
 

@@ -14,12 +14,17 @@ inline StatePtr spheres(const std::map<Key, double>& radii) {
   auto state = std::make_shared<State>();
   state->set(keys::kScene, makeRecord({{"type", "scene"}, {"paraview", "5.13.2"}}));
   for (const auto& [key, radius] : radii)
-    state->set(100 + key, makeRecord({{"group", "sources"}, {"type", "SphereSource"}, {"props", {{"Radius", Json::array({radius})}}},
-                                      {"names", Json::array({{{"group", "sources"}, {"name", "Sphere" + std::to_string(key)}}})}}));
+    state->set(
+        100 + key,
+        makeRecord({{"group", "sources"},
+                    {"type", "SphereSource"},
+                    {"props", {{"Radius", Json::array({radius})}}},
+                    {"names", Json::array({{{"group", "sources"}, {"name", "Sphere" + std::to_string(key)}}})}}));
   return state;
 }
 
-inline Step addStep(History& history, Id recording, const std::string& code, const StatePtr& before, const StatePtr& after) {
+inline Step addStep(History& history, Id recording, const std::string& code, const StatePtr& before,
+                    const StatePtr& after) {
   Step step;
   step.recording = recording;
   step.parent = history.headOf(recording);
@@ -78,7 +83,8 @@ public:
 };
 
 /// What the function throws, or "".
-template <typename Function> std::string failureOf(Function function) {
+template <typename Function>
+std::string failureOf(Function function) {
   try {
     function();
   } catch (const std::exception& error) {

@@ -50,11 +50,18 @@ TEST(Json, UntrustedTextIsBounded) {
 TEST(Table, SavedAnyWayReadsTheSame) {
   const std::string clean = "x,name,T\n1.5,a b,1200.5\n-2,c,nan\n";
   EXPECT_TRUE(cleanTable(clean, "auto").repairs.empty());
-  for (const char* messy : {"\xEF\xBB\xBFx;name;T\r\n1,5;a b;1.200,5\r\n-2;c;\r\n", "x\tname\tT\n\n1.5\ta b\t1200.5\n\t\t\n-2\tc\tN/A",
-                            "Run 7, final\n\nx,name,T\n\"1,5\",a b,\"1200,5\"\n-2,c\nEnd of report\n", "sep=;\nx ; name ; T\r1.5 ; \"a b\" ; 1,200.5\r−2 ; c ; nan\r",
-                            "Title,,,\n,x,name,T\n,1.5,a b,1200.5\n,-2,c,-\n"})
+  for (const char* messy :
+       {"\xEF\xBB\xBFx;name;T\r\n1,5;a b;1.200,5\r\n-2;c;\r\n", "x\tname\tT\n\n1.5\ta b\t1200.5\n\t\t\n-2\tc\tN/A",
+        "Run 7, final\n\nx,name,T\n\"1,5\",a b,\"1200,5\"\n-2,c\nEnd of report\n",
+        "sep=;\nx ; name ; T\r1.5 ; \"a b\" ; 1,200.5\r−2 ; c ; nan\r",
+        "Title,,,\n,x,name,T\n,1.5,a b,1200.5\n,-2,c,-\n"})
     EXPECT_EQ(cleanTable(messy, "auto").csv, clean) << messy;
-  EXPECT_EQ(cleanTable(std::string("\xFF\xFE\xB0\0\n\0" "1\0", 8), "auto").csv, "°\n1\n");
+  EXPECT_EQ(cleanTable(std::string("\xFF\xFE\xB0\0\n\0"
+                                   "1\0",
+                                   8),
+                       "auto")
+                .csv,
+            "°\n1\n");
   EXPECT_EQ(cleanTable("1 2\n3  4\n", "auto").csv, "Column 1,Column 2\n1,2\n3,4\n");
 }
 
@@ -69,8 +76,10 @@ TEST(Table, AmbiguityIsNamed) {
 }
 
 TEST(Registration, TomlKeepsItsOtherTablesAndKeys) {
-  const std::string existing = "# mine\n[mcp_servers.paraview]\nargs = []\ncommand = \"old\"\n[other]\ncommand = \"x\"\n";
-  EXPECT_EQ(withRegistration(mcpClient("codex"), "/new \"one\"", existing), replaced(existing, "old", "/new \\\"one\\\""));
+  const std::string existing =
+      "# mine\n[mcp_servers.paraview]\nargs = []\ncommand = \"old\"\n[other]\ncommand = \"x\"\n";
+  EXPECT_EQ(withRegistration(mcpClient("codex"), "/new \"one\"", existing),
+            replaced(existing, "old", "/new \\\"one\\\""));
 }
 
 } // namespace

@@ -76,9 +76,12 @@ def install() -> None:
             watched = preceded(getattr(simple, name), check)
             for module in compat.defining_modules(name):
                 setattr(module, name, watched)
-    for method in ("SetData", "__setitem__"):
-        setattr(servermanager.VectorProperty, method, preceded(getattr(servermanager.VectorProperty, method), refuse_nan_for_widget))
+    for name in ("SetData", "__setitem__"):
+        setter = getattr(servermanager.VectorProperty, name)
+        setattr(servermanager.VectorProperty, name, preceded(setter, refuse_nan_for_widget))
     source = servermanager.SourceProxy
     source.UpdatePipeline = preceded(source.UpdatePipeline, announce_writer)
     # Wrappers forward this to C++, where it answers an unknown name with nothing but False.
     servermanager.Proxy.ApplyPreset = property(lambda proxy: preceded(proxy.__getattr__("ApplyPreset"), check_preset))
+    if method := compat.preset_method():
+        servermanager.TransferFunctionProxy.ApplyPreset = preceded(method, lambda _, *rest, **__: check_preset(*rest))
