@@ -5,6 +5,7 @@
 
 #include <vtkAlgorithm.h>
 #include <vtkPVProgressHandler.h>
+#include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 #include <vtkSMProxyManager.h>

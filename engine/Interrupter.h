@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/Activity.h"
+#include "common/Text.h"
 #include "engine/Host.h"
 #include "engine/Observation.h"
 

@@ -65,14 +65,24 @@ def state():
                 facts[f"{owner}.{prop.get('name')}"] = [value.get("value") for value in prop.findall("Element")] + [
                     [name(value.get("value")), value.get("output_port")] for value in prop.findall("Proxy")
                 ]
-        facts[owner] = [element.get("type")] + [sorted(note.attrib.items()) for note in element.findall("Annotation")] + [
-            [cell.get("direction"), cell.get("fraction") if cell.get("direction") != "0" else "", name(cell.get("view"))]
-            for cell in element.findall("Layout/Item")
-        ]
+        facts[owner] = (
+            [element.get("type")]
+            + [sorted(note.attrib.items()) for note in element.findall("Annotation")]
+            + [
+                [
+                    cell.get("direction"),
+                    cell.get("fraction") if cell.get("direction") != "0" else "",
+                    name(cell.get("view")),
+                ]
+                for cell in element.findall("Layout/Item")
+            ]
+        )
         if owner.startswith("sources/") and owner.count("/") == 1 and proxy.GetSelectionInput(0):
             facts[owner + " selection"] = unregistered(proxy.GetSelectionInput(0))
     for link in root.find("Links"):
-        facts["link " + link.get("name")] = [[name(end.get("id")), end.get("name"), end.get("direction")] for end in link]
+        facts["link " + link.get("name")] = [
+            [name(end.get("id")), end.get("name"), end.get("direction")] for end in link
+        ]
     for link in root.findall("Settings/SettingsProxy[@type='ColorPalette']/Links/Property"):
         if "unregistered" not in (target := name(link.get("target_id"))):
             facts[f"{target}.{link.get('target_property')} follows"] = link.get("source_property")
@@ -85,7 +95,9 @@ def picture(file=None):
     """A digest of the pixels of the active layout."""
     with tempfile.TemporaryDirectory() as folder:
         file = file or os.path.join(folder, "picture.png")
-        simple.SaveScreenshot(file, simple.GetLayout() or simple.GetActiveView(), ImageResolution=[360, 270], FontScaling=1)
+        simple.SaveScreenshot(
+            file, simple.GetLayout() or simple.GetActiveView(), ImageResolution=[360, 270], FontScaling=1
+        )
         with open(file, "rb") as image:
             return hashlib.sha1(image.read()).hexdigest()
 

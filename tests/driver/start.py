@@ -17,7 +17,11 @@ def start():
         try:
             exec("from paraview.simple import *; import oracle, paraview_mcp_bridge as bridge", variables)
             module = ast.parse(code)
-            last = module.body.pop().value if isinstance(module.body[-1], ast.Expr) else ast.parse("None", mode="eval").body
+            last = (
+                module.body.pop().value
+                if isinstance(module.body[-1], ast.Expr)
+                else ast.parse("None", mode="eval").body
+            )
             exec(compile(module, "<analyst>", "exec"), variables)
             reply = {"value": eval(compile(ast.Expression(last), "<analyst>", "eval"), variables)}
         except Exception:
@@ -26,7 +30,9 @@ def start():
         return ctypes.addressof(answer[0])
 
     sys.driver_callback = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(run)
-    ctypes.PyDLL(os.environ["PVMCP_DRIVER"]).startDriver(os.environ["PVMCP_DRIVER_SOCKET"].encode(), sys.driver_callback)
+    ctypes.PyDLL(os.environ["PVMCP_DRIVER"]).startDriver(
+        os.environ["PVMCP_DRIVER_SOCKET"].encode(), sys.driver_callback
+    )
 
 
 start()

@@ -50,7 +50,13 @@ def environment(home, **more):
 
 
 def cli(home, *arguments, **variables):
-    return subprocess.run([SERVER, *map(str, arguments)], env=environment(home, **variables), capture_output=True, text=True, timeout=PATIENCE)
+    return subprocess.run(
+        [SERVER, *map(str, arguments)],
+        env=environment(home, **variables),
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
 
 
 def free_port():
@@ -70,7 +76,9 @@ def resident_megabytes(pid):
 def desktop():
     """An X server with a window manager, for all that starts inside."""
     quiet = {"stderr": subprocess.DEVNULL}
-    with subprocess.Popen("Xvfb -displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset".split(), stdout=subprocess.PIPE, **quiet) as server:
+    with subprocess.Popen(
+        "Xvfb -displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset".split(), stdout=subprocess.PIPE, **quiet
+    ) as server:
         os.environ["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
         os.environ.pop("WAYLAND_DISPLAY", None)
         with subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL, **quiet) as manager:
@@ -88,7 +96,9 @@ def pvserver(home, prefix=MPIEXEC, folder=None):
     command = [*prefix.split(), "pvserver", f"--server-port={port}", "--force-offscreen-rendering"]
     if b"--bind-address" in subprocess.check_output(["pvserver", "--no-mpi", "--help"]):  # Since 5.12.
         command.append("--bind-address=127.0.0.1")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment(home), cwd=folder) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment(home), cwd=folder
+    ) as process:
         try:
             assert any(b"Accepting connection" in line for line in process.stdout)
             threading.Thread(target=process.stdout.read, daemon=True).start()
@@ -114,7 +124,9 @@ class Wire:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.reader = self.socket.makefile("rb")
         if greet:
-            self.socket.sendall(frame({"request_id": "h", "type": "hello", "protocol_version": 2, "auth_token": ""} | hello))
+            self.socket.sendall(
+                frame({"request_id": "h", "type": "hello", "protocol_version": 2, "auth_token": ""} | hello)
+            )
             self.hello = self.result("h")
 
     def close(self):
@@ -177,12 +189,21 @@ class ParaView:
         has_window = "--headless" not in options
         if has_window:
             arguments = ["--dr", f"--script={SOURCE}/tests/driver/start.py", *arguments]
-            variables |= {"PVMCP_DRIVER": str(BUILD / "tests/driver.so"), "PVMCP_DRIVER_SOCKET": address,
-                          "PVMCP_DRIVER_FOLDER": str(SOURCE / "tests/driver")}
+            variables |= {
+                "PVMCP_DRIVER": str(BUILD / "tests/driver.so"),
+                "PVMCP_DRIVER_SOCKET": address,
+                "PVMCP_DRIVER_FOLDER": str(SOURCE / "tests/driver"),
+            }
         options = options if "--port" in options else ("--port", "0", *options)
         with self.log.open("w") as log:
-            self.launcher = subprocess.Popen([SERVER, "launch", *options, *(["--", *arguments] if arguments else [])], stdout=subprocess.PIPE,
-                                             stderr=log, text=True, env=environment(home, **variables), cwd=self.home.parent)
+            self.launcher = subprocess.Popen(
+                [SERVER, "launch", *options, *(["--", *arguments] if arguments else [])],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                env=environment(home, **variables),
+                cwd=self.home.parent,
+            )
         banner = re.search(r"ParaView (\S+) \(pid (\d+)\) is listening on .*:(\d+)", self.launcher.stdout.readline())
         assert banner, self.log.read_text()
         self.version, self.pid, self.port = banner[1], int(banner[2]), int(banner[3])
@@ -242,7 +263,9 @@ class ParaView:
         return self.ui("rows", LIST)
 
     def click_step(self, entry, **how):
-        row = until(lambda: [index + 1 for index, row in enumerate(self.rows()) if row["id"] == entry["entry_id"]])[0] - 1
+        row = (
+            until(lambda: [index + 1 for index, row in enumerate(self.rows()) if row["id"] == entry["entry_id"]])[0] - 1
+        )
         until(lambda: self.ui("click_row", LIST, row=row, **how) or True)
 
 
@@ -251,11 +274,20 @@ class Mcp:
 
     def __init__(self, home, *options, **variables):
         only_what_clients_pass = {name: environment(home)[name] for name in ("HOME", "PATH", "PARAVIEW_MCP_HOME")}
-        self.process = subprocess.Popen([SERVER, *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-                                        env=only_what_clients_pass | variables)
+        self.process = subprocess.Popen(
+            [SERVER, *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=only_what_clients_pass | variables,
+        )
         self.messages, self.notifications, self.last_id = queue.Queue(), [], 0
-        threading.Thread(target=lambda: [self.messages.put(json.loads(line)) for line in self.process.stdout], daemon=True).start()
-        self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "agent", "version": "1"})
+        threading.Thread(
+            target=lambda: [self.messages.put(json.loads(line)) for line in self.process.stdout], daemon=True
+        ).start()
+        self.request(
+            "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "agent", "version": "1"}
+        )
 
     def __enter__(self):
         return self
@@ -267,7 +299,11 @@ class Mcp:
     def send(self, method, **params):
         self.last_id += 1
         identity = {} if method.startswith("notifications/") else {"id": self.last_id}
-        print(json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | identity), file=self.process.stdin, flush=True)
+        print(
+            json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | identity),
+            file=self.process.stdin,
+            flush=True,
+        )
         return self.last_id
 
     def request(self, method, **params):

@@ -13,7 +13,13 @@ from harness import BUILD, PATIENCE, SERVER, SOURCE, Mcp, cli, environment, unti
 @pytest.mark.parametrize("era", ["handshake", "stateless"])
 def test_official_client(paraview, era):
     shutil.copy(SOURCE / "tests/clients/client.mjs", BUILD / "clients")
-    result = subprocess.run(["node", BUILD / "clients/client.mjs", era, SERVER], env=environment(paraview.home), capture_output=True, text=True, timeout=PATIENCE)
+    result = subprocess.run(
+        ["node", BUILD / "clients/client.mjs", era, SERVER],
+        env=environment(paraview.home),
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
     assert result.returncode == 0, result.stderr
     seen = json.loads(result.stdout)
     assert seen["tools"][:3] == ["execute_paraview_code", "get_pipeline_info", "get_screenshot"]
@@ -24,7 +30,9 @@ def test_official_client(paraview, era):
 def test_usage_and_exit_codes(home):
     assert cli(home, "--version").stdout.startswith("paraview-mcp 1.")
     assert "launch" in cli(home, "--help").stdout
-    assert [cli(home, *arguments).returncode for arguments in (["--nope"], ["export", "--format", "doc"], ["history"])] == [2, 2, 1]
+    assert [
+        cli(home, *arguments).returncode for arguments in (["--nope"], ["export", "--format", "doc"], ["history"])
+    ] == [2, 2, 1]
     with Mcp(home, "--tools", "basic") as mcp:
         assert len(mcp.request("tools/list")["tools"]) == 3
 
@@ -36,9 +44,14 @@ def test_config_keeps_what_is_there(home):
         assert SERVER in cli(home, "config", client).stdout
         assert cli(home, "config", client, "--write").returncode == 0
     assert json.loads((user / ".claude.json").read_text()) == {
-        "theme": "dark", "mcpServers": {"other": {"command": "x"}, "paraview": {"type": "stdio", "command": SERVER}}}
+        "theme": "dark",
+        "mcpServers": {"other": {"command": "x"}, "paraview": {"type": "stdio", "command": SERVER}},
+    }
     (user / ".cursor/mcp.json").write_text("{ // mine\n}")
-    assert cli(home, "config", "cursor", "--write").returncode == 1 and (user / ".cursor/mcp.json").read_text() == "{ // mine\n}"
+    assert (
+        cli(home, "config", "cursor", "--write").returncode == 1
+        and (user / ".cursor/mcp.json").read_text() == "{ // mine\n}"
+    )
 
 
 def test_installed_copy_runs_anywhere_and_loads_with_paraview(home, tmp_path):
@@ -47,7 +60,13 @@ def test_installed_copy_runs_anywhere_and_loads_with_paraview(home, tmp_path):
     variables = environment(home)
 
     def installed(*arguments):
-        return subprocess.run([tmp_path / "moved here/bin/paraview-mcp", *arguments], env=variables, capture_output=True, text=True, timeout=PATIENCE)
+        return subprocess.run(
+            [tmp_path / "moved here/bin/paraview-mcp", *arguments],
+            env=variables,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
 
     assert installed("install").returncode == 0
     (home / "settings.json").parent.mkdir(exist_ok=True)
@@ -58,9 +77,11 @@ def test_installed_copy_runs_anywhere_and_loads_with_paraview(home, tmp_path):
             doctor = installed("doctor")
         finally:
             plain.terminate()
-    assert doctor.returncode == 0 and "loads the plugin by itself" in doctor.stdout and "lets us in" in doctor.stdout, doctor.stdout
+    assert (
+        doctor.returncode == 0 and "loads the plugin by itself" in doctor.stdout and "lets us in" in doctor.stdout
+    ), doctor.stdout
     assert installed("uninstall").returncode == 0
-    assert all("ParaViewMCP\\\"" not in file.read_text() for file in pathlib.Path(variables["HOME"]).rglob("*.ini"))
+    assert all('ParaViewMCP\\"' not in file.read_text() for file in pathlib.Path(variables["HOME"]).rglob("*.ini"))
 
     (tmp_path / "moved here/lib/paraview-mcp/ParaViewMCP/ParaViewMCP.so").unlink()
     doctor = installed("doctor")

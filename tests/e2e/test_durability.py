@@ -55,7 +55,9 @@ def test_quitting_with_clients_is_no_crash(home):
         paraview.ui("invoke", "", slot="close")
         assert wire.read() is None
         assert paraview.launcher.wait(60) == 0
-    assert sqlite3.connect(home / "history.db").execute("SELECT count(*) FROM recordings WHERE ended = 0").fetchone() == (0,)
+    assert sqlite3.connect(home / "history.db").execute(
+        "SELECT count(*) FROM recordings WHERE ended = 0"
+    ).fetchone() == (0,)
     assert list((home / "instances").iterdir()) == []
 
 
@@ -75,7 +77,10 @@ def test_unusable_history_is_left_alone(home, fault):
     with ParaView(home, "--headless") as paraview:
         wire = paraview.connect()
         step = wire.run("Sphere()")
-        assert "kept in memory" in step["notices"][0] and {"damaged": "damaged", "newer": "newer", "unwritable": "cannot create"}[fault] in step["notices"][0]
+        assert (
+            "kept in memory" in step["notices"][0]
+            and {"damaged": "damaged", "newer": "newer", "unwritable": "cannot create"}[fault] in step["notices"][0]
+        )
         wire.restore(step)
     assert database.read_bytes() == content
 
@@ -121,12 +126,19 @@ def test_token_and_files_are_the_owners_alone(paraview, wire):
 
 
 def test_rude_clients_harm_no_one(paraview, wire):
-    silent, deaf, early, garbled = Wire(paraview.port, greet=False), paraview.connect(), Wire(paraview.port, greet=False), paraview.connect()
+    silent, deaf, early, garbled = (
+        Wire(paraview.port, greet=False),
+        paraview.connect(),
+        Wire(paraview.port, greet=False),
+        paraview.connect(),
+    )
     for _ in range(10):
         deaf.send("execute_python", code="print('x' * 1_000_000)")
     early.send("execute_python", code="intruded = True")
     assert early.read()["error"]["code"] == "HANDSHAKE_REQUIRED" and early.read() is None
-    garbled.socket.sendall(frame({"request_id": "good", "type": "execute_python", "params": {"code": "5"}}) + frame(b"{nope"))
+    garbled.socket.sendall(
+        frame({"request_id": "good", "type": "execute_python", "params": {"code": "5"}}) + frame(b"{nope")
+    )
     assert garbled.result("good")["value"] == "5"
     assert garbled.read()["error"]["code"] == "PROTOCOL_ERROR" and garbled.read() is None
     assert wire.value("'intruded' in dir()") == "False"

@@ -11,33 +11,43 @@ SHOWN = SMALL + "d = Show(w); d.SetRepresentationType('Surface'); ColorBy(d, ('P
 # Each is a scene, and an edit to it.
 SCENES = {
     "hidden sources": (
-        SMALL + "c = Contour(w, Isosurfaces=[150]); d = Show(c); d.Opacity = 0.4; d.DiffuseColor = [1, 0, 0]; Hide(c); Show(w)",
+        SMALL
+        + "c = Contour(w, Isosurfaces=[150]); d = Show(c); d.Opacity = 0.4; d.DiffuseColor = [1, 0, 0]; Hide(c); "
+        + "Show(w)",
         "Show(c); d.Opacity = 1; c.Isosurfaces = [100, 200]; RenameSource('Other', c); Hide(w)",
     ),
     "colours, legend, palette, lights and grid": (
-        SHOWN + """d.SetScalarBarVisibility(v, True); lut = GetColorTransferFunction('RTData'); lut.ApplyPreset('Jet', True)
+        SHOWN
+        + """d.SetScalarBarVisibility(v, True); lut = GetColorTransferFunction('RTData'); lut.ApplyPreset('Jet', True)
 bar = GetScalarBar(lut, v); bar.Title = 'T'; bar.WindowLocation = 'Upper Left Corner'
 LoadPalette('WhiteBackground'); light = AddLight(v); light.DiffuseColor = [1, 0.5, 0]; v.AxesGrid.Visibility = 1""",
         """lut.ApplyPreset('Grayscale', True); bar.Title = 'U'; LoadPalette('BlackBackground'); RemoveLight(light)
 v.AxesGrid.GridColor = [0, 1, 0]; ColorBy(d, ('POINTS', 'RTData'), separate=True)""",
     ),
     "volume": (
-        SHOWN + "d.SetRepresentationType('Volume'); o = GetOpacityTransferFunction('RTData'); o.Points = [90, 0, .5, 0, 270, .8, .5, 0]",
+        SHOWN
+        + "d.SetRepresentationType('Volume'); o = GetOpacityTransferFunction('RTData'); "
+        + "o.Points = [90, 0, .5, 0, 270, .8, .5, 0]",
         "o.Points = [90, 1, .5, 0, 270, 0, .5, 0]; d.SetRepresentationType('Wireframe')",
     ),
     "layouts, tabs, charts and links": (
-        SHOWN + """layout = GetLayout(); layout.SplitHorizontal(0, 0.4); layout.SplitVertical(2, 0.6)
+        SHOWN
+        + """layout = GetLayout(); layout.SplitHorizontal(0, 0.4); layout.SplitVertical(2, 0.6)
 second = CreateView('RenderView'); AssignViewToLayout(second, layout, 5); other = Show(w, second)
 AddCameraLink(v, second, 'cameras'); GetActiveCamera().Azimuth(30)
-link = servermanager.vtkSMPropertyLink(); link.AddLinkedProperty(d.SMProxy, 'Opacity', 1); link.AddLinkedProperty(other.SMProxy, 'Opacity', 2)
+link = servermanager.vtkSMPropertyLink(); link.AddLinkedProperty(d.SMProxy, 'Opacity', 1)
+link.AddLinkedProperty(other.SMProxy, 'Opacity', 2)
 servermanager.ProxyManager().RegisterLink('opacity', link)
 chart = CreateView('XYBarChartView'); AssignViewToLayout(chart, layout, 6); Show(Histogram(w), chart)
-sheet = CreateView('SpreadSheetView'); AssignViewToLayout(sheet, CreateLayout('Tables')); Show(w, sheet); SetActiveView(v)""",
-        """RemoveCameraLink('cameras'); d.Opacity = 0.5; Delete(chart); layout.Collapse(6); layout.SetSplitFraction(0, 0.7)
+sheet = CreateView('SpreadSheetView'); AssignViewToLayout(sheet, CreateLayout('Tables')); Show(w, sheet)
+SetActiveView(v)""",
+        """RemoveCameraLink('cameras'); d.Opacity = 0.5; Delete(chart); layout.Collapse(6)
+layout.SetSplitFraction(0, 0.7)
 Delete(sheet); SetActiveView(second); GetActiveCamera().Elevation(40); SetActiveSource(w)""",
     ),
     "selections": (
-        SHOWN + """QuerySelect(QueryString='RTData > 200', FieldType='POINT', Source=w)
+        SHOWN
+        + """QuerySelect(QueryString='RTData > 200', FieldType='POINT', Source=w)
 e = ExtractSelection(w); Show(e); SetActiveSource(w)""",
         "QuerySelect(QueryString='RTData < 120', FieldType='POINT', Source=w); Hide(e)",
     ),
@@ -46,19 +56,25 @@ e = ExtractSelection(w); Show(e); SetActiveSource(w)""",
 scene = GetAnimationScene(); scene.UpdateAnimationUsingDataTimeSteps()
 track = GetAnimationTrack('Radius', proxy=s)
 track.KeyFrames = [CompositeKeyFrame(KeyTime=0, KeyValues=[0.2]), CompositeKeyFrame(KeyTime=1, KeyValues=[0.9])]
-camera = GetCameraTrack(v); camera.KeyFrames = [CameraKeyFrame(KeyTime=0, Position=[0, 0, 5]), CameraKeyFrame(KeyTime=1, Position=[4, 0, 4])]
+camera = GetCameraTrack(v)
+camera.KeyFrames = [CameraKeyFrame(KeyTime=0, Position=[0, 0, 5]), CameraKeyFrame(KeyTime=1, Position=[4, 0, 4])]
 scene.GoToNext(); scene.GoToNext(); x = CreateExtractor('VTP', s); x.Writer.FileName = 'ball_{timestep}.vtp'""",
-        "track.KeyFrames[1].KeyValues = [2]; scene.GoToLast(); x.Writer.FileName = 'other.vtp'; x.Trigger.Frequency = 3",
+        "track.KeyFrames[1].KeyValues = [2]; scene.GoToLast(); x.Writer.FileName = 'other.vtp'; "
+        "x.Trigger.Frequency = 3",
     ),
     "awkward values": (
-        SMALL + r"""line = PlotOverLine(w); line.Point1 = [0, 0, 0]; Show(line)
+        SMALL
+        + r"""line = PlotOverLine(w); line.Point1 = [0, 0, 0]; Show(line)
 p = ProgrammableFilter(w, Script='a = "it\'s"\nb = \'\\n<&>\'\n\toutput = None'.replace('\t', '#'))
-text = Text(Text='$\\theta$ \\nu'); Show(text); limits = Threshold(w); limits.LowerThreshold = float('nan'); limits.UpperThreshold = float('inf')
+text = Text(Text='$\\theta$ \\nu'); Show(text); limits = Threshold(w); limits.LowerThreshold = float('nan')
+limits.UpperThreshold = float('inf')
 one = Sphere(registrationName='twin', Radius=0.1 + 0.2); two = Cone(registrationName='twin'); Show(two)""",
         "line.Point1 = [1, 1, 1]; p.Script = ''; text.Text = 'x'; limits.LowerThreshold = 1; Delete(one)",
     ),
     "rewiring": (
-        SMALL + "a = Clip(w); b = Slice(a); b.SliceType = 'Sphere'; b.SliceType.Radius = 3; g = GroupDatasets(Input=[a, b]); Show(g); ResetCamera()",
+        SMALL
+        + "a = Clip(w); b = Slice(a); b.SliceType = 'Sphere'; b.SliceType.Radius = 3; "
+        + "g = GroupDatasets(Input=[a, b]); Show(g); ResetCamera()",
         "n = Shrink(w); b.Input = n; b.SliceType = 'Plane'; g.Input = [b]; Delete(a)",
     ),
 }
@@ -70,7 +86,11 @@ def observe(paraview):
 
 def assert_same(seen, expected):
     (picture, facts), (expected_picture, expected_facts) = seen, expected
-    assert {key: (facts.get(key), expected_facts.get(key)) for key in facts | expected_facts if facts.get(key) != expected_facts.get(key)} == {}
+    assert {
+        key: (facts.get(key), expected_facts.get(key))
+        for key in facts | expected_facts
+        if facts.get(key) != expected_facts.get(key)
+    } == {}
     assert picture == expected_picture
 
 
@@ -124,11 +144,13 @@ def test_unapplied_source_stays_unapplied(paraview, wire):
 
 
 def test_data_in_memory_survives_with_its_proxy_and_its_loss_is_named(wire):
-    made = wire.run("""from vtkmodules.vtkFiltersSources import vtkConeSource
+    made = wire.run(
+        """from vtkmodules.vtkFiltersSources import vtkConeSource
 def produce():
     cone = vtkConeSource(); cone.Update(); t = TrivialProducer(registrationName='Memory')
     t.GetClientSideObject().SetOutput(cone.GetOutput()); t.UpdatePipeline()
-produce()""")
+produce()"""
+    )
     points = "p = FindSource('Memory'); p.UpdatePipeline(); n = p.GetDataInformation().GetNumberOfPoints(); del p; n"
     wire.restore(made)
     assert wire.sources() == []
@@ -173,22 +195,41 @@ class RandomWork:
         leaves = [source["name"] for source in sources if source["name"] not in used]
         self.count += 1
         name, number = f"registrationName='s{self.count}'", round(self.random.uniform(0.2, 0.9), 3)
-        options = [f"GetActiveCamera().Azimuth({number * 90})", f"LoadPalette('{pick(['WhiteBackground', 'BlackBackground'])}')",
-                   f"GetActiveView().OrientationAxesVisibility = {pick([0, 1])}", f"SetActiveView(FindView('{pick(views)}'))"]
+        options = [
+            f"GetActiveCamera().Azimuth({number * 90})",
+            f"LoadPalette('{pick(['WhiteBackground', 'BlackBackground'])}')",
+            f"GetActiveView().OrientationAxesVisibility = {pick([0, 1])}",
+            f"SetActiveView(FindView('{pick(views)}'))",
+        ]
         if len(views) == 1:
-            options.append("c = GetLayout().SplitViewHorizontal(GetActiveView(), 0.5); l = GetLayout(); AssignViewToLayout(CreateView('RenderView'), l, c + 1)")
+            options.append(
+                "c = GetLayout().SplitViewHorizontal(GetActiveView(), 0.5); l = GetLayout(); "
+                "AssignViewToLayout(CreateView('RenderView'), l, c + 1)"
+            )
         else:
-            options.append(f"l = GetLayout(); v = FindView('{views[1]}'); c = l.GetViewLocation(v); Delete(v); l.Collapse(c); SetActiveView(FindView('{views[0]}'))")
+            options.append(
+                f"l = GetLayout(); v = FindView('{views[1]}'); c = l.GetViewLocation(v); Delete(v); l.Collapse(c); "
+                f"SetActiveView(FindView('{views[0]}'))"
+            )
         if len(sources) < 5:
             options += [f"Show({pick(['Sphere', 'Cone', 'Cylinder'])}({name}, Radius={number}))"] * 2
         if sources:
             source, leaf = f"FindSource('{pick(sources)['name']}')", f"FindSource('{pick(leaves)}')"
             root = f"FindSource('{pick([s['name'] for s in sources if 'inputs' not in s])}')"
-            options += [f"Delete({leaf})", f"Hide({source})", f"Show({source}).Opacity = {number}", f"{root}.Radius = {number}",
-                        f"RenameSource('s{self.count}', {source})", f"SetActiveSource({source})",
-                        f"s = {leaf}\nif hasattr(s, 'Input'): s.Input = {root}",
-                        f"d = Show({source}); ColorBy(d, ('POINTS', 'Elevation')) if 'Elevation' in {source}.PointData.keys() else None"]
-            options += [f"Show({pick(['Shrink', 'Elevation', 'Clip'])}({source}, {name}))"] * (3 if len(sources) < 5 else 0)
+            options += [
+                f"Delete({leaf})",
+                f"Hide({source})",
+                f"Show({source}).Opacity = {number}",
+                f"{root}.Radius = {number}",
+                f"RenameSource('s{self.count}', {source})",
+                f"SetActiveSource({source})",
+                f"s = {leaf}\nif hasattr(s, 'Input'): s.Input = {root}",
+                f"d = Show({source}); "
+                f"ColorBy(d, ('POINTS', 'Elevation')) if 'Elevation' in {source}.PointData.keys() else None",
+            ]
+            options += [f"Show({pick(['Shrink', 'Elevation', 'Clip'])}({source}, {name}))"] * (
+                3 if len(sources) < 5 else 0
+            )
         return pick(options)
 
 

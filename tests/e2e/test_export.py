@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 
 from harness import PATIENCE, SOURCE, cli, environment
@@ -26,24 +27,45 @@ def export(paraview, file, form, *options):
 
 def replay(paraview, folder, code):
     (folder / "check.py").write_text(code + LOOK)
-    subprocess.run(["pvpython", "--dr", "--no-mpi", "check.py"], cwd=folder, env=environment(paraview.home), check=True, timeout=PATIENCE)
+    subprocess.run(
+        ["pvpython", "--dr", "--no-mpi", "check.py"],
+        cwd=folder,
+        env=environment(paraview.home),
+        check=True,
+        timeout=PATIENCE,
+    )
     return json.loads((folder / "state.json").read_text()), Image.open(folder / "picture.png").convert("RGB")
 
 
 def pipeline(facts):
-    return {key: value for key, value in facts.items() if key.startswith(("sources/", "lookup_tables/", "views/RenderView1#0.Camera"))}
+    return {
+        key: value
+        for key, value in facts.items()
+        if key.startswith(("sources/", "lookup_tables/", "views/RenderView1#0.Camera"))
+    }
 
 
 def test_script_and_state_rebuild_the_line(paraview, wire, tmp_path):
-    wire.run("w = Wavelet(); c = Contour(w, Isosurfaces=[120], ComputeScalars=1); ColorBy(Show(c), ('POINTS', 'RTData')); ResetCamera()", title="Start\nprint(1)")
+    wire.run(
+        "w = Wavelet(); c = Contour(w, Isosurfaces=[120], ComputeScalars=1); "
+        "ColorBy(Show(c), ('POINTS', 'RTData')); ResetCamera()",
+        title="Start\nprint(1)",
+    )
     wire.restore(wire.run("Show(Box(registrationName='Abandoned'))"))
-    paraview.by_hand("c = FindSource('Contour1'); c.Isosurfaces = [120, 200]; k = Clip(c); k.ClipType.Normal = [0, 1, 1]; Show(k).Opacity = 0.8; Hide(c)")
+    paraview.by_hand(
+        "c = FindSource('Contour1'); c.Isosurfaces = [120, 200]; k = Clip(c); k.ClipType.Normal = [0, 1, 1]; "
+        "Show(k).Opacity = 0.8; Hide(c)"
+    )
     wire.attempt("radius = 4; Show(Sphere(Radius=radius, Center=[0, 9, 0])); 1 / 0")
     wire.attempt("Show(Cone(Radius=3, Center=[9, 0, 0]))\nwhile True: pass", timeout_s=2)
     paraview.by_hand("GetActiveCamera().Azimuth(35); Render()")
-    last = wire.run("FindSource('Clip1').ClipType.Origin = [0, radius, 0]; GetActiveView().OrientationAxesVisibility = 0")
+    last = wire.run(
+        "FindSource('Clip1').ClipType.Origin = [0, radius, 0]; GetActiveView().OrientationAxesVisibility = 0"
+    )
     expected = pipeline(paraview.by_hand("oracle.state()"))
-    paraview.by_hand(f"SaveScreenshot({str(tmp_path / 'live.png')!r}, GetActiveView(), ImageResolution=[360, 270], FontScaling=1)")
+    paraview.by_hand(
+        f"SaveScreenshot({str(tmp_path / 'live.png')!r}, GetActiveView(), ImageResolution=[360, 270], FontScaling=1)"
+    )
     live = Image.open(tmp_path / "live.png").convert("RGB")
 
     script = export(paraview, tmp_path / "line.py", "py")
@@ -54,7 +76,9 @@ def test_script_and_state_rebuild_the_line(paraview, wire, tmp_path):
         assert pipeline(facts) == expected
         assert max(ImageStat.Stat(ImageChops.difference(picture, live)).mean) < 0.5
 
-    facts, _ = replay(paraview, tmp_path, export(paraview, tmp_path / "state.py", "smstate", "--step", last["entry_id"], "--before"))
+    facts, _ = replay(
+        paraview, tmp_path, export(paraview, tmp_path / "state.py", "smstate", "--step", last["entry_id"], "--before")
+    )
     assert facts["sources/Sphere1#0.Radius"] == ["4"] and facts["sources/Contour1#0.ContourValues"] == ["120", "200"]
 
 
@@ -67,23 +91,45 @@ def test_report_shows_markup_as_text_and_can_be_searched(paraview, wire, tmp_pat
     report = export(paraview, tmp_path / "report.html", "html")
     assert f"ParaView {paraview.version}" in report and str(tmp_path / "table.csv") in report
 
-    (tmp_path / "probe.html").write_text(report + """<script>addEventListener('load', () => {
+    (tmp_path / "probe.html").write_text(
+        report
+        + """<script>addEventListener('load', () => {
   const box = document.querySelector('input'); box.value = 'FINDME'; box.dispatchEvent(new Event('input'));
   const all = name => [...document.querySelectorAll(name)];
   document.body.textContent = 'FACTS' + btoa(JSON.stringify([document.title, all('article').map(a => a.hidden),
-    all('img').map(i => i.naturalWidth > 0), all('h2')[1].textContent])) + 'FACTS'; })</script>""")
-    flags = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
-    page = subprocess.run(["chromium", *flags.split(), f"--user-data-dir={tmp_path}/profile", "--dump-dom", f"file://{tmp_path}/probe.html"],
-                          capture_output=True, text=True, timeout=PATIENCE, check=True).stdout
+    all('img').map(i => i.naturalWidth > 0), all('h2')[1].textContent])) + 'FACTS'; })</script>"""
+    )
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+    flags += " --disable-component-update" + (" --no-sandbox" if os.geteuid() == 0 else "")
+    page = subprocess.run(
+        [
+            "chromium",
+            *flags.split(),
+            f"--user-data-dir={tmp_path}/profile",
+            "--dump-dom",
+            f"file://{tmp_path}/probe.html",
+        ],
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        check=True,
+    ).stdout
     title, hidden, pictures, heading = json.loads(base64.b64decode(page.split("FACTS")[1]))
-    assert (title, hidden) == ("ParaView history", [True, True, False]) and pictures and all(pictures) and heading.endswith(markup)
+    assert (
+        (title, hidden) == ("ParaView history", [True, True, False])
+        and pictures
+        and all(pictures)
+        and heading.endswith(markup)
+    )
 
 
 def test_json_is_the_whole_record_and_the_terminal_lists_it(paraview, wire, tmp_path):
     kept = wire.run("Sphere(Radius=7)", title="Big \x1b[31mball")
     wire.restore(wire.attempt("Cone(); 1 / 0"))
     record = json.loads(export(paraview, tmp_path / "record.json", "json"))
-    assert record["line"] == [kept["entry_id"]] and [step["command"] for step in record["steps"]] == ["execute_python"] * 2 + ["restore_snapshot"]
+    assert record["line"] == [kept["entry_id"]] and [step["command"] for step in record["steps"]] == [
+        "execute_python"
+    ] * 2 + ["restore_snapshot"]
     changed = record["states"][record["steps"][0]["state_after"]]["records"].values()
     assert [7] in [record["records"][name].get("props", {}).get("Radius") for name in changed]
 

@@ -26,18 +26,46 @@ MISTAKES = {
 
 # Written before the ranking was tuned.
 QUERIES = {
-    "isosurface": "Contour", "cut with a plane": "Slice", "warp by displacement": "WarpByVector", "streamlines": "StreamTracer",
-    "arrows for a vector field": "Glyph", "keep cells within a value range": "Threshold", "remove half of the mesh with a plane": "Clip",
-    "compute a new array from a formula": "Calculator", "plot values along a line": "PlotOverLine", "save a screenshot": "SaveScreenshot",
-    "color by an array": "ColorBy", "reset the camera": "ResetCamera", "read a csv file": "CSVReader", "tubes around lines": "Tube",
-    "convert cell data to point data": "CellDatatoPointData", "compute gradient or vorticity": "Gradient", "outer surface of a volume mesh": "ExtractSurface",
-    "histogram of an array": "Histogram", "integrate over the volume": "IntegrateVariables", "value at a point": "ProbeLocation",
-    "translate rotate scale a dataset": "Transform", "mirror across a plane": "Reflect", "reduce the number of triangles": "Decimate",
-    "smooth a surface mesh": "Smooth", "show text on the screen": "Text", "display the current time": "AnnotateTime", "viridis colormap": "Viridis",
-    "make it transparent opacity": "display.Opacity", "background color": "view.Background", "table to points": "TableToPoints",
-    "resample onto a regular grid": "ResampleToImage", "export an animation as a movie": "SaveAnimation", "write data to a file": "SaveData",
-    "find connected regions": "Connectivity", "extract one block": "ExtractBlock", "line chart view": "XYChartView", "bounding box outline": "Outline",
-    "average over time steps": "TemporalStatistics", "open vtu file": "XMLUnstructuredGridReader", "triangulate scattered points in 2d": "Delaunay2D",
+    "isosurface": "Contour",
+    "cut with a plane": "Slice",
+    "warp by displacement": "WarpByVector",
+    "streamlines": "StreamTracer",
+    "arrows for a vector field": "Glyph",
+    "keep cells within a value range": "Threshold",
+    "remove half of the mesh with a plane": "Clip",
+    "compute a new array from a formula": "Calculator",
+    "plot values along a line": "PlotOverLine",
+    "save a screenshot": "SaveScreenshot",
+    "color by an array": "ColorBy",
+    "reset the camera": "ResetCamera",
+    "read a csv file": "CSVReader",
+    "tubes around lines": "Tube",
+    "convert cell data to point data": "CellDatatoPointData",
+    "compute gradient or vorticity": "Gradient",
+    "outer surface of a volume mesh": "ExtractSurface",
+    "histogram of an array": "Histogram",
+    "integrate over the volume": "IntegrateVariables",
+    "value at a point": "ProbeLocation",
+    "translate rotate scale a dataset": "Transform",
+    "mirror across a plane": "Reflect",
+    "reduce the number of triangles": "Decimate",
+    "smooth a surface mesh": "Smooth",
+    "show text on the screen": "Text",
+    "display the current time": "AnnotateTime",
+    "viridis colormap": "Viridis",
+    "make it transparent opacity": "display.Opacity",
+    "background color": "view.Background",
+    "table to points": "TableToPoints",
+    "resample onto a regular grid": "ResampleToImage",
+    "export an animation as a movie": "SaveAnimation",
+    "write data to a file": "SaveData",
+    "find connected regions": "Connectivity",
+    "extract one block": "ExtractBlock",
+    "line chart view": "XYChartView",
+    "bounding box outline": "Outline",
+    "average over time steps": "TemporalStatistics",
+    "open vtu file": "XMLUnstructuredGridReader",
+    "triangulate scattered points in 2d": "Delaunay2D",
 }
 
 
@@ -50,7 +78,9 @@ def test_mistake_is_named_with_the_choices(wire, code):
 
 
 def test_vtk_messages_are_folded(wire):
-    [message] = wire.run("for _ in range(3): servermanager.vtkSMPropertyHelper(GetActiveView().SMProxy, 'Nope')")["messages"]
+    [message] = wire.run("for _ in range(3): servermanager.vtkSMPropertyHelper(GetActiveView().SMProxy, 'Nope')")[
+        "messages"
+    ]
     assert message["count"] == 3 and "Nope" in message["text"]
 
 
@@ -62,31 +92,55 @@ def test_circles_are_pointed_out(wire):
 
 
 def test_inspection(paraview, wire):
-    wire.run(DATA + "s = Slice(r); s.SliceType.Origin = [1, 2, 3]; g = Gradient(r); ColorBy(d, ('POINTS', 'Temp')); TimeSource()")
+    wire.run(
+        DATA
+        + "s = Slice(r); s.SliceType.Origin = [1, 2, 3]; g = Gradient(r); ColorBy(d, ('POINTS', 'Temp')); TimeSource()"
+    )
     paraview.by_hand("runs = oracle.count_runs(FindSource('Gradient1'))")
     overview = wire.call("inspect_pipeline")
     _, calculator, cut, gradient, timed = overview["sources"]
-    assert calculator["properties"] == {"Function": "RTData", "ResultArrayName": "Temp"} and calculator["inputs"] == ["Wavelet1"]
-    assert calculator["outputs"][0]["points"] == 9261 and calculator["outputs"][0]["arrays"]["points"]["Temp"] == [37.3531, 276.829]
+    assert calculator["properties"] == {"Function": "RTData", "ResultArrayName": "Temp"} and calculator["inputs"] == [
+        "Wavelet1"
+    ]
+    assert calculator["outputs"][0]["points"] == 9261 and calculator["outputs"][0]["arrays"]["points"]["Temp"] == [
+        37.3531,
+        276.829,
+    ]
     assert calculator["representation"]["color_by"] == ["POINTS", "Temp"]
     assert cut["properties"]["SliceType"] == {"type": "Plane", "Origin": [1, 2, 3], "Normal": [1, 0, 0]}
-    assert gradient["outputs"] == [{"computed": False}] and gradient["representation"] is None and timed["time_steps"][0] == 0
+    assert (
+        gradient["outputs"] == [{"computed": False}]
+        and gradient["representation"] is None
+        and timed["time_steps"][0] == 0
+    )
     assert overview["views"][0]["shows"] == ["Calculator1 by Temp"] and overview["active"]["source"] == "TimeSource1"
     assert "ComputeVorticity" in wire.call("inspect_pipeline", source="Gradient1")["sources"][0]["properties"]
     assert paraview.by_hand("runs") == []
 
 
 def test_inspection_stays_small(wire, mcp):
-    wire.run("w = Wavelet(); Show(w)\nfor i in range(9): s = Slice(w, SliceOffsetValues=[i]); ColorBy(Show(s), ('POINTS', 'RTData'))")
+    wire.run(
+        "w = Wavelet(); Show(w)\nfor i in range(9): s = Slice(w, SliceOffsetValues=[i]); "
+        "ColorBy(Show(s), ('POINTS', 'RTData'))"
+    )
     assert len(mcp.text("get_pipeline_info").encode()) < 6000
     wire.run("for i in range(190): Sphere(Radius=i + 1).UpdatePipeline()")
     text = mcp.call("get_pipeline_info")["content"][0]["text"]
-    assert len(text.encode()) < 25_000 and len(json.loads(text)["sources"]) == 200 and "oldest" in json.loads(text)["left_out"]
+    assert (
+        len(text.encode()) < 25_000
+        and len(json.loads(text)["sources"]) == 200
+        and "oldest" in json.loads(text)["left_out"]
+    )
 
 
 def test_array_statistics(wire):
     wire.run(DATA)
-    expected = json.loads(wire.value("import numpy; numpy.percentile(servermanager.Fetch(r).GetPointData().GetArray('Temp'), [5, 50, 95]).tolist()"))
+    expected = json.loads(
+        wire.value(
+            "import numpy; "
+            "numpy.percentile(servermanager.Fetch(r).GetPointData().GetArray('Temp'), [5, 50, 95]).tolist()"
+        )
+    )
     found = wire.call("array_statistics", array="Temp", bins=4)
     assert [found["percentiles"][key] for key in ("05", "50", "95")] == pytest.approx(expected, abs=0.2)
     assert sum(found["bin_counts"]) == 9261 and len(found["bin_edges"]) == 5
@@ -111,8 +165,12 @@ def test_screenshots(paraview, wire):
     until(lambda: shot(widgets=True)["image_data"] != plain["image_data"])
     assert shot()["image_data"] == plain["image_data"]
 
-    wire.run("""back = CreateView('RenderView'); AssignViewToLayout(back, CreateLayout('Back')); Show(s, back).DiffuseColor = [1, 0, 0]; ResetCamera(back)
-table = CreateView('SpreadSheetView'); AssignViewToLayout(table, CreateLayout('Table')); Show(s, table); SetActiveView(v)""")
+    wire.run(
+        """back = CreateView('RenderView'); AssignViewToLayout(back, CreateLayout('Back'))
+Show(s, back).DiffuseColor = [1, 0, 0]; ResetCamera(back)
+table = CreateView('SpreadSheetView'); AssignViewToLayout(table, CreateLayout('Table')); Show(s, table)
+SetActiveView(v)"""
+    )
     assert red_share(shot(view="RenderView2")) > 0.02 and red_share(shot(view="Back")) > 0.02
     assert len(set(image(shot(view="SpreadSheetView1", width=900, height=900)).getdata())) > 50
     assert red_share(shot(view="window", width=1600, height=1000)) > 0.005
@@ -128,8 +186,12 @@ table = CreateView('SpreadSheetView'); AssignViewToLayout(table, CreateLayout('T
 
 
 def test_pictures_and_text_fit_the_hosts(mcp):
-    result = mcp.call("execute_paraview_code", screenshot=True, code="""d = Show(PointSource(NumberOfPoints=200000, Radius=1))
-r = RandomVectors(); ColorBy(Show(r), ('POINTS', 'BrownianVectors')); ResetCamera(); print('x' * 900000); 1 / 0""")
+    result = mcp.call(
+        "execute_paraview_code",
+        screenshot=True,
+        code="""d = Show(PointSource(NumberOfPoints=200000, Radius=1))
+r = RandomVectors(); ColorBy(Show(r), ('POINTS', 'BrownianVectors')); ResetCamera(); print('x' * 900000); 1 / 0""",
+    )
     assert result["isError"] and len(result["text"].encode()) < 25_000 and "ZeroDivisionError" in result["text"]
     assert image(result["content"][1]).size == (640, 400)
     picture = mcp.call("get_screenshot", width=4000, height=3000)["content"][0]
@@ -137,8 +199,15 @@ r = RandomVectors(); ColorBy(Show(r), ('POINTS', 'BrownianVectors')); ResetCamer
 
 
 def test_search_finds_the_right_entry(wire):
-    found = {query: [entry["name"] for entry in wire.call("search_docs", query=query, limit=3)["results"]] for query in QUERIES}
-    missed = {query: names for query, names in found.items() if not any(name.split(" (")[0].removesuffix("Filter") == QUERIES[query] for name in names)}
+    found = {
+        query: [entry["name"] for entry in wire.call("search_docs", query=query, limit=3)["results"]]
+        for query in QUERIES
+    }
+    missed = {
+        query: names
+        for query, names in found.items()
+        if not any(name.split(" (")[0].removesuffix("Filter") == QUERIES[query] for name in names)
+    }
     print(f"{len(QUERIES) - len(missed)} of {len(QUERIES)} in the first three; missed: {missed}")
     assert len(QUERIES) == 40 and len(missed) <= 4
     details = wire.call("search_docs", query="Glyph")["results"][0]["details"]
@@ -148,8 +217,10 @@ def test_search_finds_the_right_entry(wire):
 
 def test_search_knows_plugins(wire, tmp_path):
     plugin = tmp_path / "plugin.xml"
-    plugin.write_text("""<ServerManagerConfiguration><ProxyGroup name="sources"><SourceProxy name="Marble" class="vtkSphereSource">
-<Documentation>Makes a glass bauble.</Documentation></SourceProxy></ProxyGroup></ServerManagerConfiguration>""")
+    plugin.write_text(
+        """<ServerManagerConfiguration><ProxyGroup name="sources"><SourceProxy name="Marble" class="vtkSphereSource">
+<Documentation>Makes a glass bauble.</Documentation></SourceProxy></ProxyGroup></ServerManagerConfiguration>"""
+    )
     wire.run(f"LoadPlugin({str(plugin)!r}, ns=globals())")
     assert wire.call("search_docs", query="bauble")["results"][0]["name"] == "Marble"
 
@@ -157,7 +228,9 @@ def test_search_knows_plugins(wire, tmp_path):
 def test_open_files_and_series(paraview, wire, mcp):
     folder = paraview.home.parent / "home-user" / "données 1"
     folder.mkdir(exist_ok=True)
-    wire.run(f"s = Sphere()\nfor n in (1, 2, 10): s.Radius = n; SaveData({str(folder)!r} + f'/ball_{{n}}.vtp', s)\nDelete(s)")
+    wire.run(
+        f"s = Sphere()\nfor n in (1, 2, 10): s.Radius = n; SaveData({str(folder)!r} + f'/ball_{{n}}.vtp', s)\nDelete(s)"
+    )
     (folder / "BALL.VTP").write_bytes((folder / "ball_1.vtp").read_bytes())
     assert '"points":50' in mcp.text("open_data", path="~/données 1/BALL.VTP")
     for params in ({"path": str(folder / "ball_*.vtp")}, {"path": str(folder / "ball_2.vtp"), "series": True}):
@@ -177,7 +250,9 @@ def test_messy_table_reads_like_a_clean_one_and_restores(wire, tmp_path):
     assert clean["source"]["outputs"][0]["arrays"]["rows"] == {"x": [1.5, 2.25], "T °C": [20, 1200.5]}
     wire.run("ResetSession()")
     wire.restore(messy, "after")
-    assert wire.value("t = FindSource('messy.CSV'); t.UpdatePipeline(); t.GetDataInformation().GetNumberOfRows()") == "2"
+    assert (
+        wire.value("t = FindSource('messy.CSV'); t.UpdatePipeline(); t.GetDataInformation().GetNumberOfRows()") == "2"
+    )
     with pytest.raises(WireError, match="line 2 has 1,234.*set decimal"):
         wire.call("open_data", path=str(tmp_path / "unclear.csv"))
 
@@ -185,7 +260,9 @@ def test_messy_table_reads_like_a_clean_one_and_restores(wire, tmp_path):
 def test_history_tools(wire, mcp):
     first = wire.run("s = Sphere()", title="A ball")["entry_id"]
     second = wire.run("s.Radius = 2; print('grown')")["entry_id"]
-    assert "A ball" not in mcp.text("get_history", query="GROWN") and "s.Radius = 2" in mcp.text("get_history", step=second)
+    assert "A ball" not in mcp.text("get_history", query="GROWN") and "s.Radius = 2" in mcp.text(
+        "get_history", step=second
+    )
     assert mcp.text("compare_steps", **{"from": first, "to": second}) == "Sphere1.Radius 0.5 → 2"
     assert "Sphere1.Radius 2 → 0.5" in mcp.text("restore", action="undo")
     assert f"#{second}" in mcp.text("get_history", scope="branches")

@@ -10,7 +10,10 @@ from harness import MPIEXEC, Mcp, ParaView, image, pvserver, until
 
 def exercise(wire, folder):
     """All that must work wherever the data is."""
-    wire.run("w = Wavelet(); p = ProcessIdScalars(w) if 'ProcessIdScalars' in dir() else ProcessIds(w); c = Contour(p, Isosurfaces=[150]); d = Show(c); ResetCamera()")
+    wire.run(
+        "w = Wavelet(); p = ProcessIdScalars(w) if 'ProcessIdScalars' in dir() else ProcessIds(w); "
+        "c = Contour(p, Isosurfaces=[150]); d = Show(c); ResetCamera()"
+    )
     output = wire.call("inspect_pipeline", source=wire.sources()[1])["sources"][0]["outputs"][0]
     assert 8000 <= output["cells"] <= 8800  # With the ghost cells, as ParaView's Information panel counts.
     assert output["arrays"]["points"]["RTData"] == [37.3531, 276.829] and [0, 1] in output["arrays"]["points"].values()
@@ -51,7 +54,9 @@ def test_parallel_batch_and_its_recording_in_the_window(home):
 def test_window_on_a_parallel_server_which_then_dies(home, tmp_path):
     folder = tmp_path / "on the server"
     folder.mkdir()
-    with pvserver(home, folder=folder) as (port, server), ParaView(home, arguments=[f"--url=cs://127.0.0.1:{port}"]) as paraview:
+    with pvserver(home, folder=folder) as (port, server), ParaView(
+        home, arguments=[f"--url=cs://127.0.0.1:{port}"]
+    ) as paraview:
         wire = paraview.connect()
         exercise(wire, folder)
         raised = wire.run("Show(ProgrammableFilter(w, Script='raise KeyError(7)'))")
@@ -78,7 +83,11 @@ def test_connecting_to_a_server_later(paraview, wire, by):
 def test_server_starts_and_ends_a_headless_paraview(home):
     with Mcp(home, "--start-headless") as mcp:
         assert not (home / "instances").exists()
-        pid = int(re.search(r"Value: (\d+)", mcp.text("execute_paraview_code", code="import os; Show(Sphere()); os.getpid()"))[1])
+        pid = int(
+            re.search(
+                r"Value: (\d+)", mcp.text("execute_paraview_code", code="import os; Show(Sphere()); os.getpid()")
+            )[1]
+        )
         assert image(mcp.call("get_screenshot", width=64, height=48)["content"][0]).size == (64, 48)
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)

@@ -23,7 +23,9 @@ def test_restore_by_click(paraview, wire):
     until(lambda: paraview.get(HEADING) == "Execution History (2 entries)")
     paraview.click_step(step, restore=True)
     question = paraview.answer("Cancel")
-    assert question.startswith(f"Restore pipeline to before step #{step['entry_id']}?") and "kept as a branch" in question
+    assert (
+        question.startswith(f"Restore pipeline to before step #{step['entry_id']}?") and "kept as a branch" in question
+    )
     assert wire.sources() == ["Sphere1", "Cone1"]
     paraview.click_step(step, restore=True)
     paraview.answer("Restore")
@@ -67,8 +69,12 @@ def test_search_filters_and_keys(paraview, wire):
     paraview.ui("press", PANEL + "/Search", keys="Esc")
     until(lambda: titles(paraview) == everything)
 
-    for items, undo, expected in ((["Errors Only"], ["Errors Only"], ["Oops"]), (["Author", "analyst"], ["Author", "Any"], ["Added Cone1"]),
-                                  (["What Touched", "Sphere1"], ["What Touched", "Any"], ["Ball"]), (["Newest First"], ["Newest First"], everything[::-1])):
+    for items, undo, expected in (
+        (["Errors Only"], ["Errors Only"], ["Oops"]),
+        (["Author", "analyst"], ["Author", "Any"], ["Added Cone1"]),
+        (["What Touched", "Sphere1"], ["What Touched", "Any"], ["Ball"]),
+        (["Newest First"], ["Newest First"], everything[::-1]),
+    ):
         for chosen, shown in ((items, expected), (undo, everything)):
             paraview.menu(PANEL + "/Filter", *chosen)
             until(lambda: titles(paraview) == shown)
@@ -127,7 +133,11 @@ def test_earlier_recording_is_browsed_and_deleted(paraview, wire):
 
 
 def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
-    steps = [wire.run("w = Wavelet()"), wire.attempt("oops"), wire.run("c = Contour(w, ContourBy='RTData', Isosurfaces=[123])")]
+    steps = [
+        wire.run("w = Wavelet()"),
+        wire.attempt("oops"),
+        wire.run("c = Contour(w, ContourBy='RTData', Isosurfaces=[123])"),
+    ]
     for step in steps:
         paraview.click_step(step, add=True)
     step_menu(paraview, "Save as Recipe")
@@ -156,7 +166,10 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     paraview.answer("Close")
     exported, [imported] = json.loads(open(file).read()), wire.call("list_recipes")["recipes"]
     assert (exported["verified"], exported["runs"], exported["successes"]) == (True, 2, 1)
-    assert (imported["verified"], imported["code"]) == (False, "w = Wavelet()\nc = Contour(w, ContourBy=array, Isosurfaces=[level])\n")
+    assert (imported["verified"], imported["code"]) == (
+        False,
+        "w = Wavelet()\nc = Contour(w, ContourBy=array, Isosurfaces=[level])\n",
+    )
     paraview.by_hand("bridge.call('delete_recipe', name='Shell')")
 
 

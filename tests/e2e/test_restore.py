@@ -11,12 +11,24 @@ def texts(result):
 
 
 def test_changes_in_words_and_as_data(wire):
-    assert texts(wire.run("w = Wavelet(); c = Contour(w, Isosurfaces=[100]); Show(w)"))[:3] == ["added Wavelet1", "added Contour1", "showed Wavelet1"]
+    assert texts(wire.run("w = Wavelet(); c = Contour(w, Isosurfaces=[100]); Show(w)"))[:3] == [
+        "added Wavelet1",
+        "added Contour1",
+        "showed Wavelet1",
+    ]
     [change] = wire.run("c.Isosurfaces = [150]")["changes"]
-    assert change == {"kind": "changed", "subject": "Contour1", "property": "Isosurfaces", "old": 100, "new": 150,
-                      "text": "Contour1.Isosurfaces 100 → 150"}
+    assert change == {
+        "kind": "changed",
+        "subject": "Contour1",
+        "property": "Isosurfaces",
+        "old": 100,
+        "new": 150,
+        "text": "Contour1.Isosurfaces 100 → 150",
+    }
     assert texts(wire.run("Hide(w)")) == ["hid Wavelet1"]
-    assert texts(wire.run("c.PointMergeMethod.Divisions = [9, 9, 9]"))[0].startswith("Contour1.PointMergeMethod.Divisions")
+    assert texts(wire.run("c.PointMergeMethod.Divisions = [9, 9, 9]"))[0].startswith(
+        "Contour1.PointMergeMethod.Divisions"
+    )
 
 
 def test_undo_redo_and_branches(wire):
@@ -74,7 +86,9 @@ def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
 
 def test_rollback_is_all_or_nothing(wire, tmp_path):
     wire.run("ball = Sphere(); n = 1")
-    result = wire.attempt(f"n = 2; ball.Radius = 9; Show(Cone()); open({str(tmp_path / 'x')!r}, 'w').close(); 1 / 0", on_error="rollback")
+    result = wire.attempt(
+        f"n = 2; ball.Radius = 9; Show(Cone()); open({str(tmp_path / 'x')!r}, 'w').close(); 1 / 0", on_error="rollback"
+    )
     assert result["rolled_back"] and result["changes"] == [] and not (tmp_path / "x").exists()
     assert (wire.value("n, ball.Radius"), wire.sources()) == ("(1, 0.5)", ["Sphere1"])
 
@@ -105,7 +119,10 @@ def test_failed_restore_leaves_the_pipeline_as_it_was(paraview, wire):
     wire.run("s = Sphere(); c = Cone()")
     step = wire.run("s.Radius = 2; Delete(c); Box()")
     before = paraview.by_hand("oracle.state()")
-    paraview.by_hand("p = FindSource('Sphere1').SMProxy.GetProperty('Radius'); tag = p.AddObserver('ModifiedEvent', lambda *_: p.SetElement(0, 2))")
+    paraview.by_hand(
+        "p = FindSource('Sphere1').SMProxy.GetProperty('Radius'); "
+        "tag = p.AddObserver('ModifiedEvent', lambda *_: p.SetElement(0, 2))"
+    )
     result = wire.call("restore_snapshot", entry_id=step["entry_id"])
     assert not result["ok"] and "Sphere1.Radius is 2, not 0.5" in result["error"]
     assert paraview.by_hand("oracle.state()") == before
@@ -118,16 +135,25 @@ def test_failed_restore_leaves_the_pipeline_as_it_was(paraview, wire):
 def test_files_are_put_back_when_asked(paraview, wire, tmp_path):
     note, mesh, shared = (tmp_path / name for name in ("note.txt", "mesh.vtm", "shared.txt"))
     note.write_text("old")
-    step = wire.run(f"""import pathlib
+    step = wire.run(
+        f"""import pathlib
 pathlib.Path({str(note)!r}).write_text('new'); open({str(shared)!r}, 'w').close()
-SaveData({str(mesh)!r}, GroupDatasets(Input=[Sphere()]))""")
+SaveData({str(mesh)!r}, GroupDatasets(Input=[Sphere()]))"""
+    )
     actions = {os.path.relpath(file["path"], tmp_path): file["action"] for file in step["files"]}
-    assert (actions["note.txt"], actions["mesh.vtm"]) == ("overwritten", "created") and any(name.startswith("mesh/") for name in actions)
+    assert (actions["note.txt"], actions["mesh.vtm"]) == ("overwritten", "created") and any(
+        name.startswith("mesh/") for name in actions
+    )
     assert wire.history()[-1]["files"] == step["files"]
     shared.write_text("someone else's")
 
     [skipped] = wire.call("undo", files=True)["files_skipped"]
-    assert (skipped["path"], shared.read_text(), note.read_text(), mesh.exists()) == (str(shared), "someone else's", "old", False)
+    assert (skipped["path"], shared.read_text(), note.read_text(), mesh.exists()) == (
+        str(shared),
+        "someone else's",
+        "old",
+        False,
+    )
     wire.call("redo", files=True)
     assert (note.read_text(), mesh.exists()) == ("new", True)
     wire.call("undo")
@@ -152,12 +178,22 @@ def test_smstate_strategy_and_off(home):
         first = wire.run("s = Sphere(Radius=2); Show(s)")
         second = wire.run("Show(Cone())")
         assert not wire.restore(second)["exact"]
-        assert wire.value("FindSource('Sphere1').Radius, len(GetSources()), len(GetViews()), len(GetLayouts()), 's' in dir()") == "(2.0, 1, 1, 1, False)"
+        assert (
+            wire.value(
+                "FindSource('Sphere1').Radius, len(GetSources()), len(GetViews()), len(GetLayouts()), 's' in dir()"
+            )
+            == "(2.0, 1, 1, 1, False)"
+        )
         assert [entry["id"] for entry in wire.history()][:-1] == [first["entry_id"]]
 
-        wire.run("from paraview import smstate; sort = smstate.get_producers; smstate.__dict__['sorted'] = lambda *a, **k: 1 / 0")
+        wire.run(
+            "from paraview import smstate; sort = smstate.get_producers; "
+            "smstate.__dict__['sorted'] = lambda *a, **k: 1 / 0"
+        )
         broken = wire.run("del smstate.sorted; print(servermanager.vtkSMTrace.GetActiveTracer())")
-        assert not broken["has_snapshot"] and "ZeroDivisionError" in broken["notices"][0] and broken["stdout"] == "None\n"
+        assert (
+            not broken["has_snapshot"] and "ZeroDivisionError" in broken["notices"][0] and broken["stdout"] == "None\n"
+        )
         assert "ZeroDivisionError" in wire.history()[-1]["no_snapshot"]
         assert wire.run("pass")["has_snapshot"]
     with ParaView(home, "--headless", PARAVIEW_MCP_SNAPSHOTS="off") as paraview:

@@ -27,7 +27,11 @@ def test_output_traceback_and_entry(wire):
 def test_looking_is_logged_and_changes_nothing(paraview, wire):
     wire.run("Show(Sphere()); c = Clip()")
     before = paraview.by_hand("oracle.state()")
-    for command, params in (("inspect_pipeline", {}), ("inspect_pipeline", {"source": "Clip1"}), ("capture_screenshot", {})):
+    for command, params in (
+        ("inspect_pipeline", {}),
+        ("inspect_pipeline", {"source": "Clip1"}),
+        ("capture_screenshot", {}),
+    ):
         wire.call(command, **params)
     assert paraview.by_hand("oracle.state()") == before
     assert [entry["has_snapshot"] for entry in wire.history()] == [True, False, False, False]
@@ -36,26 +40,35 @@ def test_looking_is_logged_and_changes_nothing(paraview, wire):
 def test_python_shell_calls_the_same_commands(paraview, wire):
     step = paraview.by_hand("bridge.execute_python('Cone(); 7')")
     assert step["value"] == "7"
-    assert paraview.by_hand("bridge.inspect_pipeline()['count'], bridge.capture_screenshot(64, 48)['format']") == [1, "png"]
+    assert paraview.by_hand("bridge.inspect_pipeline()['count'], bridge.capture_screenshot(64, 48)['format']") == [
+        1,
+        "png",
+    ]
     assert paraview.by_hand("bridge.get_history()['history'][0]['client']") == "analyst"
-    assert paraview.by_hand(f"bridge.restore_snapshot({step['entry_id']})['ok'], bridge.undo()['ok'], bridge.redo()['ok']") == [True] * 3
+    assert (
+        paraview.by_hand(f"bridge.restore_snapshot({step['entry_id']})['ok'], bridge.undo()['ok'], bridge.redo()['ok']")
+        == [True] * 3
+    )
     assert len(paraview.by_hand("bridge.list_branches()['branches']")) == 1
     assert "CLIENT_BUSY" in wire.attempt("import paraview_mcp_bridge as b; b.undo()")["error"]
 
 
-@pytest.mark.parametrize("code, error", [
-    ("import sys; sys.exit(3)", "SystemExit: 3"),
-    ("exit()", "SystemExit"),
-    ("raise KeyboardInterrupt", "KeyboardInterrupt"),
-    ("input('?')", "cannot read input"),
-    ("assert 1==2", "assert 1==2"),
-    ("class E(Exception):\n def __str__(self): raise ValueError\nraise E()", "E: (its message cannot be printed)"),
-    ("def f(): f()\nf()", "RecursionError"),
-    ("Interact()", "never return"),
-    ("Slice(Sphere()).SliceType.Origin = [0, 0, float('nan')]", "cannot be NaN"),
-    ("raise ValueError('\\ud800\\0')", "ValueError"),
-    ("import sys; sys.stdout.close(); sys.stderr = None; 1 / 0", "ZeroDivisionError"),
-])
+@pytest.mark.parametrize(
+    "code, error",
+    [
+        ("import sys; sys.exit(3)", "SystemExit: 3"),
+        ("exit()", "SystemExit"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ("input('?')", "cannot read input"),
+        ("assert 1==2", "assert 1==2"),
+        ("class E(Exception):\n def __str__(self): raise ValueError\nraise E()", "E: (its message cannot be printed)"),
+        ("def f(): f()\nf()", "RecursionError"),
+        ("Interact()", "never return"),
+        ("Slice(Sphere()).SliceType.Origin = [0, 0, float('nan')]", "cannot be NaN"),
+        ("raise ValueError('\\ud800\\0')", "ValueError"),
+        ("import sys; sys.stdout.close(); sys.stderr = None; 1 / 0", "ZeroDivisionError"),
+    ],
+)
 def test_accident_is_reported_with_its_output(wire, code, error):
     result = wire.attempt("print('so far')\n" + code)
     assert not result["ok"] and error in result["error"]
@@ -65,7 +78,10 @@ def test_accident_is_reported_with_its_output(wire, code, error):
 
 
 def test_awkward_text(wire):
-    assert wire.run("import sys; sys.stdout.buffer.write(b'\\xff raw'); sys.stdout.close(); print('!')")["stdout"] == "\ufffd raw!\n"
+    assert (
+        wire.run("import sys; sys.stdout.buffer.write(b'\\xff raw'); sys.stdout.close(); print('!')")["stdout"]
+        == "\ufffd raw!\n"
+    )
     assert wire.run("print('a\\0b', '\ud800')")["stdout"] == "a\0b \\ud800\n"
     assert "null bytes" in wire.attempt("x = 1\0")["error"]
     assert wire.history()[-1]["code"] == "x = 1\0"
@@ -103,16 +119,20 @@ def test_session_can_be_replaced(paraview, wire, tmp_path, action, by):
     assert wire.sources() == ["Sphere1"]
 
 
-@pytest.mark.parametrize("command, params, cause", [
-    ("execute_python", {}, "'code' must be a string"),
-    ("execute_python", {"code": "1", "timeout_s": "soon"}, "'timeout_s'"),
-    ("execute_python", {"code": "1", "on_error": "retry"}, "keep, rollback"),
-    ("execute_python", {"code": "#" * (5 << 20)}, "4 MiB"),
-    ("restore_snapshot", {"entry_id": "1"}, "'entry_id'"),
-    ("get_history", {"scope": 3}, "'scope'"),
-    ("inspect_pipeline", {"source": "nothing"}, "no source 'nothing'"),
-    *[("capture_screenshot", {"width": size}, "from 1 to 8192") for size in (0, -1, 20000, 1.5)],
-], ids=lambda value: str(value)[:30])
+@pytest.mark.parametrize(
+    "command, params, cause",
+    [
+        ("execute_python", {}, "'code' must be a string"),
+        ("execute_python", {"code": "1", "timeout_s": "soon"}, "'timeout_s'"),
+        ("execute_python", {"code": "1", "on_error": "retry"}, "keep, rollback"),
+        ("execute_python", {"code": "#" * (5 << 20)}, "4 MiB"),
+        ("restore_snapshot", {"entry_id": "1"}, "'entry_id'"),
+        ("get_history", {"scope": 3}, "'scope'"),
+        ("inspect_pipeline", {"source": "nothing"}, "no source 'nothing'"),
+        *[("capture_screenshot", {"width": size}, "from 1 to 8192") for size in (0, -1, 20000, 1.5)],
+    ],
+    ids=lambda value: str(value)[:30],
+)
 def test_bad_parameters_are_named(wire, command, params, cause):
     with pytest.raises(WireError, match="INVALID_PARAMS") as error:
         wire.call(command, **params)

@@ -12,13 +12,16 @@ ENDLESS = {
     "catching": "while True:\n try:\n  while True: pass\n except Exception: pass",
     "catching all": "import time\nwhile True:\n try: time.sleep(100)\n except: pass",
 }
-ANIMATION = "s = Sphere(); Show(s); scene = GetAnimationScene(); scene.PlayMode = 'Sequence'; scene.NumberOfFrames = {}; scene.Play()"
+ANIMATION = """s = Sphere(); Show(s); scene = GetAnimationScene()
+scene.PlayMode = 'Sequence'; scene.NumberOfFrames = {}; scene.Play()"""
 
 
 @pytest.mark.parametrize("way", ["timeout", "cancel", "button"])
 @pytest.mark.parametrize("kind", ENDLESS)
 def test_endless_step_is_stopped(paraview, wire, kind, way):
-    request = wire.send("execute_python", code="print('began')\n" + ENDLESS[kind], **({"timeout_s": 0.3} if way == "timeout" else {}))
+    request = wire.send(
+        "execute_python", code="print('began')\n" + ENDLESS[kind], **({"timeout_s": 0.3} if way == "timeout" else {})
+    )
     if way != "timeout":
         other = paraview.connect()
         running = other.wait_until_running()
@@ -30,24 +33,35 @@ def test_endless_step_is_stopped(paraview, wire, kind, way):
             x, y = paraview.ui("centre", PANEL + "/ParaViewMCPStopStep")
             subprocess.run(["xdotool", "mousemove", str(x), str(y), "click", "1"], check=True)
     result = wire.result(request)
-    assert (result["ok"], result["stdout"], result["status"]) == (False, "began\n", "timeout" if way == "timeout" else "cancelled")
+    assert (result["ok"], result["stdout"], result["status"]) == (
+        False,
+        "began\n",
+        "timeout" if way == "timeout" else "cancelled",
+    )
     assert wire.value("sum(range(4))") == "6"
 
 
 def test_filter_is_aborted_and_runs_whole_afterwards(wire):
     wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumIterations=5000)")
     assert wire.attempt("m.UpdatePipeline()", timeout_s=0.3)["status"] == "timeout"
-    assert wire.value("m.WholeExtent = [0, 9, 0, 9, 0, 0]; m.UpdatePipeline(); m.GetDataInformation().GetNumberOfPoints()") == "100"
+    assert (
+        wire.value("m.WholeExtent = [0, 9, 0, 9, 0, 0]; m.UpdatePipeline(); m.GetDataInformation().GetNumberOfPoints()")
+        == "100"
+    )
 
 
 def test_stopped_filter_is_hidden_so_that_no_render_runs_it(wire):
     wire.run("m = Mandelbrot(); Show(Outline(m)); Show(Sphere())")
     stopped = wire.attempt("m.WholeExtent = [0, 3000, 0, 3000, 0, 0]; m.MaximumIterations = 5000", timeout_s=0.3)
     assert stopped["status"] == "timeout" and stopped["hints"][0].endswith("again: Outline1")
-    assert wire.value("Render(); [GetRepresentation(s).Visibility for s in list(GetSources().values())[1:]]") == "[0, 1]"
+    assert (
+        wire.value("Render(); [GetRepresentation(s).Visibility for s in list(GetSources().values())[1:]]") == "[0, 1]"
+    )
 
 
-@pytest.mark.parametrize("wait", ["threading.Event().wait()", "os.read(os.pipe()[0], 1)", "subprocess.run(['sleep', '999'])"])
+@pytest.mark.parametrize(
+    "wait", ["threading.Event().wait()", "os.read(os.pipe()[0], 1)", "subprocess.run(['sleep', '999'])"]
+)
 def test_blocked_step_is_stopped(wire, wait):
     assert wire.attempt(f"import os, subprocess, threading; {wait}", timeout_s=0.3)["status"] == "timeout"
 

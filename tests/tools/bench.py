@@ -46,7 +46,9 @@ def ratio(name, first, second, times, most):
 
 def stored_bytes(home):
     with sqlite3.connect(home / "history.db") as database:
-        pages, free, size = (database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size"))
+        pages, free, size = (
+            database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+        )
         return (pages - free) * size - database.execute("SELECT total(length(data)) FROM pictures").fetchone()[0]
 
 
@@ -76,6 +78,7 @@ def snapshots(folder):
         def timed():
             step = wire.run("FindSource('Slice9').SliceType.Origin = [45, 0, 0]; Render()")
             return once(lambda: (wire.restore(step), wire.run("Render()") if times > 1 else None))
+
         return statistics.median(timed() for _ in range(times))
 
     with ParaView(folder / "slow", PARAVIEW_MCP_SNAPSHOTS="smstate") as paraview:
@@ -84,14 +87,27 @@ def snapshots(folder):
     with ParaView(folder / "native") as paraview:
         wire = settled(paraview.connect(), SLICES)
         fast_pass = median(lambda: wire.run("pass"), 1000)
-        report("pass, against smstate", slow_pass / fast_pass, "x faster", least=500, detail=f"{fast_pass:.2f} ms against {slow_pass:,.0f} ms")
+        report(
+            "pass, against smstate",
+            slow_pass / fast_pass,
+            "x faster",
+            least=500,
+            detail=f"{fast_pass:.2f} ms against {slow_pass:,.0f} ms",
+        )
         paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")
         fast_restore = restore_time(wire, 7)
-        report("restore with its render, against smstate without", slow_restore / fast_restore, "x faster", least=25,
-               detail=f"{fast_restore:.0f} ms against {slow_restore:,.0f} ms")
+        report(
+            "restore with its render, against smstate without",
+            slow_restore / fast_restore,
+            "x faster",
+            least=25,
+            detail=f"{fast_restore:.0f} ms against {slow_restore:,.0f} ms",
+        )
         report("upstream filters run again", len(paraview.by_hand("runs")), "times", most=0)
         places = iter(range(41, 60))
-        by_hand = median(lambda: paraview.by_hand(f"FindSource('Slice9').SliceType.Origin = [{next(places)}, 0, 0]; Render()"), 7)
+        by_hand = median(
+            lambda: paraview.by_hand(f"FindSource('Slice9').SliceType.Origin = [{next(places)}, 0, 0]; Render()"), 7
+        )
         report("restore, against the edit by hand", fast_restore / by_hand, "x", detail=f"against {by_hand:.0f} ms")
         report("inspection of ten sources", median(lambda: wire.call("inspect_pipeline"), 21), "ms", most=50)
         wire.run("d = GetDisplayProperties(FindSource('Slice9'))")
@@ -116,7 +132,13 @@ def scaling(folder):
 
         pairs = [(once(lambda: many.run("pass")), from_ten_entries()) for _ in range(400)]
         late, early = (statistics.median(column) for column in zip(*pairs))
-        report("pass at 10,000 entries, against about 10", late / early, "x", most=1.2, detail=f"{late:.2f} ms against {early:.2f} ms")
+        report(
+            "pass at 10,000 entries, against about 10",
+            late / early,
+            "x",
+            most=1.2,
+            detail=f"{late:.2f} ms against {early:.2f} ms",
+        )
         settled(many, "for i in range(99): Show(Sphere(Center=[i, 0, 0]))")
         ratio("pass with 100 sources, against 1", lambda: many.run("pass"), lambda: one.run("pass"), 50, most=2)
 
@@ -128,9 +150,11 @@ def panel(folder):
         paraview.ui("invoke", "ParaViewMCPDock", slot="hide")
         with sqlite3.connect(paraview.home / "history.db") as database:  # 50,000 copies of that step.
             columns = [row[1] for row in database.execute("PRAGMA table_info(steps)") if row[1] not in ("id", "parent")]
-            database.execute(f"""INSERT INTO steps(id, parent, {', '.join(columns)})
+            database.execute(
+                f"""INSERT INTO steps(id, parent, {', '.join(columns)})
                 WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
-                SELECT i, i - 1, {', '.join(columns)} FROM n, steps WHERE id = 2""")
+                SELECT i, i - 1, {', '.join(columns)} FROM n, steps WHERE id = 2"""
+            )
         wire.restore({"entry_id": 50_000}, "after")
         time.sleep(1)
         before = resident_megabytes(paraview.pid)
@@ -138,19 +162,27 @@ def panel(folder):
         for pixels in (60, 700):
             frames = sorted(paraview.ui("time_scrolling", "@popup/StepList", pixels=pixels))
             report(f"panel: a frame, scrolling {pixels} px (95th percentile)", frames[189], "ms", most=16)
-        searches = [paraview.ui("time_search", "@popup/HistoryView", text=text) for text in ("radius", "nowhere", "sphere now", "s")]
+        searches = [
+            paraview.ui("time_search", "@popup/HistoryView", text=text)
+            for text in ("radius", "nowhere", "sphere now", "s")
+        ]
         report("panel: slowest of four searches", max(searches), "ms", most=100)
         report("panel: memory", resident_megabytes(paraview.pid) - before, "MB", most=50)
 
 
 def data_size(folder):
-    with harness.pvserver(folder / "a") as (small_port, _), harness.pvserver(folder / "b") as (large_port, _), \
-            ParaView(folder / "a", arguments=[f"--url=cs://127.0.0.1:{small_port}"]) as small, \
-            ParaView(folder / "b", arguments=[f"--url=cs://127.0.0.1:{large_port}"]) as large:
+    with harness.pvserver(folder / "a") as (small_port, _), harness.pvserver(folder / "b") as (large_port, _), ParaView(
+        folder / "a", arguments=[f"--url=cs://127.0.0.1:{small_port}"]
+    ) as small, ParaView(folder / "b", arguments=[f"--url=cs://127.0.0.1:{large_port}"]) as large:
         scene = "w = Wavelet(WholeExtent=[0, {}] * 3); d = Show(w); Render()"
         few, many = settled(small.connect(), scene.format(21)), settled(large.connect(), scene.format(464))
-        for name, action in (("snapshot", lambda wire: wire.call("verify_snapshot")), ("inspection", lambda wire: wire.call("inspect_pipeline"))):
-            ratio(f"{name} on 2 ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), 5, most=1.2)
+        for name, action in (
+            ("snapshot", lambda wire: wire.call("verify_snapshot")),
+            ("inspection", lambda wire: wire.call("inspect_pipeline")),
+        ):
+            ratio(
+                f"{name} on 2 ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), 5, most=1.2
+            )
         log = folder / "runs"
         script = f"open({str(log)!r}, 'a').write('.')"
         many.run(f"p = ProgrammableFilter(w, Script={script!r}); d = Show(p); Render()")
@@ -164,7 +196,11 @@ def data_size(folder):
 def stopping(folder):
     with ParaView(folder / "home") as paraview:
         wire, other, waits = paraview.connect(), paraview.connect(), []
-        for code in ("while True: pass", "import time; time.sleep(99)", "import time\nwhile True:\n try: time.sleep(99)\n except: pass"):
+        for code in (
+            "while True: pass",
+            "import time; time.sleep(99)",
+            "import time\nwhile True:\n try: time.sleep(99)\n except: pass",
+        ):
             request = wire.send("execute_python", code=code)
             other.wait_until_running()
             waits.append(once(lambda: (other.call("cancel"), wire.result(request))))
@@ -180,10 +216,23 @@ def soak(folder):
         wire = paraview.connect(client=f"soak{number}", session=os.urandom(4).hex())
         for index in range(count):
             kind = index % 50
-            reply = (wire.call("capture_screenshot", width=64, height=48) if index % 250 == 0 else wire.call("undo") if kind == 1
-                     else wire.call("inspect_pipeline") if kind < 8 else wire.call("get_history", limit=5) if kind < 12
-                     else wire.attempt("1 / 0") if kind < 16 else wire.run(f"s.Radius = {index + 1}") if kind < 20
-                     else wire.run("Delete(Cone())") if index % 250 == 20 else wire.run(f"print('x' * 500); {index}"))
+            reply = (
+                wire.call("capture_screenshot", width=64, height=48)
+                if index % 250 == 0
+                else wire.call("undo")
+                if kind == 1
+                else wire.call("inspect_pipeline")
+                if kind < 8
+                else wire.call("get_history", limit=5)
+                if kind < 12
+                else wire.attempt("1 / 0")
+                if kind < 16
+                else wire.run(f"s.Radius = {index + 1}")
+                if kind < 20
+                else wire.run("Delete(Cone())")
+                if index % 250 == 20
+                else wire.run(f"print('x' * 500); {index}")
+            )
             answered.append(reply is not None)
 
     def phase(count):
@@ -204,7 +253,9 @@ def soak(folder):
 
 
 def main():
-    benchmarks = {function.__name__: function for function in (server, snapshots, scaling, panel, data_size, stopping, soak)}
+    benchmarks = {
+        function.__name__: function for function in (server, snapshots, scaling, panel, data_size, stopping, soak)
+    }
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")
     with harness.desktop():

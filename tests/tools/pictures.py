@@ -15,11 +15,14 @@ def story(paraview, mcp):
         time.sleep(2)  # The thumbnail is made when ParaView is idle.
         return {"entry_id": int(text.split()[1])}
 
-    step("Show three isosurfaces", """wavelet = Wavelet(WholeExtent=[-40, 40] * 3, XMag=2, YMag=3, ZMag=1)
+    step(
+        "Show three isosurfaces",
+        """wavelet = Wavelet(WholeExtent=[-40, 40] * 3, XMag=2, YMag=3, ZMag=1)
 Show(wavelet)
 shells = Contour(wavelet, Isosurfaces=[130, 180, 230], ComputeScalars=1)
 ColorBy(Show(shells), ('POINTS', 'RTData'))
-GetActiveCamera().Azimuth(-55); GetActiveCamera().Elevation(20); ResetCamera()""")
+GetActiveCamera().Azimuth(-55); GetActiveCamera().Elevation(20); ResetCamera()""",
+    )
     step("Try a wireframe", "GetDisplayProperties(shells).Representation = 'Wireframe'")
     mcp.text("restore", action="undo")
     time.sleep(2)
@@ -42,7 +45,9 @@ def main(docs, review):
                 paraview.ui("theme", dark=theme == "dark")
                 grab(PANEL, review / f"{name}-{width}-{theme}.png")
 
-    with harness.desktop(), tempfile.TemporaryDirectory() as folder, ParaView(pathlib.Path(folder) / "home") as paraview, Mcp(paraview.home) as mcp:
+    with harness.desktop(), tempfile.TemporaryDirectory() as folder, ParaView(
+        pathlib.Path(folder) / "home"
+    ) as paraview, Mcp(paraview.home) as mcp:
         paraview.ui("resize", width=1440, height=860)
         sheet("0")
         cut = story(paraview, mcp)

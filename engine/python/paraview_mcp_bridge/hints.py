@@ -54,7 +54,9 @@ def explain_access(proxy: Any, name: str, value: object) -> list[str]:
         # Names from ParaView's XML, as its C++ and its state files spell them, differ from Python's.
         known = proxy.SMProxy.GetProperty(name)
         spelling = f" Python calls it '{re.sub(r'[^A-Za-z0-9_]', '', known.GetXMLLabel())}'." if known else ""
-        version = ".".join(str(getattr(servermanager.vtkSMProxyManager, f"GetVersion{part}")()) for part in ("Major", "Minor"))
+        version = ".".join(
+            str(getattr(servermanager.vtkSMProxyManager, f"GetVersion{part}")()) for part in ("Major", "Minor")
+        )
         return [f"{kind} has no property '{name}' in ParaView {version}.{spelling}" + offer(name, properties)]
     available = getattr(proxy.GetProperty(name), "Available", None)
     if available and isinstance(value, str):

@@ -16,7 +16,9 @@ ASSOCIATIONS = {"points": 0, "cells": 1, "rows": 6}
 def count_in_bins(source: Any, array: str, association: str, component: int, bins: int) -> list[int]:
     histogram = servermanager.ProxyManager().NewProxy("filters", "ExtractHistogram")
     histogram.GetProperty("Input").AddInputConnection(source, 0)
-    servermanager.vtkSMPropertyHelper(histogram, "SelectInputArray").SetInputArrayToProcess(ASSOCIATIONS[association], array)
+    servermanager.vtkSMPropertyHelper(histogram, "SelectInputArray").SetInputArrayToProcess(
+        ASSOCIATIONS[association], array
+    )
     servermanager.vtkSMPropertyHelper(histogram, "Component").Set(component)
     servermanager.vtkSMPropertyHelper(histogram, "BinCount").Set(bins)
     histogram.UpdateVTKObjects()
@@ -28,11 +30,15 @@ def count_in_bins(source: Any, array: str, association: str, component: int, bin
         histogram.GetProperty("Input").RemoveAllProxies()
 
 
-def statistics(source: int, arrays: dict[str, Any], array: str, association: str, component: int, bins: int) -> dict[str, Any]:
+def statistics(
+    source: int, arrays: dict[str, Any], array: str, association: str, component: int, bins: int
+) -> dict[str, Any]:
     groups = [group for group in ASSOCIATIONS if association in ("any", group) and group in arrays]
     group = next((group for group in groups if array in arrays[group]), None)
     if group is None:
-        raise ValueError(f"there is no array '{array}'." + hints.offer(array, (name for g in groups for name in arrays[g])))
+        raise ValueError(
+            f"there is no array '{array}'." + hints.offer(array, (name for g in groups for name in arrays[g]))
+        )
     proxy = servermanager.ActiveConnection.Session.GetRemoteObject(source)
     information = proxy.GetDataInformation().GetArrayInformation(array, ASSOCIATIONS[group])
     components = information.GetNumberOfComponents()
@@ -63,5 +69,5 @@ def statistics(source: int, arrays: dict[str, Any], array: str, association: str
         "range": [low, high],
         "percentiles": {f"{percent:02}": percentile(percent) for percent in PERCENTILES},
         "bin_edges": [value_at(index / bins) for index in range(bins + 1)],
-        "bin_counts": [sum(counts[start:start + per_bin]) for start in range(0, len(counts), per_bin)],
+        "bin_counts": [sum(counts[start : start + per_bin]) for start in range(0, len(counts), per_bin)],
     }

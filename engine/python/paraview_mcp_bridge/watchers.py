@@ -11,7 +11,15 @@ from paraview import servermanager, simple
 
 from . import compat, hints, host
 
-WRITING_FUNCTIONS = ("SaveData", "CreateWriter", "SaveScreenshot", "SaveAnimation", "ExportView", "SaveState", "WriteImage")
+WRITING_FUNCTIONS = (
+    "SaveData",
+    "CreateWriter",
+    "SaveScreenshot",
+    "SaveAnimation",
+    "ExportView",
+    "SaveState",
+    "WriteImage",
+)
 
 _noticed: list[str] | None = None
 
