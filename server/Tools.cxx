@@ -124,9 +124,9 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
 
   std::vector<Tool> tools{
       tool("execute_paraview_code", Effect::RunsCode,
-           "Run Python in the live ParaView as one recorded step. All of paraview.simple is imported, and variables "
-           "last "
-           "between calls. Returns the output, the value of a last expression, what changed, VTK's messages and hints.",
+           "Run Python in the live ParaView as one recorded step. All of paraview.simple is imported, and "
+           "variables last between calls. Returns the output, the value of a last expression, what changed, "
+           "VTK's messages and hints.",
            {{"code", typed("string", "Python source.")},
             {"title", typed("string", "A few words on its purpose, for the history.")},
             {"on_error", onError},
@@ -135,8 +135,7 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
            {"code"}, forward(link, "execute_python", presentStep)),
       tool("get_pipeline_info", Effect::Reads,
            "Describe the pipeline: sources, inputs, non-default properties, data sizes, bounds, arrays with ranges, "
-           "and what "
-           "each view shows. Runs no filter.",
+           "and what each view shows. Runs no filter.",
            {{"source", typed("string", "The name of one source, to get it in full.")}}, {},
            forward(link, "inspect_pipeline", presentData, {{"max_bytes", kTextBytes - 100}})),
       tool("get_screenshot", Effect::Reads, "Take a picture of a view, leaving it as it was.",
@@ -147,8 +146,8 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
             {"widgets", typed("boolean", "Include 3D widgets.")}},
            {}, with(screenshot)),
       tool("open_data", Effect::RunsCode,
-           "Open a data file, table or numbered series with the right reader, as the variable `reader`, and describe "
-           "it.",
+           "Open a data file, table or numbered series with the right reader, as the variable `reader`, "
+           "and describe it.",
            {{"path", typed("string", "A file, or a pattern with * for a series.")},
             {"series", typed("boolean", "Open the file together with its numbered siblings.")},
             {"show", typed("boolean", "Show it in the render view. Default: yes, except for tables.")},
@@ -165,8 +164,7 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
            {"array"}, forward(link, "array_statistics", presentData)),
       tool("search_docs", Effect::Reads,
            "Search this ParaView's sources, filters, readers, writers, views, display properties, functions and color "
-           "presets, "
-           "and the analyst's recipes. The best match comes with its properties, defaults and allowed values.",
+           "presets, and the analyst's recipes. The best match comes with its properties, defaults and allowed values.",
            {{"query", typed("string", "What you want to do, or an exact name.")},
             {"limit", {{"type", "integer"}, {"default", 6}}}},
            {"query"}, forward(link, "search_docs", presentSearch)),
@@ -193,8 +191,7 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
            forward(link, "compare_steps", presentChanges)),
       tool("restore", Effect::Moves,
            "Undo, redo, or take the scene to before or after any step, exactly. Nothing is lost: later steps stay as a "
-           "branch, "
-           "and a restore can be undone. Undo also takes back the analyst's steps.",
+           "branch, and a restore can be undone. Undo also takes back the analyst's steps.",
            {{"action", {{"type", "string"}, {"enum", {"undo", "redo", "before", "after"}}}},
             {"step", typed("integer", "The step's id, for before and after.")},
             {"steps", typed("integer", "How many to undo or redo. Default 1.")},
@@ -218,8 +215,7 @@ std::string makeInstructions(bool basic) {
       "You drive a live ParaView that an analyst shares. Every call is recorded for them to review.\n"
       "- Start with get_pipeline_info: it has the names, arrays and ranges. Do not guess them.\n"
       "- Work in small steps with execute_paraview_code, each with a title. paraview.simple is imported and variables "
-      "last. "
-      "Get existing objects with FindSource(name), GetActiveView() and GetDisplayProperties(source).\n"
+      "last. Get existing objects with FindSource(name), GetActiveView() and GetDisplayProperties(source).\n"
       "- A new filter is invisible until Show(filter); Hide(its input) if that covers it. ResetCamera() frames the "
       "scene.\n"
       "- ParaView reports many mistakes as success. Read each reply's Changes, VTK and Hint lines, and mend what they "

@@ -212,28 +212,26 @@ def stopping(folder):
 
 
 def soak(folder):
+    def command(wire, index):
+        kind = index % 50
+        if index % 250 == 0:
+            return wire.call("capture_screenshot", width=64, height=48)
+        if index % 250 == 20:
+            return wire.run("Delete(Cone())")
+        if kind == 1:
+            return wire.call("undo")
+        if kind < 8:
+            return wire.call("inspect_pipeline")
+        if kind < 12:
+            return wire.call("get_history", limit=5)
+        if kind < 16:
+            return wire.attempt("1 / 0")
+        return wire.run(f"s.Radius = {index + 1}" if kind < 20 else f"print('x' * 500); {index}")
+
     def work(number, count):
         wire = paraview.connect(client=f"soak{number}", session=os.urandom(4).hex())
         for index in range(count):
-            kind = index % 50
-            reply = (
-                wire.call("capture_screenshot", width=64, height=48)
-                if index % 250 == 0
-                else wire.call("undo")
-                if kind == 1
-                else wire.call("inspect_pipeline")
-                if kind < 8
-                else wire.call("get_history", limit=5)
-                if kind < 12
-                else wire.attempt("1 / 0")
-                if kind < 16
-                else wire.run(f"s.Radius = {index + 1}")
-                if kind < 20
-                else wire.run("Delete(Cone())")
-                if index % 250 == 20
-                else wire.run(f"print('x' * 500); {index}")
-            )
-            answered.append(reply is not None)
+            answered.append(command(wire, index) is not None)
 
     def phase(count):
         threads = [threading.Thread(target=work, args=(number, count)) for number in range(4)]
