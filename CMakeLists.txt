@@ -5,6 +5,8 @@ project(ParaViewMCP VERSION 1.0.0 LANGUAGES CXX
 option(PVMCP_BUILD_PLUGIN "Build the parts that need the ParaView SDK" ON)
 option(PVMCP_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(PVMCP_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+# Most of the time for a file goes on the templates of JSON, Qt and VTK, which its neighbours share.
+option(CMAKE_UNITY_BUILD "Compile several files at once: much faster for a whole build, slower for one edit" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -16,6 +18,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 9)
 # A plugin with an undefined symbol fails to load without a word.
 string(APPEND CMAKE_MODULE_LINKER_FLAGS " -Wl,--no-undefined")
 

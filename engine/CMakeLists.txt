@@ -10,6 +10,8 @@ target_include_directories(pvmcp_engine SYSTEM PUBLIC "${PYBIND11_INCLUDE_DIR}")
 
 set(modules __init__ compat hints host measure namespace runner scripts services streams watchers)
 list(JOIN modules "," module_list)
-set_source_files_properties(PythonBridge.cxx PROPERTIES COMPILE_DEFINITIONS PVMCP_PYTHON_MODULES="${module_list}")
+set_source_files_properties(PythonBridge.cxx PROPERTIES
+  COMPILE_DEFINITIONS PVMCP_PYTHON_MODULES="${module_list}"
+  SKIP_UNITY_BUILD_INCLUSION ON) # pybind11 must not meet vtkPython.h.
 list(TRANSFORM modules REPLACE ".+" "python/paraview_mcp_bridge/\\0.py")
 pvmcp_embed(pvmcp_engine EngineResources.h pythonFile python/importer.py ${modules})

@@ -27,6 +27,8 @@ std::string tidied(std::string text) {
   return headAndTail(replaced(trimmed(text), " : ", ": "), kLongestMessage);
 }
 
+} // namespace
+
 class CapturingWindow : public vtkOutputWindow {
 public:
   static CapturingWindow* New() { VTK_STANDARD_NEW_BODY(CapturingWindow); }
@@ -64,8 +66,6 @@ private:
 
   std::string lastLogged;
 };
-
-} // namespace
 
 struct MessageCapture::Internals {
   vtkSmartPointer<vtkOutputWindow> previous = vtkOutputWindow::GetInstance();
