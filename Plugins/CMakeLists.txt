@@ -1,3 +1,4 @@
+set(CMAKE_UNITY_BUILD OFF) # The header that ParaView 5.13 generates has no include guard.
 set(BUILD_SHARED_LIBS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 paraview_plugin_scan(

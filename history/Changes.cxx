@@ -257,6 +257,11 @@ Strings textsOf(const Json& changes) {
 std::string titleFor(const Changes& changes) {
   if (changes.empty())
     return "";
+  const auto editsSubject = [&](const Change& change) {
+    return change.kind == "changed" && change.subject == changes.front().subject;
+  };
+  if (changes.size() > 1 && std::all_of(changes.begin(), changes.end(), editsSubject))
+    return "Edited " + changes.front().subject + " (" + std::to_string(changes.size()) + " properties)";
   std::string title = changes.front().text;
   if (changes.front().property.empty())
     title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));

@@ -32,7 +32,7 @@ Strings mismatches(const State& wanted, const State& actual);
 Json toJson(const Changes& changes, std::size_t most = 200);
 /// The `text` of each change in the result of `toJson`.
 Strings textsOf(const Json& changes);
-/// "Added Clip1 and 2 more changes", or "".
+/// "Added Clip1 (+2)", "Edited Clip1 (3 properties)", or "".
 std::string titleFor(const Changes& changes);
 
 } // namespace pvmcp

@@ -190,6 +190,7 @@ QVariant HistoryModel::data(const QModelIndex& index, int role) const {
                            .arg(QString::number(step.id), title,
                                 QString::fromStdString(step.command + " by " + step.author + ", " + step.status + ", " +
                                                        localTime(step.startedMs, "%F %T") +
+                                                       (step.error.empty() ? "" : "\n" + step.error) +
                                                        (step.note.empty() ? "" : "\n" + step.note)));
   return role == Qt::ToolTipRole ? plainToolTip(text) : text;
 }

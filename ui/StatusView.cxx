@@ -4,6 +4,7 @@
 #include "ui/Widgets.h"
 
 #include <QBoxLayout>
+#include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -17,14 +18,22 @@ QPushButton* makeButton(const QString& text, const char* name, const std::functi
   return button;
 }
 
+class Banner : public QWidget {
+protected:
+  void paintEvent(QPaintEvent*) override {
+    const QColor amber = look::colour(look::Tone::Amber, palette());
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(amber);
+    painter.setBrush(look::mixed(palette().color(QPalette::Window), amber, 0.16));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+  }
+};
+
 /// A framed notice, with its buttons below.
 QWidget* makeBanner(const char* name, const QList<QWidget*>& content, const QList<QPushButton*>& buttons) {
-  auto* banner = new QFrame;
+  auto* banner = new Banner;
   banner->setObjectName(name);
-  banner->setStyleSheet(
-      QString(
-          "#%1 { background: rgba(240, 170, 40, 45); border: 1px solid rgba(220, 150, 30, 160); border-radius: 3px; }")
-          .arg(name));
   auto* column = new QVBoxLayout(banner);
   column->setContentsMargins(6, 6, 6, 6);
   for (QWidget* widget : content)

@@ -4,6 +4,7 @@
 
 #include <QPainter>
 #include <QPainterPath>
+#include <QWidget>
 
 namespace pvmcp {
 namespace {
@@ -15,14 +16,17 @@ constexpr int kPadding = 5;
 constexpr int kWideRow = 440;
 
 QRect thumbnailBox(const QRect& cell, const QFontMetrics& metrics) {
-  const int height = 3 * metrics.height();
-  const int width = cell.width() >= kWideRow ? height * 3 / 2 : height * 5 / 4;
-  return {cell.right() - kPadding - width, cell.top() + kPadding + 2, width, height};
+  // In a narrow row it makes way for the title.
+  const int top = cell.top() + kPadding + (cell.width() >= kWideRow ? 1 : metrics.height() + 5);
+  const int height = cell.top() + StepDelegate::headerHeight(metrics) - kPadding - top;
+  return {cell.right() - kPadding - height * 3 / 2, top, height * 3 / 2, height};
 }
 
 QRect textLine(const QRect& cell, const QFontMetrics& metrics, int line, bool besidePicture) {
   const int left = cell.left() + StepDelegate::kGutterWidth;
-  const int right = (besidePicture ? thumbnailBox(cell, metrics).left() : cell.right()) - kPadding;
+  // The first line ends alike in all rows, so that their buttons line up.
+  const bool isShort = line == 0 ? cell.width() >= kWideRow : besidePicture;
+  const int right = (isShort ? thumbnailBox(cell, metrics).left() : cell.right()) - kPadding;
   return {left, cell.top() + kPadding + line * (metrics.height() + 2), right - left, metrics.height()};
 }
 
@@ -81,11 +85,15 @@ QSize StepDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelInd
   return {200, headerHeight(option.fontMetrics)};
 }
 
+void StepDelegate::updateEditorGeometry(QWidget* details, const QStyleOptionViewItem& option,
+                                        const QModelIndex&) const {
+  details->setGeometry(option.rect);
+}
+
 QRect StepDelegate::restoreButton(const QRect& cell, const QFontMetrics& metrics, int row) const {
-  const HistoryModel::Header header = model_.header(row);
-  if (!header.isRestorable)
+  if (!model_.header(row).isRestorable)
     return {};
-  const QRect line = textLine(cell, metrics, 0, !header.thumbnail.isNull());
+  const QRect line = textLine(cell, metrics, 0, true);
   const int width =
       metrics.height() + 7 + (cell.width() >= kWideRow ? metrics.horizontalAdvance(tr("Restore")) + 8 : 0);
   return {line.right() - width + 1, line.top() - 2, width, line.height() + 4};

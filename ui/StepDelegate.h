@@ -21,6 +21,8 @@ public:
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
   QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+  /// The view places an expanded row's details through this.
+  void updateEditorGeometry(QWidget* details, const QStyleOptionViewItem& option, const QModelIndex&) const override;
 
 private:
   void paintGutter(QPainter& painter, const QStyleOptionViewItem& option, const HistoryModel::Place& place) const;

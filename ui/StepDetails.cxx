@@ -64,4 +64,10 @@ StepDetails::StepDetails(History& history, Id id, const QMargins& margins) {
   }
 }
 
+void StepDetails::foldLike(const StepDetails& other) {
+  for (const QToolButton* heading : other.findChildren<QToolButton*>())
+    if (auto* own = findChild<QToolButton*>(heading->objectName()))
+      own->setChecked(heading->isChecked());
+}
+
 } // namespace pvmcp

@@ -13,6 +13,9 @@ class StepDetails : public QWidget {
 public:
   StepDetails(History& history, Id id, const QMargins& margins);
 
+  /// Opens and closes the same sections.
+  void foldLike(const StepDetails& other);
+
 Q_SIGNALS:
   void heightChanged();
 };

@@ -113,6 +113,8 @@ void StepList::showDetails(Id id) {
   // It covers the whole row, and lets the header and the gutter show through its margins.
   auto* details =
       new StepDetails(history_, id, {StepDelegate::kGutterWidth, verticalHeader()->defaultSectionSize(), 6, 8});
+  if (const auto* earlier = qobject_cast<StepDetails*>(indexWidget(model_.index(row))))
+    details->foldLike(*earlier);
   connect(details, &StepDetails::heightChanged, this, [this, id] { fitDetails(id); });
   setIndexWidget(model_.index(row), details);
   fitDetails(id);

@@ -7,6 +7,8 @@
 #include <QMessageBox>
 #include <QPainter>
 #include <QPushButton>
+#include <QStyleOptionToolButton>
+#include <QStylePainter>
 #include <QSyntaxHighlighter>
 #include <QVBoxLayout>
 #include <QtMath>
@@ -18,9 +20,17 @@ constexpr int kMostLinesShown = 14;
 
 class PythonHighlighter : public QSyntaxHighlighter {
 public:
-  explicit PythonHighlighter(QTextEdit* editor) : QSyntaxHighlighter(editor->document()), editor_(editor) {}
+  explicit PythonHighlighter(QTextEdit* editor) : QSyntaxHighlighter(editor->document()), editor_(editor) {
+    editor->installEventFilter(this);
+  }
 
 protected:
+  bool eventFilter(QObject*, QEvent* event) override {
+    if (event->type() == QEvent::PaletteChange)
+      rehighlight();
+    return false;
+  }
+
   void highlightBlock(const QString& text) override {
     // A line inside a long string is read as if it opened that string itself.
     const std::string opening = previousBlockState() > 0 ? std::string(3, static_cast<char>(previousBlockState())) : "";
@@ -56,6 +66,28 @@ private:
   }
 
   QTextEdit* editor_;
+};
+
+/// An arrow and bold text, with no frame. A style sheet could do that, but would not follow the palette.
+class Heading : public QToolButton {
+public:
+  Heading() {
+    QFont bold;
+    bold.setBold(true);
+    setFont(bold);
+    setCheckable(true);
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setIconSize({10, 10});
+  }
+
+protected:
+  void paintEvent(QPaintEvent*) override {
+    QStyleOptionToolButton option;
+    initStyleOption(&option);
+    option.state &= ~(QStyle::State_On | QStyle::State_Sunken);
+    option.font.setUnderline(hasFocus() && option.state.testFlag(QStyle::State_KeyboardFocusChange));
+    QStylePainter(this).drawControl(QStyle::CE_ToolButtonLabel, option);
+  }
 };
 
 void growWithWidth(QWidget* widget) {
@@ -112,14 +144,9 @@ void TextBlock::makeEditable() {
 }
 
 Section::Section(const QString& title, QWidget* content, bool isOpen, QWidget* parent)
-    : QWidget(parent), heading_(new QToolButton) {
+    : QWidget(parent), heading_(new Heading) {
   heading_->setObjectName(content->objectName() + "Heading");
   heading_->setText(title);
-  heading_->setCheckable(true);
-  heading_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  heading_->setIconSize({10, 10});
-  heading_->setStyleSheet(
-      "QToolButton { border: none; font-weight: bold; } QToolButton:focus { text-decoration: underline; }");
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->setSpacing(2);

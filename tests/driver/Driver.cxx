@@ -48,8 +48,9 @@ QWidget* find(const QString& path) {
                                         : nullptr;
     for (QWidget* child : part.startsWith('@') ? QList<QWidget*>() : widget->findChildren<QWidget*>()) {
       const auto* button = qobject_cast<QAbstractButton*>(child);
+      const bool isHeading = child->objectName().endsWith("Heading"); // Its text is its content's name.
       if (child->objectName() == part || child->inherits(part.toLatin1()) ||
-          (button && plainText(button->text()) == part))
+          (button && !isHeading && plainText(button->text()) == part))
         found = !found || (!found->isVisible() && child->isVisible()) ? child : found;
     }
     if (!found)
@@ -117,7 +118,9 @@ QJsonValue findFaults(QWidget* widget, const QJsonObject&) {
     const auto* button = qobject_cast<QAbstractButton*>(child);
     if (!child->isVisible() || child->isWindow() || child->parentWidget()->inherits("QLineEdit"))
       continue;
+    const bool scrolls = child->parentWidget()->objectName() == "qt_scrollarea_viewport";
     if (child->mapTo(widget, child->rect().topRight()).x() > widget->width() ||
+        (!scrolls && child->geometry().bottom() > child->parentWidget()->height()) ||
         (button && child->width() < child->minimumSizeHint().width()))
       faults << "clipped: " + name;
     if (button && button->text().isEmpty() && button->accessibleName().isEmpty())

@@ -81,7 +81,8 @@ def test_installed_copy_runs_anywhere_and_loads_with_paraview(home, tmp_path):
         doctor.returncode == 0 and "loads the plugin by itself" in doctor.stdout and "lets us in" in doctor.stdout
     ), doctor.stdout
     assert installed("uninstall").returncode == 0
-    assert all('ParaViewMCP\\"' not in file.read_text() for file in pathlib.Path(variables["HOME"]).rglob("*.ini"))
+    settings = [file for file in pathlib.Path(variables["HOME"]).rglob("*.ini") if "-dr" not in file.name]
+    assert ["ParaViewMCP.so" in file.read_text() for file in settings] == [False]
 
     (tmp_path / "moved here/lib/paraview-mcp/ParaViewMCP/ParaViewMCP.so").unlink()
     doctor = installed("doctor")

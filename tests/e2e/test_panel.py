@@ -197,7 +197,8 @@ def test_nothing_is_clipped_at_300_pixels(paraview, wire, dark):
     paraview.ui("set", PANEL + "/SettingsHeading", name="checked", value=True)
     paraview.ui("dock_width", "ParaViewMCPDock", width=300)
     until(lambda: paraview.get(PANEL, "width") == 300)
-    until(lambda: paraview.ui("faults", PANEL) == [], 5)
+    until(lambda: paraview.get(LIST + "/StepDetails", "width") < 300)
+    assert paraview.ui("faults", PANEL) == []
     paraview.ui("set", PANEL + "/SettingsHeading", name="checked", value=False)
 
 

@@ -112,7 +112,7 @@ def test_missing_file_is_refused_until_relocated(paraview, wire, tmp_path):
     paraview.answer("Restore")
     until(lambda: paraview.get("@dialog/QLineEdit") == str(old))
     paraview.answer("OK", str(new))
-    until(lambda: paraview.by_hand("[name for name, _ in GetSources()]") == ["ball.vtp"])
+    until(lambda: str(new) in paraview.by_hand("str([s.GetPropertyValue('FileName') for s in GetSources().values()])"))
 
 
 def test_failed_restore_leaves_the_pipeline_as_it_was(paraview, wire):

@@ -42,7 +42,7 @@ def test_endless_step_is_stopped(paraview, wire, kind, way):
 
 
 def test_filter_is_aborted_and_runs_whole_afterwards(wire):
-    wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumIterations=5000)")
+    wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumNumberofIterations=5000)")
     assert wire.attempt("m.UpdatePipeline()", timeout_s=0.3)["status"] == "timeout"
     assert (
         wire.value("m.WholeExtent = [0, 9, 0, 9, 0, 0]; m.UpdatePipeline(); m.GetDataInformation().GetNumberOfPoints()")
@@ -52,7 +52,8 @@ def test_filter_is_aborted_and_runs_whole_afterwards(wire):
 
 def test_stopped_filter_is_hidden_so_that_no_render_runs_it(wire):
     wire.run("m = Mandelbrot(); Show(Outline(m)); Show(Sphere())")
-    stopped = wire.attempt("m.WholeExtent = [0, 3000, 0, 3000, 0, 0]; m.MaximumIterations = 5000", timeout_s=0.3)
+    grow = "m.WholeExtent = [0, 3000, 0, 3000, 0, 0]; m.MaximumNumberofIterations = 5000"
+    stopped = wire.attempt(grow, timeout_s=0.3)
     assert stopped["status"] == "timeout" and stopped["hints"][0].endswith("again: Outline1")
     assert (
         wire.value("Render(); [GetRepresentation(s).Visibility for s in list(GetSources().values())[1:]]") == "[0, 1]"
