@@ -34,7 +34,7 @@ v.AxesGrid.GridColor = [0, 1, 0]; ColorBy(d, ('POINTS', 'RTData'), separate=True
         SHOWN
         + """layout = GetLayout(); layout.SplitHorizontal(0, 0.4); layout.SplitVertical(2, 0.6)
 second = CreateView('RenderView'); AssignViewToLayout(second, layout, 5); other = Show(w, second)
-AddCameraLink(v, second, 'cameras'); GetActiveCamera().Azimuth(30)
+AddCameraLink(v, second, 'cameras'); ResetCamera(v); GetActiveCamera().Azimuth(30)
 link = servermanager.vtkSMPropertyLink(); link.AddLinkedProperty(d.SMProxy, 'Opacity', 1)
 link.AddLinkedProperty(other.SMProxy, 'Opacity', 2)
 servermanager.ProxyManager().RegisterLink('opacity', link)
@@ -42,7 +42,7 @@ chart = CreateView('XYBarChartView'); AssignViewToLayout(chart, layout, 6); Show
 sheet = CreateView('SpreadSheetView'); AssignViewToLayout(sheet, CreateLayout('Tables')); Show(w, sheet)
 SetActiveView(v)""",
         """RemoveCameraLink('cameras'); d.Opacity = 0.5; Delete(chart); layout.Collapse(6)
-layout.SetSplitFraction(0, 0.7)
+layout.SetSplitFraction(0, 0.55)
 Delete(sheet); SetActiveView(second); GetActiveCamera().Elevation(40); SetActiveSource(w)""",
     ),
     "selections": (
