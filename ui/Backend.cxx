@@ -5,13 +5,15 @@
 namespace pvmcp {
 namespace {
 
-constexpr int kFlushMs = 60;
+// A repaint composes the whole window anew, which without a GPU costs as much as twenty commands.
+constexpr int kPauseMs = 40;
+constexpr int kLongestDelayMs = 400;
 
 } // namespace
 
 Backend::Backend() {
   flushTimer_.setSingleShot(true);
-  flushTimer_.setInterval(kFlushMs);
+  flushTimer_.setInterval(kPauseMs);
   connect(&flushTimer_, &QTimer::timeout, this, &Backend::flush);
 }
 
@@ -72,8 +74,14 @@ void Backend::remember(const std::string& name, const Json& value) {
 }
 
 void Backend::noteStatusChange() {
-  if (!isFlushDue_.exchange(true))
-    QMetaObject::invokeMethod(&flushTimer_, qOverload<>(&QTimer::start), Qt::QueuedConnection);
+  QMetaObject::invokeMethod(this, &Backend::postponeFlush, Qt::QueuedConnection);
+}
+
+void Backend::postponeFlush() {
+  if (!flushTimer_.isActive())
+    latestFlush_.setRemainingTime(kLongestDelayMs);
+  if (!latestFlush_.hasExpired())
+    flushTimer_.start();
 }
 
 void Backend::noteHistoryChange(Id id) {
@@ -82,7 +90,6 @@ void Backend::noteHistoryChange(Id id) {
 }
 
 void Backend::flush() {
-  isFlushDue_ = false;
   const std::set<Id> changed = std::exchange(changedSteps_, {});
   for (const Id id : changed.count(0) != 0 ? std::set<Id>{0} : changed)
     Q_EMIT historyChanged(id);

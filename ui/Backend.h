@@ -2,10 +2,10 @@
 
 #include "bridge/BridgeController.h"
 
+#include <QDeadlineTimer>
 #include <QObject>
 #include <QTimer>
 
-#include <atomic>
 #include <set>
 
 namespace pvmcp {
@@ -55,10 +55,12 @@ Q_SIGNALS:
   void historyChanged(qint64 id);
 
 private:
+  void postponeFlush();
+
   BridgeController* controller_ = nullptr;
   QTimer flushTimer_;
+  QDeadlineTimer latestFlush_;
   std::set<Id> changedSteps_;
-  std::atomic<bool> isFlushDue_{false};
   int submitted_ = 0;
 };
 

@@ -86,7 +86,7 @@ def snapshots(folder):
         slow_pass, slow_restore = median(lambda: wire.run("pass"), 3), restore_time(wire, 1)
     with ParaView(folder / "native") as paraview:
         wire = settled(paraview.connect(), SLICES)
-        fast_pass = median(lambda: wire.run("pass"), 1000)
+        fast_pass = once(lambda: [wire.run("pass") for _ in range(1000)]) / 1000  # The mean, so that repaints count.
         report(
             "pass, against smstate",
             slow_pass / fast_pass,
@@ -105,10 +105,9 @@ def snapshots(folder):
         )
         report("upstream filters run again", len(paraview.by_hand("runs")), "times", most=0)
         places = iter(range(41, 60))
-        by_hand = median(
-            lambda: paraview.by_hand(f"FindSource('Slice9').SliceType.Origin = [{next(places)}, 0, 0]; Render()"), 7
-        )
-        report("restore, against the edit by hand", fast_restore / by_hand, "x", detail=f"against {by_hand:.0f} ms")
+        edit = "FindSource('Slice9').SliceType.Origin = [{}, 0, 0]"
+        editing = median(lambda: (wire.run(edit.format(next(places))), wire.run("Render()")), 7)
+        report("restore, against making that edit", fast_restore / editing, "x", detail=f"against {editing:.0f} ms")
         report("inspection of ten sources", median(lambda: wire.call("inspect_pipeline"), 21), "ms", most=50)
         wire.run("d = GetDisplayProperties(FindSource('Slice9'))")
         before = stored_bytes(paraview.home)
