@@ -66,6 +66,7 @@ std::string toJpeg(const Image& image) {
   opaque->Update();
   vtkNew<vtkJPEGWriter> writer;
   writer->SetQuality(85);
+  writer->ProgressiveOff(); // That would take the panel three times as long to read.
   return encoded(writer.Get(), opaque->GetOutput());
 }
 

@@ -218,8 +218,14 @@ Id History::headOf(Id recording) {
 }
 
 std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter, Id only) {
-  std::string sql =
-      "SELECT id, parent, kind FROM steps WHERE " + std::string(recording == 0 ? "?1 = 0" : "recording = ?1");
+  std::string sql = "SELECT id, parent, kind FROM steps WHERE ";
+  if (recording == 0)
+    sql += "?1 = 0";
+  else if (filter.isEmpty() || only != 0)
+    sql += "recording = ?1";
+  else // Each row must be read, which is faster in one sweep than through the index. The + keeps that out.
+    sql += "+recording = ?1 AND id BETWEEN (SELECT min(id) FROM steps WHERE recording = ?1)"
+           " AND (SELECT max(id) FROM steps WHERE recording = ?1)";
   Strings values;
   const auto parameter = [&](std::string value) {
     values.push_back(std::move(value));
@@ -240,9 +246,7 @@ std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter
     if (word.empty() || wordsLeft == 0)
       continue;
     --wordsLeft;
-    const std::string like = " LIKE " + parameter(likePattern(word.substr(0, 200))) + " ESCAPE '\\'";
-    sql +=
-        " AND (" + join({"title", "note", "changes", "error", "code", "stdout", "stderr"}, like + " OR ") + like + ")";
+    sql += " AND searched LIKE " + parameter(likePattern(word.substr(0, 200))) + " ESCAPE '\\'";
   }
 
   auto rows = database_.query(sql + " ORDER BY id", recording);

@@ -15,7 +15,10 @@ CREATE TABLE recordings(
   head INTEGER NOT NULL DEFAULT 0, paraview TEXT NOT NULL);
 CREATE TABLE steps(
   id INTEGER PRIMARY KEY AUTOINCREMENT, recording INTEGER NOT NULL, parent INTEGER NOT NULL,
-  kind INTEGER NOT NULL, command TEXT NOT NULL, author TEXT NOT NULL, started INTEGER NOT NULL,
+  kind INTEGER NOT NULL,
+  searched TEXT AS (title || ' ' || note || ' ' || changes || ' ' || error || ' ' || code || ' ' || stdout || ' ' ||
+    stderr) STORED,
+  command TEXT NOT NULL, author TEXT NOT NULL, started INTEGER NOT NULL,
   state_before INTEGER NOT NULL, state_after INTEGER NOT NULL DEFAULT 0, status TEXT NOT NULL,
   duration REAL NOT NULL DEFAULT 0, warned INTEGER NOT NULL DEFAULT 0, picture INTEGER NOT NULL DEFAULT 0,
   bookmarked INTEGER NOT NULL DEFAULT 0, title TEXT NOT NULL, note TEXT NOT NULL DEFAULT '',

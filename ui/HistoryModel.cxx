@@ -134,9 +134,6 @@ HistoryModel::Header HistoryModel::header(int row) const {
   Step& step = header.step;
   try {
     step = history_.step(id);
-    if (step.picture != 0)
-      header.thumbnail = toPixmap(history_.picture(step.picture))
-                             .scaled(144, 96, Qt::KeepAspectRatioByExpanding, Qt::SmoothTransformation);
   } catch (const std::exception& error) {
     step.id = id;
     step.status = status::kError;
@@ -153,6 +150,19 @@ HistoryModel::Header HistoryModel::header(int row) const {
   step.details = nullptr;
   headers_.insert(id, new Header(header));
   return header;
+}
+
+QPixmap HistoryModel::thumbnail(std::int64_t picture) const {
+  if (const QPixmap* known = thumbnails_.object(picture))
+    return *known;
+  QPixmap thumbnail;
+  try {
+    thumbnail = toPixmap(history_.picture(picture), {120, 80});
+  } catch (const HistoryError& error) {
+    qWarning("ParaView MCP: %s", error.what());
+  }
+  thumbnails_.insert(picture, new QPixmap(thumbnail));
+  return thumbnail;
 }
 
 HistoryModel::Place HistoryModel::place(int row) const {

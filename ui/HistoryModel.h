@@ -19,7 +19,6 @@ public:
 
   struct Header {
     Step step; ///< Without its long texts; `code` is the first line.
-    QPixmap thumbnail;
     bool isRestorable = false;
   };
 
@@ -59,6 +58,9 @@ public:
   int foldedCount(int row) const { return static_cast<int>(rows_[inTimeOrder(row)].count); }
   Header header(int row) const;
   Place place(int row) const;
+  /// Null if the picture is gone or cannot be read.
+  QPixmap thumbnail(std::int64_t picture) const;
+  bool isThumbnailAtHand(std::int64_t picture) const { return thumbnails_.contains(picture); }
 
 private:
   struct Row {
@@ -84,6 +86,7 @@ private:
   std::set<Id> unfolded_;
   QString fault_;
   mutable QCache<qint64, Header> headers_{300};
+  mutable QCache<qint64, QPixmap> thumbnails_{300};
 };
 
 } // namespace pvmcp

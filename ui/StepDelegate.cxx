@@ -129,6 +129,16 @@ void StepDelegate::paintGutter(QPainter& painter, const QStyleOptionViewItem& op
   painter.drawEllipse(node, place.isHead ? 5 : 3, place.isHead ? 5 : 3);
 }
 
+void StepDelegate::paintThumbnail(QPainter& painter, const QStyleOptionViewItem& option, std::int64_t picture) const {
+  const QRect box = thumbnailBox(option.rect, option.fontMetrics);
+  if (!model_.isThumbnailAtHand(picture) && ++thumbnailsAskedFor_ > kThumbnailsPerFrame)
+    return painter.fillRect(box, option.palette.window());
+  const QPixmap thumbnail = model_.thumbnail(picture);
+  QRect part({0, 0}, box.size().scaled(thumbnail.size(), Qt::KeepAspectRatio));
+  part.moveCenter(thumbnail.rect().center());
+  painter.drawPixmap(box, thumbnail, part);
+}
+
 void StepDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
   const HistoryModel::Header header = model_.header(index.row());
   const HistoryModel::Place place = model_.place(index.row());
@@ -148,7 +158,7 @@ void StepDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
   paintGutter(*painter, option, place);
 
-  const bool hasPicture = !header.thumbnail.isNull();
+  const bool hasPicture = step.picture != 0;
   const auto line = [&](int number) { return textLine(option.rect, option.fontMetrics, number, hasPicture); };
   QRect first = line(0);
   if (const QRect button = restoreButton(option.rect, option.fontMetrics, index.row()); button.isValid()) {
@@ -179,13 +189,9 @@ void StepDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
              showsError ? look::colour(Tone::Red, palette) : faint, QString::fromStdString(second));
   drawElided(*painter, line(second.empty() ? 1 : 2), option.font, faint, factsOf(step));
 
-  if (hasPicture) {
-    const QRect box = thumbnailBox(option.rect, option.fontMetrics);
-    QRect part({0, 0}, box.size().scaled(header.thumbnail.size(), Qt::KeepAspectRatio));
-    part.moveCenter(header.thumbnail.rect().center());
-    painter->setOpacity(place.isOnLine || place.isMove ? 1 : 0.55);
-    painter->drawPixmap(box, header.thumbnail, part);
-  }
+  painter->setOpacity(place.isOnLine || place.isMove ? 1 : 0.55);
+  if (hasPicture)
+    paintThumbnail(*painter, option, step.picture);
   painter->restore();
 }
 

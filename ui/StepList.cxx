@@ -165,7 +165,10 @@ void StepList::resizeEvent(QResizeEvent* event) {
 }
 
 void StepList::paintEvent(QPaintEvent* event) {
+  delegate_->beginFrame();
   QTableView::paintEvent(event);
+  if (delegate_->lacksThumbnails())
+    viewport()->update();
   if (model_.rowCount() > 0)
     return;
   const QString text =

@@ -2,7 +2,9 @@
 
 #include "history/PythonText.h"
 
+#include <QBuffer>
 #include <QFileDialog>
+#include <QImageReader>
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QPainter>
@@ -205,9 +207,13 @@ QString plainToolTip(const QString& text) {
   return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }
 
-QPixmap toPixmap(const std::string& image) {
-  return QPixmap::fromImage(
-      QImage::fromData(reinterpret_cast<const uchar*>(image.data()), static_cast<int>(image.size())));
+QPixmap toPixmap(const std::string& image, const QSize& covering) {
+  QByteArray bytes = QByteArray::fromStdString(image);
+  QBuffer buffer(&bytes);
+  QImageReader reader(&buffer, "jpeg");
+  if (covering.isValid()) // The decoder then skips most of its work.
+    reader.setScaledSize(reader.size().scaled(covering, Qt::KeepAspectRatioByExpanding));
+  return QPixmap::fromImage(reader.read());
 }
 
 void tell(QWidget* parent, const QString& text, const QString& details) {

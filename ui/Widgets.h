@@ -64,7 +64,8 @@ private:
 QLabel* plainLabel(const QString& text = {});
 QToolButton* iconButton(look::Symbol symbol, const QString& name, const char* objectName);
 QString plainToolTip(const QString& text);
-QPixmap toPixmap(const std::string& image);
+/// From JPEG; with a size, just large enough to cover that.
+QPixmap toPixmap(const std::string& image, const QSize& covering = {});
 
 /// These return at once. The commands that follow them wait until the dialog has closed.
 void tell(QWidget* parent, const QString& text, const QString& details);

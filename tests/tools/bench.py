@@ -148,12 +148,18 @@ def panel(folder):
         settled(wire, "s.Radius = 2; print('The radius of the sphere is now', s.Radius)")
         paraview.ui("invoke", "ParaViewMCPDock", slot="hide")
         with sqlite3.connect(paraview.home / "history.db") as database:  # 50,000 copies of that step.
-            columns = [row[1] for row in database.execute("PRAGMA table_info(steps)") if row[1] not in ("id", "parent")]
+            names = [row[1] for row in database.execute("PRAGMA table_info(steps)")]
+            columns = ", ".join(name for name in names if name not in ("id", "parent", "picture"))
+            numbers = "WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)"
             database.execute(
-                f"""INSERT INTO steps(id, parent, {', '.join(columns)})
-                WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
-                SELECT i, i - 1, {', '.join(columns)} FROM n, steps WHERE id = 2"""
+                f"""INSERT INTO steps(id, parent, picture, {columns})
+                {numbers} SELECT i, i - 1, 3 + i % 1000, {columns} FROM n, steps WHERE id = 2"""
             )
+            copies = database.execute(  # More than the panel keeps at hand.
+                f"""INSERT INTO pictures {numbers} SELECT i, data FROM n, pictures
+                WHERE i < 1003 AND id = (SELECT picture FROM steps WHERE id = 2)"""
+            )
+            assert copies.rowcount == 1000
         wire.restore({"entry_id": 50_000}, "after")
         time.sleep(1)
         before = resident_megabytes(paraview.pid)

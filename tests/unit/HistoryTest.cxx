@@ -74,7 +74,7 @@ TEST_F(HistoryTest, RetentionSparesBookmarksAndLiveRecordings) {
 
 TEST_F(HistoryTest, RetentionBySizeTakesTheOldest) {
   for (int i = 0; i < 4; ++i) {
-    addStep(history, recording, std::string(700'000, 'x'), nullptr, nullptr);
+    addStep(history, recording, std::string(350'000, 'x'), nullptr, nullptr);
     recording = history.beginRecording("5.13.2");
   }
   applyRetention(history, {0, 2});
