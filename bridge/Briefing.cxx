@@ -35,7 +35,7 @@ void Briefing::announce(const std::string& text) {
   add("", text, true);
 }
 
-void Briefing::observe(const Step& step, const Caller& caller) {
+void Briefing::observe(const Step& step, const Caller& caller, const std::vector<Id>& line) {
   const Strings changes = textsOf(member(step.details, "changes"));
   const std::string number = "step " + std::to_string(step.id);
   if (!changes.empty() || (step.kind == StepKind::Move && !step.failed())) {
@@ -63,11 +63,21 @@ void Briefing::observe(const Step& step, const Caller& caller) {
         times >= kCircle)
       memory.warning = "You are going in circles: " +
                        std::string(step.failed() ? "this error has come " : "the scene has been in this state ") +
-                       std::to_string(times) + " times. " + lastGoodStep_ +
+                       std::to_string(times) + " times. " + lastGoodStep(line) +
                        "Look at the pipeline or search the docs before trying again.";
   }
-  if (step.kind == StepKind::Edit && !step.failed() && !step.warned && memory.warning.empty())
-    lastGoodStep_ = "The last good step is " + number + " (" + step.heading() + "). ";
+  if (step.kind == StepKind::Edit && !step.failed() && !step.warned && memory.warning.empty()) {
+    goodSteps_.push_back({step.id, "The last good step is " + number + " (" + step.heading() + "). "});
+    if (goodSteps_.size() > kMostEvents)
+      goodSteps_.pop_front();
+  }
+}
+
+std::string Briefing::lastGoodStep(const std::vector<Id>& line) const {
+  const auto good = std::find_if(goodSteps_.rbegin(), goodSteps_.rend(), [&](const auto& step) {
+    return std::binary_search(line.begin(), line.end(), step.first);
+  });
+  return good == goodSteps_.rend() ? "" : good->second;
 }
 
 Strings Briefing::notices(const Caller& caller) {

@@ -12,7 +12,7 @@ namespace pvmcp {
 /// What an agent should know beyond its own result: what others did meanwhile, and when it goes in circles.
 class Briefing {
 public:
-  void observe(const Step& step, const Caller& caller);
+  void observe(const Step& step, const Caller& caller, const std::vector<Id>& line);
   /// For every caller, once.
   void announce(const std::string& text);
 
@@ -38,12 +38,13 @@ private:
 
   void add(const std::string& callerId, const std::string& text, bool isForNewcomers);
   Memory& memoryOf(const Caller& caller);
+  std::string lastGoodStep(const std::vector<Id>& line) const;
 
   std::deque<Event> events_;
   std::uint64_t lastEvent_ = 0;
   std::uint64_t uses_ = 0;
   std::map<std::string, Memory> memories_;
-  std::string lastGoodStep_;
+  std::deque<std::pair<Id, std::string>> goodSteps_;
 };
 
 } // namespace pvmcp

@@ -83,6 +83,8 @@ public:
 
   /// An overview within `maxBytes`, or one source in full.
   virtual Json inspect(const std::string& source, std::size_t maxBytes) = 0;
+  /// One source as the overview has it.
+  virtual Json summarise(const std::string& source) = 0;
   virtual Strings sourceNames() = 0;
   virtual Json arrayStatistics(const Json& query) = 0;
   virtual Picture screenshot(const Shot& shot) = 0;

@@ -79,7 +79,14 @@ Json listBranches(Session& session, const Request& request) {
   const bool wantsAll = Params(request.params).choice("scope", {"recording", "all"}) == "all";
   Json result{{"branches", Json::array()}, {"head", session.timeline().head()}};
   catchUp(session, result);
-  for (const Id tip : session.history().tips(wantsAll ? 0 : session.timeline().recording())) {
+  std::vector<Id> tips = session.history().tips(wantsAll ? 0 : session.timeline().recording());
+  // After a restore into an earlier recording, the line starts there.
+  if (const std::vector<Id>& line = session.timeline().line(); !wantsAll && !line.empty())
+    if (const Id first = session.history().step(line.front()).recording; first != session.timeline().recording()) {
+      const std::vector<Id> earlier = session.history().tips(first);
+      tips.insert(tips.begin(), earlier.begin(), earlier.end());
+    }
+  for (const Id tip : tips) {
     std::vector<Id> own = session.history().line(tip);
     own.erase(std::remove_if(own.begin(), own.end(), [&](Id id) { return isOnLine(session, id); }), own.end());
     const auto lastEdit = std::find_if(own.rbegin(), own.rend(),

@@ -150,13 +150,14 @@ Json Knowledge::search(const std::string& query, std::size_t limit) {
   refresh();
   Json results = searchRecipes(terms);
   const std::size_t best = results.size();
-  auto rows = index_->query(
-      "WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
-      " SELECT name, kind, text FROM entries(?1) LEFT JOIN named ON id = entries.rowid"
-      " ORDER BY name = ?2 COLLATE NOCASE DESC, (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0) / 2) *"
-      " CASE WHEN instr(?4, ' ' || name || ' ') THEN 1.4 WHEN kind IN ('preset', 'property', 'representation') THEN 0.7"
-      " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END LIMIT ?3",
-      anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kEveryday);
+  auto rows =
+      index_->query("WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
+                    " SELECT name, kind, text FROM entries(?1) LEFT JOIN named ON id = entries.rowid"
+                    " ORDER BY name = ?2 COLLATE NOCASE DESC, (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0) / 2) *"
+                    " CASE WHEN instr(?4, ' ' || name || ' ') THEN 1.4 WHEN kind IN ('preset', 'property', 'method', "
+                    "'representation') THEN 0.7"
+                    " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END LIMIT ?3",
+                    anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kEveryday);
   while (rows.next())
     results.push_back({{"name", rows.text(0)}, {"kind", rows.text(1)}, {"summary", firstSentence(rows.text(2))}});
   if (results.size() > best)

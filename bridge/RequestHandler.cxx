@@ -59,7 +59,7 @@ Json openData(Session& session, const Request& request) {
   for (const std::string& note : opening.notes)
     result["notices"].push_back(note);
   if (result["ok"] == true)
-    result["source"] = session.engine().inspect(opening.name, kLargestPayload)["sources"][0];
+    result["source"] = session.engine().summarise(opening.name);
   result["code"] = opening.code;
   return result;
 }

@@ -8,7 +8,9 @@ namespace pvmcp {
 Session::Session(History& history, Engine& engine, const Settings& settings, Activity& activity)
     : history_(history), engine_(engine), settings_(settings), activity_(activity),
       timeline_(history, engine, settings), files_(history.database()) {
-  timeline_.stepEnded = [this](const Step& step, const Caller& caller) { briefing_.observe(step, caller); };
+  timeline_.stepEnded = [this](const Step& step, const Caller& caller) {
+    briefing_.observe(step, caller, timeline_.line());
+  };
 }
 
 FileVersions& Session::files() {

@@ -8,7 +8,7 @@ target_link_libraries(pvmcp_engine
 target_compile_options(pvmcp_engine PUBLIC "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/Compatibility.h\"")
 target_include_directories(pvmcp_engine SYSTEM PUBLIC "${PYBIND11_INCLUDE_DIR}")
 
-set(modules __init__ compat hints host measure namespace runner scripts services streams watchers)
+set(modules __init__ compat hints host measure namespace reference runner scripts services streams watchers)
 list(JOIN modules "," module_list)
 set_source_files_properties(PythonBridge.cxx PROPERTIES
   COMPILE_DEFINITIONS PVMCP_PYTHON_MODULES="${module_list}"

@@ -51,7 +51,9 @@ struct Styled {
   const char* group;
   const char* type;
 };
-constexpr std::array<Styled, 4> kStyled{{{"display", "representations", "UnstructuredGridRepresentation"},
+constexpr std::array<Styled, 6> kStyled{{{"display", "representations", "UnstructuredGridRepresentation"},
+                                         {"chartDisplay", "representations", "XYChartRepresentation"},
+                                         {"chartView", "views", "XYChartView"},
                                          {"view", "views", "RenderView"},
                                          {"colormap", "lookup_tables", "PVLookupTable"},
                                          {"legend", "representations", "ScalarBarWidgetRepresentation"}}};

@@ -8,9 +8,8 @@
 #include <vtkPVDataInformation.h>
 #include <vtkSMArrayListDomain.h>
 #include <vtkSMArrayRangeDomain.h>
-#include <vtkSMArraySelectionDomain.h>
-#include <vtkSMProperty.h>
 #include <vtkSMProxy.h>
+#include <vtkSMStringVectorProperty.h>
 
 namespace pvmcp {
 namespace {
@@ -101,8 +100,7 @@ private:
   void checkChoice(const std::string& subject, vtkSMProperty* property) {
     const Strings allowed = allowedWords(property);
     const Json values = elementsOf(property);
-    const bool isChecklist = property->FindDomain<vtkSMArraySelectionDomain>() != nullptr;
-    if (allowed.empty() || (values.size() != 1 && !isChecklist))
+    if (allowed.empty() || (values.size() != 1 && !holdsChecklist(property)))
       return;
     for (std::size_t i = 0; i < values.size(); i += 2) {
       const std::string word = values[i].is_string() ? values[i].get<std::string>() : enumerationWord(property);
@@ -119,6 +117,8 @@ private:
     if (!domain || values.size() != 5 || !values[4].is_string() || values[4] == "")
       return;
     const std::string name = values[4];
+    if (name == orEmpty(vtkSMStringVectorProperty::SafeDownCast(property)->GetDefaultValue(0)))
+      return; // Where no array fits, ParaView leaves the property's index in the name's place.
     unsigned index = 0;
     if (!has(arrayNames(), name) && !domain->IsInDomain(name.c_str(), index))
       hints_.push_back(subject + ": there is no array '" + name + "'." + suggestion(name, arrayNames()) +
@@ -174,9 +174,13 @@ private:
     std::string hint = name_ + " is empty.";
     const std::size_t bare = hint.size();
     forEachProperty(proxy_, [&](const std::string& key, vtkSMProperty* property) {
+      if (proxy_->GetProperty("ClipFunction") || proxy_->GetProperty("CutFunction"))
+        return; // These have an array and a value that they seldom use.
       auto* range = property->FindDomain<vtkSMArrayRangeDomain>();
-      if (range && range->GetNumberOfEntries() > 0 && !proxy_->GetProperty("ClipFunction") &&
-          !proxy_->GetProperty("CutFunction")) {
+      if (const Json values = elementsOf(property);
+          property->FindDomain<vtkSMArrayListDomain>() && values.size() == 5 && values[4] == "") {
+        hint += " " + pythonName(property, key) + " names no array." + arrayChoices();
+      } else if (range && range->GetNumberOfEntries() > 0) {
         const unsigned magnitude = range->GetNumberOfEntries() - 1;
         hint += " " + pythonName(property, key) + " is " + shortened(dump(elementsOf(property)), 80) +
                 ", and the array ranges from " + dump(rounded(range->GetMinimum(magnitude))) + " to " +

@@ -28,6 +28,8 @@ public:
   virtual void breathe() {}
   /// Keeps edits out of ParaView's own undo history.
   virtual Scope excludeFromUndo() { return {}; }
+  /// Has the GUI finish answering the edits just made, so that its answer never counts as the analyst's work.
+  virtual void settle() {}
   virtual void publishChanges() {}
   /// A hint that the scene may have changed.
   virtual void sceneTouched() {}

@@ -50,7 +50,7 @@ Json valueOf(vtkSMProperty* property, Detail detail) {
                                                          : "POINTS",
                                     elements[4]};
   Json values = Json::array();
-  const bool isChecklist = property->FindDomain<vtkSMArraySelectionDomain>() && elements.size() % 2 == 0;
+  const bool isChecklist = holdsChecklist(property);
   for (std::size_t i = 0; i < elements.size(); i += isChecklist ? 2 : 1) {
     if (isChecklist && elements[i + 1] == "0")
       continue;
@@ -72,8 +72,8 @@ Json describeProperties(vtkSMProxy* proxy, Detail detail, bool isChoice = false)
   forEachProperty(proxy, [&](const std::string& key, vtkSMProperty* property) {
     const std::string name = pythonName(property, key);
     const std::string visibility = orEmpty(property->GetPanelVisibility());
-    const bool isNoise =
-        visibility == "never" || startsWith(key, "HyperTreeGrid") || property->FindDomain<vtkSMArraySelectionDomain>();
+    const bool isNoise = visibility == "never" || startsWith(key, "HyperTreeGrid") || startsWith(key, "Series") ||
+                         property->FindDomain<vtkSMArraySelectionDomain>();
     if (property->IsA("vtkSMInputProperty") && !property->FindDomain<vtkSMProxyListDomain>())
       return;
     if (!filesIn(property).empty()) {
@@ -121,6 +121,7 @@ Json describeDisplay(vtkSMProxy* display, Detail detail) {
   Json description{{"visible", valueOf(display, "Visibility") == 1}};
   setIfAny(description, "type", valueOf(display, "Representation"));
   setIfAny(description, "color_by", valueOf(display, "ColorArrayName"));
+  setIfAny(description, "series", valueOf(display, "SeriesVisibility"));
   if (const Json opacity = valueOf(display, "Opacity"); opacity != 1)
     setIfAny(description, "opacity", opacity);
   if (detail != Detail::Full)
@@ -170,9 +171,11 @@ Json describeView(const Named& view) {
       continue;
     const Json colour = valueOf(display, "ColorArrayName");
     const std::vector<vtkSMProxy*> maps = proxiesIn(display, "LookupTable");
+    const Json series = valueOf(display, "SeriesVisibility");
     if (inputOf(display).proxy)
       shown.push_back(nameIn("sources", inputOf(display).proxy) +
-                      (colour.is_array() ? " by " + colour.back().get<std::string>() : ""));
+                      (colour.is_array() ? " by " + colour.back().get<std::string>() : "") +
+                      (series.is_array() ? " with the series " + dump(series) : ""));
     else if (!maps.empty())
       entry["legends"].push_back(valueOf(display, "Title"));
     if (const Json points = maps.empty() || !colour.is_array() ? Json() : elementsOf(maps[0]->GetProperty("RGBPoints"));
@@ -238,18 +241,23 @@ Json describeArrays(vtkPVDataInformation* data, bool inFull) {
       }
       vtkPVArrayInformation* array = attributes->GetArrayInformation(i);
       const int components = array->GetNumberOfComponents();
-      const double* range = array->GetComponentRange(components > 1 ? -1 : 0);
+      std::array<double, 2> range{};
+      array->GetComponentRange(components > 1 ? -1 : 0, range.data());
       Json& entry = arrays[name][orEmpty(array->GetName())];
       entry = array->GetDataType() == VTK_STRING ? Json("text")
               : range[0] > range[1]              ? Json("no values")
-                                                 : roundedAll(range, 2);
+                                                 : roundedAll(range.data(), 2);
       if (components > 1)
         entry = {{"components", components}, {"magnitude", entry}};
-      for (int c = 0; inFull && components > 1 && c < std::min(components, 9); ++c)
+      for (int c = 0; inFull && components > 1 && range[0] <= range[1] && c < std::min(components, 9); ++c)
         entry["ranges"].push_back(roundedAll(array->GetComponentRange(c), 2));
     }
   }
   return arrays;
+}
+
+Json summariseSource(const std::string& name) {
+  return describeSource({name, findSource(name)}, Detail::Overview);
 }
 
 Json inspectPipeline(const std::string& source, std::size_t maxBytes) {

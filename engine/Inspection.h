@@ -6,6 +6,7 @@ namespace pvmcp {
 
 /// The result of `inspect_pipeline`: an overview within `maxBytes`, or for a `source`, that one in full.
 Json inspectPipeline(const std::string& source, std::size_t maxBytes);
+Json summariseSource(const std::string& name);
 
 /// {points | cells | field | rows: {name: [min, max], or {components, range}, or the type of one that is text}}.
 Json describeArrays(vtkPVDataInformation* data, bool inFull);

@@ -7,6 +7,8 @@
 #include <vtkOutputWindow.h>
 #include <vtkSmartPointer.h>
 
+#include <cctype>
+#include <iostream>
 #include <mutex>
 
 namespace pvmcp {
@@ -22,9 +24,18 @@ std::string tidied(std::string text) {
   for (const char* lead : {"ERROR: In ", "Warning: In ", "Generic Warning: In "})
     if (startsWith(text, lead))
       text.erase(0, text.find('\n') + 1);
+  for (const std::string level : {"warning: ", "critical: "}) // Qt's, as ParaView words them.
+    if (startsWith(text, level + "In ") && contains(text, "\n" + level))
+      text.erase(0, text.find("\n" + level) + level.size() + 1);
   for (auto at = text.find("(0x"); at != std::string::npos && text.find(')', at) - at < 20; at = text.find("(0x", at))
     text.erase(at, text.find(')', at) - at + 1);
   return headAndTail(replaced(trimmed(text), " : ", ": "), kLongestMessage);
+}
+
+/// Such as "QLayout: …". It is about ParaView's own widgets, and no step can mend it.
+bool isFromQt(const std::string& message) {
+  return message.size() > 1 && message[0] == 'Q' && std::isupper(static_cast<unsigned char>(message[1])) &&
+         message.find(':') < message.find(' ');
 }
 
 } // namespace
@@ -53,6 +64,10 @@ public:
 
 private:
   void add(bool isError, std::string text) {
+    if (!isError && isFromQt(text)) {
+      std::cerr << text << '\n';
+      return;
+    }
     const auto find = [&] {
       return std::find_if(messages.begin(), messages.end(), [&](const Json& m) { return m["text"] == text; });
     };

@@ -15,7 +15,7 @@ class Observation {
 public:
   using Listener = std::function<void(unsigned long event, void* data)>;
 
-  Observation(vtkObject* subject, std::initializer_list<unsigned long> events, Listener listener)
+  Observation(vtkObject* subject, std::initializer_list<unsigned long> events, Listener listener, float priority = 0)
       : subject_(subject), listener_(std::move(listener)) {
     command_->SetClientData(this);
     command_->SetCallback([](vtkObject*, unsigned long event, void* self, void* data) {
@@ -23,7 +23,7 @@ public:
       call(event, data);
     });
     for (const unsigned long event : events)
-      subject->AddObserver(event, command_);
+      subject->AddObserver(event, command_, priority);
   }
 
   ~Observation() {

@@ -66,6 +66,8 @@ public:
       if (tracker_.revision() != revision && result["interrupted"] == false)
         updateViews();
     }
+    if (tracker_.revision() != revision && !hidden && result["interrupted"] == false)
+      host_.settle();
     if (hidden && !hidden->empty())
       result["hints"].push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     return {textOf(result, "stdout") + capture.printed(),
@@ -111,6 +113,10 @@ public:
     Restoration restoration =
         target.script().empty() ? rebuild(tracker_, host_, target, acceptInexact) : runScript(target.script());
     updateViews();
+    const StatePtr reached = tracker_.capture();
+    host_.settle();
+    for (const Change& change : describeChanges(*reached, *tracker_.capture()))
+      restoration.lost.push_back("what ParaView's panels then changed: " + change.text);
     restoration.messages = capture.messages();
     return restoration;
   }
@@ -119,6 +125,7 @@ public:
   void publishChanges() override { host_.publishChanges(); }
 
   Json inspect(const std::string& source, std::size_t maxBytes) override { return inspectPipeline(source, maxBytes); }
+  Json summarise(const std::string& source) override { return summariseSource(source); }
   Strings sourceNames() override { return namesOf(registered("sources")); }
 
   Json arrayStatistics(const Json& query) override {
@@ -152,8 +159,9 @@ public:
   }
 
   std::string reference(const std::string& kind, const std::string& name) override {
-    return kind == "function" ? python().call("describe_function", {{"name", name}}).get<std::string>()
-                              : proxyReference(kind, name);
+    return kind == "function" || kind == "method"
+               ? python().call("describe_function", {{"name", name}}).get<std::string>()
+               : proxyReference(kind, name);
   }
 
   bool isLocal() override {

@@ -2,6 +2,7 @@
 
 #include <vtkPVDataInformation.h>
 #include <vtkPVXMLElement.h>
+#include <vtkSMArraySelectionDomain.h>
 #include <vtkSMDoubleVectorProperty.h>
 #include <vtkSMEnumerationDomain.h>
 #include <vtkSMFileListDomain.h>
@@ -206,6 +207,12 @@ Strings allowedWords(vtkSMProperty* property) {
     for (unsigned i = 0; i < domain->GetNumberOfStrings(); ++i)
       allowed.push_back(domain->GetString(i));
   return allowed;
+}
+
+bool holdsChecklist(vtkSMProperty* property) {
+  auto* strings = vtkSMStringVectorProperty::SafeDownCast(property);
+  return strings && strings->GetNumberOfElements() % 2 == 0 &&
+         (property->FindDomain<vtkSMArraySelectionDomain>() || orEmpty(property->GetXMLName()) == "SeriesVisibility");
 }
 
 Strings filesIn(vtkSMProperty* property) {

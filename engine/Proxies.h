@@ -59,6 +59,8 @@ void setElements(vtkSMProperty* property, const Json& elements);
 std::string enumerationWord(vtkSMProperty* property);
 /// All that an enumeration or a fixed list of strings allows.
 Strings allowedWords(vtkSMProperty* property);
+/// Whether its elements are pairs of a name and "0" or "1", as for a reader's arrays or a chart's series.
+bool holdsChecklist(vtkSMProperty* property);
 /// The files that a property reads.
 Strings filesIn(vtkSMProperty* property);
 

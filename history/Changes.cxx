@@ -27,7 +27,7 @@ bool isViewpoint(const std::string& property) {
 bool isBookkeeping(const std::string& property) {
   return isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
                             "ScalarRangeInitialized", "TransferFunction2D", "ScalarOpacityFunction", "LookupTable",
-                            "ComponentTitle", "DataRangeMin", "DataRangeMax", "InteractionMode"});
+                            "ComponentTitle", "DataRangeMin", "DataRangeMax", "InteractionMode", "StickyVisible"});
 }
 
 /// A property's values as a person would write them: names for proxies and enumerations, no list for one.
@@ -72,6 +72,52 @@ std::string inWords(const Json& value) {
   return "[" + join(parts, ", ") + "]";
 }
 
+/// "old → new". Long lists start where they differ.
+std::string contrast(Json from, Json to) {
+  if (from.is_array() && to.is_array()) {
+    const auto same = std::mismatch(from.begin(), from.end(), to.begin(), to.end()).first - from.begin();
+    for (Json* list : {&from, &to})
+      if (static_cast<std::size_t>(same) >= kMostValuesShown)
+        *list->erase(list->begin(), list->begin() + same - 1) = "…";
+  }
+  return inWords(from) == inWords(to) ? "changed" : inWords(from) + " → " + inWords(to);
+}
+
+/// A chart's settings by series. The Properties panel reorders and respells them whenever it shows them.
+std::map<std::string, Json> bySeries(const Json& values, std::size_t stride) {
+  std::map<std::string, Json> settings;
+  for (std::size_t at = 0; at + stride <= values.size(); at += stride) {
+    Json parts;
+    for (std::size_t i = 1; i < stride; ++i) {
+      const Json number =
+          Json::parse(values[at + i].is_string() ? values[at + i].get<std::string>() : "", nullptr, false);
+      parts.push_back(number.is_number() ? number : values[at + i]);
+    }
+    settings[inWords(values[at])] = stride == 2 ? parts[0] : parts;
+  }
+  return settings;
+}
+
+Json seriesShown(const Json& visibility) {
+  Json names = Json::array();
+  for (const auto& [series, visible] : bySeries(visibility, 2))
+    if (visible != 0)
+      names.push_back(series);
+  return names;
+}
+
+/// The points of a colour or opacity map are (value, three numbers) each.
+Json rangeOf(const Json& points) {
+  return points.size() < 4 ? Json::array() : Json{points[0], points[points.size() - 4]};
+}
+
+bool differOnlyInRange(const Json& a, const Json& b) {
+  for (std::size_t i = 0; i < a.size() && a.size() == b.size(); ++i)
+    if (i % 4 != 0 && a[i] != b[i])
+      return false;
+  return a.size() == b.size() && rangeOf(a) != rangeOf(b);
+}
+
 class Describer {
 public:
   Describer(const State& before, const State& after) : before_(before), after_(after) {}
@@ -83,11 +129,21 @@ public:
       describeArrival(key, after_, true);
     else if (after_.record(key).is_null())
       describeArrival(key, before_, false);
+    else if ((before_.group(key) == "sources") != (after_.group(key) == "sources"))
+      describeOrphan(key);
     else if (key != keys::kTimeKeeper)
       describeEdit(key);
   }
 
-  Changes take() { return std::move(changes_); }
+  Changes take() {
+    // An opacity map follows its colour map's range.
+    for (Change& rescale : opacityRescales_)
+      if (std::none_of(changes_.begin(), changes_.end(), [&](const Change& other) {
+            return other.property == rescale.property && other.to == rescale.to;
+          }))
+        changes_.push_back(std::move(rescale));
+    return std::move(changes_);
+  }
 
 private:
   Change& add(StateNames& names, Key key, const std::string& kind, const std::string& text) {
@@ -111,8 +167,11 @@ private:
 
     for (const char* model : {"ActiveSources", "ActiveView"}) {
       const Json& current = member(member(after_.record(keys::kScene), model), "current");
+      const Json& former = member(member(before_.record(keys::kScene), model), "current");
       if (differs(keys::kScene, model) && current.contains("ref") && !before_.record(current["ref"]).is_null())
         add(after_, current["ref"], "active", "made " + after_.label(current["ref"]) + " active").source.clear();
+      else if (current.is_null() && former.contains("ref") && !after_.record(former["ref"]).is_null())
+        add(after_, former["ref"], "active", "made " + after_.label(former["ref"]) + " inactive").source.clear();
     }
   }
 
@@ -139,6 +198,14 @@ private:
     }
   }
 
+  /// A source that is deleted lives on for as long as a filter reads from it.
+  void describeOrphan(Key key) {
+    if (after_.group(key) == "sources")
+      add(after_, key, "added", "added " + after_.label(key));
+    else
+      add(before_, key, "removed", "removed " + before_.label(key) + ", which is still in use as an input");
+  }
+
   void describeEdit(Key key) {
     const std::string label = after_.label(key);
     const std::string group = after_.group(key);
@@ -147,7 +214,8 @@ private:
     if (differs(key, "cells") || differs(key, "maximized"))
       add(after_, key, "changed", "rearranged " + label);
     if (differs(key, "selections"))
-      add(after_, key, "changed", "changed the selection on " + label);
+      add(after_, key, "changed",
+          (after_.record(key).contains("selections") ? "selected in " : "cleared the selection in ") + label);
     if (differs(key, "unapplied"))
       add(after_, key, "changed", (after_.record(key).contains("unapplied") ? "unapplied " : "applied ") + label);
     if (differs(key, "annotations"))
@@ -164,6 +232,10 @@ private:
         moved = true;
       else if (name == "Visibility" && isOneOf(group, {"representations", "scalar_bars"}))
         describeVisibility(after_, key, values == Json{1});
+      else if (group == "representations" && startsWith(name, "Series") && values.size() > 1)
+        describeSeries(key, name, old, values);
+      else if (name == "RGBPoints" || (name == "Points" && group == "piecewise_functions"))
+        describeMap(key, name, old, values);
       else
         describeProperty(key, name);
     }
@@ -176,25 +248,72 @@ private:
            after_.record(key)["props"]["WindowLocation"] != Json{0};
   }
 
-  void describeProperty(Key key, const std::string& name) {
+  void describeSeries(Key key, const std::string& name, const Json& old, const Json& values) {
+    if (name == "SeriesVisibility") {
+      if (seriesShown(old) != seriesShown(values))
+        addValues(key, name, seriesShown(old), seriesShown(values));
+      return;
+    }
+    const std::size_t stride = name == "SeriesColor" ? 4 : 2;
+    std::map<std::string, Json> former = bySeries(old, stride);
+    for (const auto& [series, setting] : bySeries(values, stride))
+      if (former[series] != setting)
+        addValues(key, name + "[" + series + "]", former[series], setting);
+  }
+
+  void describeMap(Key key, const std::string& name, const Json& old, const Json& points) {
+    const bool isColourMap = name == "RGBPoints";
+    if (differOnlyInRange(old, points)) {
+      Change& change = addValues(key, "range", rangeOf(old), rangeOf(points));
+      change.text = "rescaled " + change.subject + " " + inWords(change.from) + " → " + inWords(change.to);
+      if (!isColourMap) {
+        opacityRescales_.push_back(std::move(change));
+        changes_.pop_back();
+      }
+    } else if (Change& change = describeProperty(key, name); isColourMap) {
+      change.text = "recoloured " + change.subject + " over " + inWords(rangeOf(points));
+    }
+  }
+
+  Change& describeProperty(Key key, const std::string& name) {
+    return addValues(key, after_.property(key, name), readable(before_, key, name), readable(after_, key, name));
+  }
+
+  Change& addValues(Key key, const std::string& property, const Json& from, const Json& to) {
     Change& change = add(after_, key, "changed", "");
-    change.property = after_.property(key, name);
-    change.from = readable(before_, key, name);
-    change.to = readable(after_, key, name);
-    const std::string from = inWords(change.from);
-    const std::string to = inWords(change.to);
-    change.text = change.subject + "." + change.property + " " + (from == to ? "changed" : from + " → " + to);
+    change.property = property;
+    change.from = from;
+    change.to = to;
+    change.text = change.subject + "." + property + " " + contrast(from, to);
+    return change;
   }
 
   StateNames before_;
   StateNames after_;
   Changes changes_;
+  Changes opacityRescales_;
 };
 
 int rankOf(const Change& change) {
   if (change.kind == "added" || change.kind == "removed")
     return 0;
   return change.isIncidental() ? 3 : change.source.empty() ? 2 : 1;
+}
+
+/// "added A, removed A" would read as though there were no A now.
+void foldReplacements(Changes& changes) {
+  std::multimap<std::string, Change*> added;
+  for (Change& change : changes)
+    if (change.kind == "added")
+      added.emplace(change.subject, &change);
+  for (Change& change : changes)
+    if (const auto namesake = added.find(change.subject); change.kind == "removed" && namesake != added.end()) {
+      namesake->second->text = "replaced " + change.subject;
+      added.erase(namesake);
+      change.kind.clear();
+    }
+  changes.erase(std::remove_if(changes.begin(), changes.end(), [](const Change& c) { return c.kind.empty(); }),
+                changes.end());
 }
 
 } // namespace
@@ -204,6 +323,7 @@ Changes describeChanges(const State& before, const State& after) {
   for (const Key key : differingKeys(before, after))
     describer.describe(key);
   Changes changes = describer.take();
+  foldReplacements(changes);
   std::stable_sort(changes.begin(), changes.end(),
                    [](const Change& a, const Change& b) { return rankOf(a) < rankOf(b); });
   return changes;
@@ -263,7 +383,7 @@ std::string titleFor(const Changes& changes) {
   if (changes.size() > 1 && std::all_of(changes.begin(), changes.end(), editsSubject))
     return "Edited " + changes.front().subject + " (" + std::to_string(changes.size()) + " properties)";
   std::string title = changes.front().text;
-  if (changes.front().property.empty())
+  if (!startsWith(title, changes.front().subject))
     title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
   return changes.size() == 1 ? title : title + " (+" + std::to_string(changes.size() - 1) + ")";
 }

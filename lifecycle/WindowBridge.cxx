@@ -1,6 +1,7 @@
 #include "lifecycle/WindowBridge.h"
 
 #include "engine/ParaViewEngine.h"
+#include "lifecycle/ViewShelf.h"
 #include "lifecycle/WindowHost.h"
 #include "ui/Backend.h"
 #include "ui/Panel.h"
@@ -40,6 +41,7 @@ const char* holdUp() {
 
 struct WindowBridge::Parts {
   WindowHost host;
+  ViewShelf shelf;
   Activity activity;
   std::unique_ptr<Engine> engine;
   Backend backend;

@@ -7,6 +7,7 @@
 #include <pqCoreUtilities.h>
 #include <pqMultiViewWidget.h>
 #include <pqProxy.h>
+#include <pqProxyWidget.h>
 #include <pqServerManagerModel.h>
 #include <pqTabbedMultiViewWidget.h>
 #include <pqUndoStack.h>
@@ -19,6 +20,7 @@
 #include <QPointer>
 #include <QStackedWidget>
 #include <QTabWidget>
+#include <QTimer>
 
 namespace pvmcp {
 namespace {
@@ -36,6 +38,17 @@ Host::Scope atEnd(std::function<void()> action) {
 void processWindowEvents(QEventLoop::ProcessEventsFlags flags = {}) {
   QCoreApplication::processEvents(flags | QEventLoop::X11ExcludeTimers);
 }
+
+/// Holds back all timers but those that mean "as soon as possible". The others fire again later.
+class OnlyDeferredWork : public QObject {
+protected:
+  bool eventFilter(QObject* receiver, QEvent* event) override {
+    if (event->type() != QEvent::Timer)
+      return false;
+    const auto* timer = qobject_cast<QTimer*>(receiver);
+    return !timer || !timer->isSingleShot() || timer->interval() != 0;
+  }
+};
 
 QWidget* widgetOf(vtkSMProxy* viewOrLayout) {
   if (auto* view = itemOf<pqView>(viewOrLayout))
@@ -91,6 +104,23 @@ bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
 Host::Scope WindowHost::excludeFromUndo() {
   BEGIN_UNDO_EXCLUDE();
   return atEnd([] { END_UNDO_EXCLUDE(); });
+}
+
+void WindowHost::settle() {
+  // Some widgets write back what they were just given, a moment later and not always as it was: the series
+  // editor hands out a chart's colours by position. Their turn is taken now, while they cannot apply.
+  QList<QPointer<pqProxyWidget>> panels;
+  for (QWidget* widget : QApplication::allWidgets())
+    if (auto* panel = qobject_cast<pqProxyWidget*>(widget); panel && panel->applyChangesImmediately()) {
+      panel->setApplyChangesImmediately(false);
+      panels << panel;
+    }
+  OnlyDeferredWork filter;
+  qApp->installEventFilter(&filter);
+  QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents | QEventLoop::ExcludeSocketNotifiers);
+  for (const QPointer<pqProxyWidget>& panel : panels)
+    if (panel)
+      panel->setApplyChangesImmediately(true);
 }
 
 void WindowHost::publishChanges() {

@@ -16,6 +16,7 @@ public:
   bool hasWindow() const override { return true; }
   void breathe() override;
   Scope excludeFromUndo() override;
+  void settle() override;
   void publishChanges() override;
   void sceneTouched() override { Q_EMIT touched(); }
   bool isUnapplied(vtkSMProxy* proxy) const override;

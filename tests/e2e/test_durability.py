@@ -35,6 +35,7 @@ def test_crash_is_shown_and_recovered(home, tmp_path):
             wire = paraview.connect()
             until(lambda: wire.sources() == ["Sphere1", "Cone1"])
             until(lambda: paraview.rows()[-1]["id"] == 1)
+            assert [branch["title"] for branch in wire.call("list_branches")["branches"]] == ["Crash"]
             wire.send("execute_python", code=f"open({str(note)!r}, 'w')\nwhile True: pass")
             until(lambda: note.read_text() == "")
             paraview.kill()

@@ -22,6 +22,11 @@ MISTAKES = {
     "Contuor(r)": ["Did you mean 'Contour'"],
     "Threshold(r).ThresholdRange = [0, 1]": ["no property 'ThresholdRange' in ParaView 5.", "LowerThreshold"],
     "Contour(r).ContourValues": ["Python calls it 'Isosurfaces'"],
+    "ColorBy(Show(Sphere()), 'Normal')": ["(association, array)", "Did you mean 'Normals'", "on 'POINTS'"],
+    "Show(Contour(Wavelet(), Isosurfaces=[150], ContourBy=['POINTS', '']))": ["ContourBy names no array", "RTData"],
+    "Threshold(r, LowerThreshold=0)": ["Threshold1.LowerThreshold is 37.35", "Assign 0 afterwards"],
+    "Show(PlotOverLine(r), CreateView('XYChartView')).SeriesVisibility = ['Tmp']": ["Did you mean 'Temp'"],
+    "SaveData('/no/such/folder/a.vti', r)": ["no folder /no/such/folder"],
 }
 
 # Written before the ranking was tuned.
@@ -77,6 +82,16 @@ def test_mistake_is_named_with_the_choices(wire, code):
         assert part in hints
 
 
+def test_sound_work_brings_no_hint_or_message(wire):
+    result = wire.run(
+        DATA
+        + """Show(Tube(Line())); t = Threshold(r, LowerThreshold=0); t.LowerThreshold = 0
+Show(PlotOverLine(r), CreateView('XYChartView')).SeriesVisibility = ['Temp']"""
+    )
+    assert result["hints"] == [] and result["messages"] == []
+    assert wire.call("inspect_pipeline")["views"][1]["shows"] == ['PlotOverLine1 with the series ["Temp"]']
+
+
 def test_vtk_messages_are_folded(wire):
     [message] = wire.run("for _ in range(3): servermanager.vtkSMPropertyHelper(GetActiveView().SMProxy, 'Nope')")[
         "messages"
@@ -89,6 +104,9 @@ def test_circles_are_pointed_out(wire):
     assert [bool(wire.attempt("1 / 0")["hints"]) for _ in range(2)] == [False, False]
     assert f"last good step is step {good['entry_id']}" in wire.attempt("1 / 0")["hints"][0]
     assert "in this state 3 times" in [wire.run(f"s.Radius = {radius}") for radius in (1, 2, 1, 2, 1)][-1]["hints"][0]
+    good = wire.run("s.Radius = 7")
+    undone = [(wire.run(f"s.Radius = {radius}"), wire.call("undo"))[1] for radius in (8, 9)]
+    assert f"last good step is step {good['entry_id']}" in undone[-1]["hints"][0]
 
 
 def test_inspection(paraview, wire):
@@ -213,6 +231,8 @@ def test_search_finds_the_right_entry(wire):
     details = wire.call("search_docs", query="Glyph")["results"][0]["details"]
     assert "ScaleFactor = 1" in details and "Every Nth Point" in details
     assert wire.call("search_docs", query='") OR NEAR(* sphere')["results"]
+    [method] = wire.call("search_docs", query="layout.SplitHorizontal", limit=1)["results"]
+    assert "(location:int, fraction:float)" in method["details"]
 
 
 def test_search_knows_plugins(wire, tmp_path):

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from harness import PANEL, ParaView, until
+from harness import PANEL, ParaView, image, until
 
 
 def texts(result):
@@ -29,6 +29,52 @@ def test_changes_in_words_and_as_data(wire):
     assert texts(wire.run("c.PointMergeMethod.Divisions = [9, 9, 9]"))[0].startswith(
         "Contour1.PointMergeMethod.Divisions"
     )
+
+
+def test_maps_series_and_deletions_in_words(wire):
+    wire.run("w = Wavelet(); ColorBy(Show(w), ('POINTS', 'RTData')); lut = GetColorTransferFunction('RTData')")
+    rescale = "lut.RescaleTransferFunction(0, 9); GetOpacityTransferFunction('RTData').RescaleTransferFunction(0, 9)"
+    assert texts(wire.run(rescale)) == ["rescaled RTData colour map [37.3531, 276.829] → [0, 9]"]
+    assert "recoloured RTData colour map over [0, 9]" in texts(wire.run("lut.ApplyPreset('Jet', True)"))
+    wire.run("c = Contour(w, Isosurfaces=list(range(9))); d = Show(PlotOverLine(w), CreateView('XYChartView'))")
+    assert texts(wire.run("c.Isosurfaces[8] = 20")) == ["Contour1.Isosurfaces […, 8] → […, 20]"]
+    assert texts(wire.run("d.SeriesLineThickness = ['RTData', '5']")) == [
+        "PlotOverLine1 display.SeriesLineThickness[RTData] 2 → 5"
+    ]
+    assert texts(wire.run("Delete(c); c = Contour(w, registrationName='Contour1')")) == ["replaced Contour1"]
+    assert "removed Wavelet1, which is still in use as an input" in texts(wire.run("Delete(w)"))
+
+
+def test_paraviews_panels_neither_edit_nor_pass_for_the_analyst(paraview, wire):
+    colours = ["arc_length", "1", "0", "0", "RTData", "0", "0", "1"]
+    steps = [
+        "w = Wavelet(); chart = CreateView('XYChartView'); AssignViewToLayout(chart); d = Show(PlotOverLine(w), chart)",
+        f"d.SeriesColor = {colours}",
+        "sheet = CreateView('SpreadSheetView'); AssignViewToLayout(sheet, CreateLayout('Table')); Show(Cone(), sheet)",
+    ]
+    moves = [("undo", {})] * 3 + [("redo", {})] * 3
+    for command, params in [("execute_python", {"code": code}) for code in steps] + moves:
+        result = wire.call(command, **params)
+        assert result["ok"] and result.get("exact", True)
+        paraview.ui("grab", "", file=str(paraview.home.parent / "window.png"))  # The window gets its turn.
+    assert {entry["client"] for entry in wire.history()} == {"tester"}
+    display = "GetDisplayProperties(FindSource('PlotOverLine1'), FindView('LineChartView1'))"
+    assert paraview.by_hand(f"list({display}.SeriesColor)") == colours
+
+
+@pytest.mark.parametrize("kind", ["RenderView", "SpreadSheetView"])
+def test_view_outlives_its_layout(paraview, wire, kind):
+    def picture():
+        return image(wire.call("capture_screenshot", view="Kept", width=300, height=300))
+
+    wire.run(f"s = Sphere(); view = CreateView({kind!r}); RenameView('Kept', view); Show(s, view)")
+    wire.run("layout = CreateLayout('Second'); AssignViewToLayout(view, layout)")
+    for leave in ("RemoveLayout(GetLayoutByName('Second'))", "GetLayoutByName('Second').RemoveView(view)"):
+        wire.run(leave + "; Render(view)")
+        assert wire.call("undo")["exact"]
+        assert len(set(picture().getdata())) > 50
+    assert wire.call("undo")["exact"] and wire.call("redo")["exact"]
+    assert len(set(picture().getdata())) > 50
 
 
 def test_undo_redo_and_branches(wire):

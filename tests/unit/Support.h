@@ -63,6 +63,7 @@ public:
     return {};
   }
   Json inspect(const std::string&, std::size_t) override { return {{"count", radii.size()}}; }
+  Json summarise(const std::string&) override { return {}; }
 
   Strings diagnose(const Changes&, const Outcome&) override { return {}; }
   Strings dropVariables(const Strings&) override { return {}; }

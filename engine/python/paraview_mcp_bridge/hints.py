@@ -64,6 +64,20 @@ def explain_access(proxy: Any, name: str, value: object) -> list[str]:
     return []
 
 
+def explain_coloring(error: BaseException) -> list[str]:
+    """ColorBy fails on a bare name, or on a component of an unknown array, with errors that speak of neither."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_name == "ColorBy" and is_proxy(display := frame.f_locals.get("rep")):
+            if source := getattr(display, "Input", None):
+                arrays = {"POINTS": source.PointData.keys(), "CELLS": source.CellData.keys()}
+                asked = frame.f_locals.get("arrayname")
+                known = [name for names in arrays.values() for name in names]
+                near = offer(asked, known, 0) if isinstance(asked, str) and asked not in known else ""
+                choices = "; ".join(f"on '{kind}': {', '.join(names[:30])}" for kind, names in arrays.items() if names)
+                return [f"ColorBy takes (association, array).{near} The data has {choices or 'no arrays'}."]
+    return []
+
+
 def explain(error: BaseException, variables: dict[str, Any]) -> list[str]:
     if isinstance(error, NameError) and error.name:
         sources = [name for name, _ in servermanager.ProxyManager().GetProxiesInGroup("sources")]
@@ -77,4 +91,4 @@ def explain(error: BaseException, variables: dict[str, Any]) -> list[str]:
     if isinstance(error, AttributeError) and error.name and error.obj is not None and type(error.obj) is not StaleProxy:
         near = offer(error.name, dir(error.obj), 0)
         return [f"There is no '{error.name}'.{near}"] if near else []
-    return []
+    return explain_coloring(error) if isinstance(error, Exception) else []

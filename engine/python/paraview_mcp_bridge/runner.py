@@ -54,6 +54,9 @@ def describe_error(error: BaseException) -> str:
 def format_traceback(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if "paraview_mcp_bridge" not in frame.filename]
+    context = report.__context__
+    if context and not any(frame.filename.startswith(STEP_PREFIX) for frame in context.stack):
+        report.__suppress_context__ = True  # A library raised and caught that one by itself.
     return abridge("".join(report.format()), LONGEST_TRACEBACK)
 
 

@@ -1,12 +1,11 @@
 """The functions that the engine calls."""
 
-import inspect
 from json import dumps, loads  # By name, so that a step which patches json cannot break the next.
 from typing import Any, Callable
 
-from paraview import servermanager, simple
+from paraview import servermanager
 
-from . import compat, measure, namespace, runner, scripts, watchers
+from . import compat, measure, namespace, reference, runner, scripts, watchers
 
 watchers.install()
 servermanager.SetProgressPrintingEnabled(False)
@@ -14,6 +13,8 @@ _namespace = namespace.Namespace()
 _runner = runner.Runner(_namespace)
 
 array_statistics = measure.statistics
+describe_function = reference.describe
+list_functions = reference.entries
 revert_variables = _namespace.revert
 run_script = scripts.run
 
@@ -49,18 +50,3 @@ def reset_namespace() -> list[str]:
 def take_script() -> str:
     compat.ensure_connected()
     return scripts.take()
-
-
-def list_functions() -> list[dict[str, str]]:
-    compat.ensure_connected()
-    return [
-        {"name": name, "kind": "function", "text": " ".join((inspect.getdoc(value) or "").split(":param")[0].split())}
-        for name, value in vars(simple).items()
-        # The functions that make sources and filters are generated, and are listed from their definitions.
-        if name[0].isupper() and inspect.isfunction(value) and inspect.unwrap(value).__code__.co_name == name
-    ]
-
-
-def describe_function(name: str) -> str:
-    function = getattr(simple, name)
-    return f"{name}{inspect.signature(function)}\n" + runner.abridge(inspect.getdoc(function) or "", 3000)
