@@ -18,7 +18,8 @@ constexpr std::string_view kStopWords =
 constexpr const char* kEveryday =
     " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
     "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
-    "SaveAnimation display.Opacity display.Representation view.Background ";
+    "SaveAnimation AnnotateTime AssignViewToLayout display.Opacity display.Representation view.Background "
+    "display.SetScalarBarVisibility colormap.RescaleTransferFunction layout.SplitHorizontal ";
 
 /// Words of the trade that ParaView's documentation spells otherwise.
 const std::map<std::string, std::string>& synonyms() {
@@ -54,6 +55,7 @@ const std::map<std::string, std::string>& synonyms() {
                                                         {"simplify", "decimate"},
                                                         {"combine", "append"},
                                                         {"zoom", "camera"},
+                                                        {"rendering", "representation"},
                                                         {"triangulate", "delaunay"},
                                                         {"regular", "image"},
                                                         {"uniform", "image"},
