@@ -167,7 +167,8 @@ bool isNumber(const std::string& text) {
 }
 
 bool isMissing(const std::string& text) {
-  return text.empty() || contains(" na n/a #n/a null none - – — ? ", " " + lowerCase(text) + " ");
+  return text.empty() ||
+         contains(" na n/a #n/a #div/0! #value! #num! #ref! #name? null none - – — ? ", " " + lowerCase(text) + " ");
 }
 
 char chooseDelimiter(std::string_view text) {
@@ -236,6 +237,23 @@ void isolateTable(Rows& rows, Repairs& repairs) {
   }
 }
 
+void dropUnitsAndTotals(Rows& rows, Repairs& repairs) {
+  if (rows.size() > 3 && contains(" total totals sum ", " " + lowerCase(rows.back().cells[0]) + " ")) {
+    repairs.insert("the totals on line " + std::to_string(rows.back().line) + " left out");
+    rows.pop_back();
+  }
+  if (rows.size() < 3 || rows[1].cells.size() < 2 || std::any_of(rows[1].cells.begin(), rows[1].cells.end(), isNumber))
+    return;
+  const Strings& units = rows[1].cells;
+  bool areUnits = std::all_of(units.begin(), units.end(), isMissing);
+  for (std::size_t column = 0; column < units.size(); ++column)
+    areUnits = areUnits || (!isMissing(units[column]) && isNumber(rows[2].cells[column]));
+  if (areUnits) {
+    repairs.insert("the units on line " + std::to_string(rows[1].line) + " left out: " + listed(units, 12));
+    rows.erase(rows.begin() + 1);
+  }
+}
+
 char chooseDecimalMark(const Rows& rows, char delimiter) {
   const Row* point = nullptr;
   const Row* comma = nullptr;
@@ -271,7 +289,7 @@ void cleanColumn(Rows& rows, std::size_t column, char mark, Repairs& repairs) {
   if (odd && 2 * numbers >= rows.size())
     repairs.insert("column " + rows[0].cells[column] + " is text because of '" + shortened(odd->cells[column], 30) +
                    "' on line " + std::to_string(odd->line));
-  if (odd || numbers == 0)
+  if (odd)
     return;
   for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
     const std::string number = asNumber(row->cells[column], mark).value_or("nan");
@@ -281,12 +299,14 @@ void cleanColumn(Rows& rows, std::size_t column, char mark, Repairs& repairs) {
   }
 }
 
-std::string toCsv(const Rows& rows, const std::vector<std::size_t>& columns) {
+std::string toCsv(const Rows& rows, const std::vector<std::size_t>& columns, Repairs& repairs) {
   std::string csv;
   for (const Row& row : rows) {
     for (const std::size_t column : columns) {
       // ParaView's reader knows no escape for a quote or a line end in a cell.
       const std::string cell = replaced(replaced(row.cells[column], "\"", "'"), "\n", " ");
+      if (cell != row.cells[column])
+        repairs.insert("quotes and line ends in cells replaced");
       csv += contains(cell, ",") ? '"' + cell + '"' : cell;
       csv += column == columns.back() ? '\n' : ',';
     }
@@ -310,6 +330,7 @@ CleanTable cleanTable(std::string bytes, const std::string& decimal) {
   if (repairs.count("an unclosed quote") != 0)
     refuse(rows.back(), "opens a quote that never closes");
   isolateTable(rows, repairs);
+  dropUnitsAndTotals(rows, repairs);
 
   const char mark = decimal == "auto" ? chooseDecimalMark(rows, delimiter) : decimal == "comma" ? ',' : '.';
   const Strings first = rows[0].cells;
@@ -332,7 +353,8 @@ CleanTable cleanTable(std::string bytes, const std::string& decimal) {
     cleanColumn(rows, column, mark, repairs);
     columns.push_back(column);
   }
-  return {toCsv(rows, columns), {repairs.begin(), repairs.end()}};
+  std::string csv = toCsv(rows, columns, repairs);
+  return {std::move(csv), {repairs.begin(), repairs.end()}};
 }
 
 } // namespace pvmcp

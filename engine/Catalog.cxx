@@ -126,6 +126,10 @@ std::string describeProxy(const Definition& definition) {
       properties.emplace_back(key, property);
   });
   std::string text = shortened(documentationOf(definition.xml), 600);
+  if (definition.group == "views")
+    text += " Make one with CreateView('" + definition.type + "'), and place it with AssignViewToLayout.";
+  if (definition.group == "representations")
+    text += " Show(source) makes the display that fits; choose its kind with display.SetRepresentationType(name).";
   for (const auto& [key, property] : properties)
     text += "\n  " + describeProperty(key, property, properties.size() > kMostDocumentedProperties ? 0 : 120);
   return text;

@@ -54,8 +54,12 @@ TEST(Table, SavedAnyWayReadsTheSame) {
        {"\xEF\xBB\xBFx;name;T\r\n1,5;a b;1.200,5\r\n-2;c;\r\n", "x\tname\tT\n\n1.5\ta b\t1200.5\n\t\t\n-2\tc\tN/A",
         "Run 7, final\n\nx,name,T\n\"1,5\",a b,\"1200,5\"\n-2,c\nEnd of report\n",
         "sep=;\nx ; name ; T\r1.5 ; \"a b\" ; 1,200.5\r−2 ; c ; nan\r",
-        "Title,,,\n,x,name,T\n,1.5,a b,1200.5\n,-2,c,-\n"})
+        "Title,,,\n,x,name,T\n,1.5,a b,1200.5\n,-2,c,-\n", "x,name,T\n1.5,\"a\nb\",1200.5\n-2,c,nan\n",
+        "x,name,T\nm,,K\n1.5,a b,1200.5\n-2,c,#DIV/0!\nTotal,,1200.5\n"}) {
     EXPECT_EQ(cleanTable(messy, "auto").csv, clean) << messy;
+    EXPECT_FALSE(cleanTable(messy, "auto").repairs.empty()) << messy;
+  }
+  EXPECT_EQ(cleanTable("a,b\n1,\n2,\n", "auto").csv, "a,b\n1,nan\n2,nan\n");
   EXPECT_EQ(cleanTable(std::string("\xFF\xFE\xB0\0\n\0"
                                    "1\0",
                                    8),
