@@ -1,5 +1,7 @@
 #include "bridge/Table.h"
 
+#include "common/Platform.h"
+
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -25,36 +27,15 @@ using Repairs = std::set<std::string>;
   throw std::invalid_argument("line " + std::to_string(row.line) + " " + fault);
 }
 
-void appendUtf8(std::string& text, unsigned point) {
-  const unsigned following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(following == 0 ? point : (0xFF80U >> following & 0xFFU) | point >> (6 * following));
-  for (unsigned i = following; i > 0; --i)
-    text += static_cast<char>(0x80U | (point >> (6 * (i - 1)) & 0x3FU));
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-  const auto unitAt = [&](std::size_t at) {
-    return unsigned{static_cast<unsigned char>(bytes[at + (bigEndian ? 0 : 1)])} << 8U |
-           static_cast<unsigned char>(bytes[at + (bigEndian ? 1 : 0)]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {
-    unsigned point = unitAt(at);
-    if (point >= 0xD800 && point < 0xDC00 && at + 4 <= bytes.size())
-      point = 0x10000 + ((point - 0xD800) << 10U) + (unitAt(at += 2) & 0x3FFU);
-    appendUtf8(text, point);
-  }
-  return text;
-}
-
 std::string decoded(std::string bytes, Repairs& repairs) {
-  if (startsWith(bytes, "\xFF\xFE") || startsWith(bytes, "\xFE\xFF")) {
-    repairs.insert("UTF-16");
-    bytes = fromUtf16(bytes, bytes[0] == '\xFE');
-  } else if (!isUtf8(bytes)) {
-    repairs.insert("not UTF-8, so read as Latin-1");
-    for (const char byte : std::exchange(bytes, {}))
-      appendUtf8(bytes, static_cast<unsigned char>(byte));
+  if (!isUtf8(bytes)) {
+    const std::string encoding =
+        startsWith(bytes, "\xFF\xFE") || startsWith(bytes, "\xFE\xFF") ? "UTF-16" : "Windows-1252";
+    std::optional<std::string> text = platform::toUtf8(std::move(bytes), encoding);
+    if (!text)
+      throw std::invalid_argument("it is text neither in UTF-8 nor in " + encoding + "; save it as CSV in UTF-8");
+    repairs.insert("not UTF-8, so read as " + encoding);
+    bytes = std::move(*text);
   }
   if (contains(bytes, {"\0", 1}))
     throw std::invalid_argument("it holds binary data, not a text table; save it as CSV");

@@ -24,6 +24,8 @@ int processId();
 std::string hostName();
 std::tm toLocalTime(std::time_t time);
 std::string randomHex(std::size_t bytes);
+/// Nothing if the bytes are not text in that encoding.
+std::optional<std::string> toUtf8(std::string bytes, const std::string& encoding);
 
 /// Creates the folder where it is missing, for its owner alone.
 void makePrivateFolder(const fs::path& path);

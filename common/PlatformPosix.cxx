@@ -15,6 +15,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <pthread.h>
 #include <pwd.h>
 #include <spawn.h>
@@ -137,6 +138,21 @@ std::string randomHex(std::size_t bytes) {
   while (text.size() < 2 * bytes)
     text += "0123456789abcdef"[source() % 16];
   return text;
+}
+
+std::optional<std::string> toUtf8(std::string bytes, const std::string& encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    fail("cannot read " + encoding);
+  std::string text(3 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  return unread == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
 void makePrivateFolder(const fs::path& path) {

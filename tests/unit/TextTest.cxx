@@ -66,6 +66,7 @@ TEST(Table, SavedAnyWayReadsTheSame) {
                        "auto")
                 .csv,
             "°\n1\n");
+  EXPECT_EQ(cleanTable("\x80,\xB5\n1,2\n", "auto").csv, "€,µ\n1,2\n");
   EXPECT_EQ(cleanTable("1 2\n3  4\n", "auto").csv, "Column 1,Column 2\n1,2\n3,4\n");
 }
 
