@@ -104,7 +104,9 @@ private:
       return;
     for (std::size_t i = 0; i < values.size(); i += 2) {
       const std::string word = values[i].is_string() ? values[i].get<std::string>() : enumerationWord(property);
-      const bool isOff = values[i] == "" || (i + 1 < values.size() && values[i + 1] == "0");
+      // Without a window, ParaView itself gives a view the StereoType 0, which its list lacks.
+      const bool isOff =
+          values[i] == "" || (values[i] == 0 && !isSource_) || (i + 1 < values.size() && values[i + 1] == "0");
       if (!has(allowed, word) && !isOff)
         hints_.push_back(subject + " is " + dump(values[i]) + ", which is not valid." + suggestion(word, allowed) +
                          " The choices are: " + listed(allowed, kMostChoices) + ".");

@@ -11,7 +11,7 @@ await client.connect(new StdioClientTransport({ command, env: { PARAVIEW_MCP_HOM
 const run = code => client.callTool({ name: 'execute_paraview_code', arguments: { code } });
 
 const tools = (await client.listTools()).tools.map(tool => tool.name);
-const built = await run('Show(Contour(Wavelet(), Isosurfaces=[150])); ResetCamera()');
+const built = await run('Show(Contour(Wavelet(), ContourBy="RTData", Isosurfaces=[150])); ResetCamera()');
 const picture = (await client.callTool({ name: 'get_screenshot', arguments: { width: 320, height: 200 } })).content[0].mimeType;
 const failed = await run('Contuor()');
 await client.close();

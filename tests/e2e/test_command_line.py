@@ -24,6 +24,7 @@ def test_official_client(paraview, era):
     seen = json.loads(result.stdout)
     assert seen["tools"][:3] == ["execute_paraview_code", "get_pipeline_info", "get_screenshot"]
     assert "added Contour1" in seen["built"]["content"][0]["text"] and seen["picture"] == "image/png"
+    assert "Hint" not in seen["built"]["content"][0]["text"]
     assert seen["failed"]["isError"] and "NameError" in seen["failed"]["content"][0]["text"]
 
 

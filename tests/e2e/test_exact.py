@@ -12,8 +12,8 @@ SHOWN = SMALL + "d = Show(w); d.SetRepresentationType('Surface'); ColorBy(d, ('P
 SCENES = {
     "hidden sources": (
         SMALL
-        + "c = Contour(w, Isosurfaces=[150]); d = Show(c); d.Opacity = 0.4; d.DiffuseColor = [1, 0, 0]; Hide(c); "
-        + "Show(w)",
+        + "c = Contour(w, ContourBy='RTData', Isosurfaces=[150]); d = Show(c); d.Opacity = 0.4; "
+        + "d.DiffuseColor = [1, 0, 0]; Hide(c); Show(w)",
         "Show(c); d.Opacity = 1; c.Isosurfaces = [100, 200]; RenameSource('Other', c); Hide(w)",
     ),
     "colours, legend, palette, lights and grid": (
@@ -176,7 +176,7 @@ def test_gltf_is_exact_if_read_and_named_if_imported(paraview, wire, tmp_path):
 
 
 def test_no_upstream_filter_runs_again(paraview, wire):
-    wire.run(SMALL + "c = Contour(w, Isosurfaces=[100]); Show(c)")
+    wire.run(SMALL + "c = Contour(w, ContourBy='RTData', Isosurfaces=[100]); Show(c)")
     paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")
     wire.restore(wire.run("c.Isosurfaces = [150]; Show(Clip(c))"))
     assert paraview.by_hand("runs") == []

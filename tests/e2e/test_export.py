@@ -47,7 +47,7 @@ def pipeline(facts):
 
 def test_script_and_state_rebuild_the_line(paraview, wire, tmp_path):
     wire.run(
-        "w = Wavelet(); c = Contour(w, Isosurfaces=[120], ComputeScalars=1); "
+        "w = Wavelet(); c = Contour(w, ContourBy='RTData', Isosurfaces=[120], ComputeScalars=1); "
         "ColorBy(Show(c), ('POINTS', 'RTData')); ResetCamera()",
         title="Start\nprint(1)",
     )

@@ -23,7 +23,7 @@ MISTAKES = {
     "Threshold(r).ThresholdRange = [0, 1]": ["no property 'ThresholdRange' in ParaView 5.", "LowerThreshold"],
     "Contour(r).ContourValues": ["Python calls it 'Isosurfaces'"],
     "ColorBy(Show(Sphere()), 'Normal')": ["(association, array)", "Did you mean 'Normals'", "on 'POINTS'"],
-    "Show(Contour(Wavelet(), Isosurfaces=[150], ContourBy=['POINTS', '']))": ["ContourBy names no array", "RTData"],
+    "Show(Contour(Wavelet(), Isosurfaces=[150]))": ["ContourBy names no array", "RTData"],
     "Threshold(r, LowerThreshold=0)": ["Threshold1.LowerThreshold is 37.35", "Assign 0 afterwards"],
     "Show(PlotOverLine(r), CreateView('XYChartView')).SeriesVisibility = ['Tmp']": ["Did you mean 'Temp'"],
     "SaveData('/no/such/folder/a.vti', r)": ["no folder /no/such/folder"],

@@ -10,10 +10,11 @@ from harness import MPIEXEC, Mcp, ParaView, image, pvserver, until
 
 def exercise(wire, folder):
     """All that must work wherever the data is."""
-    wire.run(
+    built = wire.run(
         "w = Wavelet(); p = ProcessIdScalars(w) if 'ProcessIdScalars' in dir() else ProcessIds(w); "
-        "c = Contour(p, Isosurfaces=[150]); d = Show(c); ResetCamera()"
+        "c = Contour(p, ContourBy='RTData', Isosurfaces=[150]); d = Show(c); ResetCamera()"
     )
+    assert built["hints"] == []
     output = wire.call("inspect_pipeline", source=wire.sources()[1])["sources"][0]["outputs"][0]
     assert 8000 <= output["cells"] <= 8800  # With the ghost cells, as ParaView's Information panel counts.
     assert output["arrays"]["points"]["RTData"] == [37.3531, 276.829] and [0, 1] in output["arrays"]["points"].values()
