@@ -37,11 +37,11 @@ def median(action, times):
     return statistics.median(once(action) for _ in range(times))
 
 
-def ratio(name, first, second, times, most):
-    """Measured in turns, so that the machine's moods meet both alike."""
-    pairs = [(median(first, times), median(second, times)) for _ in range(15)]
+def ratio(name, first, second, most, before_second=lambda: None):
+    """Measured call by call in turns, so that the machine's moods meet both alike."""
+    pairs = [(once(first), before_second(), once(second))[::2] for _ in range(400)]
     a, b = (statistics.median(column) for column in zip(*pairs))
-    report(name, statistics.median(x / y for x, y in pairs), "x", most=most, detail=f"{a:.2f} ms against {b:.2f} ms")
+    report(name, a / b, "x", most=most, detail=f"{a:.2f} ms against {b:.2f} ms")
 
 
 def stored_bytes(home):
@@ -124,22 +124,14 @@ def scaling(folder):
             many.run("pass")
         time.sleep(2)
 
-        def from_ten_entries():
+        def keep_short():
             if one.call("get_history", limit=1)["total"] >= 20:
                 one.call("reset_session")
-            return once(lambda: one.run("pass"))
 
-        pairs = [(once(lambda: many.run("pass")), from_ten_entries()) for _ in range(400)]
-        late, early = (statistics.median(column) for column in zip(*pairs))
-        report(
-            "pass at 10,000 entries, against about 10",
-            late / early,
-            "x",
-            most=1.2,
-            detail=f"{late:.2f} ms against {early:.2f} ms",
-        )
+        passes = lambda: many.run("pass"), lambda: one.run("pass")
+        ratio("pass at 10,000 entries, against about 10", *passes, most=1.2, before_second=keep_short)
         settled(many, "for i in range(99): Show(Sphere(Center=[i, 0, 0]))")
-        ratio("pass with 100 sources, against 1", lambda: many.run("pass"), lambda: one.run("pass"), 50, most=2)
+        ratio("pass with 100 sources, against 1", *passes, most=2)
 
 
 def panel(folder):
@@ -185,9 +177,7 @@ def data_size(folder):
             ("snapshot", lambda wire: wire.call("verify_snapshot")),
             ("inspection", lambda wire: wire.call("inspect_pipeline")),
         ):
-            ratio(
-                f"{name} on 2 ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), 5, most=1.2
-            )
+            ratio(f"{name} on 2 ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), most=1.2)
         log = folder / "runs"
         script = f"open({str(log)!r}, 'a').write('.')"
         many.run(f"p = ProgrammableFilter(w, Script={script!r}); d = Show(p); Render()")
