@@ -125,7 +125,7 @@ private:
     authenticate(textOf(hello, "auth_token"));
 
     std::string name = shortened(firstLine(textOf(hello, "client")), kLongestName);
-    if (name.empty() || lowerCase(name) == "analyst")
+    if (name.empty() || lowerCase(name) == Caller::analyst().name)
       name = "client";
     const std::string session = shortened(textOf(hello, "session"), kLongestName);
     hasSession_ = !session.empty();

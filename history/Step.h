@@ -24,7 +24,6 @@ constexpr const char* kTimeout = "timeout";
 constexpr const char* kCrashed = "crashed";
 } // namespace status
 
-constexpr const char* kAnalyst = "analyst";
 constexpr const char* kManualEdit = "manual_edit";
 
 struct Step {

@@ -1,5 +1,6 @@
 """The benchmarks of docs/performance.md. Arguments choose among them by name."""
 
+import functools
 import os
 import pathlib
 import sqlite3
@@ -128,7 +129,7 @@ def scaling(folder):
             if one.call("get_history", limit=1)["total"] >= 20:
                 one.call("reset_session")
 
-        passes = lambda: many.run("pass"), lambda: one.run("pass")
+        passes = [functools.partial(wire.run, "pass") for wire in (many, one)]
         ratio("pass at 10,000 entries, against about 10", *passes, most=1.2, before_second=keep_short)
         settled(many, "for i in range(99): Show(Sphere(Center=[i, 0, 0]))")
         ratio("pass with 100 sources, against 1", *passes, most=2)
