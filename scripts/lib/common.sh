@@ -4,8 +4,9 @@
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=/dev/null
 CODENAME=$(. /etc/os-release && echo "${VERSION_CODENAME:-$ID}")
-BUILD_DIR=$SOURCE_DIR/build/$CODENAME
-export SOURCE_DIR CODENAME BUILD_DIR
+TOOLCHAIN=${PVMCP_TOOLCHAIN:-$CODENAME} # scripts/conda brings its own.
+BUILD_DIR=$SOURCE_DIR/build/$TOOLCHAIN
+export SOURCE_DIR CODENAME TOOLCHAIN BUILD_DIR
 
 # Progress goes to stderr, so a script's stdout stays its result.
 say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }

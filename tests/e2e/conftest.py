@@ -2,6 +2,12 @@ import harness
 import pytest
 
 
+def pytest_collection_modifyitems(config, items):
+    if harness.RANKS == 1:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("mpi")])
+        items[:] = [item for item in items if not item.get_closest_marker("mpi")]
+
+
 @pytest.fixture(scope="session", autouse=True)
 def desktop():
     with harness.desktop():

@@ -21,7 +21,8 @@ from PIL import Image
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ["PVMCP_BUILD"])
 SERVER = os.environ.get("PVMCP_SERVER", str(BUILD / "bin/paraview-mcp"))
-MPIEXEC = "mpiexec --allow-run-as-root --oversubscribe --mca btl ^tcp -n 2"
+RANKS = 1 if os.environ.get("PVMCP_TOOLCHAIN") == "conda" else 2  # conda-forge's ParaView has no MPI.
+MPIEXEC = "mpiexec --allow-run-as-root --oversubscribe --mca btl ^tcp -n 2" if RANKS > 1 else ""
 PATIENCE = int(os.environ.get("PVMCP_PATIENCE", 180))
 PANEL = "ParaViewMCPPanel"
 LIST = PANEL + "/StepList"

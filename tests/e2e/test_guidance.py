@@ -20,7 +20,7 @@ MISTAKES = {
     "Show(ProgrammableFilter(r, Script='raise KeyError(7)'))": ["ProgrammableFilter1.Script raised KeyError: 7"],
     "Clip(Inptu=r)": ["Clip has no property 'Inptu'", "Did you mean 'Input'"],
     "Contuor(r)": ["Did you mean 'Contour'"],
-    "Threshold(r).ThresholdRange = [0, 1]": ["no property 'ThresholdRange' in ParaView 5.", "LowerThreshold"],
+    "Threshold(r).ThresholdRange = [0, 1]": ["no property 'ThresholdRange' in ParaView ", "LowerThreshold"],
     "Contour(r).ContourValues": ["Python calls it 'Isosurfaces'"],
     "ColorBy(Show(Sphere()), 'Normal')": ["(association, array)", "Did you mean 'Normals'", "on 'POINTS'"],
     "Show(Contour(Wavelet(), Isosurfaces=[150]))": ["ContourBy names no array", "RTData"],

@@ -5,7 +5,7 @@ import re
 import signal
 
 import pytest
-from harness import MPIEXEC, Mcp, ParaView, image, pvserver, until
+from harness import MPIEXEC, RANKS, Mcp, ParaView, image, pvserver, until
 
 
 def exercise(wire, folder):
@@ -37,6 +37,7 @@ def exercise(wire, folder):
     assert wire.restore(deletion, relocate={missing: missing.replace("contour", "moved")})["exact"]
 
 
+@pytest.mark.mpi
 def test_parallel_batch_and_its_recording_in_the_window(home):
     with ParaView(home, "--headless", "--program", MPIEXEC + " pvbatch") as batch:
         wire = batch.connect()
@@ -52,6 +53,7 @@ def test_parallel_batch_and_its_recording_in_the_window(home):
         assert len(set(image(wire.call("capture_screenshot", width=200, height=150)).getdata())) > 20
 
 
+@pytest.mark.mpi
 def test_window_on_a_parallel_server_which_then_dies(home, tmp_path):
     folder = tmp_path / "on the server"
     folder.mkdir()
@@ -75,7 +77,7 @@ def test_connecting_to_a_server_later(paraview, wire, by):
     with pvserver(paraview.home) as (port, _):
         connect = f"Connect('127.0.0.1', {port})"
         wire.run(connect) if by == "step" else paraview.by_hand(connect)
-        assert wire.value("servermanager.ActiveConnection.GetNumberOfDataPartitions()") == "2"
+        assert wire.value("servermanager.ActiveConnection.GetNumberOfDataPartitions()") == str(RANKS)
         assert wire.restore(local, "after")["exact"]
         assert wire.call("inspect_pipeline")["sources"][0]["outputs"][0]["cells"] == 96
         wire.run("Disconnect()")

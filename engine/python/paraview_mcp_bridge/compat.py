@@ -23,13 +23,24 @@ def ensure_connected() -> None:
             servermanager.SetActiveConnection(servermanager.GetConnectionFromSession(session))
         else:
             simple.Connect()
-    session_module = sys.modules.get("paraview.simple.session", simple)
-    if session_module is not simple and _served is not servermanager.ActiveConnection:
+    if not hasattr(simple, "__all__"):
+        if not hasattr(simple, "Wavelet"):
+            simple._add_functions(vars(simple))
+    elif _served is not servermanager.ActiveConnection or not hasattr(simple, "Wavelet"):
         # Since 6.0, the package keeps its copies of the functions of the first connection.
         _served = servermanager.ActiveConnection
-        session_module._remove_functions(vars(simple))
-    if not hasattr(simple, "Wavelet"):
-        session_module._add_functions(vars(simple))
+        simple.session._remove_functions(vars(simple))
+        simple._extend_simple()
+        simple.__all__[:] = [name for name in simple.__all__ if hasattr(simple, name)]
+
+
+def public_names() -> dict[str, Any]:
+    """What `paraview.simple` offers. Its submodules `view`, `layout` and so on would pose as variables."""
+    return {
+        name: value
+        for name, value in vars(simple).items()
+        if not name.startswith("_") and value is not sys.modules.get(f"paraview.simple.{name}", simple)
+    }
 
 
 def preset_method() -> Any:
@@ -42,8 +53,8 @@ def living_wrappers() -> list[Any]:
     return [wrapper for wrapper in wrappers if wrapper is not None]
 
 
-def wrap(proxy: Any) -> Any:
-    return servermanager._getPyProxy(proxy)
+def wrap(proxy: Any, port: int = 0) -> Any:
+    return servermanager._getPyProxy(proxy, port)
 
 
 def preset_names() -> list[str]:

@@ -66,8 +66,9 @@ def explain_access(proxy: Any, name: str, value: object) -> list[str]:
 
 def explain_coloring(error: BaseException) -> list[str]:
     """ColorBy fails on a bare name, or on a component of an unknown array, with errors that speak of neither."""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_name == "ColorBy" and is_proxy(display := frame.f_locals.get("rep")):
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        display = frame.f_locals.get("rep", frame.f_locals.get("self"))  # Since 6.0, a method does the work.
+        if frame.f_code.co_name == "ColorBy" and is_proxy(display):
             if source := getattr(display, "Input", None):
                 arrays = {"POINTS": source.PointData.keys(), "CELLS": source.CellData.keys()}
                 asked = frame.f_locals.get("arrayname")

@@ -73,7 +73,7 @@ class Namespace:
         current = (id(servermanager.ActiveConnection), id(simple.Wavelet), len(vars(simple)))
         if current == self.provided_for:
             return
-        fresh = {name: value for name, value in vars(simple).items() if not name.startswith("_")}
+        fresh = compat.public_names()
         fresh.update(paraview=paraview, simple=simple, servermanager=servermanager, exit=sys.exit, quit=sys.exit)
         fresh.update(__name__="__main__", __builtins__=__builtins__)
         for name, value in fresh.items():
