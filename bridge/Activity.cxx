@@ -7,11 +7,14 @@ namespace {
 
 constexpr std::chrono::milliseconds kTick{100};
 constexpr std::chrono::seconds kSlowToStop{1};
+constexpr std::chrono::seconds kLongestWaitForAStop{2};
+constexpr const char* kInsideACall =
+    "it is inside a filter or a call that cannot be aborted, and stops when that returns";
 constexpr double kLongestTimeoutSeconds = 1e8;
 
 } // namespace
 
-Activity::Activity() : nudge_(platform::threadWaker()), watchdog_([this] { watch(); }) {}
+Activity::Activity() : wake_(platform::threadWaker()), watchdog_([this] { watch(); }) {}
 
 Activity::~Activity() {
   {
@@ -31,9 +34,18 @@ void Activity::beginCommand(const Request& request) {
 }
 
 void Activity::endCommand() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   running_.reset();
   interruptible_ = false;
+  answerStops(lock, false, "it ran to its end");
+}
+
+void Activity::answerStops(std::unique_lock<std::mutex>& lock, bool hasStopped, const std::string& why) {
+  const std::vector<StopAnswer> answers = std::exchange(stopAnswers_, {});
+  lock.unlock();
+  for (const StopAnswer& answer : answers)
+    answer(hasStopped, why);
+  lock.lock();
 }
 
 void Activity::setStep(std::int64_t step) {
@@ -54,9 +66,11 @@ void Activity::beginInterruptible(double timeoutSeconds) {
     changed_.notify_one();
 }
 
-void Activity::endInterruptible() {
-  const std::lock_guard lock(mutex_);
+void Activity::endInterruptible(bool wasStopped) {
+  std::unique_lock lock(mutex_);
   interruptible_ = false;
+  if (wasStopped)
+    answerStops(lock, true, "");
 }
 
 void Activity::setProgress(const std::string& task, double fraction) {
@@ -67,16 +81,20 @@ void Activity::setProgress(const std::string& task, double fraction) {
   }
 }
 
-bool Activity::requestStop(std::int64_t step, const Json& requestId, const std::string& callerId) {
-  const std::lock_guard lock(mutex_);
+void Activity::requestStop(StopAnswer answer, std::int64_t step, const Json& requestId, const std::string& callerId) {
+  std::unique_lock lock(mutex_);
   if (!running_ || (step != 0 && step != running_->step) ||
-      (!requestId.is_null() && (requestId != running_->requestId || callerId != running_->caller.id)))
-    return false;
+      (!requestId.is_null() && (requestId != running_->requestId || callerId != running_->caller.id))) {
+    lock.unlock();
+    return answer ? answer(false, "") : void();
+  }
   if (running_->stop == Stop::No) {
     running_->stop = Stop::Cancelled;
     running_->stopAsked = Clock::now();
   }
-  return true;
+  if (answer)
+    stopAnswers_.push_back(std::move(answer));
+  changed_.notify_one();
 }
 
 Activity::Stop Activity::stop() const {
@@ -96,11 +114,8 @@ Json Activity::describe() const {
                    {"elapsed_s", std::chrono::duration<double>(now - running_->started).count()}};
   if (!running_->task.empty())
     description.update({{"task", running_->task}, {"progress", running_->fraction}});
-  if (running_->stop != Stop::No)
-    description["stopping"] =
-        now - running_->stopAsked < kSlowToStop
-            ? "stopping"
-            : "it is inside a filter or a call that cannot be aborted, and stops when that returns";
+  if (running_->stop != Stop::No && interruptible_)
+    description["stopping"] = now - running_->stopAsked < kSlowToStop ? "stopping" : kInsideACall;
   return description;
 }
 
@@ -108,18 +123,20 @@ void Activity::watch() {
   std::unique_lock lock(mutex_);
   while (!ending_) {
     dozing_ = true;
-    changed_.wait(lock, [this] { return interruptible_ || ending_; });
+    changed_.wait(lock, [this] { return interruptible_ || !stopAnswers_.empty() || ending_; });
     dozing_ = false;
     changed_.wait_for(lock, kTick, [this] { return ending_; });
-    if (!running_ || !interruptible_)
+    if (!running_)
       continue;
     const auto now = Clock::now();
     if (running_->stop == Stop::No && running_->deadline && now >= *running_->deadline) {
       running_->stop = Stop::TimedOut;
       running_->stopAsked = now;
     }
-    if (running_->stop != Stop::No || now - running_->started >= kTick)
-      nudge_(running_->stop != Stop::No);
+    if (running_->stop != Stop::No && interruptible_)
+      wake_();
+    if (!stopAnswers_.empty() && now - running_->stopAsked >= kLongestWaitForAStop)
+      answerStops(lock, false, interruptible_ ? kInsideACall : "it cannot be stopped, and runs to its end");
   }
 }
 

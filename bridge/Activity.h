@@ -12,8 +12,7 @@ namespace pvmcp {
 
 /// What the main thread is doing, for the threads that must tell or stop it. Safe on any thread.
 ///
-/// While a step runs, a watchdog nudges the main thread ten times a second. That is when Python looks for
-/// a request to stop, and when the window gets to see a click on Stop.
+/// A watchdog keeps the time limit. It interrupts the main thread's waits only once a step must stop.
 class Activity {
 public:
   enum class Stop { No, Cancelled, TimedOut };
@@ -27,12 +26,15 @@ public:
   void setStep(std::int64_t step);
   /// Between these two, the command can be stopped. A timeout of 0 means none.
   void beginInterruptible(double timeoutSeconds);
-  void endInterruptible();
+  void endInterruptible(bool wasStopped);
   void setProgress(const std::string& task, double fraction);
 
+  /// Takes whether the command has stopped, and if it goes on for now, why.
+  using StopAnswer = std::function<void(bool hasStopped, const std::string& why)>;
   /// Asks the running command to stop, if it is the one meant: `step` if not 0, `requestId` of `callerId`
-  /// if not null. Gives whether it was.
-  bool requestStop(std::int64_t step = 0, const Json& requestId = nullptr, const std::string& callerId = "");
+  /// if not null. `answer` is called once that is known, within two seconds, on any thread.
+  void requestStop(StopAnswer answer = {}, std::int64_t step = 0, const Json& requestId = nullptr,
+                   const std::string& callerId = "");
   Stop stop() const;
 
   /// Null when idle, else {command, client, request_id, entry_id, elapsed_s, task?, progress?, stopping?}.
@@ -55,6 +57,7 @@ private:
   };
 
   void watch();
+  void answerStops(std::unique_lock<std::mutex>& lock, bool hasStopped, const std::string& why);
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
@@ -62,7 +65,8 @@ private:
   bool interruptible_ = false;
   bool dozing_ = false;
   bool ending_ = false;
-  std::function<void(bool breakIn)> nudge_;
+  std::vector<StopAnswer> stopAnswers_;
+  std::function<void()> wake_;
   std::thread watchdog_;
 };
 

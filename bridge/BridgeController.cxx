@@ -7,10 +7,16 @@
 #include <iostream>
 
 namespace pvmcp {
+namespace {
+
+constexpr std::int64_t kRetentionIntervalMs = 600'000;
+constexpr std::int64_t kTimeToCorrectASettingMs = 60'000; // A limit may pass through 1 on its way to 100.
+
+} // namespace
 
 BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hooks)
     : hooks_(std::move(hooks)),
-      queue_(activity, {[this](const Request& request) { return handler_->handle(request); },
+      queue_(activity, {[this](const Request& request) { return handle(request); },
                         [this](const Request& request) { return handler_->needsApproval(request); }, hooks_.wake}) {
   try {
     settings_ = loadSettings(homeFolder());
@@ -38,6 +44,7 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
 }
 
 BridgeController::~BridgeController() {
+  rescueHistory();
   history_->historyChanged = nullptr;
   stop();
   try {
@@ -49,7 +56,7 @@ BridgeController::~BridgeController() {
 
 void BridgeController::openHistory(Engine& engine, Activity& activity) {
   try {
-    history_ = std::make_unique<History>(homeFolder());
+    history_ = std::make_unique<History>(History::folderIn(homeFolder()));
     recoverable_ = history_->closeAbandonedRecordings();
     applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes});
     session_ = std::make_unique<Session>(*history_, engine, settings_, activity);
@@ -103,8 +110,9 @@ void BridgeController::listen(std::optional<int> port, const std::string& chosen
                                              SocketBridge::Options{settings_.host, port.value_or(settings_.port),
                                                                    !port && settings_.port == kDefaultPort, token_,
                                                                    !chosenToken.empty(), hello, hooks_.statusChanged});
-    instanceFile_.emplace(Instance{socket_->host(), socket_->port(), token_, platform::processId(), nowMs(), paraview,
-                                   hooks_.headless, platform::hostName()});
+    instance_ = {socket_->host(), socket_->port(), token_,          platform::processId(),
+                 nowMs(),         paraview,        hooks_.headless, platform::hostName()};
+    instanceFile_.emplace(instance_);
   } catch (const std::exception& error) {
     if (socket_) {
       report("Clients cannot find this ParaView by themselves; set PARAVIEW_PORT=" + std::to_string(socket_->port()) +
@@ -138,8 +146,51 @@ void BridgeController::changeSettings(const Settings& settings) {
   } catch (const std::runtime_error& error) {
     report("The settings hold for now, but were not saved: " + std::string(error.what()));
   }
+  nextRetentionMs_ = nowMs() + kTimeToCorrectASettingMs;
   hooks_.wake();
   hooks_.statusChanged();
+}
+
+Json BridgeController::handle(const Request& request) {
+  rescueHistory();
+  return handler_->handle(request);
+}
+
+void BridgeController::rescueHistory() {
+  try {
+    const std::string news = history_->rescueIfDeleted();
+    if (news.empty())
+      return;
+    report(news);
+    session_->briefing().announce(news);
+    if (socket_)
+      instanceFile_.emplace(instance_);
+  } catch (const std::runtime_error& error) {
+    const std::string news =
+        "The history was deleted while in use, and cannot be written again: " + std::string(error.what());
+    if (!contains(problem_, news))
+      session_->briefing().announce(news);
+    report(news);
+  }
+}
+
+void BridgeController::maintain() {
+  if (queue_.isRunning())
+    return;
+  rescueHistory();
+  Timeline& timeline = session_->timeline();
+  const bool isDue = nowMs() >= nextRetentionMs_;
+  if (std::exchange(maintainedUpTo_, timeline.lastChange()) != timeline.lastChange() || isDue)
+    session_->engine().releaseUndoneData(settings_.retentionDays * kMsPerDay, settings_.retentionMegabytes << 20U);
+  if (!isDue)
+    return;
+  nextRetentionMs_ = nowMs() + kRetentionIntervalMs;
+  try {
+    if (applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes}, timeline.recording()))
+      timeline.reload();
+  } catch (const HistoryError& error) {
+    report(error.what());
+  }
 }
 
 void BridgeController::tidyUp() {

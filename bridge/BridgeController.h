@@ -41,6 +41,8 @@ public:
   Id recoverable() const { return recoverable_; }
   /// Records what the analyst has changed by hand, and gives steps their thumbnails. For idle moments.
   void tidyUp();
+  /// Sees to it that the history is on disk, and keeps to the retention settings. Cheap, for idle moments.
+  void maintain();
 
   CommandQueue& queue() { return queue_; }
   RequestHandler& handler() { return *handler_; }
@@ -51,6 +53,8 @@ private:
   void report(const std::string& problem);
   void listen(std::optional<int> port, const std::string& chosenToken);
   void addThumbnail();
+  void rescueHistory();
+  Json handle(const Request& request);
 
   Hooks hooks_;
   Settings settings_;
@@ -59,6 +63,9 @@ private:
   std::string token_;
   Id recoverable_ = 0;
   Id lastPictured_ = 0;
+  std::int64_t nextRetentionMs_ = 0;
+  Id maintainedUpTo_ = 0;
+  Instance instance_;
   std::unique_ptr<History> history_;
   std::unique_ptr<Session> session_;
   std::unique_ptr<RequestHandler> handler_;

@@ -86,15 +86,21 @@ bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const 
   return !refused.empty();
 }
 
-Json CommandQueue::cancel(const Caller& caller, const Json& params) {
+void CommandQueue::cancel(const Caller& caller, const Json& params, const Respond& respond) {
   const std::int64_t step = Params(params).integer("entry_id", 1, Params::kLargest, 0);
   const Json& id = member(params, "request_id");
   const auto isMeant = [&](const Job& job) {
     return !id.is_null() && job.request.id == id && job.request.caller.id == caller.id;
   };
-  const bool cancelled = refuse(isMeant, "CANCELLED", "the command was cancelled before it ran") ||
-                         activity_.requestStop(step, id, caller.id);
-  return {{"ok", true}, {"cancelled", cancelled}};
+  const auto answer = [respond](bool hasStopped, const std::string& why) {
+    Json result{{"ok", true}, {"cancelled", hasStopped}};
+    setIfAny(result, "reason", why);
+    respond(successReply(std::move(result)));
+  };
+  if (refuse(isMeant, "CANCELLED", "the command was cancelled before it ran"))
+    answer(true, "");
+  else
+    activity_.requestStop(answer, step, id, caller.id);
 }
 
 Json CommandQueue::status() const {

@@ -32,7 +32,7 @@ public:
   bool isRunning() const { return isRunning_; }
 
   /// The wire's `cancel` and `status`.
-  Json cancel(const Caller& caller, const Json& params);
+  void cancel(const Caller& caller, const Json& params, const Respond& respond);
   Json status() const;
   /// Tells waiting clients why the main thread is not idle, or "".
   void setHoldUp(const std::string& reason);

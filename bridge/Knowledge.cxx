@@ -106,9 +106,10 @@ std::string firstSentence(const std::string& text) {
 } // namespace
 
 void Knowledge::refresh() {
-  const Json catalog = engine_.catalog();
-  if (catalog.is_null())
+  const std::size_t version = engine_.catalogVersion();
+  if (index_ && version == indexedVersion_)
     return;
+  const Json catalog = engine_.catalog();
   index_ = std::make_unique<Database>("");
   index_->runScript("CREATE VIRTUAL TABLE entries USING fts5(name, words, text, terms, kind, tokenize = porter);"
                     "CREATE VIRTUAL TABLE recipes USING fts5(text, tokenize = porter);"
@@ -123,6 +124,7 @@ void Knowledge::refresh() {
     index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(), spaced);
   }
   transaction.commit();
+  indexedVersion_ = version;
 }
 
 Json Knowledge::searchRecipes(const Strings& terms) {

@@ -20,6 +20,7 @@ private:
   Engine& engine_;
   Database& recipes_;
   std::unique_ptr<Database> index_;
+  std::size_t indexedVersion_ = 0;
 };
 
 } // namespace pvmcp

@@ -49,7 +49,7 @@ std::string seriesPattern(const fs::path& file) {
 
 Strings expand(Engine& engine, const std::string& given, bool series) {
   const fs::path path = engine.isLocal() ? fs::absolute(expandUser(given)).lexically_normal() : fs::path(given);
-  const bool exists = !engine.fileStamp(path).is_null();
+  const bool exists = engine.fileExists(path);
   if (exists && !series)
     return {path};
   const Strings names = engine.listFolder(path.parent_path());

@@ -2,6 +2,7 @@
 
 #include "bridge/wire/Params.h"
 #include "common/Files.h"
+#include "history/files/FileRestorer.h"
 
 #include <algorithm>
 
@@ -29,8 +30,8 @@ class Move {
 public:
   Move(Session& session, const Request& request) : session_(session), request_(request) {
     const Params params(request.params);
-    putFilesBack_ = params.flag("files");
-    acceptInexact_ = params.flag("accept_inexact");
+    wantsFiles_ = params.flag("files");
+    options_ = {params.flag("accept_inexact"), params.flag("load_plugins")};
     const Json places = params.object("relocate");
     for (const auto& [from, to] : places.items())
       moves_[from] = expandUser(Params(places).text(from));
@@ -41,40 +42,62 @@ public:
   }
 
   const Position& origin() const { return origin_; }
-  const Step& step() const { return step_; }
+  /// After `to`.
+  const Operation& operation() const { return operation_; }
+
+  /// Plans to leave the files as they were at the end of another line, if that was asked for.
+  void planFiles(Id from, Id to, Id recording) {
+    if (!wantsFiles_)
+      return;
+    const std::vector<Id> line = lineTo(to);
+    Fork fork(lineTo(from), line);
+    if (recording != session_.timeline().recording() && fork.entering.size() == line.size()) {
+      // That recording left its files as they were at its own head.
+      Fork earlier(session_.history().line(session_.history().headOf(recording)), line);
+      earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
+      fork = earlier;
+    }
+    std::for_each(fork.leaving.rbegin(), fork.leaving.rend(), [&](Id id) { planFiles({id, Direction::Backward}); });
+    for (const Id id : fork.entering)
+      planFiles({id, Direction::Forward});
+  }
+
+  void planFiles(const FileMove& move) { fileMoves_.push_back(move); }
 
   /// `subject` is the step that is undone, redone or restored to.
-  Json to(const Position& target, const Step& subject, const std::string& title) {
+  Json to(const Position& target, Id subject, const std::string& title) {
     StatePtr state = session_.history().states().load(target.state);
     if (!moves_.empty())
       state = relocated(*state, moves_);
-    step_.kind = StepKind::Move;
-    step_.command = request_.type;
-    step_.title = title;
-    step_.details = {{"head", target.head}, {"step", subject.id}};
-    session_.timeline().begin(step_, request_.caller, now_);
-    session_.activity().setStep(step_.id);
+    Step planned;
+    planned.kind = StepKind::Move;
+    planned.command = request_.type;
+    planned.title = title;
+    planned.details = {{"head", target.head}, {"step", subject}};
+    StepTransaction transaction(session_.timeline(), std::move(planned), request_.caller, now_);
+    Step& step = transaction.step();
+    session_.activity().setStep(step.id);
 
-    const bool isNative = state->script().empty();
-    std::vector<Id> line = lineTo(target.head);
-    if (putFilesBack_) // First, since the target's readers may need them.
-      session_.tryStoring(result_, [&] { putFilesBack(line, subject.recording); });
-    if (checkFiles(*state) && apply(*state))
-      takeLine(std::move(line), isNative);
-    else if (step_.details.erase("files") != 0)
-      session_.tryStoring(result_, [&] { setIfAny(step_.details, "files_skipped", session_.files().revert()); });
-    const StatePtr after = session_.settings().strategy() == "native" ? session_.timeline().snapshot().state
-                           : isNative                                 ? nullptr
-                                                                      : state;
-    const bool comparable = after && now_->script().empty() && after->script().empty();
-    const Changes changes = comparable ? describeChanges(*now_, *after) : Changes();
+    FileVersions files = session_.fileVersionsFor(step.id);
+    session_.tryStoring(result_, [&] { // First, since the target's readers may need them.
+      setIfAny(step.details, "files_skipped", putFilesBack(files, fileMoves_));
+      setIfAny(step.details, "files", files.finish());
+    });
+    if (apply(*state, step))
+      takeLine(lineTo(target.head), state->script().empty(), step);
+    else if (step.details.erase("files") != 0)
+      session_.tryStoring(result_, [&] { setIfAny(step.details, "files_skipped", files.revert()); });
+    auto [after, changes] = transaction.outcome();
+    if (!after && !state->script().empty())
+      after = state;
     session_.engine().publishChanges();
-    session_.tryStoring(result_, [&] { session_.timeline().finish(step_, request_.caller, changes, after); });
+    session_.reportUnsaved(result_, transaction.commit(after, changes));
+    operation_ = {step.id, origin_, {target.head, step.after}, step.details.contains("files")};
 
-    result_.update(step_.details);
-    result_.update({{"ok", step_.error.empty()},
-                    {"error", step_.error.empty() ? Json() : Json(step_.error)},
-                    {"entry_id", step_.id},
+    result_.update(step.details);
+    result_.update({{"ok", step.error.empty()},
+                    {"error", step.error.empty() ? Json() : Json(step.error)},
+                    {"entry_id", step.id},
                     {"title", title},
                     {"changes", toJson(changes)}});
     if (const std::string warning = session_.briefing().circleWarning(request_.caller); !warning.empty())
@@ -90,93 +113,73 @@ private:
                                                       : session_.history().line(head);
   }
 
-  void putFilesBack(const std::vector<Id>& line, Id recording) {
-    Fork fork(session_.timeline().line(), line);
-    if (recording != session_.timeline().recording() && fork.entering.size() == line.size()) {
-      // That recording left its files as they were at its own head.
-      Fork earlier(session_.history().line(session_.history().headOf(recording)), line);
-      earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
-      fork = earlier;
-    }
-    session_.files().beginStep(step_.id);
-    setIfAny(step_.details, "files_skipped", session_.files().move(fork.leaving, fork.entering));
-    setIfAny(step_.details, "files", session_.files().finishStep());
-  }
-
-  bool wasPutBack(const std::string& path) const {
-    const Json& files = member(step_.details, "files");
-    return std::any_of(files.begin(), files.end(), [&](const Json& file) { return file["path"] == path; });
-  }
-
-  /// Refuses if a file is needed and missing, and notes the others that are not as they were.
-  bool checkFiles(const State& target) {
-    State readAgain;
-    for (const auto& [key, record] : target.records())
-      if (const RecordPtr live = now_->find(key); !live || live->hash != record->hash)
-        readAgain.set(key, record);
-    const Json needed = filesOf(readAgain);
-    const Json all = filesOf(target);
-    Strings missing;
-    for (const auto& [path, stamp] : all.items()) {
-      const Json current = stamp.is_null() ? Json() : session_.engine().fileStamp(path);
-      if (current == stamp)
-        continue;
-      if (current.is_null() && needed.contains(path))
-        missing.push_back(path);
-      else if (current.is_null())
-        result_["notices"].push_back(path + " is missing; its reader still holds the data");
-      else if ((moves_.empty() && !wasPutBack(path)) || current[0] != stamp[0]) // Those have a new time.
-        result_["notices"].push_back(path + " has changed since it was read");
-    }
-    if (!missing.empty()) {
-      step_.error = "this state reads files that are missing: " + listed(missing, 5) +
-                    ". Say where they are now with relocate: {\"old file or folder\": \"new one\"}";
-      step_.details["missing_files"] = missing;
-    }
-    return missing.empty();
-  }
-
-  bool apply(const State& target) {
+  bool apply(const State& target, Step& step) {
+    Restoration restoration;
     try {
-      Restoration restoration = session_.engine().restore(target, acceptInexact_);
-      setIfAny(step_.details, "messages", restoration.messages);
-      if (restoration.reverted) {
-        step_.error =
-            "the result did not match, so the pipeline is as it was before: " + listed(restoration.mismatches, 5) +
-            ". accept_inexact keeps such a result";
-        step_.details["mismatches"] = restoration.mismatches;
-        return false;
-      }
-      restoration.lost.insert(restoration.lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
-      step_.details["exact"] = restoration.lost.empty();
-      setIfAny(step_.details, "not_restored", restoration.lost);
-      step_.warned = !restoration.lost.empty() || !restoration.messages.empty();
-      return true;
-    } catch (const std::runtime_error& error) {
-      step_.error = error.what();
+      restoration = session_.engine().restore(target, options_);
+    } catch (const std::exception& error) {
+      step.error = error.what();
       return false;
     }
+    setIfAny(step.details, "messages", restoration.messages);
+    if (!restoration.isDone) {
+      step.error = explainRefusal(restoration);
+      setIfAny(step.details, "mismatches", restoration.mismatches);
+      setIfAny(step.details, "missing_files", restoration.missingFiles);
+      setIfAny(step.details, "missing_plugins", restoration.missingPlugins);
+      session_.engine().moveVariables({}); // Going back has made some proxies again.
+      return false;
+    }
+    Strings& lost = restoration.lost;
+    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
+    for (const FileMove& move : fileMoves_)
+      if (const std::optional<Step> other = session_.history().find(move.step);
+          other && other->details.contains("untracked"))
+        lost.push_back(untrackedLoss(move.step, other->details["untracked"]));
+    step.details["exact"] = lost.empty() && !step.details.contains("files_skipped");
+    setIfAny(step.details, "not_restored", lost);
+    step.warned = step.details["exact"] == false || !restoration.messages.empty();
+    return true;
   }
 
-  void takeLine(std::vector<Id> line, bool keepsVariables) {
-    Strings touched;
-    for (const Id id : Fork(session_.timeline().line(), line).leaving)
-      if (const std::optional<Step> step = session_.history().find(id))
-        for (const Json& name : member(step->details, "variables"))
-          touched.push_back(name);
-    step_.details["dropped_variables"] =
-        keepsVariables ? session_.engine().dropVariables(touched) : session_.engine().resetNamespace();
+  void takeLine(std::vector<Id> line, bool keepsVariables, Step& step) {
+    const Fork fork(session_.timeline().line(), line);
     session_.timeline().setLine(std::move(line));
+    if (!keepsVariables) {
+      step.details["dropped_variables"] = session_.engine().resetNamespace();
+      return;
+    }
+    LineChange change;
+    const auto addStanding = [&](Id id, bool isLeaving) {
+      const std::optional<Step> other = session_.history().find(id);
+      if (!other || other->kind != StepKind::Edit || other->details.contains("rolled_back"))
+        return;
+      if (isLeaving)
+        change.leaving.emplace_back(id, other->details.value("variables", Strings()));
+      else
+        change.entering.push_back(id);
+    };
+    for (const Id id : fork.leaving)
+      addStanding(id, true);
+    for (const Id id : fork.entering)
+      addStanding(id, false);
+    const VariableChanges variables = session_.engine().moveVariables(change);
+    step.details["dropped_variables"] = variables.dropped;
+    setIfAny(step.details, "rebound_variables", variables.rebound);
+    if (!variables.changedInside.empty())
+      result_["notices"].push_back("What the undone steps changed inside " + listed(variables.changedInside, 8) +
+                                   " is not taken back.");
   }
 
   Session& session_;
   const Request& request_;
-  bool putFilesBack_ = false;
-  bool acceptInexact_ = false;
+  bool wantsFiles_ = false;
+  RestoreOptions options_;
   std::map<std::string, std::string> moves_;
+  std::vector<FileMove> fileMoves_;
   StatePtr now_;
   Position origin_;
-  Step step_;
+  Operation operation_;
   Json result_{{"notices", Json::array()}};
 };
 
@@ -208,7 +211,15 @@ Json travel(Session& session, const Request& request, bool backwards) {
     return refusal("there is no snapshot after step " + std::to_string(step.id));
   const std::string what = count > 1 ? counted(count, "step")
                                      : "step " + std::to_string(step.id) + " by " + step.author + ": " + step.heading();
-  Json result = move.to(target, step, (backwards ? "Undid " : "Redid ") + what);
+  Id head = move.origin().head;
+  std::for_each(from.rbegin(), from.rbegin() + static_cast<std::ptrdiff_t>(count), [&](const Operation& operation) {
+    const Position& start = backwards ? operation.after : operation.before;
+    const Position& end = backwards ? operation.before : operation.after;
+    move.planFiles(std::exchange(head, end.head), operation.isRestoreWithFiles ? start.head : end.head, step.recording);
+    if (operation.isRestoreWithFiles)
+      move.planFiles({operation.step, backwards ? Direction::Backward : Direction::Forward});
+  });
+  Json result = move.to(target, step.id, (backwards ? "Undid " : "Redid ") + what);
   if (result["ok"] == true) {
     (backwards ? from.back().after : from.back().before) = move.origin(); // With the camera as it was left.
     to.insert(to.end(), from.rbegin(), from.rbegin() + static_cast<std::ptrdiff_t>(count));
@@ -244,9 +255,10 @@ Json restoreStep(Session& session, const Request& request) {
   if (target.state == 0)
     return refusal("there is no snapshot " + when + " " + name + ". " + textOf(step->details, "no_snapshot"));
 
-  Json result = move.to(target, *step, "Restored to " + when + " " + name);
+  move.planFiles(move.origin().head, target.head, step->recording);
+  Json result = move.to(target, step->id, "Restored to " + when + " " + name);
   if (result["ok"] == true) {
-    session.timeline().undoable().push_back({move.step().id, move.origin(), {target.head, move.step().after}});
+    session.timeline().undoable().push_back(move.operation());
     session.timeline().redoable().clear();
   }
   return result;

@@ -7,66 +7,106 @@ namespace pvmcp {
 
 Session::Session(History& history, Engine& engine, const Settings& settings, Activity& activity)
     : history_(history), engine_(engine), settings_(settings), activity_(activity),
-      timeline_(history, engine, settings), files_(history.database()) {
+      timeline_(history, engine, settings) {
   timeline_.stepEnded = [this](const Step& step, const Caller& caller) {
     briefing_.observe(step, caller, timeline_.line());
   };
 }
 
-FileVersions& Session::files() {
-  files_.setLimits({settings_.fileVersions, settings_.fileMegabytes});
-  return files_;
+std::string untrackedLoss(Id step, const Strings& untracked) {
+  return "any file that step " + std::to_string(step) + " changed when it " + listed(untracked, 3);
+}
+
+std::string explainRefusal(const Restoration& restoration) {
+  if (!restoration.missingFiles.empty())
+    return "this state reads files that are missing: " + listed(restoration.missingFiles, 5) +
+           ". Say where they are now with relocate: {\"old file or folder\": \"new one\"}";
+  if (!restoration.mismatches.empty())
+    return "the result did not match, so the pipeline is as it was before: " + listed(restoration.mismatches, 5) +
+           ". accept_inexact keeps such a result";
+  Strings plugins;
+  for (const Json& plugin : restoration.missingPlugins)
+    plugins.push_back(textOf(plugin, "name") + " (" + textOf(plugin, "path") + ")");
+  return "this state needs plugins that are not loaded: " + listed(plugins, 5) +
+         ". load_plugins loads them from there, which runs their code; accept_inexact goes on without them";
+}
+
+FileVersions Session::fileVersionsFor(Id step) {
+  return {history_.database(), step, {settings_.fileVersions, settings_.fileMegabytes}};
+}
+
+void Session::reportUnsaved(Json& result, const std::string& cause) {
+  if (cause.empty())
+    return;
+  const std::string message = "The history could not be written: " + cause;
+  result["notices"].push_back(message);
+  if (historyFailed)
+    historyFailed(message);
 }
 
 void Session::tryStoring(Json& result, const std::function<void()>& store) {
   try {
     store();
   } catch (const HistoryError& error) {
-    const std::string message = "The history could not be written: " + std::string(error.what());
-    result["notices"].push_back(message);
-    if (historyFailed)
-      historyFailed(message);
+    reportUnsaved(result, error.what());
   } catch (const std::system_error& error) {
     result["notices"].push_back("A file's version could not be kept: " + std::string(error.what()));
   }
 }
 
-Outcome Session::runCode(const Step& step, const Run& run, Json& result) {
-  const auto willWrite = [&](const std::filesystem::path& path, bool family) {
-    tryStoring(result, [&] { files().willWrite(path, family); });
-  };
-  files_.beginStep(step.id);
+Outcome Session::runCode(const Step& step, const Run& run, FileVersions& files) {
+  Outcome outcome;
   activity_.setStep(step.id);
   activity_.beginInterruptible(run.timeoutSeconds);
-  const ScopeExit done([this] { activity_.endInterruptible(); });
-  Outcome outcome;
+  const ScopeExit done([&] { activity_.endInterruptible(outcome.interrupted); });
   try {
-    outcome = engine_.execute({run.code, "<step " + std::to_string(step.id) + ">", run.arguments, willWrite});
-  } catch (const std::runtime_error& error) {
+    outcome = engine_.execute({run.code, step.id, run.arguments, &files});
+  } catch (const std::exception& error) {
     outcome.error = error.what();
   }
   if (outcome.interrupted)
     outcome.error = activity_.stop() == Activity::Stop::TimedOut
                         ? "TimeoutError: the step timed out after " + formatDuration(run.timeoutSeconds * 1000)
                         : "Cancelled: the step was stopped";
-  return outcome;
+  return {outcome}; // A copy, since `done` still reads it.
 }
 
-void Session::rollBack(Step& step, const Snapshot& before, Outcome& outcome) {
+void Session::diagnose(const Changes& changes, Outcome& outcome) {
+  try {
+    for (std::string& hint : engine_.diagnose(changes, outcome))
+      outcome.hints.push_back(std::move(hint));
+  } catch (const std::exception& error) {
+    outcome.hints.push_back("The step's changes could not be checked: " + std::string(error.what()));
+  }
+}
+
+void Session::rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome) {
   try {
     if (!before.state)
       throw std::runtime_error("there is no snapshot to go back to");
-    for (const Json& file : files().revert()) // First, since readers may need them.
-      outcome.hints.push_back("The rollback left " + textOf(file, "path") + ": " + textOf(file, "reason"));
+    const Json left = files.revert(); // First, since readers may need them.
+    Json stillWritten;
+    for (const Json& file : member(step.details, "files"))
+      if (std::any_of(left.begin(), left.end(), [&](const Json& other) { return other["path"] == file["path"]; }))
+        stillWritten.push_back(file);
     step.details.erase("files");
-    const Restoration restoration = engine_.restore(*before.state, true);
-    engine_.revertVariables();
-    outcome.variables.clear();
+    setIfAny(step.details, "files", stillWritten);
+    setIfAny(step.details, "files_skipped", left);
+
+    Restoration restoration = engine_.restore(*before.state, {true});
+    if (!restoration.isDone)
+      throw std::runtime_error(explainRefusal(restoration));
+    Strings& lost = restoration.lost;
+    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
+    if (!outcome.untracked.empty())
+      lost.push_back(untrackedLoss(step.id, outcome.untracked));
+    const VariableChanges variables = engine_.moveVariables({{{step.id, std::exchange(outcome.variables, {})}}, {}});
+    if (!variables.changedInside.empty())
+      lost.push_back("what changed inside " + listed(variables.changedInside, 8));
     step.details["rolled_back"] = true;
-    for (const Strings& faults : {restoration.mismatches, restoration.lost})
-      if (!faults.empty())
-        outcome.hints.push_back("The rollback is not exact: " + listed(faults, 5));
-  } catch (const std::runtime_error& error) {
+    step.details["exact"] = lost.empty() && left.empty();
+    setIfAny(step.details, "not_restored", lost);
+  } catch (const std::exception& error) {
     outcome.hints.push_back("The step could not be rolled back: " + std::string(error.what()));
   }
 }
@@ -75,29 +115,29 @@ Json Session::execute(const Request& request, const Run& run) {
   if (run.code.size() > limits::kCodeBytes)
     throw std::invalid_argument("the code takes " + std::to_string(run.code.size()) + " bytes; the limit is 4 MiB");
   const Snapshot before = timeline_.catchUp();
-  Step step;
-  step.command = request.type;
-  step.title = shortened(firstLine(run.title), 200);
-  step.code = run.code;
-  setIfAny(step.details, "arguments", run.arguments);
-  setIfAny(step.details, "no_snapshot", before.whyNot);
-  timeline_.begin(step, request.caller, before.state);
+  Step planned;
+  planned.command = request.type;
+  planned.title = shortened(firstLine(run.title), 200);
+  planned.code = run.code;
+  setIfAny(planned.details, "arguments", run.arguments);
+  setIfAny(planned.details, "no_snapshot", before.whyNot);
+  StepTransaction transaction(timeline_, std::move(planned), request.caller, before.state);
+  Step& step = transaction.step();
 
   Json result{{"notices", before.whyNot.empty() ? Json::array() : Json::array({before.whyNot})}};
-  Outcome outcome = runCode(step, run, result);
-  tryStoring(result, [&] { setIfAny(step.details, "files", files().finishStep()); });
+  FileVersions files = fileVersionsFor(step.id);
+  Outcome outcome = runCode(step, run, files);
+  tryStoring(result, [&] { setIfAny(step.details, "files", files.finish()); });
+  for (const Json& fault : files.faults())
+    result["notices"].push_back(textOf(fault, "path") + ": " + textOf(fault, "reason"));
 
-  const bool isNative = before.state && before.state->script().empty();
-  StatePtr after = isNative ? timeline_.snapshot().state : nullptr;
-  Changes changes = after ? describeChanges(*before.state, *after) : Changes();
-  if (!outcome.interrupted)
-    for (std::string& hint : engine_.diagnose(changes, outcome))
-      outcome.hints.push_back(std::move(hint));
+  auto [after, changes] = transaction.outcome();
+  if (!outcome.interrupted && !outcome.mustRollBack)
+    diagnose(changes, outcome);
   const bool hasChanged = !after || after->id() != before.state->id();
-  if (run.rollback && !outcome.error.empty()) {
-    rollBack(step, before, outcome);
-    after = isNative ? timeline_.snapshot().state : nullptr;
-    changes = after ? describeChanges(*before.state, *after) : Changes();
+  if ((run.rollback || outcome.mustRollBack) && !outcome.error.empty()) {
+    rollBack(step, before, files, outcome);
+    std::tie(after, changes) = transaction.outcome();
   }
   if (hasChanged)
     engine_.publishChanges();
@@ -113,7 +153,8 @@ Json Session::execute(const Request& request, const Run& run) {
   setIfAny(step.details, "messages", outcome.messages);
   setIfAny(step.details, "hints", outcome.hints);
   setIfAny(step.details, "variables", outcome.variables);
-  tryStoring(result, [&] { timeline_.finish(step, request.caller, changes, after); });
+  setIfAny(step.details, "untracked", outcome.untracked);
+  reportUnsaved(result, transaction.commit(after, changes));
 
   if (std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
     outcome.hints.push_back(std::move(warning));
@@ -130,38 +171,37 @@ Json Session::execute(const Request& request, const Run& run) {
                  {"changes", toJson(changes)},
                  {"hints", outcome.hints},
                  {"has_snapshot", before.state != nullptr}});
-  for (const char* detail : {"files", "rolled_back"})
+  for (const char* detail : {"files", "files_skipped", "rolled_back", "exact", "not_restored"})
     setIfAny(result, detail, member(step.details, detail));
   return result;
 }
 
 Json Session::look(const Request& request, const std::function<Json(Step&)>& look) {
-  Step step;
-  step.kind = StepKind::Look;
-  step.command = request.type;
+  Step unrecorded; // Looking goes on when the disk is full.
+  unrecorded.kind = StepKind::Look;
+  unrecorded.command = request.type;
   if (dump(request.params).size() < 4096)
-    setIfAny(step.details, "params", request.params);
+    setIfAny(unrecorded.details, "params", request.params);
   Json trouble;
+  std::optional<StepTransaction> transaction;
   tryStoring(trouble, [&] {
     if (timeline_.isFollowingScene())
       timeline_.catchUp();
-    timeline_.begin(step, request.caller, nullptr);
+    transaction.emplace(timeline_, unrecorded, request.caller, nullptr);
   });
+  Step& step = transaction ? transaction->step() : unrecorded;
   activity_.setStep(step.id);
-  const auto finish = [&] {
-    if (step.id != 0)
-      tryStoring(trouble, [&] { timeline_.finish(step, request.caller, {}, nullptr); });
-  };
 
   Json result;
   try {
     result = look(step);
   } catch (const std::exception& error) {
-    step.error = error.what();
-    finish();
+    if (transaction)
+      reportUnsaved(trouble, transaction->abandon(error.what()));
     throw;
   }
-  finish();
+  if (transaction)
+    reportUnsaved(trouble, transaction->commit(nullptr, {}));
   result["entry_id"] = step.id;
   setIfAny(result, "notices", member(trouble, "notices"));
   return result;
@@ -171,13 +211,14 @@ Json Session::checkpoint(const Request& request, const std::string& name, const 
   const Snapshot now = timeline_.catchUp();
   if (!now.state)
     throw std::runtime_error(now.whyNot.empty() ? "snapshots are switched off" : now.whyNot);
-  Step step;
-  step.command = request.type;
-  step.title = shortened(firstLine(name), 200);
-  timeline_.begin(step, request.caller, now.state);
-  timeline_.finish(step, request.caller, {}, now.state);
-  history_.bookmark(step.id, true, note);
-  return {{"ok", true}, {"entry_id", step.id}};
+  Step planned;
+  planned.command = request.type;
+  planned.title = shortened(firstLine(name), 200);
+  StepTransaction transaction(timeline_, std::move(planned), request.caller, now.state);
+  Json result{{"ok", true}, {"entry_id", transaction.step().id}};
+  reportUnsaved(result, transaction.commit(now.state, {}));
+  history_.bookmark(transaction.step().id, true, note);
+  return result;
 }
 
 Json Session::reset() {

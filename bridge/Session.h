@@ -2,8 +2,8 @@
 
 #include "bridge/Activity.h"
 #include "bridge/Briefing.h"
-#include "bridge/Timeline.h"
-#include "history/FileVersions.h"
+#include "bridge/StepTransaction.h"
+#include "history/files/FileVersions.h"
 
 namespace pvmcp {
 
@@ -31,6 +31,8 @@ public:
 
   /// Calls `store`. If the history fails, that becomes a notice instead of undoing work that is done.
   void tryStoring(Json& result, const std::function<void()>& store);
+  /// The same for what `StepTransaction` gives.
+  void reportUnsaved(Json& result, const std::string& cause);
   /// Hears each failure of the history.
   std::function<void(const std::string&)> historyFailed;
 
@@ -40,11 +42,12 @@ public:
   Activity& activity() { return activity_; }
   Timeline& timeline() { return timeline_; }
   Briefing& briefing() { return briefing_; }
-  FileVersions& files();
+  FileVersions fileVersionsFor(Id step);
 
 private:
-  Outcome runCode(const Step& step, const Run& run, Json& result);
-  void rollBack(Step& step, const Snapshot& before, Outcome& outcome);
+  Outcome runCode(const Step& step, const Run& run, FileVersions& files);
+  void diagnose(const Changes& changes, Outcome& outcome);
+  void rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome);
 
   History& history_;
   Engine& engine_;
@@ -52,7 +55,11 @@ private:
   Activity& activity_;
   Timeline timeline_;
   Briefing briefing_;
-  FileVersions files_;
 };
+
+/// For a restore's or a rollback's `not_restored`.
+std::string untrackedLoss(Id step, const Strings& untracked);
+/// Why a restoration is not done.
+std::string explainRefusal(const Restoration& restoration);
 
 } // namespace pvmcp

@@ -7,6 +7,8 @@
 namespace pvmcp {
 namespace {
 
+constexpr const char* kVariable = "PARAVIEW_MCP_SNAPSHOTS";
+
 Strings strategies() {
   return {"native", "smstate", "off"};
 }
@@ -60,9 +62,13 @@ Json readChecked(const fs::path& file) {
 } // namespace
 
 std::string Settings::strategy() const {
-  constexpr const char* kVariable = "PARAVIEW_MCP_SNAPSHOTS";
   const std::string chosen = environment(kVariable);
   return chosen.empty() ? snapshots : Params(Json{{kVariable, chosen}}).choice(kVariable, strategies());
+}
+
+bool Settings::isStrategy(const std::string& name) const {
+  const std::string chosen = environment(kVariable);
+  return (chosen.empty() ? snapshots : chosen) == name;
 }
 
 Settings loadSettings(const fs::path& folder) {

@@ -24,6 +24,8 @@ struct Settings {
   /// The strategy in force: PARAVIEW_MCP_SNAPSHOTS, else the setting.
   /// Throws std::invalid_argument if the variable names none.
   std::string strategy() const;
+  /// False, and no exception, if the variable names none.
+  bool isStrategy(const std::string& name) const;
 };
 
 /// The defaults, if there is no file. Throws std::runtime_error, naming the file and the fault.

@@ -41,9 +41,11 @@ struct SocketBridge::Server : std::enable_shared_from_this<Server> {
   void forget(const Connection* connection);
   void publishNames();
   void submit(Request request, bool hasSession, Respond respond);
+  Respond onThisThread(Respond respond);
 
   asio::io_context context;
   tcp::acceptor acceptor{context};
+  std::optional<platform::ClosedInForks> acceptorInForks;
   asio::steady_timer pause{context};
   tcp::endpoint endpoint;
   CommandQueue& queue;
@@ -57,7 +59,8 @@ struct SocketBridge::Server : std::enable_shared_from_this<Server> {
 class SocketBridge::Connection : public std::enable_shared_from_this<Connection> {
 public:
   Connection(Server& server, tcp::socket socket)
-      : server_(server), socket_(std::move(socket)), timer_(server.context) {}
+      : server_(server), socket_(std::move(socket)), inForks_(platform::identityOf(socket_.native_handle())),
+        timer_(server.context) {}
 
   void start() {
     timer_.expires_after(std::chrono::seconds(limits::kHelloSeconds));
@@ -161,7 +164,7 @@ private:
       if (request.type == "status")
         return send(id, successReply(server_.queue.status()));
       if (request.type == "cancel")
-        return send(id, successReply(server_.queue.cancel(*caller_, request.params)));
+        return cancel(id, request.params);
     } catch (const std::invalid_argument& error) {
       return send(id, errorReply("INVALID_PARAMS", error.what()));
     }
@@ -169,13 +172,22 @@ private:
       return send(id,
                   errorReply("CLIENT_BUSY", "64 of this connection's requests are waiting; read their replies first"));
     ++pending_;
-    server_.submit(std::move(request), hasSession_, [weak = weak_from_this(), id](Json reply) {
+    server_.submit(std::move(request), hasSession_, replyTo(id));
+  }
+
+  void cancel(const Json& id, const Json& params) {
+    server_.queue.cancel(*caller_, params, server_.onThisThread(replyTo(id)));
+    ++pending_;
+  }
+
+  Respond replyTo(const Json& id) {
+    return [weak = weak_from_this(), id](Json reply) {
       if (const auto self = weak.lock()) {
         --self->pending_;
         self->send(id, std::move(reply));
         self->closeIfDone();
       }
-    });
+    };
   }
 
   void send(const Json& id, Json reply) {
@@ -219,6 +231,7 @@ private:
 
   Server& server_;
   tcp::socket socket_;
+  platform::ClosedInForks inForks_;
   asio::steady_timer timer_;
   std::array<char, 32768> buffer_{};
   FrameDecoder decoder_;
@@ -244,6 +257,7 @@ void SocketBridge::Server::listen() {
 
   acceptor.open(endpoint.protocol());
   platform::keepFromChildren(acceptor.native_handle());
+  acceptorInForks.emplace(platform::identityOf(acceptor.native_handle()));
   acceptor.set_option(tcp::acceptor::reuse_address(true));
   acceptor.bind(endpoint, error);
   if (error == asio::error::address_in_use && options.anyPortIfTaken)
@@ -308,10 +322,14 @@ void SocketBridge::Server::submit(Request request, bool hasSession, Respond resp
       return;
     respond = [this, key](const Json& reply) { retries.complete(key, reply); };
   }
-  queue.submit(std::move(request), [weak = weak_from_this(), respond = std::move(respond)](Json reply) {
+  queue.submit(std::move(request), onThisThread(std::move(respond)));
+}
+
+Respond SocketBridge::Server::onThisThread(Respond respond) {
+  return [weak = weak_from_this(), respond = std::move(respond)](Json reply) {
     if (const auto self = weak.lock())
       asio::post(self->context, [respond, reply = std::move(reply)]() mutable { respond(std::move(reply)); });
-  });
+  };
 }
 
 SocketBridge::SocketBridge(CommandQueue& queue, RetryGuard& retries, Options options)

@@ -16,11 +16,12 @@ Timeline::Timeline(History& history, Engine& engine, const Settings& settings)
 }
 
 void Timeline::startRecording() {
+  storeUnsaved();
   recording_ = history_.beginRecording(engine_.version());
   line_.clear();
   undoable_.clear();
   redoable_.clear();
-  state_ = nullptr;
+  state_ = isFollowingScene() ? snapshot().state : nullptr; // Work by hand counts from here.
   history_.announce(0);
 }
 
@@ -39,8 +40,13 @@ Snapshot Timeline::snapshot() {
 }
 
 Snapshot Timeline::catchUp() {
+  storeUnsaved();
   Snapshot now = snapshot();
-  if (!state_ || !now.state || !now.state->script().empty() || now.state->id() == state_->id())
+  if (!now.state || !now.state->script().empty())
+    return now;
+  if (!state_)
+    state_ = now.state;
+  if (now.state->id() == state_->id())
     return now;
   const Changes changes = describeChanges(*state_, *now.state);
   // Looking around earns no step. It is not lost either: the next step starts from it.
@@ -61,6 +67,7 @@ Snapshot Timeline::catchUp() {
 }
 
 void Timeline::begin(Step& step, const Caller& caller, const StatePtr& before) {
+  storeUnsaved();
   stamp(step, caller);
   history_.begin(step, before);
   if (step.kind != StepKind::Move)
@@ -69,9 +76,16 @@ void Timeline::begin(Step& step, const Caller& caller, const StatePtr& before) {
 
 void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, const StatePtr& after) {
   conclude(step, changes);
-  advance(step, after); // Even if the write fails, or the step's work would count as the analyst's.
-  history_.finish(step, after);
+  step.after = after ? after->id() : 0;
+  advance(step, after);
   publish(step, caller);
+  unsaved_.emplace_back(step, after);
+  storeUnsaved();
+}
+
+void Timeline::storeUnsaved() {
+  for (; !unsaved_.empty(); unsaved_.pop_front())
+    history_.finish(unsaved_.front().first, unsaved_.front().second);
 }
 
 void Timeline::stamp(Step& step, const Caller& caller) {
@@ -126,7 +140,10 @@ void Timeline::reload() {
       // The deleted step may have been a position's head, or the only one to hold its state.
       const std::optional<Step> step = history_.find(operation.step);
       if (step)
-        kept.push_back({step->id, {step->parent, step->before}, {step->details.value("head", step->id), step->after}});
+        kept.push_back({step->id,
+                        {step->parent, step->before},
+                        {step->details.value("head", step->id), step->after},
+                        operation.isRestoreWithFiles});
     }
     *operations = std::move(kept);
   }

@@ -6,6 +6,7 @@
 #include "history/History.h"
 
 #include <chrono>
+#include <deque>
 
 namespace pvmcp {
 
@@ -25,6 +26,7 @@ struct Operation {
   Id step = 0;
   Position before;
   Position after;
+  bool isRestoreWithFiles = false; ///< Those then go with it, asked for or not.
 };
 
 /// This ParaView's place in the history: its recording, its line, and what can be undone and redone.
@@ -43,11 +45,12 @@ public:
   /// Makes a step of what was changed by hand since the last one, and gives the state now.
   Snapshot catchUp();
   /// Whether changes by hand can be told now, at the cost of a native snapshot.
-  bool isFollowingScene() const { return state_ && settings_.strategy() == "native"; }
+  bool isFollowingScene() const { return settings_.isStrategy("native"); }
 
   /// The step is on disk when this returns. It takes the id, place, author and time.
   void begin(Step& step, const Caller& caller, const StatePtr& before);
-  /// Stores the outcome. Its status is `ok` unless set.
+  /// Takes the outcome; its status is `ok` unless set. If storing it fails, that is thrown, and tried again before
+  /// the next step begins.
   void finish(Step& step, const Caller& caller, const Changes& changes, const StatePtr& after);
   void setLine(std::vector<Id> line);
   /// After steps were deleted from the history.
@@ -67,7 +70,7 @@ private:
   void redact(Step& step) const;
   /// Moves on to the scene that a step left.
   void advance(const Step& step, const StatePtr& after);
-  /// For a step that is stored whole.
+  void storeUnsaved();
   void publish(const Step& step, const Caller& caller);
 
   History& history_;
@@ -77,6 +80,7 @@ private:
   Id lastChange_ = 0;
   std::vector<Id> line_;
   StatePtr state_; ///< The native state after the last step.
+  std::deque<std::pair<Step, StatePtr>> unsaved_;
   std::vector<Operation> undoable_;
   std::vector<Operation> redoable_;
   std::chrono::steady_clock::time_point stepBegan_;

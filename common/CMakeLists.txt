@@ -1,4 +1,4 @@
-add_library(pvmcp_common STATIC Files.cxx Json.cxx PlatformPosix.cxx Text.cxx)
+add_library(pvmcp_common STATIC Files.cxx Json.cxx PlatformFilesPosix.cxx PlatformPosix.cxx Text.cxx)
 target_include_directories(pvmcp_common PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(pvmcp_common PUBLIC nlohmann_json::nlohmann_json Threads::Threads PRIVATE Iconv::Iconv ${CMAKE_DL_LIBS})
 target_compile_definitions(pvmcp_common PUBLIC PVMCP_VERSION="${PROJECT_VERSION}")

@@ -43,6 +43,68 @@ bool isOwnConnection(const Endpoint& local, const Endpoint& peer);
 /// Keeps a socket out of the programs that steps start, which would otherwise hold it open.
 void keepFromChildren(int descriptor);
 
+/// What a path or a descriptor leads to, whatever it is called now.
+struct FileIdentity {
+  std::uint64_t device = 0;
+  std::uint64_t number = 0;
+
+  bool operator==(const FileIdentity& other) const { return device == other.device && number == other.number; }
+};
+/// All zero where there is no such file.
+FileIdentity identityOf(const fs::path& path);
+FileIdentity identityOf(int descriptor);
+/// Empty if the descriptor is no file or folder.
+fs::path pathOfDescriptor(int descriptor);
+
+struct FileStatus {
+  std::int64_t size = 0;
+  std::int64_t seconds = 0; ///< Of the last write, since 1970.
+  std::int64_t nanoseconds = 0;
+  bool isReadableFile = false;
+};
+std::optional<FileStatus> statusOf(const fs::path& path);
+
+/// While this lives, a forked child lets go of the file or socket at once. It would otherwise hold our port and
+/// our locks after we have ended.
+class ClosedInForks {
+public:
+  explicit ClosedInForks(const FileIdentity& file);
+  ~ClosedInForks();
+  ClosedInForks(const ClosedInForks&) = delete;
+  ClosedInForks& operator=(const ClosedInForks&) = delete;
+
+private:
+  std::size_t slot_ = 0;
+};
+
+/// A shared lock on some bytes of a file. Unlike SQLite's, it holds when other code closes that file.
+class SharedByteLock {
+public:
+  SharedByteLock(const fs::path& path, std::int64_t offset, std::int64_t length);
+  /// Closes the file, which drops the locks that SQLite has on it in this process.
+  ~SharedByteLock();
+  SharedByteLock(const SharedByteLock&) = delete;
+  SharedByteLock& operator=(const SharedByteLock&) = delete;
+
+  void unlock() const;
+
+private:
+  int descriptor_;
+};
+
+enum class Sharing {
+  ThisMachine,
+  Network,             ///< Other machines may use it, and see our locks.
+  NetworkWithoutLocks, ///< Other machines may use it, and do not.
+};
+/// For a folder, which need not exist yet.
+Sharing sharingOf(const fs::path& folder);
+/// The same, from the text of a table of mounts as /proc/mounts has it.
+Sharing sharingOf(const fs::path& folder, const std::string& mounts);
+
+/// Gives the memory that has been freed back to the system.
+void releaseFreedMemory();
+
 /// A sign of life that the system takes back when its process ends, however it ends.
 class LifeSign {
 public:
@@ -56,13 +118,14 @@ public:
 private:
   fs::path path_;
   int descriptor_;
+  ClosedInForks closedInForks_;
 };
 
 /// The signal that `threadWaker` sends. It is ignored where no handler is set.
 int wakeSignal();
-/// A function that any thread can call to interrupt the sleeps of the thread that made it.
-/// With `breakIn` it also interrupts waits for pipes, locks and children, which careless C code takes for failure.
-std::function<void(bool breakIn)> threadWaker();
+/// A function that any thread can call to interrupt the sleeps and waits of the thread that made it. Careless C
+/// code takes that for a failure, so it is for stopping alone.
+std::function<void()> threadWaker();
 
 /// From now on SIGTERM, SIGINT and SIGHUP only make `terminationRequested` true.
 void catchTermination();

@@ -198,7 +198,8 @@ void keepFromChildren(int descriptor) {
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 }
 
-LifeSign::LifeSign(fs::path path) : path_(std::move(path)), descriptor_(openPrivate(path_, O_RDWR)) {
+LifeSign::LifeSign(fs::path path)
+    : path_(std::move(path)), descriptor_(openPrivate(path_, O_RDWR)), closedInForks_(identityOf(descriptor_)) {
   if (flock(descriptor_, LOCK_EX) != 0) {
     const int code = errno;
     close(descriptor_);
@@ -207,7 +208,8 @@ LifeSign::LifeSign(fs::path path) : path_(std::move(path)), descriptor_(openPriv
 }
 
 LifeSign::~LifeSign() {
-  unlink(path_.c_str());
+  if (identityOf(path_) == identityOf(descriptor_)) // It may have been deleted, and its name taken by another.
+    unlink(path_.c_str());
   close(descriptor_);
 }
 
@@ -224,14 +226,8 @@ int wakeSignal() {
   return SIGURG;
 }
 
-std::function<void(bool)> threadWaker() {
-  return [thread = pthread_self()](bool breakIn) {
-    if (struct sigaction action = {}; breakIn && sigaction(wakeSignal(), nullptr, &action) == 0) {
-      action.sa_flags &= ~SA_RESTART;
-      sigaction(wakeSignal(), &action, nullptr);
-    }
-    pthread_kill(thread, wakeSignal());
-  };
+std::function<void()> threadWaker() {
+  return [thread = pthread_self()] { pthread_kill(thread, wakeSignal()); };
 }
 
 void catchTermination() {

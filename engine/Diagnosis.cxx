@@ -86,7 +86,7 @@ private:
 
   void checkFiles(const std::string& subject, vtkSMProperty* property) {
     for (const std::string& file : filesIn(property)) {
-      if (!files_.stamp(file).is_null())
+      if (files_.exists(file))
         continue;
       const fs::path path = ServerFiles::areLocal() ? fs::absolute(file) : fs::path(file);
       const Strings others = files_.list(path.parent_path());

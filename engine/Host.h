@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 class vtkSMProxy;
 
@@ -26,8 +29,12 @@ public:
   virtual bool hasWindow() const { return false; }
   /// Called often during a long step, so that Stop can be clicked.
   virtual void breathe() {}
-  /// Keeps edits out of ParaView's own undo history.
-  virtual Scope excludeFromUndo() { return {}; }
+  /// Keeps edits out of ParaView's own undo history, and has dialogs declined, since no one is there to answer.
+  virtual Scope beginEditing() { return {}; }
+  /// What the dialogs that were declined since the last call said.
+  virtual std::vector<std::string> takeDeclinedDialogs() { return {}; }
+  /// Keeps views from drawing by themselves, which would run the filters of a scene that is half built.
+  virtual Scope holdPainting() { return {}; }
   /// Has the GUI finish answering the edits just made, so that its answer never counts as the analyst's work.
   virtual void settle() {}
   virtual void publishChanges() {}
@@ -39,6 +46,8 @@ public:
   /// The engine sets this, to hear when `isUnapplied` may have changed.
   std::function<void(vtkSMProxy*)> appliedChanged;
 
+  /// The size that the window gives a view, in pixels; nothing for a view that it does not size.
+  virtual std::optional<std::array<int, 2>> sizeInWindow(vtkSMProxy*) const { return std::nullopt; }
   /// Brings a view's tab to the front, since a view that was never shown cannot draw.
   virtual Scope reveal(vtkSMProxy*) { return {}; }
   /// A view's widget as it is on screen, or for null the whole window. Empty without a window.

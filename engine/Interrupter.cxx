@@ -8,7 +8,6 @@
 #include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
-#include <vtkSMProxyManager.h>
 #include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
 
@@ -16,11 +15,6 @@ namespace pvmcp {
 namespace {
 
 constexpr std::chrono::milliseconds kBreathInterval{80};
-
-vtkObject* localObject(vtkSMProxy* proxy) {
-  const bool isHere = (proxy->GetLocation() & proxy->GetSession()->GetProcessRoles()) != 0;
-  return isHere ? vtkObject::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
-}
 
 bool dependsOn(vtkSMProxy* proxy, vtkSMProxy* upstream) {
   for (unsigned i = 0; proxy != upstream && i < proxy->GetNumberOfProducers(); ++i)
@@ -43,18 +37,10 @@ void hideDownstream(vtkSMProxy* source, Strings& hidden) {
 } // namespace
 
 Interrupter::Interrupter(Activity& activity, Host& host)
-    : activity_(activity), host_(host),
-      registrations_(vtkSMProxyManager::GetProxyManager(), {vtkCommand::RegisterEvent},
-                     [this](unsigned long, void* data) {
-                       const auto* registration = static_cast<vtkSMProxyManager::RegisteredProxyInformation*>(data);
-                       if (const std::string group = orEmpty(registration->GroupName);
-                           registration->Proxy && (group == "sources" || group == "animation"))
-                         watch(registration->Proxy);
-                     }) {
-  for (const char* group : {"sources", "animation"})
-    for (const Named& entry : registered(group))
-      watch(entry.proxy);
-}
+    : activity_(activity), host_(host), registrations_([this](const std::string& group, vtkSMProxy* proxy) {
+        if (group == "sources" || group == "animation")
+          watch(proxy);
+      }) {}
 
 void Interrupter::watch(vtkSMProxy* proxy) {
   watched_.remove_if([](const Observation& observation) { return !observation.subject(); });

@@ -3,7 +3,7 @@
 #include "bridge/Activity.h"
 #include "common/Text.h"
 #include "engine/Host.h"
-#include "engine/Observation.h"
+#include "engine/RegistrationWatcher.h"
 
 #include <list>
 
@@ -31,7 +31,7 @@ private:
   std::list<Observation> watched_;
   std::vector<vtkWeakPointer<vtkSMProxy>> stopped_;
   std::optional<Observation> progress_;
-  Observation registrations_;
+  RegistrationWatcher registrations_;
 };
 
 } // namespace pvmcp

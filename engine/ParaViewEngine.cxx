@@ -1,5 +1,6 @@
 #include "engine/ParaViewEngine.h"
 
+#include "common/Platform.h"
 #include "common/ScopeExit.h"
 #include "engine/Catalog.h"
 #include "engine/Diagnosis.h"
@@ -7,22 +8,18 @@
 #include "engine/Interrupter.h"
 #include "engine/MessageCapture.h"
 #include "engine/PythonBridge.h"
-#include "engine/Rebuilder.h"
+#include "engine/SceneRestorer.h"
 #include "engine/Screenshots.h"
 #include "engine/Tracker.h"
 
 #include <vtkPythonInterpreter.h>
-#include <vtkSMViewProxy.h>
+#include <vtkSMSession.h>
+#include <vtkSMSessionProxyManager.h>
 
 namespace pvmcp {
 namespace {
 
-/// Filters run now, and not at the next render, so that what they complain of reaches the step.
-void updateViews() {
-  for (const Named& view : registered("views"))
-    if (auto* proxy = vtkSMViewProxy::SafeDownCast(view.proxy))
-      proxy->Update();
-}
+constexpr std::size_t kMostUntracked = 20;
 
 class ParaViewEngine : public Engine {
 public:
@@ -30,14 +27,14 @@ public:
       : host_(host), tracker_(host, files_), interrupter_(activity, host), command_(std::move(command)) {
     vtkPythonInterpreter::Initialize();
     try {
-      python_.emplace(PythonBridge::Callbacks{[this](const std::string& type, const Json& params) {
-                                                return command_({type, params});
-                                              },
-                                              [this] { return interrupter_.tick(); },
-                                              [this](const std::string& path, bool family) {
-                                                if (script_ && (!family || ServerFiles::areLocal()))
-                                                  script_->willWrite(path, family);
-                                              }});
+      PythonBridge::Callbacks callbacks;
+      callbacks.command = [this](const std::string& type, const Json& params) { return command_({type, params}); };
+      callbacks.tick = [this] { return interrupter_.tick(); };
+      callbacks.keyAt = [this](std::uintptr_t address) { return tracker_.keyAt(address); };
+      callbacks.idOf = [this](Key key) {
+        return tracker_.isInScene(key) && tracker_.proxy(key) ? tracker_.proxy(key)->GetGlobalID() : 0;
+      };
+      python_.emplace(callbacks);
     } catch (const std::runtime_error& error) {
       pythonFault_ = error.what();
     }
@@ -47,38 +44,28 @@ public:
   std::string pythonFault() override { return pythonFault_; }
 
   Outcome execute(const Script& script) override {
-    const Host::Scope notUndoable = host_.excludeFromUndo();
+    const Host::Scope editing = host_.beginEditing();
     const MessageCapture capture;
     const std::uint64_t revision = tracker_.revision();
-    Json result;
+    Outcome outcome;
     std::optional<Strings> hidden;
     {
-      script_ = &script;
       interrupter_.beginStep();
-      const ScopeExit done([&] {
-        script_ = nullptr;
-        hidden = interrupter_.endStep();
-      });
-      result = python().call("run", {{"code", script.code},
-                                     {"name", script.name},
-                                     {"arguments", script.arguments},
-                                     {"gone", tracker_.takeDeparted()}});
-      if (tracker_.revision() != revision && result["interrupted"] == false)
-        updateViews();
+      const ScopeExit done([&] { hidden = interrupter_.endStep(); });
+      runCode(script, outcome);
+      if (tracker_.revision() != revision && !outcome.interrupted && !outcome.mustRollBack)
+        updateViewsAfterStep(outcome);
     }
-    if (tracker_.revision() != revision && !hidden && result["interrupted"] == false)
+    outcome.interrupted = outcome.interrupted || hidden;
+    if (tracker_.revision() != revision && !outcome.interrupted && !outcome.mustRollBack)
       host_.settle();
     if (hidden && !hidden->empty())
-      result["hints"].push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
-    return {textOf(result, "stdout") + capture.printed(),
-            result["stderr"],
-            result["error"],
-            result["traceback"],
-            result["value"],
-            capture.messages(),
-            result["hints"],
-            result["variables"],
-            hidden || result["interrupted"] == true};
+      outcome.hints.push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
+    for (const std::string& dialog : host_.takeDeclinedDialogs())
+      outcome.hints.push_back("ParaView opened a dialog, which was declined: " + dialog);
+    outcome.out += capture.printed();
+    outcome.messages = capture.messages();
+    return outcome;
   }
 
   Strings diagnose(const Changes& changes, const Outcome& outcome) override {
@@ -98,30 +85,35 @@ public:
     return diagnoseProxies(proxies, outcome, files_);
   }
 
-  Strings dropVariables(const Strings& names) override {
-    return python().call("drop_variables", {{"names", names}, {"gone", tracker_.takeDeparted()}});
+  VariableChanges moveVariables(const LineChange& change) override {
+    tracker_.capture();
+    const Json moved = python().call(
+        "follow_scene",
+        {{"departed", tracker_.takeDeparted()}, {"leaving", change.leaving}, {"entering", change.entering}});
+    return {moved["dropped"], moved["rebound"], moved["changed_inside"]};
   }
-  void revertVariables() override { python().call("revert_variables"); }
   Strings resetNamespace() override { return python().call("reset_namespace"); }
 
   StatePtr capture(bool whole) override { return tracker_.capture(whole); }
   StatePtr captureScript() override { return makeScriptState(python().call("take_script")); }
 
-  Restoration restore(const State& target, bool acceptInexact) override {
-    const Host::Scope notUndoable = host_.excludeFromUndo();
+  Restoration restore(const State& target, const RestoreOptions& options) override {
+    const Host::Scope editing = host_.beginEditing();
     const MessageCapture capture;
+    if (python_)
+      python_->call("prepare_for_restore", {{"departed", tracker_.takeDeparted()}});
     Restoration restoration =
-        target.script().empty() ? rebuild(tracker_, host_, target, acceptInexact) : runScript(target.script());
-    updateViews();
-    const StatePtr reached = tracker_.capture();
-    host_.settle();
-    for (const Change& change : describeChanges(*reached, *tracker_.capture()))
-      restoration.lost.push_back("what ParaView's panels then changed: " + change.text);
+        target.script().empty() ? restoreScene(tracker_, host_, files_, target, options) : runScript(target.script());
+    host_.takeDeclinedDialogs(); // They offer defaults for what the restore sets anyway.
     restoration.messages = capture.messages();
     return restoration;
   }
 
-  Json fileStamp(const std::string& path) override { return files_.stamp(path); }
+  void releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes) override {
+    tracker_.releaseUndoneData(mostAgeMs, mostBytes);
+    platform::releaseFreedMemory();
+  }
+
   void publishChanges() override { host_.publishChanges(); }
 
   Json inspect(const std::string& source, std::size_t maxBytes) override { return inspectPipeline(source, maxBytes); }
@@ -129,7 +121,7 @@ public:
   Strings sourceNames() override { return namesOf(registered("sources")); }
 
   Json arrayStatistics(const Json& query) override {
-    const Host::Scope notUndoable = host_.excludeFromUndo();
+    const Host::Scope editing = host_.beginEditing();
     const MessageCapture capture;
     vtkSMProxy* source = findSource(query["source"]);
     if (!computedData({source}))
@@ -144,14 +136,14 @@ public:
   }
 
   Picture screenshot(const Shot& shot) override {
-    const Host::Scope notUndoable = host_.excludeFromUndo();
+    const Host::Scope editing = host_.beginEditing();
     return takeScreenshot(host_, shot);
   }
   std::string thumbnail() override { return takeThumbnail(host_); }
 
+  std::size_t catalogVersion() override { return catalogSize(); }
+
   Json catalog() override {
-    if (const std::size_t size = catalogSize(); std::exchange(catalogSize_, size) == size)
-      return nullptr;
     Json entries = proxyCatalog();
     for (Json& function : python().call("list_functions"))
       entries.push_back(std::move(function));
@@ -168,6 +160,7 @@ public:
     files_.forget();
     return ServerFiles::areLocal();
   }
+  bool fileExists(const std::string& path) override { return files_.exists(path); }
   Strings listFolder(const std::string& folder) override { return files_.list(folder); }
   Json readerFor(const std::string& path) override { return findReader(path); }
 
@@ -178,15 +171,69 @@ private:
     return *python_;
   }
 
+  void runCode(const Script& script, Outcome& outcome) {
+    const auto noteUntracked = [&](const std::string& what) {
+      const std::string text = shortened(firstLine(what), 200);
+      if (outcome.untracked.size() < kMostUntracked &&
+          std::count(outcome.untracked.begin(), outcome.untracked.end(), text) == 0)
+        outcome.untracked.push_back(text);
+    };
+    Json result;
+    try {
+      result = python().run({{"code", script.code},
+                             {"step", script.step},
+                             {"arguments", script.arguments},
+                             {"departed", tracker_.takeDeparted()}},
+                            {script.files, noteUntracked});
+    } catch (const ExceptionThroughPython& error) {
+      result = python().call("finish_abandoned_run");
+      recoverFrom(error, outcome);
+    }
+    outcome.out = result["stdout"];
+    outcome.err = result["stderr"];
+    outcome.error += textOf(result, "error");
+    outcome.traceback = result["traceback"];
+    outcome.value = result["value"];
+    outcome.variables = result["variables"];
+    outcome.interrupted = result["interrupted"];
+    for (const Json& hint : result["hints"])
+      outcome.hints.push_back(hint);
+  }
+
+  static void updateViewsAfterStep(Outcome& outcome) {
+    try {
+      updateViews();
+    } catch (const std::exception& error) {
+      recoverFrom(error, outcome);
+    }
+  }
+
+  /// ParaView does not expect exceptions, so it is left in the middle of what it did.
+  static void recoverFrom(const std::exception& error, Outcome& outcome) {
+    vtkSMSession* session = proxyManager().GetSession();
+    while (session->GetPendingProgress()) // The window takes no input until then.
+      session->CleanupPendingProgress();
+    outcome.error = "ParaView threw a C++ exception: " + std::string(error.what());
+    outcome.mustRollBack = true;
+    outcome.hints.emplace_back(
+        "What threw would do so again, so the step is rolled back. Should ParaView misbehave from "
+        "here on, restart it and restore to before this step.");
+  }
+
   /// The script starts by resetting the session, so a native state is the way back if it then fails.
   Restoration runScript(const std::string& script) {
     const StatePtr start = tracker_.capture();
     const std::string error = python().call("run_script", {{"script", script}});
-    if (error.empty())
-      return {{}, {"whatever smstate leaves out, such as hidden displays, links and selections"}};
-    Restoration restoration = rebuild(tracker_, host_, *start, true);
-    restoration.mismatches.insert(restoration.mismatches.begin(), "the snapshot's script raised " + error);
-    restoration.reverted = true;
+    Restoration restoration;
+    if (error.empty()) {
+      updateViews();
+      host_.settle();
+      restoration.lost = {"whatever smstate leaves out, such as hidden displays, links and selections"};
+    } else {
+      restoration = restoreScene(tracker_, host_, files_, *start, {true});
+      restoration.mismatches.insert(restoration.mismatches.begin(), "the snapshot's script raised " + error);
+    }
+    restoration.isDone = error.empty();
     return restoration;
   }
 
@@ -197,8 +244,6 @@ private:
   std::function<Json(const Request&)> command_;
   std::optional<PythonBridge> python_;
   std::string pythonFault_;
-  const Script* script_ = nullptr;
-  std::size_t catalogSize_ = 0;
 };
 
 } // namespace

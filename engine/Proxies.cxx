@@ -14,6 +14,7 @@
 #include <vtkSMProxyIterator.h>
 #include <vtkSMProxyManager.h>
 #include <vtkSMProxySelectionModel.h>
+#include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMSourceProxy.h>
 #include <vtkSMStringVectorProperty.h>
@@ -120,13 +121,22 @@ std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property) {
   return found;
 }
 
-vtkPVDataInformation* computedData(const Port& port) {
+vtkObject* localObject(vtkSMProxy* proxy) {
+  const bool isHere = (proxy->GetLocation() & proxy->GetSession()->GetProcessRoles()) != 0;
+  return isHere ? vtkObject::SafeDownCast(proxy->GetClientSideObject()) : nullptr;
+}
+
+bool needsUpdate(vtkSMProxy* proxy) {
   struct Access : vtkSMProxy { // ParaView offers no getter.
-    static bool needsUpdate(vtkSMProxy* proxy) { return proxy->*&Access::NeedsUpdate; }
+    static bool read(vtkSMProxy* proxy) { return proxy->*&Access::NeedsUpdate; }
   };
+  return Access::read(proxy);
+}
+
+vtkPVDataInformation* computedData(const Port& port) {
   auto* source = vtkSMSourceProxy::SafeDownCast(port.proxy);
   if (!source || !source->GetOutputPortsCreated() || port.index >= source->GetNumberOfOutputPorts() ||
-      Access::needsUpdate(source))
+      needsUpdate(source))
     return nullptr;
   return source->GetDataInformation(port.index);
 }

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+class vtkObject;
 class vtkPVDataInformation;
 class vtkSMProperty;
 class vtkSMProxy;
@@ -41,6 +42,10 @@ Port asPort(vtkSMProxy* proxy);
 Port inputOf(vtkSMProxy* proxy);
 /// The proxies in a property; none if there is no such property.
 std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property);
+/// Null where the proxy's object is in another process.
+vtkObject* localObject(vtkSMProxy* proxy);
+/// Whether its output is missing or out of date.
+bool needsUpdate(vtkSMProxy* proxy);
 /// Null unless the output has been computed.
 vtkPVDataInformation* computedData(const Port& port);
 

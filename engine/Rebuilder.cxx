@@ -1,6 +1,7 @@
 #include "engine/Rebuilder.h"
 
 #include "common/ScopeExit.h"
+#include "engine/CameraExtras.h"
 #include "engine/Tracker.h"
 #include "history/StateNames.h"
 
@@ -47,7 +48,8 @@ public:
     }
   }
 
-  void run() {
+  /// Gives the state that it reached.
+  StatePtr run() {
     makeMissingProxies();
     removeLinks();
     {
@@ -61,6 +63,7 @@ public:
     activate("ActiveSources");
     removeProxies();
     orderNamesakes();
+    return tracker_.capture(); // While the removed proxies live, so that data in memory can be kept.
   }
 
 private:
@@ -79,8 +82,8 @@ private:
       vtkSMProxy* proxy = alive_.emplace_back(vtk::TakeSmartPointer(manager_.NewProxy(group.c_str(), type.c_str())));
       tracker_.bind(key, proxy);
       made_.insert(key);
-      if (holdsDataInMemory(proxy))
-        tracker_.emptied().insert(key);
+      if (record.contains("seed"))
+        tracker_.recorder().repeatability().setSeed(proxy, record["seed"]);
     }
     // As ParaView's pipeline controller does: a choice lives wherever its owner does.
     for (const Key key : made_)
@@ -103,15 +106,20 @@ private:
     if (differs("xml")) {
       loadXml(proxy, textOf(record, "xml"), nullptr);
       setProperties(proxy, record); // That may have brought more of them.
+      proxy->MarkModified(proxy);
     }
+    if (member(old, "props").contains("ViewSize") && !record["props"].contains("ViewSize"))
+      tracker_.recorder().viewSizes().leaveToWindow(proxy);
     if (differs("annotations")) {
       proxy->RemoveAllAnnotations();
       for (const auto& [name, value] : member(record, "annotations").items())
         proxy->SetAnnotation(name.c_str(), value.get<std::string>().c_str());
     }
     proxy->UpdateVTKObjects();
+    if (differs("camera"))
+      setCameraExtras(proxy, member(record, "camera"));
     auto* source = vtkSMSourceProxy::SafeDownCast(proxy);
-    if (source && (old.is_null() || (!proxy->IsA("vtkSMRepresentationProxy") && differs("props"))))
+    if (source && !proxy->IsA("vtkSMRepresentationProxy") && differs("props"))
       source->UpdatePipelineInformation();
 
     if (!keys::isFixed(key) && differs("names"))
@@ -137,9 +145,9 @@ private:
   void setProperties(vtkSMProxy* proxy, const Json& record) {
     for (const auto& [name, values] : record["props"].items()) {
       vtkSMProperty* property = proxy->GetProperty(name.c_str());
-      if (!property || !tracker_.recorder().isRecorded(name))
+      if (!property || !Recorder::isRecorded(name))
         continue;
-      if (tracker_.recorder().values(property) != values)
+      if (tracker_.recorder().values(proxy, property) != values)
         property->IsA("vtkSMProxyProperty") ? setProxies(property, values) : setElements(property, values);
       if (values.size() == 3 && values[0].is_number_float())
         linkToPalette(proxy, name, textOf(member(record, "palette"), name));
@@ -272,11 +280,8 @@ private:
 
   void removeProxies() {
     const std::vector<Key> order = dependencyOrder(doomed_);
-    for (auto key = order.rbegin(); key != order.rend(); ++key) {
-      if (holdsDataInMemory(tracker_.proxy(*key)))
-        tracker_.retain(*key); // A redo can bring its data back only if we do not let go of it.
+    for (auto key = order.rbegin(); key != order.rend(); ++key)
       rename(tracker_.proxy(*key), member(doomed_[*key], "names"), nullptr);
-    }
   }
 
   /// FindSource gives the first of its name to be registered, so each later one goes to the back in turn.
@@ -306,38 +311,16 @@ private:
   std::vector<vtkSmartPointer<vtkSMProxy>> alive_;
 };
 
-Strings converge(Tracker& tracker, Host& host, const State& target) {
+} // namespace
+
+Strings rebuild(Tracker& tracker, Host& host, const State& target) {
   Strings remaining;
   StatePtr current = tracker.capture();
   for (int pass = 0; pass < kMostPasses && (pass == 0 || !remaining.empty()); ++pass) {
-    Pass(tracker, host, *current, target).run();
-    current = tracker.capture();
+    current = Pass(tracker, host, *current, target).run();
     remaining = mismatches(target, *current);
   }
   return remaining;
-}
-
-} // namespace
-
-Restoration rebuild(Tracker& tracker, Host& host, const State& target, bool acceptInexact) {
-  const StatePtr start = tracker.capture();
-  Restoration result;
-  try {
-    result.mismatches = converge(tracker, host, target);
-    for (const Key key : tracker.emptied())
-      if (target.find(key))
-        result.lost.push_back("the data of " + StateNames(target).label(key) + ", which was only in memory");
-    if (result.mismatches.empty() || acceptInexact)
-      return result;
-  } catch (const std::exception& error) {
-    result.mismatches = {error.what()};
-  }
-  result.reverted = true;
-  result.lost.clear();
-  if (const Strings remaining = converge(tracker, host, *start); !remaining.empty())
-    throw std::runtime_error("the restore failed (" + listed(result.mismatches, 3) + "), and going back left " +
-                             listed(remaining, 3) + "; the state before the attempt is kept in the history");
-  return result;
 }
 
 } // namespace pvmcp

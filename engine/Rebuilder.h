@@ -8,7 +8,7 @@ namespace pvmcp {
 class Tracker;
 
 /// Turns the live scene into `target` in place: what is already right is not touched, so its filters do not
-/// run again. The result is captured and compared; on a mismatch it goes back, unless `acceptInexact`.
-Restoration rebuild(Tracker& tracker, Host& host, const State& target, bool acceptInexact);
+/// run again. Gives where the result still differs.
+Strings rebuild(Tracker& tracker, Host& host, const State& target);
 
 } // namespace pvmcp

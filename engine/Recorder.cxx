@@ -1,5 +1,7 @@
 #include "engine/Recorder.h"
 
+#include "engine/CameraExtras.h"
+
 #include <vtkNew.h>
 #include <vtkPVXMLElement.h>
 #include <vtkSMInputProperty.h>
@@ -50,12 +52,8 @@ std::string paraViewVersion() {
          std::to_string(vtkSMProxyManager::GetVersionPatch());
 }
 
-bool holdsDataInMemory(vtkSMProxy* proxy) {
-  return contains(orEmpty(proxy->GetVTKClassName()), "TrivialProducer");
-}
-
-bool Recorder::isRecorded(const std::string& property) const {
-  return property != "CacheKey" && property != "UseCache" && (property != "ViewSize" || !host_.hasWindow());
+bool Recorder::isRecorded(const std::string& property) {
+  return property != "CacheKey" && property != "UseCache";
 }
 
 Json Recorder::reference(const Port& port) const {
@@ -67,10 +65,15 @@ Json Recorder::reference(const Port& port) const {
   return reference;
 }
 
-Json Recorder::values(vtkSMProperty* property) const {
+Json Recorder::values(vtkSMProxy* proxy, vtkSMProperty* property) {
   auto* proxies = vtkSMProxyProperty::SafeDownCast(property);
-  if (!proxies)
-    return elementsOf(property);
+  if (!proxies) {
+    Json elements = elementsOf(property);
+    if (!filesIn(property).empty())
+      for (Json& name : elements)
+        name = name.is_string() ? Json(readerFiles_.placeOf(proxy, name)) : name;
+    return elements;
+  }
   auto* input = vtkSMInputProperty::SafeDownCast(property);
   Json references = Json::array();
   for (unsigned i = 0; i < proxies->GetNumberOfProxies(); ++i)
@@ -78,8 +81,8 @@ Json Recorder::values(vtkSMProperty* property) const {
   return references == Json::array({nullptr}) ? Json::array() : references; // Two spellings of "none".
 }
 
-void Recorder::recordProperty(vtkSMProxy* proxy, const std::string& name, vtkSMProperty* property, Json& record) const {
-  const Json& stored = record["props"][name] = values(property);
+void Recorder::recordProperty(vtkSMProxy* proxy, const std::string& name, vtkSMProperty* property, Json& record) {
+  const Json& stored = record["props"][name] = values(proxy, property);
   const bool isColour = stored.size() == 3 && stored[0].is_number_float();
   const bool holdsProxies = property->IsA("vtkSMProxyProperty");
   if (holdsProxies ? !stored.empty() : !property->IsValueDefault() || (isColour && property->GetHints()))
@@ -91,8 +94,8 @@ void Recorder::recordProperty(vtkSMProxy* proxy, const std::string& name, vtkSMP
   if (vtkSMSettingsProxy* colours = isColour ? palette() : nullptr)
     if (const char* colour = colours->GetSourcePropertyName(proxy, name.c_str()))
       record["palette"][name] = colour;
-  for (const std::string& file : filesIn(property))
-    record["files"][file] = nullptr;
+  if (!filesIn(property).empty())
+    record["files"] = readerFiles_.stampsOf(proxy);
   if (auto* domain = holdsProxies ? property->FindDomain<vtkSMProxyListDomain>() : nullptr)
     for (unsigned i = 0; i < domain->GetNumberOfProxies(); ++i) {
       record["choices"][name]["domain"] = orEmpty(domain->GetXMLName());
@@ -118,11 +121,11 @@ void Recorder::recordLayout(vtkSMProxy* proxy, Json& record) const {
     record["maximized"] = layout->GetMaximizedCell();
 }
 
-Json Recorder::record(vtkSMProxy* proxy) const {
+Json Recorder::record(vtkSMProxy* proxy) {
   Json record{
       {"group", orEmpty(proxy->GetXMLGroup())}, {"type", orEmpty(proxy->GetXMLName())}, {"props", Json::object()}};
   forEachProperty(proxy, [&](const std::string& name, vtkSMProperty* property) {
-    if (isRecorded(name))
+    if (isRecorded(name) && (name != "ViewSize" || viewSizes_.isChosen(proxy)))
       recordProperty(proxy, name, property, record);
   });
   for (int i = 0; i < proxy->GetNumberOfAnnotations(); ++i)
@@ -132,6 +135,10 @@ Json Recorder::record(vtkSMProxy* proxy) const {
     for (unsigned port = 0; port < source->GetNumberOfOutputPorts(); ++port)
       if (vtkSMProxy* selection = source->GetSelectionInput(port))
         record["selections"][std::to_string(port)] = reference({selection, source->GetSelectionInputPort(port)});
+  setIfAny(record, "camera", cameraExtrasOf(proxy));
+  setIfAny(record, "origin", definitions_.originOf(proxy));
+  if (const int seed = repeatability_.seedOf(proxy); seed != 0)
+    record["seed"] = seed;
   if (host_.isUnapplied(proxy))
     record["unapplied"] = true;
   if (proxy->IsA("vtkSMViewLayoutProxy"))

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "common/Json.h"
 #include "common/Text.h"
-
-#include <map>
+#include "history/FileStamp.h"
 
 namespace pvmcp {
 
@@ -11,17 +9,25 @@ namespace pvmcp {
 class ServerFiles {
 public:
   static bool areLocal();
+  /// Where a name leads now. A server's names stay as they are, since its working folder does.
+  static std::string placeOf(const std::string& name);
 
-  /// [size, time], or null if it is missing.
-  Json stamp(const std::string& path);
+  bool exists(const std::string& path);
+  /// For the files of one reader; nothing for one that is missing. The first 64 MB of them are read.
+  std::map<std::string, std::optional<FileStamp>> stamps(const Strings& paths);
   Strings list(const std::string& folder);
   /// A server's folder is fetched once for all its files, until this is called.
   void forget() { listings_.clear(); }
 
 private:
-  const Json& remoteListing(const std::string& folder);
+  using Listing = std::map<std::string, Fingerprint>;
 
-  std::map<std::string, Json> listings_;
+  const Listing& remoteListing(const std::string& folder);
+  std::optional<Fingerprint> fingerprint(const std::string& path, std::int64_t& bytesToRead);
+  std::optional<Strings> piecesOn(const std::string& path);
+
+  std::map<std::string, Listing> listings_;
+  Listing read_; ///< Files whose content is known, for as long as size and time agree.
 };
 
 } // namespace pvmcp

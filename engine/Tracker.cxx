@@ -1,8 +1,11 @@
 #include "engine/Tracker.h"
 
 #include "common/Platform.h"
+#include "engine/CameraExtras.h"
 
+#include <vtkAlgorithm.h>
 #include <vtkCamera.h>
+#include <vtkDataObject.h>
 #include <vtkProcessModule.h>
 #include <vtkSMProperty.h>
 #include <vtkSMProxyIterator.h>
@@ -44,8 +47,8 @@ vtkSMProxy* proxyWithId(const std::string& id) {
 } // namespace
 
 Tracker::Tracker(Host& host, ServerFiles& files)
-    : host_(host), files_(files), recorder_(host, [this](vtkSMProxy* proxy) { return keyOf(proxy); }),
-      lastKey_(firstKey()),
+    : host_(host), files_(files), recorder_(host, files, [this](vtkSMProxy* proxy) { return keyOf(proxy); }),
+      lastKey_(firstKey()), lastRun_(firstKey()),
       registrations_(vtkSMProxyManager::GetProxyManager(),
                      {vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent, vtkSMProxyManager::ActiveSessionChanged},
                      [this](unsigned long event, void* data) {
@@ -53,11 +56,15 @@ Tracker::Tracker(Host& host, ServerFiles& files)
                      }),
       sessions_(vtkProcessModule::GetProcessModule(), {vtkCommand::ConnectionClosedEvent},
                 [this](unsigned long, void*) {
-                  std::exchange(retained_, {}).clear();
+                  std::exchange(undoneData_, {}).clear();
                   while (!entries_.empty())
                     forget(entries_.begin()->first);
                 }) {
   host_.appliedChanged = [this](vtkSMProxy* proxy) { touch(proxy); };
+  recorder_.readerFiles().didRead = [this](vtkSMProxy* proxy) {
+    if (const Key key = keyAt(proxy); key != 0)
+      dirty_.insert(key);
+  };
 }
 
 void Tracker::noticeRegistration(const void* information) {
@@ -75,33 +82,43 @@ vtkSMProxy* Tracker::proxy(Key key) const {
 }
 
 Key Tracker::keyOf(vtkSMProxy* proxy) {
-  if (const auto known = keys_.find(proxy); known == keys_.end() || this->proxy(known->second) != proxy) {
+  if (keyAt(proxy) == 0) {
     const std::optional<Key> fixed = fixedKey(orEmpty(proxy->GetXMLName()));
     bind(fixed && !this->proxy(*fixed) ? *fixed : ++lastKey_, proxy);
   }
-  return keys_[proxy];
+  return keyAt(proxy);
 }
 
 void Tracker::bind(Key key, vtkSMProxy* proxy) {
+  const auto address = reinterpret_cast<std::uintptr_t>(proxy);
   forget(key);
-  if (const auto dead = keys_.find(proxy); dead != keys_.end())
+  if (const auto dead = keys_.find(address); dead != keys_.end())
     forget(dead->second);
-  keys_[proxy] = key;
+  keys_[address] = key;
   Entry& entry = entries_[key];
-  entry.proxy = entry.address = proxy;
-  const auto listen = [this, key, proxy](unsigned long event, void* data) {
+  entry.proxy = proxy;
+  entry.address = address;
+  entry.updates = ++lastRun_;
+  // A comparative view's cue keeps its values outside its properties, and says no more than that it was modified.
+  const unsigned long modified =
+      proxy->IsA("vtkSMComparativeAnimationCueProxy") ? vtkCommand::ModifiedEvent : vtkCommand::PropertyModifiedEvent;
+  const auto listen = [this, key, proxy, &entry](unsigned long event, void* data) {
+    if (event == vtkCommand::UpdateDataEvent) {
+      entry.updates = holdsDataInMemory(proxy) ? entry.updates : ++lastRun_;
+      return;
+    }
     if (event == vtkCommand::PropertyModifiedEvent && data) {
       const auto* name = static_cast<const char*>(data);
       vtkSMProperty* property = proxy->GetProperty(name);
-      if (!recorder_.isRecorded(name) || (property && (property->GetInformationOnly() || property->GetIsInternal())))
+      if (!Recorder::isRecorded(name) || (property && (property->GetInformationOnly() || property->GetIsInternal())))
         return;
     }
     mark(key);
   };
   entry.observation.emplace(proxy,
-                            std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent,
-                                                                 vtkCommand::SelectionChangedEvent,
-                                                                 vtkCommand::ConfigureEvent},
+                            std::initializer_list<unsigned long>{modified, vtkCommand::SelectionChangedEvent,
+                                                                 vtkCommand::ConfigureEvent,
+                                                                 vtkCommand::UpdateDataEvent},
                             listen);
   dirty_.insert(key);
 }
@@ -113,6 +130,7 @@ void Tracker::forget(Key key) {
   registrationsChanged_ = registrationsChanged_ || working_.find(key);
   keys_.erase(entry->second.address);
   dirty_.erase(key);
+  unrepeatable_.erase(key);
   entries_.erase(entry);
 }
 
@@ -123,19 +141,62 @@ void Tracker::mark(Key key) {
 }
 
 void Tracker::touch(vtkSMProxy* proxy) {
-  if (const auto key = keys_.find(proxy); key != keys_.end())
-    mark(key->second);
+  if (const Key key = keyAt(proxy); key != 0)
+    mark(key);
 }
 
-std::vector<unsigned> Tracker::takeDeparted() {
-  std::vector<unsigned> ids;
-  for (const Key key : std::exchange(departed_, {}))
-    if (vtkSMProxy* gone = proxy(key); gone && !working_.find(key))
-      ids.push_back(gone->GetGlobalID());
-  return ids;
+Key Tracker::keyAt(std::uintptr_t address) const {
+  const auto key = keys_.find(address);
+  return key != keys_.end() && proxy(key->second) ? key->second : 0;
+}
+
+void Tracker::depart(Key key) {
+  working_.set(key, nullptr);
+  vtkSMProxy* gone = proxy(key);
+  if (!gone || !entries_.at(key).wasRegistered)
+    return;
+  departed_.emplace_back(gone, key);
+  if (holdsDataInMemory(gone)) {
+    undoneData_.remove_if([&](const UndoneData& data) { return data.proxy == gone; });
+    undoneData_.push_back({gone, nowMs()});
+  }
+}
+
+std::vector<std::pair<std::uintptr_t, Key>> Tracker::takeDeparted() {
+  std::vector<std::pair<std::uintptr_t, Key>> departed;
+  for (const auto& [gone, key] : std::exchange(departed_, {}))
+    if (gone && !(isInScene(key) && proxy(key) == gone))
+      departed.emplace_back(reinterpret_cast<std::uintptr_t>(gone.Get()), key);
+  return departed;
+}
+
+void Tracker::releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes) {
+  undoneData_.remove_if([this](const UndoneData& data) { return isInScene(keyAt(data.proxy)); });
+  std::int64_t bytes = 0;
+  auto oldestKept = undoneData_.end();
+  for (; oldestKept != undoneData_.begin(); --oldestKept) {
+    const UndoneData& data = *std::prev(oldestKept);
+    auto* producer = vtkAlgorithm::SafeDownCast(localObject(data.proxy));
+    if (vtkDataObject* output = producer ? producer->GetOutputDataObject(0) : nullptr)
+      bytes += static_cast<std::int64_t>(output->GetActualMemorySize()) * 1024;
+    if ((mostBytes > 0 && bytes > mostBytes) || (mostAgeMs > 0 && nowMs() - data.sinceMs > mostAgeMs))
+      break;
+  }
+  undoneData_.erase(undoneData_.begin(), oldestKept);
+}
+
+/// Names the output of a source that might not give the same again. 0 while it has none.
+Key Tracker::runOf(const Entry& entry) const {
+  if (!holdsDataInMemory(entry.proxy))
+    return needsUpdate(entry.proxy) ? 0 : entry.updates;
+  vtkObject* producer = localObject(entry.proxy);
+  return entry.updates + (producer ? static_cast<Key>(producer->GetMTime()) : 0); // That includes its data's time.
 }
 
 void Tracker::pollQuietChanges() {
+  for (const Key key : unrepeatable_)
+    if (const Entry& entry = entries_.at(key); entry.proxy && entry.run != runOf(entry))
+      dirty_.insert(key);
   for (const Key key : polled_) {
     Entry& entry = entries_.at(key);
     if (entry.proxy->GetNumberOfAnnotations() > 0 ||
@@ -146,6 +207,8 @@ void Tracker::pollQuietChanges() {
     vtkCamera* camera = view ? view->GetActiveCamera() : nullptr;
     if (camera && std::exchange(entry.cameraTime, camera->GetMTime()) != camera->GetMTime())
       view->SynchronizeCameraProperties();
+    if (view && entry.cameraExtras != cameraExtrasOf(view))
+      dirty_.insert(key);
   }
 }
 
@@ -195,8 +258,7 @@ void Tracker::readRegistrations() {
     Json& current = names[key];
     if (current == known.names)
       continue;
-    if (current.is_null())
-      departed_.insert(key);
+    known.wasRegistered = true;
     known.names = std::move(current);
     dirty_.insert(key);
   }
@@ -208,11 +270,12 @@ bool Tracker::refresh(Key key) {
   Entry& entry = entries_.at(key);
   Json record = recorder_.record(entry.proxy);
   setIfAny(record, "names", entry.names);
-  if (record.contains("files")) {
-    // A stamp says what the file was like when the reader was pointed at it.
-    for (const auto& [path, stamp] : record["files"].items())
-      stamp = entry.stamps.contains(path) ? entry.stamps[path] : files_.stamp(path);
-    entry.stamps = record["files"];
+  entry.cameraExtras = member(record, "camera");
+  if (recorder_.repeatability().obstacle(entry.proxy).empty()) {
+    unrepeatable_.erase(key);
+  } else {
+    unrepeatable_.insert(key);
+    record["run"] = entry.run = runOf(entry);
   }
   entry.record = makeRecord(record);
   std::vector<Key> references = referencesOf(record);
@@ -247,7 +310,7 @@ void Tracker::collectReachable() {
     if (reached.count(key) == 0)
       gone.push_back(key);
   for (const Key key : gone)
-    working_.set(key, nullptr);
+    depart(key);
   for (auto entry = entries_.begin(); entry != entries_.end();)
     if (const Key key = (entry++)->first; !proxy(key))
       forget(key);

@@ -6,6 +6,7 @@
 
 #include <vtkSmartPointer.h>
 
+#include <list>
 #include <optional>
 #include <set>
 #include <unordered_map>
@@ -28,26 +29,37 @@ public:
   void bind(Key key, vtkSMProxy* proxy);
   /// For changes that raise no event.
   void touch(vtkSMProxy* proxy);
-  /// Keeps a proxy alive outside the scene, until the session ends.
-  void retain(Key key) { retained_[key] = proxy(key); }
-  /// The keys of the proxies that were made again without the data that they once held in memory.
-  std::set<Key>& emptied() { return emptied_; }
-  /// The ids of the living proxies that have been unregistered since the last call.
-  std::vector<unsigned> takeDeparted();
+  /// 0 if the proxy at this address has none.
+  Key keyAt(std::uintptr_t address) const;
+  Key keyAt(vtkSMProxy* proxy) const { return keyAt(reinterpret_cast<std::uintptr_t>(proxy)); }
+  bool isInScene(Key key) const { return working_.find(key) != nullptr; }
+  /// The living proxies that have left the scene since the last call, each with the key that it had.
+  std::vector<std::pair<std::uintptr_t, Key>> takeDeparted();
+  /// Data that was only in memory is kept when it leaves the scene, so that a redo can bring it back. This lets go
+  /// of the oldest, until the rest is within the limits (0: none).
+  void releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes);
 
-  const Recorder& recorder() const { return recorder_; }
+  Recorder& recorder() { return recorder_; }
 
 private:
   struct Entry {
     /// Weak, since its end cannot be observed reliably: pqMultiViewWidget, for one, removes others' observers.
     vtkWeakPointer<vtkSMProxy> proxy;
-    vtkSMProxy* address = nullptr; ///< In `keys_`, even after that end.
+    std::uintptr_t address = 0; ///< In `keys_`, even after that end.
     std::optional<Observation> observation;
     Json names;
-    Json stamps;
     RecordPtr record;
     std::vector<Key> references;
     vtkMTimeType cameraTime = 0;
+    Json cameraExtras;
+    bool wasRegistered = false;
+    Key updates = 0; ///< Differs after each time that it has run.
+    Key run = 0;     ///< As recorded.
+  };
+
+  struct UndoneData {
+    vtkSmartPointer<vtkSMProxy> proxy;
+    std::int64_t sinceMs = 0;
   };
 
   Key keyOf(vtkSMProxy* proxy);
@@ -59,18 +71,21 @@ private:
   /// Gives whether its references have changed.
   bool refresh(Key key);
   void collectReachable();
+  void depart(Key key);
+  Key runOf(const Entry& entry) const;
 
   Host& host_;
   ServerFiles& files_;
   Recorder recorder_;
   std::map<Key, Entry> entries_;
-  std::unordered_map<vtkSMProxy*, Key> keys_;
-  std::map<Key, vtkSmartPointer<vtkSMProxy>> retained_;
+  std::unordered_map<std::uintptr_t, Key> keys_;
+  std::list<UndoneData> undoneData_; ///< Oldest first.
   std::set<Key> dirty_;
-  std::set<Key> departed_;
-  std::set<Key> emptied_;
+  std::vector<std::pair<vtkWeakPointer<vtkSMProxy>, Key>> departed_;
+  std::set<Key> unrepeatable_;
   std::vector<Key> polled_; ///< Sources and views.
   Key lastKey_;
+  Key lastRun_;
   bool registrationsChanged_ = true;
   std::uint64_t revision_ = 0;
   Json scene_;

@@ -221,7 +221,15 @@ private:
     if (differs(key, "annotations"))
       add(after_, key, "changed", "annotated " + label);
 
-    bool moved = false;
+    if (differs(key, "xml"))
+      add(after_, key, "changed", "changed the values of " + label);
+    if (differs(key, "run") && contains(textOf(after_.record(key), "type"), "TrivialProducer"))
+      add(after_, key, "changed", "replaced the data of " + label);
+    if (const Json& size = member(member(after_.record(key), "props"), "ViewSize");
+        !size.is_null() && !member(before_.record(key), "props").contains("ViewSize"))
+      add(after_, key, "changed", "resized " + label + " to " + inWords(size));
+
+    bool moved = differs(key, "camera");
     for (const auto& [name, values] : member(after_.record(key), "props").items()) {
       const Json& old = member(member(before_.record(key), "props"), name);
       const bool followsPalette =
@@ -342,12 +350,17 @@ Strings mismatches(const State& wanted, const State& actual) {
       continue;
     }
     for (const auto& [name, values] : member(a, "props").items())
-      if (const Json& got = member(member(b, "props"), name); !got.is_null() && got != values)
+      if (const Json& got = member(member(b, "props"), name); (!got.is_null() || name == "ViewSize") && got != values)
         found.push_back(goal.label(key) + "." + goal.property(key, name) + " is " +
                         inWords(readable(result, key, name)) + ", not " + inWords(readable(goal, key, name)));
-    for (const char* part : {"names", "choices", "cells", "maximized", "selections", "palette", "annotations", "links",
-                             "ActiveSources", "ActiveView"})
-      if (member(a, part) != member(b, part) && !(keys::isFixed(key) && part == std::string("names")))
+    for (const auto& [name, values] : member(a, "props").items())
+      if (member(b, "props").contains(name) && member(member(a, "palette"), name) != member(member(b, "palette"), name))
+        found.push_back(goal.label(key) + "." + goal.property(key, name) + " differs in following the palette");
+    const bool predatesPanes = !a.contains("camera") && member(b, "camera").contains("Pane0");
+    for (const std::string part : {"names", "choices", "cells", "maximized", "selections", "annotations", "links",
+                                   "ActiveSources", "ActiveView", "xml", "camera"})
+      if (member(a, part) != member(b, part) && !(keys::isFixed(key) && part == "names") &&
+          !(predatesPanes && part == "camera"))
         found.push_back(goal.label(key) + " differs in its " + part);
   }
   return found;

@@ -2,12 +2,17 @@
 
 #include <sqlite3.h>
 
+#include <thread>
 #include <utility>
 
 namespace pvmcp {
 namespace {
 
 constexpr int kBusyTimeoutMs = 10'000;
+// From SQLite's file format.
+constexpr std::int64_t kSharedLockOffset = 0x40000002;
+constexpr std::int64_t kSharedLockBytes = 510;
+constexpr std::int64_t kIndexInUseOffset = 128;
 
 const char* nonNull(std::string_view bytes) {
   return bytes.data() ? bytes.data() : "";
@@ -76,20 +81,87 @@ void Database::Transaction::commit() {
     database_.run("COMMIT");
 }
 
-Database::Database(std::filesystem::path path) : path_(std::move(path)) {
-  const int code = sqlite3_open_v2(path_.empty() ? ":memory:" : path_.c_str(), &connection_,
-                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-  if (code != SQLITE_OK) {
-    sqlite3_close(connection_);
-    throw HistoryError("cannot open " + path_.string() + ": " + sqlite3_errstr(code));
-  }
-  sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
+Database::Database(const std::filesystem::path& path) {
+  open(path);
 }
 
 Database::~Database() {
-  for (const auto& [sql, statement] : statements_)
+  close();
+}
+
+void Database::open(const std::filesystem::path& path) {
+  path_ = path;
+  const int code = sqlite3_open_v2(path_.empty() ? ":memory:" : path_.c_str(), &connection_,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  if (code != SQLITE_OK) {
+    close();
+    throw HistoryError("cannot open " + path_.string() + ": " + sqlite3_errstr(code));
+  }
+  sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
+  identity_ = platform::identityOf(path_);
+  files_.emplace_back(identity_);
+}
+
+void Database::close() {
+  for (const auto& [sql, statement] : std::exchange(statements_, {}))
     sqlite3_finalize(statement);
-  sqlite3_close(connection_);
+  for (const platform::SharedByteLock& guard : guards_) // The last to close folds the log into the file.
+    guard.unlock();
+  sqlite3_close(std::exchange(connection_, nullptr));
+  guards_.clear();
+  files_.clear();
+}
+
+void Database::chooseJournal(bool isShared) {
+  isShared_ = isShared;
+  // SQLite does not wait for the lock that this needs, so two first starts can collide.
+  for (int attemptsLeft = 20;; --attemptsLeft) {
+    try {
+      runScript(isShared ? "PRAGMA journal_mode = TRUNCATE" : "PRAGMA journal_mode = WAL");
+      break;
+    } catch (const HistoryError&) {
+      if (attemptsLeft == 0)
+        throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+  // With the log, NORMAL survives any crash of the process without an fsync for each step.
+  runScript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+  if (!isShared && !path_.empty())
+    guardLog();
+}
+
+// A step that closes one of these files drops SQLite's locks on it. Another process would then take itself for the
+// last user, and delete the log. So the two locks that say "in use" are taken again, in a way that lasts.
+void Database::guardLog() {
+  integer("SELECT count(*) FROM sqlite_schema"); // Makes the log's index.
+  const std::string index = path_.string() + "-shm";
+  try {
+    guards_.emplace_back(path_, kSharedLockOffset, kSharedLockBytes);
+    guards_.emplace_back(index, kIndexInUseOffset, 1);
+  } catch (const std::system_error& error) {
+    throw HistoryError(error.what());
+  }
+  files_.emplace_back(platform::identityOf(index));
+  files_.emplace_back(platform::identityOf(path_.string() + "-wal"));
+}
+
+bool Database::isDeleted() const {
+  return !path_.empty() && !(platform::identityOf(path_) == identity_);
+}
+
+void Database::continueIn(const std::filesystem::path& path) {
+  {
+    Database copy(path);
+    sqlite3_backup* backup = sqlite3_backup_init(copy.connection_, "main", connection_, "main");
+    const int code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+    sqlite3_backup_finish(backup);
+    if (code != SQLITE_DONE)
+      throw HistoryError("cannot write " + path.string() + ": " + sqlite3_errstr(code));
+  }
+  close();
+  open(path);
+  chooseJournal(isShared_);
 }
 
 void Database::runScript(const std::string& sql) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "common/Platform.h"
+
 #include <cstdint>
 #include <filesystem>
+#include <list>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -63,7 +66,7 @@ public:
   };
 
   /// An empty path gives a database in memory.
-  explicit Database(std::filesystem::path path);
+  explicit Database(const std::filesystem::path& path);
   ~Database();
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
@@ -88,17 +91,31 @@ public:
     return rows.next() ? rows.integer(0) : 0;
   }
 
+  /// Chooses the write-ahead log, which is fast, or where other machines share the file, a rollback journal.
+  void chooseJournal(bool isShared);
+  /// Whether the path no longer leads to the file that is open.
+  bool isDeleted() const;
+  /// Copies all into a new file, and goes on there.
+  void continueIn(const std::filesystem::path& path);
+
   void runScript(const std::string& sql);
   std::int64_t lastInsertedId() const;
   const std::filesystem::path& path() const { return path_; }
 
 private:
+  void open(const std::filesystem::path& path);
+  void close();
+  void guardLog();
   sqlite3_stmt* prepared(const std::string& sql);
   void check(int code) const;
 
   std::filesystem::path path_;
   sqlite3* connection_ = nullptr;
   std::map<std::string, sqlite3_stmt*> statements_;
+  platform::FileIdentity identity_;
+  bool isShared_ = false;
+  std::list<platform::SharedByteLock> guards_;
+  std::list<platform::ClosedInForks> files_;
 };
 
 } // namespace pvmcp

@@ -1,5 +1,6 @@
 #include "history/History.h"
 
+#include "common/Files.h"
 #include "history/Changes.h"
 #include "history/Schema.h"
 
@@ -11,16 +12,28 @@ namespace {
 
 constexpr std::size_t kMostSearchWords = 8;
 
-std::filesystem::path createdDatabase(const std::filesystem::path& folder) {
+constexpr const char* kDatabaseName = "history.db";
+
+fs::path createdDatabase(const fs::path& folder) {
   if (folder.empty())
     return {};
   try {
     platform::makePrivateFolder(folder / "live");
-    platform::makePrivateFile(folder / "history.db");
+    platform::makePrivateFile(folder / kDatabaseName);
   } catch (const std::system_error& error) {
     throw HistoryError(error.what());
   }
-  return folder / "history.db";
+  return folder / kDatabaseName;
+}
+
+platform::Sharing sharingOfHome(const fs::path& folder) {
+  const std::string said = environment("PARAVIEW_MCP_SHARED_HOME");
+  const std::map<std::string, platform::Sharing> choices{{"no", platform::Sharing::ThisMachine},
+                                                         {"yes", platform::Sharing::Network},
+                                                         {"without-locks", platform::Sharing::NetworkWithoutLocks}};
+  if (!said.empty() && choices.count(said) == 0)
+    throw HistoryError("PARAVIEW_MCP_SHARED_HOME is '" + said + "'; it must be yes, no or without-locks");
+  return said.empty() ? platform::sharingOf(folder) : choices.at(said);
 }
 
 std::string likePattern(const std::string& word) {
@@ -31,7 +44,46 @@ std::string likePattern(const std::string& word) {
 
 History::History(const std::filesystem::path& folder)
     : folder_(folder), database_(createdDatabase(folder)), states_(database_) {
-  prepareSchema(database_);
+  prepareSchema(database_, !folder.empty() && sharingOfHome(folder) == platform::Sharing::Network);
+}
+
+fs::path History::folderIn(const fs::path& home) {
+  if (sharingOfHome(home) != platform::Sharing::NetworkWithoutLocks)
+    return home;
+  // The first machine to come keeps the history that is there. Making a folder is atomic even without locks.
+  const std::string machine = platform::hostName();
+  try {
+    platform::makePrivateFolder(home);
+    if (fs::create_directory(home / "owner", home))
+      platform::makePrivateFile(home / "owner" / machine);
+  } catch (const std::system_error& error) {
+    throw HistoryError(error.what());
+  }
+  return fs::exists(home / "owner" / machine) ? home : home / "machines" / machine;
+}
+
+std::string History::rescueIfDeleted() {
+  if (!database_.isDeleted())
+    return "";
+  const std::string lost = database_.path().string();
+  if (fs::exists(folder_ / kDatabaseName)) // Another ParaView has begun a new history there.
+    folder_ /= "rescued-" + platform::randomHex(4);
+  else
+    for (const char* remnant : {"-wal", "-shm", "-journal"})
+      fs::remove(lost + remnant);
+  database_.continueIn(createdDatabase(folder_));
+  raiseLifeSign(recording_);
+  return lost + " was deleted while in use. Nothing is lost: it has been written again, as " +
+         database_.path().string() + ".";
+}
+
+void History::raiseLifeSign(Id recording) {
+  try {
+    if (!folder_.empty())
+      lifeSign_.emplace(signOf(recording));
+  } catch (const std::system_error& error) {
+    throw HistoryError(error.what());
+  }
 }
 
 std::filesystem::path History::signOf(Id recording) const {
@@ -53,12 +105,7 @@ Id History::beginRecording(const std::string& paraview) {
   database_.run("INSERT INTO recordings(started, paraview) VALUES(?, ?)", nowMs(), paraview);
   const Id id = database_.lastInsertedId();
   endRecording();
-  try {
-    if (!folder_.empty())
-      lifeSign_.emplace(signOf(id));
-  } catch (const std::system_error& error) {
-    throw HistoryError(error.what());
-  }
+  raiseLifeSign(id);
   transaction.commit();
   return recording_ = id;
 }

@@ -17,6 +17,11 @@ public:
   /// An empty folder gives a history in memory.
   explicit History(const std::filesystem::path& folder);
 
+  /// Where the history of a home folder is: there, unless machines share it without seeing each other's locks.
+  static std::filesystem::path folderIn(const std::filesystem::path& home);
+  /// If the database has been deleted, writes it anew from the open file. Gives what to tell people then, else "".
+  std::string rescueIfDeleted();
+
   /// Hears the id of each step that is added or altered, and 0 when many may have been.
   std::function<void(Id)> historyChanged;
 
@@ -61,6 +66,8 @@ public:
   void announce(Id id) const;
 
 private:
+  void raiseLifeSign(Id recording);
+
   std::filesystem::path folder_;
   Database database_;
   StateStore states_;

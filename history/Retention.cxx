@@ -3,8 +3,10 @@
 namespace pvmcp {
 namespace {
 
-constexpr std::int64_t kMsPerDay = 86'400'000;
 constexpr std::int64_t kBytesPerMegabyte = 1 << 20;
+constexpr std::int64_t kOwnStepsSpared = 1000;
+constexpr std::int64_t kAnyTime = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t kAll = -1;
 
 void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
   Database& database = history.database();
@@ -55,28 +57,40 @@ std::int64_t storedBytes(History& history) {
          database.integer("PRAGMA page_size");
 }
 
-void applyRetention(History& history, const RetentionLimits& limits, std::int64_t now) {
+bool applyRetention(History& history, const RetentionLimits& limits, Id own, std::int64_t now) {
   Database& database = history.database();
-  std::vector<std::pair<Id, std::int64_t>> ended;
-  // The newest one stays whatever its size: it is the one that a crash may need.
-  auto query = [&] { return database.query("SELECT id, ended FROM recordings WHERE ended != 0 ORDER BY ended, id"); };
-  for (auto rows = query(); rows.next();)
-    ended.emplace_back(rows.integer(0), rows.integer(1));
-
-  for (const auto& [id, endedMs] : ended) {
-    const bool tooOld = limits.days > 0 && now - endedMs > limits.days * kMsPerDay;
-    const bool tooLarge =
-        limits.megabytes > 0 && id != ended.back().first && storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
-    if (!tooOld && !tooLarge)
-      return;
+  const std::int64_t oldest = limits.days > 0 ? now - limits.days * kMsPerDay : 0;
+  const auto isTooLarge = [&] {
+    return limits.megabytes > 0 && storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
+  };
+  bool hasCleared = false;
+  const auto clear = [&](Id recording, std::int64_t startedBefore, std::int64_t spared, std::int64_t most) {
     std::vector<StepOutline> doomed;
-    for (auto rows =
-             database.query("SELECT id, parent FROM steps WHERE recording = ? AND NOT bookmarked ORDER BY id", id);
+    for (auto rows = database.query("SELECT id, parent FROM (SELECT id, parent, bookmarked, started FROM steps WHERE"
+                                    " recording = ? ORDER BY id DESC LIMIT -1 OFFSET ?)"
+                                    " WHERE NOT bookmarked AND started < ? ORDER BY id LIMIT ?",
+                                    recording, spared, startedBefore, most);
          rows.next();)
       doomed.push_back({rows.integer(0), rows.integer(1), StepKind::Edit});
     if (!doomed.empty())
       removeSteps(history, doomed);
+    hasCleared = hasCleared || !doomed.empty();
+    return !doomed.empty();
+  };
+
+  std::vector<std::pair<Id, std::int64_t>> ended;
+  for (auto rows = database.query("SELECT id, ended FROM recordings WHERE ended != 0 ORDER BY ended, id"); rows.next();)
+    ended.emplace_back(rows.integer(0), rows.integer(1));
+  for (const auto& [id, endedMs] : ended)
+    // The newest one stays whatever its size: it is the one that a crash may need.
+    if (endedMs < oldest || (id != ended.back().first && isTooLarge()))
+      clear(id, kAnyTime, 0, kAll);
+
+  if (database.integer("SELECT started FROM recordings WHERE id = ?", own) < oldest)
+    clear(own, oldest, kOwnStepsSpared, kAll);
+  while (isTooLarge() && clear(own, kAnyTime, kOwnStepsSpared, kOwnStepsSpared)) {
   }
+  return hasCleared;
 }
 
 } // namespace pvmcp

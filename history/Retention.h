@@ -12,14 +12,17 @@ void deleteStep(History& history, Id id);
 /// Throws std::invalid_argument if a ParaView is still recording it.
 void deleteRecording(History& history, Id id);
 
+constexpr std::int64_t kMsPerDay = 86'400'000;
+
 /// 0 means no limit.
 struct RetentionLimits {
   std::int64_t days = 0;
   std::int64_t megabytes = 0;
 };
 
-/// Clears ended recordings, oldest first, until the limits hold. Bookmarked steps stay.
-void applyRetention(History& history, const RetentionLimits& limits, std::int64_t now = nowMs());
+/// Clears ended recordings, oldest first, until the limits hold; and if they still do not, the oldest steps of
+/// the recording `own`. Bookmarked steps stay. Gives whether it cleared anything.
+bool applyRetention(History& history, const RetentionLimits& limits, Id own = 0, std::int64_t now = nowMs());
 
 /// The bytes that the database's content takes.
 std::int64_t storedBytes(History& history);

@@ -3,7 +3,6 @@
 #include "history/Database.h"
 
 #include <array>
-#include <thread>
 
 namespace pvmcp {
 namespace {
@@ -36,6 +35,12 @@ CREATE TABLE contents(path TEXT NOT NULL, id INTEGER NOT NULL, data BLOB NOT NUL
 CREATE TABLE recipes(
   name TEXT PRIMARY KEY, description TEXT NOT NULL, code TEXT NOT NULL, parameters TEXT NOT NULL,
   runs INTEGER NOT NULL, successes INTEGER NOT NULL, verified INTEGER NOT NULL);
+)sql",
+                                                              R"sql(
+ALTER TABLE files ADD COLUMN mode_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE files ADD COLUMN time_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE files ADD COLUMN mode_after INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE files ADD COLUMN time_after INTEGER NOT NULL DEFAULT 0;
 )sql"};
 
 std::size_t formatOf(Database& database) {
@@ -46,28 +51,13 @@ std::size_t formatOf(Database& database) {
   return static_cast<std::size_t>(format);
 }
 
-// SQLite does not wait for the lock that this needs, so two first starts can collide.
-void switchToWriteAheadLog(Database& database) {
-  for (int attemptsLeft = 20;; --attemptsLeft) {
-    try {
-      return database.runScript("PRAGMA journal_mode = WAL");
-    } catch (const HistoryError&) {
-      if (attemptsLeft == 0)
-        throw;
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-  }
-}
-
 } // namespace
 
-void prepareSchema(Database& database) {
+void prepareSchema(Database& database, bool isShared) {
   const std::size_t found = formatOf(database);
   if (found == 0)
     database.runScript("PRAGMA auto_vacuum = INCREMENTAL");
-  switchToWriteAheadLog(database);
-  // With the log, NORMAL survives any crash of the process without an fsync for each step.
-  database.runScript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
+  database.chooseJournal(isShared);
   if (found == kMigrations.size())
     return;
 

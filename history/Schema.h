@@ -4,10 +4,10 @@ namespace pvmcp {
 
 class Database;
 
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 
 /// Creates the tables, or brings them up to date. Throws HistoryError, having changed nothing, for a
 /// database that is damaged or of a newer format.
-void prepareSchema(Database& database);
+void prepareSchema(Database& database, bool isShared);
 
 } // namespace pvmcp

@@ -129,6 +129,14 @@ std::vector<Key> differingKeys(const State& a, const State& b) {
   return found;
 }
 
+std::vector<Key> keysWithFiles(const State& state) {
+  std::vector<Key> keys;
+  for (const auto& [key, record] : state.records())
+    if (mayNameFiles(*record))
+      keys.push_back(key);
+  return keys;
+}
+
 Json filesOf(const State& state) {
   Json files = Json::object();
   for (const auto& [key, record] : state.records())

@@ -77,6 +77,7 @@ StatePtr makeScriptState(const std::string& script);
 /// The keys that only one of the states has, or whose records differ.
 std::vector<Key> differingKeys(const State& a, const State& b);
 
+std::vector<Key> keysWithFiles(const State& state);
 /// The files that the state's readers read, each with its stamp (null if it was missing even then).
 Json filesOf(const State& state);
 

@@ -1,4 +1,4 @@
-add_library(pvmcp_lifecycle STATIC ViewShelf.cxx WindowBridge.cxx WindowHost.cxx)
+add_library(pvmcp_lifecycle STATIC DialogDecliner.cxx PaintGuard.cxx ViewShelf.cxx WindowBridge.cxx WindowHost.cxx)
 set_target_properties(pvmcp_lifecycle PROPERTIES AUTOMOC ON)
 target_link_libraries(pvmcp_lifecycle PUBLIC ${QT}::Core PRIVATE pvmcp_engine pvmcp_ui ParaView::pqComponents)
 

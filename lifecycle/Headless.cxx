@@ -30,6 +30,7 @@ void serve() {
   while (error.empty() && !platform::terminationRequested()) {
     if (controller->queue().runNext())
       continue;
+    controller->maintain();
     std::unique_lock lock(mutex);
     woken.wait_for(lock, std::chrono::milliseconds(100), [&] { return std::exchange(hasWork, false); });
   }

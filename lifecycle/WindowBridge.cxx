@@ -23,6 +23,7 @@ namespace pvmcp {
 namespace {
 
 constexpr int kQuietMs = 400;
+constexpr int kMaintenanceMs = 30'000;
 constexpr int kSignalPollMs = 200;
 constexpr int kDockWidth = 380;
 
@@ -89,6 +90,7 @@ void WindowBridge::onIdle() {
   } else {
     mustTidyUp_ = false;
     parts_->controller->tidyUp();
+    parts_->controller->maintain();
   }
 }
 
@@ -110,6 +112,9 @@ void WindowBridge::begin() {
     if (!isBusy_)
       quietTimer_.start();
   });
+  auto* maintenance = new QTimer(this);
+  connect(maintenance, &QTimer::timeout, this, [this] { mustTidyUp_ = true; });
+  maintenance->start(kMaintenanceMs);
   addToWindow();
   parts_->controller->startIfWanted();
 

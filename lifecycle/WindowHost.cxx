@@ -1,5 +1,6 @@
 #include "lifecycle/WindowHost.h"
 
+#include "lifecycle/DialogDecliner.h"
 #include "ui/StatusView.h"
 
 #include <pqActiveObjects.h>
@@ -8,6 +9,7 @@
 #include <pqMultiViewWidget.h>
 #include <pqProxy.h>
 #include <pqProxyWidget.h>
+#include <pqQVTKWidget.h>
 #include <pqServerManagerModel.h>
 #include <pqTabbedMultiViewWidget.h>
 #include <pqUndoStack.h>
@@ -64,7 +66,10 @@ QWidget* widgetOf(vtkSMProxy* viewOrLayout) {
 WindowHost::WindowHost() {
   connect(pqApplicationCore::instance()->getServerManagerModel(), &pqServerManagerModel::modifiedStateChanged, this,
           [this](pqServerManagerModelItem* item) {
-            if (auto* proxy = qobject_cast<pqProxy*>(item); proxy && appliedChanged)
+            auto* proxy = qobject_cast<pqProxy*>(item);
+            if (proxy && isEditing_ && proxy->modifiedState() == pqProxy::MODIFIED)
+              litByUs_ << proxy;
+            if (proxy && appliedChanged)
               appliedChanged(proxy->getProxy());
           });
 }
@@ -101,9 +106,23 @@ bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
   }
 }
 
-Host::Scope WindowHost::excludeFromUndo() {
+Host::Scope WindowHost::beginEditing() {
   BEGIN_UNDO_EXCLUDE();
-  return atEnd([] { END_UNDO_EXCLUDE(); });
+  declinedDialogs_.clear();
+  isEditing_ = true;
+  return atEnd([this, decliner = std::make_shared<DialogDecliner>(declinedDialogs_)] {
+    isEditing_ = false;
+    // The panel takes some of the values that it is shown for edits. The analyst's own have lit it earlier.
+    for (const QPointer<pqProxy>& proxy : std::exchange(litByUs_, {}))
+      if (proxy && proxy->modifiedState() == pqProxy::MODIFIED)
+        proxy->setModifiedState(pqProxy::UNMODIFIED);
+    END_UNDO_EXCLUDE();
+  });
+}
+
+Host::Scope WindowHost::holdPainting() {
+  paintGuard_.hold();
+  return atEnd([this] { paintGuard_.release(); });
 }
 
 void WindowHost::settle() {
@@ -139,6 +158,15 @@ bool WindowHost::isUnapplied(vtkSMProxy* proxy) const {
 void WindowHost::setUnapplied(vtkSMProxy* proxy, bool unapplied) {
   if (auto* item = itemOf<pqProxy>(proxy))
     item->setModifiedState(unapplied ? pqProxy::UNINITIALIZED : pqProxy::UNMODIFIED);
+}
+
+std::optional<std::array<int, 2>> WindowHost::sizeInWindow(vtkSMProxy* view) const {
+  auto* item = itemOf<pqView>(view);
+  const auto* widget = item ? qobject_cast<pqQVTKWidget*>(item->widget()) : nullptr;
+  if (!widget)
+    return std::nullopt;
+  const QSize size = widget->size() * widget->devicePixelRatioF();
+  return {{size.width(), size.height()}};
 }
 
 Host::Scope WindowHost::reveal(vtkSMProxy* viewOrLayout) {

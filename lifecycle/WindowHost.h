@@ -1,8 +1,11 @@
 #pragma once
 
 #include "engine/Host.h"
+#include "lifecycle/PaintGuard.h"
 
-#include <QObject>
+#include <utility>
+
+class pqProxy;
 
 namespace pvmcp {
 
@@ -15,12 +18,15 @@ public:
 
   bool hasWindow() const override { return true; }
   void breathe() override;
-  Scope excludeFromUndo() override;
+  Scope beginEditing() override;
+  std::vector<std::string> takeDeclinedDialogs() override { return std::exchange(declinedDialogs_, {}); }
+  Scope holdPainting() override;
   void settle() override;
   void publishChanges() override;
   void sceneTouched() override { Q_EMIT touched(); }
   bool isUnapplied(vtkSMProxy* proxy) const override;
   void setUnapplied(vtkSMProxy* proxy, bool unapplied) override;
+  std::optional<std::array<int, 2>> sizeInWindow(vtkSMProxy* view) const override;
   Scope reveal(vtkSMProxy* viewOrLayout) override;
   Raster grab(vtkSMProxy* view) override;
 
@@ -33,6 +39,10 @@ protected:
   bool eventFilter(QObject* receiver, QEvent* event) override;
 
 private:
+  PaintGuard paintGuard_;
+  std::vector<std::string> declinedDialogs_;
+  QList<QPointer<pqProxy>> litByUs_; ///< What lit the Apply button while we edited.
+  bool isEditing_ = false;
   bool isBreathing_ = false;
 };
 

@@ -42,10 +42,10 @@ std::string checkDisplay() {
 
 std::string checkHistory() {
   try {
-    History history(homeFolder());
+    History history(History::folderIn(homeFolder()));
     Database::Transaction(history.database()).commit(); // Takes the write lock.
     if (auto report = history.database().query("PRAGMA quick_check(1)"); report.next() && report.text(0) != "ok")
-      throw HistoryError(homeFolder().string() + "/history.db is damaged: " + report.text(0));
+      throw HistoryError(history.database().path().string() + " is damaged: " + report.text(0));
     return homeFolder().string() + ", " + counted(history.recordings().size(), "recording");
   } catch (const HistoryError& error) {
     throw std::runtime_error(error.what() + std::string("; mend that, or set PARAVIEW_MCP_HOME to another folder"));

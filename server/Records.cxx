@@ -9,9 +9,10 @@ namespace pvmcp {
 namespace {
 
 fs::path existingHistory() {
-  if (!fs::exists(homeFolder() / "history.db"))
-    throw std::runtime_error("nothing has been recorded in " + homeFolder().string());
-  return homeFolder();
+  fs::path folder = History::folderIn(homeFolder());
+  if (!fs::exists(folder / "history.db"))
+    throw std::runtime_error("nothing has been recorded in " + folder.string());
+  return folder;
 }
 
 /// A terminal would obey the control characters in an agent's text.

@@ -31,7 +31,8 @@ public:
     for (const Json& file : member(result, "files_skipped"))
       files.push_back("left alone " + textOf(file, "path") + ": " + textOf(file, "reason"));
     const char* heading = member(result, "ok") == false ? "Left behind: " : "Changes: ";
-    return add(heading, listed(textsOf(member(result, "changes")), 25))
+    return addList("Not restored:", result.value("not_restored", Strings()))
+        .add(heading, listed(textsOf(member(result, "changes")), 25))
         .addList("Files:", files, 1000)
         .addList("VTK:", messages)
         .addList("Hint:", result.value("hints", Strings()), 3000);
@@ -65,9 +66,11 @@ Json presentStep(const Json& result) {
   const bool failed = result["ok"] != true;
   const std::string traceback = textOf(result, "traceback");
   const bool wasStopped = failed && result["status"] != "error";
+  const char* rollback = !result.contains("rolled_back")    ? ""
+                         : member(result, "exact") == false ? " and was rolled back, but NOT wholly"
+                                                            : " and was rolled back";
   Reply reply;
-  reply.add("Step ", dump(result["entry_id"]) + (failed ? " failed" : " ok") +
-                         (result.contains("rolled_back") ? " and was rolled back" : "") +
+  reply.add("Step ", dump(result["entry_id"]) + (failed ? " failed" : " ok") + rollback +
                          (wasStopped || (failed && traceback.empty()) ? ": " + textOf(result, "error") : "."));
   reply.add("Ran:\n", textOf(result, "code"), 1000)
       .add("Output:\n", textOf(result, "stdout"), 10'000)
@@ -89,8 +92,8 @@ Json presentMove(const Json& result) {
   return Reply()
       .add("", textOf(result, "title") + (member(result, "exact") == true ? " (exact). " : " (NOT exact). ") +
                    "This is step " + dump(result["entry_id"]) + ".")
-      .addList("Not restored:", result.value("not_restored", Strings()))
       .addEffects(result)
+      .add("Variables as they were then: ", listed(result.value("rebound_variables", Strings()), 40))
       .add("Variables dropped: ", listed(result.value("dropped_variables", Strings()), 40))
       .finish();
 }

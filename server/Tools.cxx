@@ -119,7 +119,8 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
     return [&link, handler](ToolCall& call) { return handler(link, call); };
   };
   const Json onError =
-      oneOf({"keep", "rollback"}, "rollback makes the step all or nothing. Default: keep what it did.");
+      oneOf({"keep", "rollback"}, "rollback takes back the scene, files and variables, but not changes inside objects "
+                                  "or by other programs. Default: keep what it did.");
   const Json withPicture = typed("boolean", "Also return a small picture of the active view.");
 
   std::vector<Tool> tools{
@@ -190,14 +191,16 @@ std::vector<Tool> makeTools(Link& link, bool basic) {
            {{"from", {{"type", "integer"}}}, {"to", {{"type", "integer"}}}}, {"from", "to"},
            forward(link, "compare_steps", presentChanges)),
       tool("restore", Effect::Moves,
-           "Undo, redo, or take the scene to before or after any step, exactly. Nothing is lost: later steps stay as a "
+           "Undo, redo, or take the scene to before or after any step. It says whether that was exact. Nothing is "
+           "lost: later steps stay as a "
            "branch, and a restore can be undone. Undo also takes back the analyst's steps.",
            {{"action", {{"type", "string"}, {"enum", {"undo", "redo", "before", "after"}}}},
             {"step", typed("integer", "The step's id, for before and after.")},
             {"steps", typed("integer", "How many to undo or redo. Default 1.")},
             {"files", typed("boolean", "Also put back the files that those steps wrote.")},
             {"relocate", typed("object", "Old file or folder → new one, for data that has moved.")},
-            {"accept_inexact", typed("boolean", "Keep a result that fails verification.")}},
+            {"accept_inexact", typed("boolean", "Keep a result that fails verification.")},
+            {"load_plugins", typed("boolean", "Load the plugins that a refusal named.")}},
            {"action"}, with(restore)),
       tool("wait_for_step", Effect::Moves, "Wait for the result of a call that answered 'No result yet', or cancel it.",
            {{"step", typed("integer", "Default: your oldest unanswered call.")}, {"cancel", {{"type", "boolean"}}}}, {},
@@ -226,7 +229,7 @@ std::string makeInstructions(bool basic) {
     text += "- Open files with open_data. Choose isovalues with get_array_statistics.\n"
             "- Property names differ between versions: ask search_docs, which also finds the analyst's recipes. Prefer "
             "a verified recipe.\n"
-            "- After a wrong turn, use restore (undo) rather than repairing by hand. It is exact and instant, and can "
+            "- After a wrong turn, use restore (undo) rather than repairing by hand. It is instant, and can "
             "be redone.\n"
             "- 'No result yet' means that the step goes on: use wait_for_step, and never send the code again.\n";
   return text;

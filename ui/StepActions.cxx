@@ -48,6 +48,17 @@ void StepActions::showMoveResult(const std::string& command, Json params, const 
                 params["relocate"][old.parent_path()] = fs::path(place).parent_path();
               move(command, params);
             });
+  } else if (result.contains("missing_plugins") && params.value("load_plugins", false) == false) {
+    Strings plugins;
+    for (const Json& plugin : result["missing_plugins"])
+      plugins.push_back(textOf(plugin, "name") + ", from " + textOf(plugin, "path"));
+    params["load_plugins"] = true;
+    ask(parent_, tr("This scene needs plugins that are not loaded. Load them?"), toQt(join(plugins, "\n")),
+        tr("Load and Restore"), [=] { move(command, params); });
+  } else if (result.contains("missing_plugins")) {
+    params["accept_inexact"] = true;
+    ask(parent_, tr("A plugin could not be loaded."), tr("The scene can be restored without what the plugin provides."),
+        tr("Restore Anyway"), [=] { move(command, params); });
   } else if (result.contains("mismatches")) {
     params["accept_inexact"] = true;
     ask(parent_, tr("The restore failed, and the pipeline is as it was."), toQt(listed(result["mismatches"], 8)),

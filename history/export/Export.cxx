@@ -2,13 +2,14 @@
 
 #include "common/Files.h"
 #include "common/ScopeExit.h"
-#include "history/Schema.h"
 #include "history/export/Formats.h"
 
 #include <algorithm>
 
 namespace pvmcp {
 namespace {
+
+constexpr int kJsonExportFormat = 1;
 
 Selection select(History& history, const ExportRequest& request) {
   Selection selection;
@@ -70,7 +71,7 @@ std::string smstateScript(const Selection& selection) {
 }
 
 std::string toRecord(History& history, const Selection& selection) {
-  Json record{{"format", kFormatVersion},
+  Json record{{"format", kJsonExportFormat},
               {"recording",
                {{"id", selection.recording.id},
                 {"started_ms", selection.recording.startedMs},

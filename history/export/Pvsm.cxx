@@ -21,10 +21,7 @@ std::string element(const std::string& name, Attributes attributes, const std::s
 
 class PvsmWriter {
 public:
-  explicit PvsmWriter(const State& state) : state_(state) {
-    for (const auto& [key, record] : state.records())
-      ids_.emplace(key, 1000 + ids_.size());
-  }
+  explicit PvsmWriter(const State& state) : state_(state), ids_(pvsmIdsOf(state)) {}
 
   std::string write() {
     std::string body;
@@ -107,6 +104,13 @@ private:
 };
 
 } // namespace
+
+std::map<Key, std::size_t> pvsmIdsOf(const State& state) {
+  std::map<Key, std::size_t> ids;
+  for (const auto& [key, record] : state.records())
+    ids.emplace(key, 1000 + ids.size());
+  return ids;
+}
 
 std::string toPvsm(const State& state) {
   return PvsmWriter(state).write();

@@ -111,7 +111,7 @@ private:
     const Json& old = old_.record(key);
     const Json& custom = member(record, "custom");
     std::string code;
-    for (const char* part : {"choices", "cells", "selections", "annotations"})
+    for (const char* part : {"choices", "cells", "selections", "annotations", "camera"})
       if (member(record, part) != member(old, part))
         code += call(std::string("set_") + part, {variable(key), value(record.value(part, Json::object()))}) + "\n";
 

@@ -98,6 +98,19 @@ class Replay:
         for key, value in annotations.items():
             proxy.SetAnnotation(key, value)
 
+    def set_camera(self, view: Any, extras: dict[str, list[float]]) -> None:
+        view.UpdateVTKObjects()
+        plain = {"WindowCenter": [0, 0], "ViewShear": [0, 0, 1], "UseHorizontalViewAngle": [0]}
+        for name, values in (plain | extras).items():
+            if name in plain:
+                getattr(view.GetActiveCamera(), "Set" + name)(*values if len(values) > 1 else map(int, values))
+                continue
+            slices = view.GetClientSideObject()
+            pane = slices.GetRenderer(slices.SAGITTAL_VIEW_RENDERER + int(name[-1])).GetActiveCamera()
+            pane.SetPosition(values[:3])
+            pane.SetFocalPoint(values[3:6])
+            pane.SetParallelScale(values[6])
+
     def link(self, name: str, kind: str, ends: list[tuple[Any, str | None, bool]]) -> None:
         link = getattr(servermanager, kind)()
         for proxy, prop, is_input in ends:

@@ -5,7 +5,9 @@ import os
 import tempfile
 import xml.etree.ElementTree as ElementTree
 
+import numpy
 from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 WINDOW_PROPERTIES = {"ViewSize", "CacheKey", "UseCache"}
 _is_information = {}
@@ -89,6 +91,33 @@ def state():
     for label, active in (("source", simple.GetActiveSource()), ("view", simple.GetActiveView())):
         facts["active " + label] = active and name(active.GetGlobalIDAsString())
     return facts
+
+
+def digest_of(data):
+    if data.IsA("vtkCompositeDataSet"):
+        blocks = data.NewIterator()
+        blocks.InitTraversal()
+        digests = []
+        while not blocks.IsDoneWithTraversal():
+            digests.append(digest_of(blocks.GetCurrentDataObject()))
+            blocks.GoToNextItem()
+        return digests
+    arrays = [data.GetPoints().GetData()] if data.IsA("vtkPointSet") and data.GetPoints() else []
+    for fields in filter(None, map(data.GetAttributesAsFieldData, (0, 1, 6))):
+        arrays += filter(None, map(fields.GetArray, range(fields.GetNumberOfArrays())))
+    # Sorted, since filters that use several threads do not keep to one order.
+    return [data.GetNumberOfElements(1)] + [
+        hashlib.sha1(numpy.sort(vtk_to_numpy(array), axis=0).tobytes()).hexdigest()[:10] for array in arrays
+    ]
+
+
+def data():
+    """A digest of what each source gives at the present time."""
+    digests = {}
+    for (name, _), source in simple.GetSources().items():
+        source.UpdatePipeline(simple.GetTimeKeeper().Time)
+        digests["data of " + name] = digest_of(source.GetClientSideObject().GetOutputDataObject(0))
+    return digests
 
 
 def picture(file=None):

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import socket
 import sqlite3
 import stat
 import subprocess
 import sys
+import time
 
 import pytest
 from harness import PANEL, Mcp, ParaView, Wire, WireError, cli, frame, until
@@ -99,19 +101,62 @@ def test_full_disk_refuses_steps_until_there_is_room(home):
         assert len(wire.history()) == 2
 
 
+def test_deleted_history_folder_is_noticed_and_written_again(home):
+    with ParaView(home, "--headless") as paraview, Mcp(home) as mcp:
+        wire = paraview.connect()
+        wire.run("Sphere()", title="Precious")
+        shutil.rmtree(home)
+        assert "was deleted while in use" in wire.run("Cone()")["notices"][0]
+        assert "Precious" in cli(home, "history").stdout and "Cone1" in mcp.text("get_pipeline_info")
+
+
+def test_work_by_hand_before_any_command_can_be_undone(home):
+    with ParaView(home) as paraview:
+        paraview.by_hand("Cone()")
+        wire = paraview.connect()
+        wire.run("Sphere()")
+        assert wire.call("undo", steps=2)["exact"] and wire.sources() == []
+
+
+def test_undone_data_in_memory_is_freed_by_retention(home):
+    home.mkdir()
+    (home / "settings.json").write_text('{"retention_megabytes": 20}')
+    with ParaView(home, "--headless") as paraview:
+        wire = paraview.connect()
+        make = """def produce():
+    from vtkmodules.vtkCommonDataModel import vtkImageData
+    grid = vtkImageData(); grid.SetDimensions(200, 200, 300); grid.AllocateScalars(3, 1)
+    TrivialProducer().GetClientSideObject().SetOutput(grid)
+produce()"""
+        steps = []
+        for _ in range(2):
+            steps.append(wire.run(make))
+            wire.call("undo")
+        wire.run("pass")
+        time.sleep(0.3)
+        assert [wire.restore(step, "after")["exact"] for step in reversed(steps)] == [True, False]
+
+
 def test_port_that_was_asked_for_is_not_given_up(home):
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         result = cli(home, "launch", "--headless", "--port", squatter.getsockname()[1])
     assert result.returncode == 1 and "in use" in result.stderr
 
 
-def test_only_the_owner_gets_in_without_a_token(paraview):
-    stranger = f"""import os, socket, sys
-os.setuid(65534) if os.getuid() == 0 else sys.exit(print('AUTH_FAILED, as we cannot be another user'))
-s = socket.create_connection(('127.0.0.1', {paraview.port}))
+def test_another_user_does_not_get_in_without_a_token(paraview):
+    def answer_to(user):
+        client = f"""import os, socket
+os.setuid({user})
+s = socket.socket(); s.connect((b'127.0.0.1', {paraview.port}))
 s.sendall({frame({"request_id": "1", "type": "hello", "protocol_version": 2, "auth_token": ""})!r})
-print(s.recv(1000))"""
-    assert "AUTH_FAILED" in subprocess.check_output([sys.executable, "-c", stranger], text=True)
+print(s.recv(4000))"""
+        as_root = [] if os.getuid() == 0 else ["sudo"]
+        return subprocess.check_output([*as_root, sys.executable, "-c", client], text=True)
+
+    assert "AUTH_FAILED" in answer_to(65534) and "plugin_version" in answer_to(os.getuid())
+
+
+def test_wrong_token_is_refused(paraview):
     with pytest.raises(WireError, match="AUTH_FAILED"):
         paraview.connect(auth_token="guess")
 

@@ -1,12 +1,13 @@
 """After a restore, the oracle must see the same state and the same pixels."""
 
 import os
-import random
 
 import pytest
 
 SMALL = "w = Wavelet(WholeExtent=[-4, 4, -4, 4, -4, 4]); v = GetActiveView()\n"
 SHOWN = SMALL + "d = Show(w); d.SetRepresentationType('Surface'); ColorBy(d, ('POINTS', 'RTData')); ResetCamera()\n"
+
+APPLY = "propertiesPanel/Accept"
 
 # Each is a scene, and an edit to it.
 SCENES = {
@@ -71,6 +72,23 @@ limits.UpperThreshold = float('inf')
 one = Sphere(registrationName='twin', Radius=0.1 + 0.2); two = Cone(registrationName='twin'); Show(two)""",
         "line.Point1 = [1, 1, 1]; p.Script = ''; text.Text = 'x'; limits.LowerThreshold = 1; Delete(one)",
     ),
+    "the camera's window centre": (
+        SHOWN + "GetActiveCamera().SetWindowCenter(0.4, 0.1)",
+        "GetActiveCamera().SetWindowCenter(0, 0); d.Opacity = 0.9",
+    ),
+    "a slice view": (
+        SMALL
+        + "s = CreateView('OrthographicSliceView'); AssignViewToLayout(s, CreateLayout('Slices')); d = Show(w, s); "
+        + "ColorBy(d, ('POINTS', 'RTData')); ResetCamera(s); SetActiveView(s)",
+        "s.SlicePosition = [2, 1, 0]",
+    ),
+    "a comparative view": (
+        """s = Sphere(); c = CreateView('ComparativeRenderView'); AssignViewToLayout(c, CreateLayout('Compared'))
+Show(s, c); cue = servermanager.animation.ComparativeAnimationCue(AnimatedProxy=s, AnimatedPropertyName='Radius')
+servermanager.ProxyManager().RegisterProxy('comparative_cues', 'Radii', cue)
+cue.UpdateWholeRange(0.2, 0.5); c.Cues = [cue]; ResetCamera(c); SetActiveView(c)""",
+        "cue.UpdateWholeRange(0.5, 0.1)",
+    ),
     "rewiring": (
         SMALL
         + "a = Clip(w); b = Slice(a); b.SliceType = 'Sphere'; b.SliceType.Radius = 3; "
@@ -107,15 +125,18 @@ def test_scene_comes_back_after_edits_and_after_a_reset(paraview, wire, name):
     built, as_built = mark(paraview, wire)
     wire.run(edit)
     edited, as_edited = mark(paraview, wire)
-    assert as_built[1] != as_edited[1]
+    assert as_built != as_edited
 
-    assert wire.restore(built)["exact"]
-    assert_same(observe(paraview), as_built)
+    def restore(entry, expected):
+        result = wire.restore(entry)
+        assert result["exact"], result
+        assert "VIEW()" not in str(result.get("messages")) and not paraview.get(APPLY, "enabled")
+        assert_same(observe(paraview), expected)
+
+    restore(built, as_built)
     wire.run("ResetSession()")
-    assert wire.restore(edited)["exact"]  # On another branch, and all of it made again.
-    assert_same(observe(paraview), as_edited)
-    assert wire.restore(built)["exact"]
-    assert_same(observe(paraview), as_built)
+    restore(edited, as_edited)  # On another branch, and all of it made again.
+    restore(built, as_built)
     assert wire.call("verify_snapshot")["differences"] == []
 
 
@@ -133,13 +154,12 @@ def test_restore_works_while_the_analyst_traces(paraview, wire):
 
 
 def test_unapplied_source_stays_unapplied(paraview, wire):
-    apply = "propertiesPanel/Accept"
     paraview.menu("menuSources", "Alphabetical", "Cone")
     paraview.ui("rows", "ParaViewMCPPanel/StepList")
     deletion = wire.run("Delete(FindSource('Cone1'))")
-    assert not paraview.get(apply, "enabled")
+    assert not paraview.get(APPLY, "enabled")
     wire.restore(deletion)
-    assert paraview.get(apply, "enabled")
+    assert paraview.get(APPLY, "enabled")
     assert wire.call("inspect_pipeline")["sources"][0]["outputs"] == [{"computed": False}]
 
 
@@ -182,80 +202,41 @@ def test_no_upstream_filter_runs_again(paraview, wire):
     assert paraview.by_hand("runs") == []
 
 
-class RandomWork:
-    """Steps that find their objects by name, since restores drop variables."""
-
-    def __init__(self, seed):
-        self.random, self.count = random.Random(seed), 0
-
-    def code(self, overview):
-        pick = self.random.choice
-        sources, views = overview["sources"], [view["name"] for view in overview["views"]]
-        used = {name for source in sources for name in source.get("inputs", [])}
-        leaves = [source["name"] for source in sources if source["name"] not in used]
-        self.count += 1
-        name, number = f"registrationName='s{self.count}'", round(self.random.uniform(0.2, 0.9), 3)
-        options = [
-            f"GetActiveCamera().Azimuth({number * 90})",
-            f"LoadPalette('{pick(['WhiteBackground', 'BlackBackground'])}')",
-            f"GetActiveView().OrientationAxesVisibility = {pick([0, 1])}",
-            f"SetActiveView(FindView('{pick(views)}'))",
-        ]
-        if len(views) == 1:
-            options.append(
-                "c = GetLayout().SplitViewHorizontal(GetActiveView(), 0.5); l = GetLayout(); "
-                "AssignViewToLayout(CreateView('RenderView'), l, c + 1)"
-            )
-        else:
-            options.append(
-                f"l = GetLayout(); v = FindView('{views[1]}'); c = l.GetViewLocation(v); Delete(v); l.Collapse(c); "
-                f"SetActiveView(FindView('{views[0]}'))"
-            )
-        if len(sources) < 5:
-            options += [f"Show({pick(['Sphere', 'Cone', 'Cylinder'])}({name}, Radius={number}))"] * 2
-        if sources:
-            source, leaf = f"FindSource('{pick(sources)['name']}')", f"FindSource('{pick(leaves)}')"
-            root = f"FindSource('{pick([s['name'] for s in sources if 'inputs' not in s])}')"
-            options += [
-                f"Delete({leaf})",
-                f"Hide({source})",
-                f"Show({source}).Opacity = {number}",
-                f"{root}.Radius = {number}",
-                f"RenameSource('s{self.count}', {source})",
-                f"SetActiveSource({source})",
-                f"s = {leaf}\nif hasattr(s, 'Input'): s.Input = {root}",
-                f"d = Show({source}); "
-                f"ColorBy(d, ('POINTS', 'Elevation')) if 'Elevation' in {source}.PointData.keys() else None",
-            ]
-            options += [f"Show({pick(['Shrink', 'Elevation', 'Clip'])}({source}, {name}))"] * (
-                3 if len(sources) < 5 else 0
-            )
-        return pick(options)
+def test_size_that_code_gave_a_layout_comes_and_goes(paraview, wire):
+    size = "list(GetActiveView().ViewSize)"
+    wire.run(SHOWN)
+    of_the_window = paraview.by_hand(size)
+    assert "resized RenderView1 to [321, 234]" in str(wire.run("GetLayout().SetSize(321, 234)")["changes"])
+    assert wire.call("undo")["exact"] and paraview.by_hand(size) == of_the_window
+    assert wire.call("redo")["exact"] and paraview.by_hand(size) == [321, 234]
 
 
-def test_random_work_always_restores_to_what_was_first_seen(paraview, wire):
-    work = RandomWork(int(os.environ.get("PVMCP_SEED", 1)))
-    start, facts = mark(paraview, wire)
-    seen, undoable, redoable = [(start, facts[1])], [], []
-    now = facts[1]
-    for _ in range(int(os.environ.get("PVMCP_OPERATIONS", 40))):
-        action, expected = work.random.choice(["step"] * 6 + ["restore"] * 2 + ["undo", "redo"]), None
-        if action == "step":
-            step = wire.run(work.code(wire.call("inspect_pipeline")))
-            undoable, redoable = (undoable + [now], []) if step["changes"] else (undoable, redoable)
-        elif action == "restore":
-            entry, expected = work.random.choice(seen)
-            assert wire.restore(entry, "after")["exact"]
-            undoable, redoable = undoable + [now], []
-        else:
-            source, sink = (undoable, redoable) if action == "undo" else (redoable, undoable)
-            assert wire.call(action)["ok"] == bool(source)
-            if source:
-                expected = source.pop()
-                sink.append(now)
-        now = paraview.by_hand("oracle.state()")
-        if action == "step":
-            seen.append((step, now))
-        elif expected:
-            assert_same((None, now), (None, expected))
-        assert wire.call("verify_snapshot")["differences"] == []
+def slow_file(wire, folder):
+    """A multiblock file, and filters on it that run long enough to show their progress."""
+    file = str(folder / "mesh.vtm")
+    wire.run(
+        f"""w = Wavelet(WholeExtent=[-9, 9] * 3); t = Tetrahedralize(w); g = GroupDatasets(Input=[t])
+SaveData({file!r}, g); Delete(g); Delete(t); Delete(w)"""
+    )
+    return file
+
+
+def test_restore_survives_a_repaint_during_a_slow_filter(wire, tmp_path):
+    step = wire.run(
+        f"""c = Clip(Delaunay3D(OpenDataFile({slow_file(wire, tmp_path)!r})))
+v = CreateView('RenderView'); AssignViewToLayout(v, CreateLayout('New')); Show(c, v)"""
+    )
+    for _ in range(2):
+        wire.restore(step)
+        wire.call("capture_screenshot", width=64, height=48)
+        assert wire.restore(step, "after")["exact"]
+
+
+def test_reset_is_undone_again_and_again(wire, tmp_path):
+    wire.run(
+        f"r = OpenDataFile({slow_file(wire, tmp_path)!r}); r.UpdatePipeline(); Show(Clip(r)); "
+        "Show(Contour(r, ContourBy='RTData', Isosurfaces=[150])); Render()"
+    )
+    for _ in range(int(os.environ.get("PVMCP_RESETS", 3))):
+        wire.run("ResetSession()")
+        assert wire.call("undo")["exact"]

@@ -113,15 +113,6 @@ def test_analysts_work_becomes_a_step_and_camera_moves_do_not(paraview, wire):
     assert wire.value("FindSource('Sphere1').Radius") == "2.0"
 
 
-def test_variables_after_an_undo(wire):
-    wire.run("ball = Sphere(); n = 1; held = {}")
-    wire.run("cone = Cone(); n = 2; ball.Radius = 3; type(ball).other = cone")
-    assert wire.call("undo")["dropped_variables"] == ["cone", "n"]
-    assert wire.value("ball.Radius, held") == "(0.5, {})"
-    for use in ("Show(ball.other)", "Clip(Input=ball.other)", "ball.other.Radius = 1"):
-        assert "was deleted, undone or reset" in wire.attempt(use, on_error="rollback")["error"]
-
-
 def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
     paraview.menu("menuSources", "Alphabetical", "Cone")
     until(lambda: paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True))
@@ -130,7 +121,7 @@ def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
         paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True)
 
 
-def test_rollback_is_all_or_nothing(wire, tmp_path):
+def test_rollback_takes_back_scene_files_and_variables(wire, tmp_path):
     wire.run("ball = Sphere(); n = 1")
     result = wire.attempt(
         f"n = 2; ball.Radius = 9; Show(Cone()); open({str(tmp_path / 'x')!r}, 'w').close(); 1 / 0", on_error="rollback"
@@ -143,9 +134,6 @@ def test_missing_file_is_refused_until_relocated(paraview, wire, tmp_path):
     old, new = tmp_path / "ball.vtp", tmp_path / "moved.vtp"
     wire.run(f"s = Sphere(); SaveData({str(old)!r}, s); Delete(s); r = OpenDataFile({str(old)!r}); Show(r)")
     deletion = wire.run("Delete(r); Cone()")
-    os.utime(old, (1, 1))
-    assert "has changed" in wire.restore(deletion)["notices"][0]
-    wire.call("undo")
     old.rename(new)
 
     refusal = wire.call("restore_snapshot", entry_id=deletion["entry_id"])

@@ -61,18 +61,51 @@ def test_stopped_filter_is_hidden_so_that_no_render_runs_it(wire):
 
 
 @pytest.mark.parametrize(
-    "wait", ["threading.Event().wait()", "os.read(os.pipe()[0], 1)", "subprocess.run(['sleep', '999'])"]
+    "wait",
+    [
+        "threading.Event().wait()",
+        "os.read(os.pipe()[0], 1)",
+        "subprocess.run(['sleep', '999'])",
+        "os.system('sleep 999')",
+        "import vtk; window = vtk.vtkRenderWindow(); i = vtk.vtkRenderWindowInteractor(); "
+        "i.SetRenderWindow(window)\ntry: i.Start()\nfinally: window.Finalize()",
+    ],
 )
 def test_blocked_step_is_stopped(wire, wait):
     assert wire.attempt(f"import os, subprocess, threading; {wait}", timeout_s=0.3)["status"] == "timeout"
 
 
-def test_status_says_when_a_call_cannot_be_aborted(paraview, wire):
-    request = wire.send("execute_python", code="import os; os.system('sleep 2.5')\nwhile True: pass")
+def test_cancel_does_not_claim_a_call_that_cannot_be_aborted(paraview, wire):
+    request = wire.send("execute_python", code="import ctypes; ctypes.CDLL(None).system(b'sleep 4')\nwhile True: pass")
     other = paraview.connect()
-    other.call("cancel", entry_id=other.wait_until_running()["entry_id"])
-    until(lambda: "cannot be aborted" in other.call("status")["running"]["stopping"])
+    until(lambda: other.wait_until_running()["elapsed_s"] > 0.5)
+    answer = other.call("cancel")
+    assert not answer["cancelled"] and "cannot be aborted" in answer["reason"]
+    assert "cannot be aborted" in other.call("status")["running"]["stopping"]
     assert wire.result(request)["status"] == "cancelled"
+
+
+def test_cancel_does_not_claim_a_restore(paraview, wire):
+    wire.run("p = ProgrammableSource(Script='import time; time.sleep(0.7)'); Show(p)")
+    request = wire.send("restore_snapshot", entry_id=wire.run("Delete(p)")["entry_id"])
+    other = paraview.connect()
+    other.wait_until_running()
+    assert not other.call("cancel")["cancelled"] and wire.result(request)["ok"]
+
+
+def test_pyplot_does_not_wait_for_a_viewer(wire):
+    result = wire.run("import matplotlib.pyplot as plt; plt.plot([1, 2]); plt.show(); plt.close()")
+    assert "plt.savefig" in result["hints"][0]
+
+
+def test_dialog_during_a_step_is_declined_and_reported(paraview, wire):
+    wire.run("ColorBy(Show(Wavelet()), ('POINTS', 'RTData')); lut = GetColorTransferFunction('RTData')")
+    paraview.ui("invoke", "colorMapEditorDock", slot="show")
+    try:
+        result = wire.run("lut.InterpretValuesAsCategories = 1")
+    finally:
+        paraview.ui("invoke", "colorMapEditorDock", slot="hide")
+    assert "dialog, which was declined" in result["hints"][0] and wire.value("len(lut.Annotations)") == "0"
 
 
 def test_clients_come_and_go_during_an_animation(paraview, wire):

@@ -178,7 +178,7 @@ def data_size(folder):
             ("snapshot", lambda wire: wire.call("verify_snapshot")),
             ("inspection", lambda wire: wire.call("inspect_pipeline")),
         ):
-            ratio(f"{name} on 2 ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), most=1.2)
+            ratio(f"{name} on {harness.RANKS} ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), most=1.2)
         log = folder / "runs"
         script = f"open({str(log)!r}, 'a').write('.')"
         many.run(f"p = ProgrammableFilter(w, Script={script!r}); d = Show(p); Render()")
@@ -246,10 +246,40 @@ def soak(folder):
         report("soak: replies lost", 10_000 - sum(answered), "", most=0)
 
 
+def growth(folder):
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), "import os; s = Sphere()")
+
+        def saving(count, extension):
+            target = f"{folder}/{count}{extension}"
+            code = f"os.mkdir({target!r})\nfor i in range({count}): SaveData(f'{target}/out_{{i}}.{extension}', s)"
+            return once(lambda: wire.run(code))
+
+        for extension in ("vtp", "pvtp"):
+            few, many = saving(200, extension), saving(2000, extension)
+            detail = f"{many:,.0f} ms against {few:,.0f} ms"
+            report(f"2,000 .{extension} files into one folder, against 200", many / few, "x", most=12, detail=detail)
+
+
+def restoring(folder):
+    scene = "w{0} = Wavelet(WholeExtent=[-30, 30] * 3, Maximum={0}); k{0} = Clip(w{0}); d{0} = Show(k{0})"
+    with ParaView(folder / "home") as paraview:
+        wire, sizes = paraview.connect(), []
+        for index in range(30):
+            step = wire.run(scene.format(index + 1))
+            deletion = wire.run(f"Delete(k{index + 1}); Delete(w{index + 1})")
+            wire.restore(step, "after")
+            wire.restore(deletion, "after")
+            if index in (4, 29):
+                time.sleep(2)
+                sizes.append(resident_megabytes(paraview.pid))
+        detail = f"{sizes[1]:.0f} MB against {sizes[0]:.0f} MB"
+        report("memory after restoring 30 different scenes, against 5", sizes[1] / sizes[0], "x", most=1.3, detail=detail)
+
+
 def main():
-    benchmarks = {
-        function.__name__: function for function in (server, snapshots, scaling, panel, data_size, stopping, soak)
-    }
+    functions = (server, snapshots, scaling, growth, restoring, panel, data_size, stopping, soak)
+    benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")
     with harness.desktop():

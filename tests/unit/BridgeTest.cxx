@@ -172,6 +172,39 @@ TEST_F(BridgeTest, EditByHandOutlastsAFailedWrite) {
   EXPECT_EQ(line[1]["command"], kManualEdit);
 }
 
+TEST_F(BridgeTest, UndoTakesBackOneStepAfterAFullDisk) {
+  call("execute_python", {{"code", "1=1"}});
+  Database& database = controller->session().history().database();
+  database.runScript("CREATE TEMP TRIGGER full BEFORE UPDATE ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END");
+  const Json unsaved = call("execute_python", {{"code", "1=2"}});
+  database.runScript("DROP TRIGGER full");
+  call("undo");
+  EXPECT_EQ(engine.radii, (std::map<Key, double>{{1, 1}}));
+  EXPECT_EQ(controller->session().history().step(unsaved["entry_id"]).status, status::kOk);
+}
+
+TEST_F(BridgeTest, FaultOfOursEndsTheStepAndKeepsItsEditItsOwn) {
+  engine.failsOnce = true;
+  EXPECT_THAT(failureOf([&] { call("execute_python", {{"code", "1=1"}}); }), HasSubstr("a fault of ours"));
+  const Json line = call("get_history")["history"];
+  ASSERT_EQ(line.size(), 1U);
+  EXPECT_EQ(line[0]["status"], "error");
+  EXPECT_EQ(line[0]["changes"][0]["text"], "added Sphere1");
+}
+
+TEST_F(BridgeTest, SearchWorksAfterAFailedFirstOne) {
+  engine.failsOnce = true;
+  EXPECT_THAT(failureOf([&] { call("search_docs", {{"query", "clip"}}); }), HasSubstr("no catalog"));
+  EXPECT_TRUE(call("search_docs", {{"query", "clip"}})["results"].is_array());
+}
+
+TEST_F(BridgeTest, WorkByHandBeforeTheFirstCommandCanBeUndone) {
+  engine.radii[2] = 7;
+  call("execute_python", {{"code", "1=1"}});
+  call("undo", {{"steps", 2}});
+  EXPECT_TRUE(engine.radii.empty());
+}
+
 TEST_F(BridgeTest, RestoreKeepsTheSceneThatItReplacesWithSnapshotsOff) {
   const Json first = call("execute_python", {{"code", "1=1"}});
   Settings settings = controller->settings();

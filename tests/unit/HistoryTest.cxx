@@ -1,4 +1,3 @@
-#include "history/FileVersions.h"
 #include "history/Recipes.h"
 #include "history/Retention.h"
 #include "history/Schema.h"
@@ -65,7 +64,7 @@ TEST_F(HistoryTest, RetentionSparesBookmarksAndLiveRecordings) {
   const Step live = addStep(history, history.beginRecording("5.13.2"), "live", nullptr, nullptr);
   applyRetention(history, {30, 0});
   EXPECT_EQ(count("steps"), 3U);
-  applyRetention(history, {30, 0}, nowMs() + 31LL * 86'400'000);
+  applyRetention(history, {30, 0}, 0, nowMs() + 31LL * 86'400'000);
   EXPECT_THAT(history.line(kept.id), ElementsAre(kept.id));
   EXPECT_TRUE(history.find(live.id));
   EXPECT_EQ(count("states"), 2U);
@@ -89,25 +88,63 @@ TEST_F(HistoryTest, DamagedRecordIsNoticed) {
   EXPECT_THAT(failureOf([&] { History(folder / "home").states().load(step.before); }), HasSubstr("damaged"));
 }
 
-TEST_F(HistoryTest, FileVersionsAreLimited) {
-  FileVersions files(history.database());
-  files.setLimits({2, 1});
-  const fs::path file = folder / "out.txt";
-  const auto write = [&](Id step, const std::string& text) {
-    files.beginStep(step);
-    files.willWrite(file, false);
-    writeFile(file, text);
-    return files.finishStep()[0];
-  };
-  for (Id step = 1; step <= 4; ++step)
-    write(step, std::to_string(step));
-  files.beginStep(5);
-  EXPECT_THAT(dump(files.move({2, 3, 4}, {})), HasSubstr("not kept"));
-  EXPECT_TRUE(files.move({3, 4}, {}).empty());
-  EXPECT_EQ(readFile(file), "2");
-  files.finishStep();
-  write(6, std::string(2U << 20U, 'x'));
-  EXPECT_EQ(write(7, "small")["kept"], false);
+TEST_F(HistoryTest, RetentionTrimsARecordingThatStaysOpen) {
+  for (int i = 0; i < 1010; ++i)
+    addStep(history, recording, "", nullptr, nullptr);
+  EXPECT_FALSE(applyRetention(history, {30, 0}, recording));
+  EXPECT_TRUE(applyRetention(history, {30, 0}, recording, nowMs() + 31 * kMsPerDay));
+  EXPECT_EQ(history.line(history.headOf(recording)).size(), 1000U);
+}
+
+TEST_F(HistoryTest, DeletedFolderIsWrittenAgain) {
+  const Step step = addStep(history, recording, "kept", spheres({{1, 1}}), nullptr);
+  fs::remove_all(folder / "home");
+  EXPECT_THAT(history.rescueIfDeleted(), HasSubstr("written again"));
+  History reader(folder / "home");
+  EXPECT_EQ(reader.step(step.id).code, "kept");
+  EXPECT_TRUE(reader.isLive(recording));
+}
+
+TEST_F(HistoryTest, RescueSparesAHistoryThatHasTakenItsPlace) {
+  addStep(history, recording, "first", nullptr, nullptr);
+  fs::remove_all(folder / "home");
+  History other(folder / "home");
+  addStep(other, other.beginRecording("5.13.2"), "second", nullptr, nullptr);
+  history.rescueIfDeleted();
+  EXPECT_EQ(History(folder / "home").step(1).code, "second");
+  EXPECT_EQ(History(history.database().path().parent_path()).step(1).code, "first");
+}
+
+TEST(SharedHome, IsToldFromTheMounts) {
+  const std::string mounts = "/dev/sda / ext4 rw 0 0\nnas:/h /home nfs4 rw,local_lock=none 0 0\n"
+                             "/dev/sdb /home/me/fast\\040disk xfs rw 0 0\nmgs:/s /scratch lustre rw,localflock 0 0\n";
+  EXPECT_EQ(platform::sharingOf("/home/me/.local", mounts), platform::Sharing::Network);
+  EXPECT_EQ(platform::sharingOf("/home/me/fast disk/a", mounts), platform::Sharing::ThisMachine);
+  EXPECT_EQ(platform::sharingOf("/homely", mounts), platform::Sharing::ThisMachine);
+  EXPECT_EQ(platform::sharingOf("/scratch/me", mounts), platform::Sharing::NetworkWithoutLocks);
+}
+
+TEST(SharedHome, KeepsItsStepsAndGivesUpTheWriteAheadLog) {
+  const ScratchFolder folder;
+  {
+    History local(folder / "home");
+    addStep(local, local.beginRecording("5.13.2"), "kept", nullptr, nullptr);
+  }
+  setenv("PARAVIEW_MCP_SHARED_HOME", "yes", 1);
+  History shared(folder / "home");
+  unsetenv("PARAVIEW_MCP_SHARED_HOME");
+  addStep(shared, shared.beginRecording("5.13.2"), "", nullptr, nullptr);
+  EXPECT_EQ(shared.step(1).code, "kept");
+  EXPECT_FALSE(fs::exists(folder / "home/history.db-shm"));
+}
+
+TEST(SharedHome, WithoutLocksGivesEachFurtherMachineItsOwnHistory) {
+  const ScratchFolder folder;
+  setenv("PARAVIEW_MCP_SHARED_HOME", "without-locks", 1);
+  EXPECT_EQ(History::folderIn(folder / "home"), folder / "home");
+  fs::rename(folder / "home/owner" / platform::hostName(), folder / "home/owner/another");
+  EXPECT_EQ(History::folderIn(folder / "home"), folder / "home/machines" / platform::hostName());
+  unsetenv("PARAVIEW_MCP_SHARED_HOME");
 }
 
 TEST(History, KillsLoseNoAcknowledgedStep) {

@@ -42,6 +42,7 @@ class FakeEngine : public Engine {
 public:
   std::map<Key, double> radii;
   int runs = 0;
+  bool failsOnce = false; ///< In the next search, or after the next step.
 
   std::string version() override { return "5.13.2"; }
   std::string pythonFault() override { return ""; }
@@ -55,28 +56,36 @@ public:
     return outcome;
   }
   StatePtr capture(bool) override { return spheres(radii); }
-  Restoration restore(const State& target, bool) override {
+  Restoration restore(const State& target, const RestoreOptions&) override {
     radii.clear();
     for (const auto& [key, record] : target.records())
       if (key != keys::kScene)
         radii[key - 100] = record->json()["props"]["Radius"][0];
-    return {};
+    return {true};
   }
   Json inspect(const std::string&, std::size_t) override { return {{"count", radii.size()}}; }
   Json summarise(const std::string&) override { return {}; }
 
   Strings diagnose(const Changes&, const Outcome&) override { return {}; }
-  Strings dropVariables(const Strings&) override { return {}; }
-  void revertVariables() override {}
+  VariableChanges moveVariables(const LineChange&) override { return {}; }
+  void releaseUndoneData(std::int64_t, std::int64_t) override {}
   Strings resetNamespace() override { return {}; }
   StatePtr captureScript() override { throw std::runtime_error("no smstate here"); }
-  Json fileStamp(const std::string&) override { return nullptr; }
-  void publishChanges() override {}
+  bool fileExists(const std::string&) override { return false; }
+  void publishChanges() override {
+    if (std::exchange(failsOnce, false))
+      throw std::logic_error("a fault of ours");
+  }
   Strings sourceNames() override { return {}; }
   Json arrayStatistics(const Json&) override { return {}; }
   Picture screenshot(const Shot&) override { throw std::runtime_error("there is no view"); }
   std::string thumbnail() override { return ""; }
-  Json catalog() override { return Json::array(); }
+  std::size_t catalogVersion() override { return 1; }
+  Json catalog() override {
+    if (std::exchange(failsOnce, false))
+      throw std::runtime_error("no catalog");
+    return Json::array();
+  }
   std::string reference(const std::string&, const std::string&) override { return ""; }
   bool isLocal() override { return true; }
   Strings listFolder(const std::string&) override { return {}; }

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from paraview import servermanager, simple
+from vtkmodules.vtkRenderingCore import vtkCamera
 
 _served = servermanager.ActiveConnection
 
@@ -55,6 +56,13 @@ def living_wrappers() -> list[Any]:
 
 def wrap(proxy: Any, port: int = 0) -> Any:
     return servermanager._getPyProxy(proxy, port)
+
+
+def camera_in(value: Any) -> vtkCamera | None:
+    """`GetActiveCamera()` gives the camera inside an object of a class that is made for it."""
+    if type(value).__name__ == "_camera_wrapper":
+        return value.GetPosition.__wrapped__.__self__
+    return value if issubclass(type(value), vtkCamera) else None
 
 
 def preset_names() -> list[str]:

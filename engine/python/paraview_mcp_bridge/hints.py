@@ -1,5 +1,6 @@
 """Turns an exception into the valid choices, from the live objects in its frames."""
 
+import ast
 import re
 import traceback
 from typing import Any, Iterable
@@ -7,7 +8,7 @@ from typing import Any, Iterable
 from paraview import servermanager
 
 from . import host
-from .namespace import StaleProxy
+from .wrappers import StaleProxy
 
 
 def is_proxy(value: object) -> bool:
@@ -21,6 +22,11 @@ def name_of_proxy(value: Any) -> str:
     manager = servermanager.ProxyManager()
     name = manager.GetProxyName("sources", value) or manager.GetProxyName("views", value)
     return f"<{type(value).__name__} {name!r}>" if name else f"<{type(value).__name__}>"
+
+
+def mentions(code: ast.AST, word: str) -> bool:
+    """As a variable, an attribute or an import, and not in a string or a comment."""
+    return any(word == getattr(node, field, None) for node in ast.walk(code) for field in ("id", "attr", "name", "module"))
 
 
 def offer(wrong: str, choices: Iterable[str], most: int = 40) -> str:

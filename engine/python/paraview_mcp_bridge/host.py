@@ -1,13 +1,23 @@
 """What C++ lends to this package. PythonBridge fills it in."""
 
-from typing import Callable
+from typing import Any, Callable
 
-#: Arrives ten times a second during a long step.
+#: Arrives when a step must stop, and where it does no harm, to give the window a turn.
 wake_signal: int
-#: Lets the window breathe, and says whether the step must stop.
+#: Gives the window a turn, and says whether the step must stop.
 tick: Callable[[], bool]
-#: One of ParaView's writers is about to write this file, and maybe more beside it.
-will_write: Callable[[bytes], None]
+#: One of ParaView's writers is about to write these files, and the pieces that they name.
+writer_will_write: Callable[[list[bytes]], None]
+#: The step does something whose effects on files cannot be seen.
+note_untracked: Callable[[str], None]
+#: The key in the history of the proxy at this address, or 0.
+key_at: Callable[[int], int]
+#: The id of the proxy that has this key in the scene now, or 0.
+id_of: Callable[[int], int]
+#: Sets an attribute of a class that is written in C.
+set_class_attribute: Callable[[type, str, Any], None]
+#: For the child of a fork, which must call none of the others afterwards.
+disown: Callable[[], None]
 #: The lines of the second argument that the first may be a misspelling of.
 closest: Callable[[str, str], str]
 #: Runs a command with parameters in JSON, and gives the reply in JSON.

@@ -1,60 +1,68 @@
-"""The variables that last from step to step, and what becomes of those whose proxies are gone."""
+"""The variables that last from step to step, and follow the scene when it is taken elsewhere."""
 
+import ast
+import dataclasses
+import io
 import sys
-from typing import Any, Iterable
+import types
+from typing import Any
 
 import paraview
 from paraview import servermanager, simple
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkRenderingCore import vtkCamera
 
-from . import compat
+from . import compat, wrappers
 
-
-class StaleProxyError(RuntimeError):
-    pass
-
-
-class StaleProxy(servermanager.Proxy):  # type: ignore[misc]
-    """What a wrapper turns into when its proxy leaves the pipeline. Using that could crash ParaView."""
-
-    def __getattribute__(self, name: str) -> Any:
-        if name in ("__class__", "__dict__"):
-            return object.__getattribute__(self, name)
-        raise StaleProxyError(f"{self!r} was deleted, undone or reset; get the current one with FindSource(name)")
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        getattr(self, name)
-
-    def __repr__(self) -> str:
-        return f"this {vars(self)['label']}"
-
-    def __eq__(self, other: object) -> bool:
-        return self is other
-
-    def __hash__(self) -> int:
-        return id(self)
-
-    def __del__(self) -> None:
-        pass
+UNBOUND = object()
+STEPS_REMEMBERED = 1000
+BYTES_REMEMBERED = 256 << 20
 
 
-def retire(wrappers: Iterable[Any]) -> None:
-    for wrapper in wrappers:
-        wrapper.__del__()  # Removes its observers, and its place in servermanager's table of wrappers.
-        # The proxy lives as long as before, so data that it alone holds can still come back with it.
-        kept = {"label": type(wrapper).__name__, "proxy": wrapper.SMProxy}
-        vars(wrapper).clear()
-        vars(wrapper).update(kept)
-        object.__setattr__(wrapper, "__class__", StaleProxy)
-
-
-def retire_ids(ids: list[int]) -> None:
-    if gone := set(ids):
-        proxies = [wrapper for wrapper in compat.living_wrappers() if wrapper.SMProxy.GetSession()]
-        retire(wrapper for wrapper in proxies if wrapper.SMProxy.GetGlobalID() in gone)
-
-
-def size(value: object) -> int | None:
+def length(value: object) -> int | None:
     return len(value) if type(value) in (list, dict, set) else None  # type: ignore[arg-type]
+
+
+def weight(value: Any) -> int:
+    """Roughly the bytes that holding on to it costs. It runs none of a step's own code."""
+    if type(value) in (list, tuple, dict) and len(value) < 1000:
+        return sum(map(own_weight, value.values() if type(value) is dict else value))
+    return own_weight(value)
+
+
+def own_weight(value: Any) -> int:
+    kind = type(value)
+    if issubclass(kind, vtkDataObject):
+        return int(value.GetActualMemorySize()) * 1024
+    if "numpy" in sys.modules and issubclass(kind, sys.modules["numpy"].ndarray):
+        return int(value.nbytes)
+    return sys.getsizeof(value) if kind.__module__ == "builtins" else 0
+
+
+def holdable(value: object) -> object:
+    """An open file is closed when its last variable goes, so it is not held."""
+    return UNBOUND if issubclass(type(value), io.IOBase) else value
+
+
+def imported_names(module: ast.Module, values: dict[str, Any]) -> set[str]:
+    """The variables that the code's imports have bound, and that it has not assigned to since."""
+    names = set()
+    for node in module.body:
+        if isinstance(node, ast.ImportFrom) and (source := sys.modules.get(node.module or "")):
+            for alias in node.names:
+                pairs = [(name, name) for name in vars(source)] if alias.name == "*" else [(alias.asname, alias.name)]
+                names |= {new or old for new, old in pairs if values.get(new or old, UNBOUND) is vars(source).get(old)}
+    return names
+
+
+@dataclasses.dataclass
+class Rebinding:
+    """What one step did to the variables."""
+
+    before: dict[str, Any]
+    after: dict[str, Any]
+    resized: list[str]
+    weight: int = 0
 
 
 class Namespace:
@@ -63,9 +71,16 @@ class Namespace:
         self.provided: dict[str, Any] = {}
         self.provided_for: object = None
         self.before: dict[str, Any] = {}
-        self.sizes: dict[str, int | None] = {}
-        process = servermanager.vtkProcessModule.GetProcessModule()
-        process.AddObserver("ConnectionClosedEvent", lambda *_: retire(compat.living_wrappers()))
+        self.lengths: dict[str, int | None] = {}
+        self.rebindings: dict[int, Rebinding] = {}
+        self.view_keys: dict[vtkCamera, int] = {}
+        # pickle, and so multiprocessing, looks for a step's functions and classes there.
+        setattr(sys.modules["__main__"], "__getattr__", self.look_up)
+
+    def look_up(self, name: str) -> Any:
+        if name not in self.values:
+            raise AttributeError(f"module '__main__' has no attribute {name!r}")
+        return self.values[name]
 
     def provide(self) -> None:
         """Keeps the ready-made names current through reconnects and plugins, sparing those the code rebound."""
@@ -81,32 +96,85 @@ class Namespace:
                 self.values[name] = value
         self.provided, self.provided_for = fresh, current
 
-    def own_names(self) -> list[str]:
-        return [name for name, value in self.values.items() if self.provided.get(name, self) is not value]
+    def own(self) -> dict[str, Any]:
+        provided = self.provided
+        return {name: value for name, value in self.values.items() if provided.get(name, UNBOUND) is not value}
 
     def begin_step(self) -> None:
         self.provide()
-        self.before = {name: self.values[name] for name in self.own_names()}
-        self.sizes = {name: size(value) for name, value in self.before.items()}
+        self.before = self.own()
+        self.lengths = {name: length(value) for name, value in self.before.items()}
+        self.note_cameras(self.before)
 
-    def touched(self) -> list[str]:
-        """The names that the step bound, and those of the containers that it resized."""
-        return [
-            name
-            for name in self.own_names()
-            if self.before.get(name, self) is not self.values[name] or size(self.values[name]) != self.sizes[name]
-        ]
+    def end_step(self, step: int, code: ast.Module | None) -> list[str]:
+        """Remembers what the step bound or deleted, and gives those names. Imports stay for good."""
+        before, after, self.before = self.before, self.own(), {}
+        names = {name for name in before | after if before.get(name, UNBOUND) is not after.get(name, UNBOUND)}
+        names = {name for name in names if isinstance(name, str) and type(after.get(name)) is not types.ModuleType}
+        if names and code:
+            names -= imported_names(code, self.values)
+        resized = [name for name in before.keys() - names if length(after.get(name)) != self.lengths[name]]
+        if names or resized:
+            old, new = ({name: holdable(side.get(name, UNBOUND)) for name in names} for side in (before, after))
+            self.rebindings[step] = Rebinding(old, new, resized, sum(map(weight, old.values())))
+            self.forget_oldest()
+        return sorted(names)
 
-    def revert(self) -> None:
-        self.drop(self.own_names())
-        self.values.update(self.before)
+    def forget_oldest(self) -> None:
+        total = sum(rebinding.weight for rebinding in self.rebindings.values())
+        while len(self.rebindings) > STEPS_REMEMBERED or (total > BYTES_REMEMBERED and len(self.rebindings) > 1):
+            total -= self.rebindings.pop(next(iter(self.rebindings))).weight
 
-    def drop(self, names: Iterable[str]) -> list[str]:
-        """Drops these and the stale ones."""
-        chosen = set(names)
-        dropped = [name for name in self.own_names() if name in chosen or type(self.values[name]) is StaleProxy]
-        for name in dropped:
-            del self.values[name]
-            if name in self.provided:
-                self.values[name] = self.provided[name]
-        return sorted(name for name in dropped if isinstance(name, str) and not name.startswith("__"))
+    def bind(self, name: str, value: Any) -> None:
+        value = self.provided.get(name, UNBOUND) if value is UNBOUND else value
+        if value is UNBOUND:
+            self.values.pop(name, None)
+        else:
+            self.values[name] = value
+
+    def follow(self, leaving: list[tuple[int, list[str]]], entering: list[int]) -> dict[str, list[str]]:
+        """Takes back the bindings of some steps and repeats those of others, both given oldest first."""
+        self.provide()
+        start, resized = self.own(), set()
+        for step, names in reversed(leaving):
+            rebinding = self.rebindings.get(step) or Rebinding(dict.fromkeys(names, UNBOUND), {}, [])
+            rebinding.weight = sum(map(weight, rebinding.after.values()))  # Those are now held here alone.
+            resized.update(rebinding.resized)
+            for name, value in rebinding.before.items():
+                self.bind(name, value)
+        for rebinding in filter(None, map(self.rebindings.get, entering)):
+            rebinding.weight = sum(map(weight, rebinding.before.values()))
+            for name, value in rebinding.after.items():
+                self.bind(name, value)
+        self.forget_oldest()
+        end = self.own()
+        self.renew_cameras()
+        return {
+            "dropped": shown(start.keys() - end.keys()),
+            "rebound": shown({name for name, value in end.items() if start.get(name, UNBOUND) is not value}),
+            "changed_inside": shown(resized & end.keys()),
+        }
+
+    def note_cameras(self, variables: dict[str, Any]) -> None:
+        """A camera is no proxy, but goes with its view."""
+        if any(camera and camera not in self.view_keys for camera in map(compat.camera_in, variables.values())):
+            for view in simple.GetRenderViews():
+                self.view_keys[view.SMProxy.GetActiveCamera()] = wrappers.key_of(view.SMProxy)
+
+    def renew_cameras(self) -> None:
+        for name, value in self.own().items():
+            camera = compat.camera_in(value)
+            view = camera and wrappers.proxy_with_key(self.view_keys.get(camera, 0))
+            if view and view.GetActiveCamera() is not camera:
+                self.values[name] = compat.wrap(view).GetActiveCamera()
+
+    def reset(self) -> list[str]:
+        dropped = shown(set(self.own()))
+        for table in (self.values, self.provided, self.rebindings, self.view_keys):
+            table.clear()
+        self.provided_for = None
+        return dropped
+
+
+def shown(names: set[str]) -> list[str]:
+    return sorted(name for name in names if isinstance(name, str) and not name.startswith("__"))

@@ -3,36 +3,24 @@
 import ast
 import collections
 import linecache
+import os
 import signal
 import sys
 import traceback
-import types
-from typing import Any, Iterator
+from typing import Any
 
 from . import hints, host, streams, watchers
 from .namespace import Namespace
+from .stopping import STEP_PREFIX, Stopper
 
-STEP_PREFIX = "<step "
 SOURCES_KEPT = 200
 LONGEST_VALUE = 4000
 LONGEST_TRACEBACK = 16000
+# These write files from C, where no audit hook sees it.
+UNTRACKED_WRITERS = {"h5py", "netCDF4", "sqlite3", "to_hdf", "to_netcdf", "SaveExtracts", "Write"}
 
-
-class Stopped(BaseException):
-    """Not an Exception, so that most loops let it through."""
-
-
-def step_frames(frame: types.FrameType | None) -> Iterator[types.FrameType]:
-    while frame:
-        if frame.f_code.co_filename.startswith(STEP_PREFIX):
-            yield frame
-        frame = frame.f_back
-
-
-def stop_at_next_line(frame: types.FrameType, event: str, _: Any) -> Any:
-    if event == "line" and frame.f_code.co_filename.startswith(STEP_PREFIX):
-        raise Stopped
-    return stop_at_next_line
+_sources: collections.deque[str] = collections.deque()
+_stdout, _stderr = streams.StepOutput("stdout"), streams.StepOutput("stderr")
 
 
 def abridge(text: str, length: int) -> str:
@@ -66,64 +54,79 @@ def describe_value(value: object) -> str:
     return abridge(hints.name_of_proxy(value) or repr(value), LONGEST_VALUE)
 
 
-class Runner:
-    def __init__(self, namespace: Namespace) -> None:
-        self.namespace = namespace
-        self.sources: collections.deque[str] = collections.deque()
-        self.stops = 0
+def remember_source(code: str, name: str) -> None:
+    linecache.cache[name] = (len(code), None, code.splitlines(True), name)
+    _sources.append(name)
+    if len(_sources) > SOURCES_KEPT:
+        linecache.cache.pop(_sources.popleft(), None)
 
-    def on_wake(self, _: int, frame: types.FrameType | None) -> None:
-        frames = list(step_frames(frame))
-        if not frames or not host.tick():
-            return
-        self.stops += 1
-        if self.stops > 1:  # The code caught the first, so the next is raised inside its handler.
-            sys.settrace(stop_at_next_line)
-            for caller in frames:
-                caller.f_trace = stop_at_next_line
-        raise Stopped
 
-    def remember_source(self, code: str, name: str) -> None:
-        linecache.cache[name] = (len(code), None, code.splitlines(True), name)
-        self.sources.append(name)
-        if len(self.sources) > SOURCES_KEPT:
-            linecache.cache.pop(self.sources.popleft(), None)
+def end_child(failure: BaseException | None) -> None:
+    """A forked child has come to the end of the step's code. As in a script, that is its end."""
+    code = failure.code if isinstance(failure, SystemExit) else failure and format_traceback(failure)
+    if code and not isinstance(code, int):
+        print(code, file=sys.stderr)
+    os._exit(code if isinstance(code, int) else int(bool(code)))
 
-    def evaluate(self, code: str, name: str) -> str:
-        """Gives the value of a last expression, as text."""
-        module: Any = compile(code, name, "exec", ast.PyCF_ONLY_AST)
-        last = module.body.pop().value if module.body and isinstance(module.body[-1], ast.Expr) else None
-        statements = compile(module, name, "exec")
-        expression = compile(ast.Expression(last), name, "eval") if last else None
-        exec(statements, self.namespace.values)
-        return describe_value(eval(expression, self.namespace.values)) if expression else ""
 
-    def run(self, code: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        self.namespace.begin_step()
-        self.namespace.values.update(arguments)
-        self.remember_source(code, name)
-        self.stops = 0
-        signal.signal(host.wake_signal, self.on_wake)
-        signal.siginterrupt(host.wake_signal, False)
+class Run:
+    """One step, from when Python is set up for it until all is as before."""
 
-        out, err = streams.HeadAndTail(), streams.HeadAndTail()
-        result: dict[str, Any] = {"error": "", "traceback": "", "value": ""}
-        saved = sys.stdin, sys.stdout, sys.stderr, sys.gettrace(), sys.getrecursionlimit()
-        sys.stdin, sys.stdout, sys.stderr = streams.NoInput(), streams.text_stream(out), streams.text_stream(err)
-        failure = None
-        with watchers.watching() as noticed:
+    def __init__(self, namespace: Namespace, step: int, arguments: dict[str, Any]) -> None:
+        self.namespace, self.step = namespace, step
+        self.module: ast.Module | None = None
+        self.value = ""
+        namespace.begin_step()
+        namespace.values.update(arguments)
+        self.stopper = Stopper()
+        self.saved = sys.stdin, sys.stdout, sys.stderr, sys.gettrace(), sys.getrecursionlimit()
+        sys.stdin, sys.stdout, sys.stderr = streams.NoInput(), _stdout.begin(), _stderr.begin()
+        watchers.begin_step()
+
+    def evaluate(self, code: str) -> None:
+        name = f"{STEP_PREFIX}{self.step}>"
+        remember_source(code, name)
+        self.module = module = ast.parse(code, name)
+        if used := sorted(word for word in UNTRACKED_WRITERS if word in code and hints.mentions(module, word)):
+            host.note_untracked("used " + " and ".join(used))
+        last = module.body[-1] if module.body else None
+        expression = compile(ast.Expression(last.value), name, "eval") if isinstance(last, ast.Expr) else None
+        exec(compile(ast.Module(module.body[:-1], []) if expression else module, name, "exec"), self.namespace.values)
+        self.value = describe_value(eval(expression, self.namespace.values)) if expression else ""
+
+    def execute(self, code: str) -> dict[str, Any]:
+        process, failure = os.getpid(), None
+        try:
             try:
-                result["value"] = self.evaluate(code, name)
-            except BaseException as error:
-                failure = error
+                self.evaluate(code)
             finally:
-                sys.settrace(saved[3])
-                sys.setrecursionlimit(saved[4])
-                sys.stdin, sys.stdout, sys.stderr = saved[:3]
+                if signal.setitimer(signal.ITIMER_REAL, 0)[0]:
+                    watchers.notice("The step left an alarm set. It is cancelled, since it would have hit ParaView.")
+        except BaseException as error:
+            failure = error
+        if os.getpid() != process:
+            end_child(failure)
+        return self.finish(failure)
+
+    def finish(self, failure: BaseException | None) -> dict[str, Any]:
+        sys.settrace(self.saved[3])
+        sys.setrecursionlimit(self.saved[4])
+        sys.stdin, sys.stdout, sys.stderr = self.saved[:3]
+        result = {
+            "stdout": _stdout.end(),
+            "stderr": _stderr.end(),
+            "value": self.value,
+            "error": describe_error(failure) if failure is not None else "",
+            "traceback": "",
+            "hints": (noticed := watchers.end_step()),
+            "interrupted": self.stopper.stops > 0,
+            "variables": self.namespace.end_step(self.step, self.module),
+        }
         if failure is not None:
-            result.update(error=describe_error(failure), traceback=format_traceback(failure))
-            noticed += hints.explain(failure, self.namespace.values)
+            try:  # Both look into the step's objects, which can raise anything.
+                result["traceback"] = format_traceback(failure)
+                noticed += hints.explain(failure, self.namespace.values)
+            except BaseException as error:
+                noticed.append(f"This error cannot be explained further: looking at it raised {describe_error(error)}")
             failure.__traceback__ = None  # Its frames hold proxies, which must not wait for the collector.
-        result.update(stdout=out.text(), stderr=err.text(), hints=noticed, interrupted=self.stops > 0)
-        result["variables"] = [name for name in self.namespace.touched() if isinstance(name, str)]
         return result

@@ -1,21 +1,26 @@
 """The functions that the engine calls."""
 
+import os
 from json import dumps, loads  # By name, so that a step which patches json cannot break the next.
 from typing import Any, Callable
 
 from paraview import servermanager
 
-from . import compat, measure, namespace, reference, runner, scripts, watchers
+from . import compat, host, measure, namespace, reference, runner, scripts, stopping, waiting, watchers, wrappers
 
+wrappers.install()
 watchers.install()
+waiting.install()
+os.register_at_fork(after_in_child=lambda: (host.disown(), watchers.disown()))
 servermanager.SetProgressPrintingEnabled(False)
 _namespace = namespace.Namespace()
-_runner = runner.Runner(_namespace)
+_run: runner.Run
 
 array_statistics = measure.statistics
 describe_function = reference.describe
 list_functions = reference.entries
-revert_variables = _namespace.revert
+nudge = stopping.nudge
+reset_namespace = _namespace.reset
 run_script = scripts.run
 
 
@@ -24,27 +29,34 @@ def dispatch(function: Callable[..., object], arguments: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def run(code: str, name: str, arguments: dict[str, Any] | None, gone: list[int]) -> dict[str, Any]:
-    namespace.retire_ids(gone)
-    result = _runner.run(code, name, arguments or {})
+def run(code: str, step: int, arguments: dict[str, Any] | None, departed: list[tuple[int, int]]) -> dict[str, Any]:
+    global _run
+    wrappers.retire_departed(departed)
+    _run = runner.Run(_namespace, step, arguments or {})
+    result = _run.execute(code)
     if not servermanager.vtkSMProxyManager.GetProxyManager().GetActiveSession():
-        compat.ensure_connected()
         result["hints"].append("The step left ParaView without a server, so a built-in one was started.")
+    compat.ensure_connected()
     return result
 
 
-def drop_variables(names: list[str], gone: list[int]) -> list[str]:
-    namespace.retire_ids(gone)
-    return _namespace.drop(names)
+def finish_abandoned_run() -> dict[str, Any]:
+    """After a C++ exception has skipped the rest of `run`."""
+    return _run.finish(None)
 
 
-def reset_namespace() -> list[str]:
-    dropped = _namespace.drop(_namespace.own_names())
-    _namespace.before.clear()
-    _namespace.provided_for = None
-    _namespace.values.clear()
-    _namespace.provided.clear()
-    return dropped
+def prepare_for_restore(departed: list[tuple[int, int]]) -> None:
+    wrappers.retire_departed(departed)
+    _namespace.note_cameras(_namespace.own())
+
+
+def follow_scene(
+    departed: list[tuple[int, int]], leaving: list[tuple[int, list[str]]], entering: list[int]
+) -> dict[str, list[str]]:
+    compat.ensure_connected()
+    wrappers.retire_departed(departed)
+    wrappers.revive_returned()
+    return _namespace.follow(leaving, entering)
 
 
 def take_script() -> str:

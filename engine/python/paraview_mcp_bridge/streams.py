@@ -1,32 +1,27 @@
 """The standard streams of a step."""
 
 import io
-from typing import Any
+import os
+import sys
+import tempfile
+from typing import IO, Any
 
 LIMIT = 1 << 20
 HALF = LIMIT // 2 - 64  # Leaves room for the line that says what was cut.
 
 
-class HeadAndTail(io.RawIOBase):
-    """Keeps the two ends of what is written, in bounded memory. Closing it does nothing."""
+class HeadAndTail:
+    """Keeps the two ends of what is written, in bounded memory."""
 
     def __init__(self) -> None:
         self.kept = bytearray()
         self.total = 0
 
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        view = memoryview(data).cast("B")
-        self.total += len(view)
-        self.kept += view
+    def add(self, data: bytes | memoryview) -> None:
+        self.total += len(data)
+        self.kept += data
         if len(self.kept) > 2 * LIMIT:
             del self.kept[HALF:-HALF]
-        return len(view)
-
-    def close(self) -> None:
-        pass
 
     def text(self) -> str:
         if self.total <= LIMIT:
@@ -35,8 +30,57 @@ class HeadAndTail(io.RawIOBase):
         return f"{head}\n[… {self.total - 2 * HALF} bytes cut …]\n{tail}"
 
 
-def text_stream(sink: Any) -> io.TextIOWrapper:
-    return io.TextIOWrapper(sink, encoding="utf-8", errors="backslashreplace", newline="\n", write_through=True)
+class StepOutput(io.RawIOBase):
+    """Writes to whichever step is running, so that a logging handler which holds it works in later steps too."""
+
+    def __init__(self, stream: str) -> None:
+        self.stream = stream
+        self.step: HeadAndTail | None = None
+        self.spool: IO[bytes] | None = None  # For other processes, which need a descriptor.
+        self.spooled = 0
+        self.is_child = False
+        os.register_at_fork(before=self.before_fork, after_in_child=lambda: setattr(self, "is_child", True))
+
+    def begin(self) -> io.TextIOWrapper:
+        self.step = HeadAndTail()
+        return io.TextIOWrapper(self, encoding="utf-8", errors="backslashreplace", newline="\n", write_through=True)
+
+    def end(self) -> str:
+        self.drain()
+        step, self.step = self.step, None
+        if self.spool and self.spooled:
+            self.spooled = self.spool.truncate(self.spool.seek(0))
+        return step.text() if step else ""
+
+    def before_fork(self) -> None:
+        if self.step:
+            self.fileno()
+
+    def drain(self) -> None:
+        while self.spool and self.step and (data := os.pread(self.spool.fileno(), LIMIT, self.spooled)):
+            self.spooled += len(data)
+            self.step.add(data)
+
+    def fileno(self) -> int:
+        self.spool = self.spool or tempfile.TemporaryFile(buffering=0)
+        return self.spool.fileno()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        view = memoryview(data).cast("B")
+        if self.is_child:
+            return os.write(self.fileno(), view)
+        if self.step:
+            self.drain()
+            self.step.add(view)
+        elif (outside := getattr(sys, self.stream)) and getattr(outside, "buffer", None) is not self:
+            outside.write(view.tobytes().decode(errors="replace"))
+        return len(view)
+
+    def close(self) -> None:
+        pass
 
 
 class NoInput(io.StringIO):

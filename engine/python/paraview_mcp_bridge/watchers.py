@@ -1,78 +1,110 @@
 """Watches the few calls of `paraview.simple` whose effects no proxy shows. Outside a step they are as ever."""
 
-import contextlib
 import functools
 import inspect
 import math
 import os
+import threading
 from typing import Any, Callable, Iterator
 
 from paraview import make_name_valid, servermanager, simple
 
-from . import compat, hints, host
+from . import compat, hints, host, outputs
+from .wrappers import MAIN_THREAD
 
-WRITING_FUNCTIONS = (
-    "SaveData",
-    "CreateWriter",
-    "SaveScreenshot",
-    "SaveAnimation",
-    "ExportView",
-    "SaveState",
-    "WriteImage",
-)
+WRITING_FUNCTIONS = ("SaveScreenshot", "ExportView", "SaveState", "WriteImage")
 
 _noticed: list[str] | None = None
 _set_to_default: dict[Any, tuple[Any, list[float]]] = {}
 
 
-@contextlib.contextmanager
-def watching() -> Iterator[list[str]]:
-    """Yields the list that takes the hints."""
+class Refusal(RuntimeError):
+    """For a call that would hang or crash ParaView."""
+
+
+def begin_step() -> None:
     global _noticed
     _noticed = []
+
+
+def end_step() -> list[str]:
+    """Gives the hints."""
+    attempt(lambda: list(map(notice, overruled_arguments())))
+    noticed = _noticed or []
+    disown()
+    return noticed
+
+
+def disown() -> None:
+    global _noticed
+    _noticed = None
+    _set_to_default.clear()
+
+
+def is_in_step() -> bool:
+    return _noticed is not None and threading.get_ident() == MAIN_THREAD
+
+
+def notice(hint: str) -> None:
+    if _noticed is not None and hint not in _noticed:
+        _noticed.append(hint)
+
+
+def attempt(check: Callable[..., object], *args: Any, **kwargs: Any) -> None:
+    """A check that fails must not fail the step."""
     try:
-        yield _noticed
-        _noticed.extend(overruled_arguments())
-    finally:
-        _noticed = None
-        _set_to_default.clear()
+        check(*args, **kwargs)
+    except Refusal:
+        raise
+    except Exception as error:
+        notice(f"One of ParaView MCP's own checks was skipped, because it raised {error!r}.")
 
 
 def preceded(function: Callable[..., Any], check: Callable[..., None]) -> Callable[..., Any]:
     @functools.wraps(function)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        if _noticed is not None:
-            check(*args, **kwargs)
+        if is_in_step():
+            attempt(check, *args, **kwargs)
         return function(*args, **kwargs)
 
     return checked
 
 
-def announce_file(*args: Any, **kwargs: Any) -> None:
-    path = args[0] if args else kwargs.get("filename")
-    if isinstance(path, (str, os.PathLike)):
-        host.will_write(os.fsencode(path))
-        folder = os.path.dirname(os.path.abspath(os.fsdecode(path)))
-        if _noticed is not None and not os.path.isdir(folder) and not servermanager.ActiveConnection.IsRemote():
-            _noticed.append(f"There is no folder {folder}, so the file cannot be written. os.makedirs makes it.")
+def announce(files: list[str], is_on_server: bool = False) -> None:
+    if is_on_server and servermanager.ActiveConnection.IsRemote():
+        host.note_untracked(f"wrote {ascii(files[0])[1:-1]} on the server")
+        return
+    host.writer_will_write([os.fsencode(file) for file in files])
+    if not os.path.isdir(folder := os.path.dirname(os.path.abspath(files[0]))):
+        notice(f"There is no folder {folder}, so the file cannot be written. os.makedirs makes it.")
+
+
+def announce_file(filename: object = None, *_: Any, **__: Any) -> None:
+    if isinstance(filename, (str, os.PathLike)):
+        announce(outputs.with_sidecars(os.fsdecode(filename)))
+
+
+def announce_animation(filename: object = None, viewOrLayout: Any = None, scene: Any = None, *_: Any, **params: Any) -> None:
+    if isinstance(filename, (str, os.PathLike)):
+        announce(outputs.of_animation(os.fsdecode(filename), scene or simple.GetAnimationScene(), params))
 
 
 def announce_writer(proxy: Any, *_: Any, **__: Any) -> None:
     if proxy.SMProxy.IsA("vtkSMWriterProxy") and proxy.SMProxy.GetProperty("FileName"):
-        announce_file(proxy.SMProxy.GetProperty("FileName").GetElement(0))
+        announce(outputs.of_writer(proxy.SMProxy), is_on_server=True)
 
 
 def refuse_interaction(*_: Any, **__: Any) -> None:
-    raise RuntimeError("Interact() would never return; the analyst can already use the view")
+    raise Refusal("Interacting with a view would never return; the analyst can already use it")
 
 
 def check_assignment(prop: Any, *arguments: Any, **_: Any) -> None:
     values = list(arguments[-1] if arguments and isinstance(arguments[-1], (list, tuple)) else arguments[-1:])
     refuse_nan_for_widget(prop, values)
     _set_to_default.pop(prop.SMProperty, None)
-    is_numeric = all(isinstance(value, (int, float)) for value in values)
+    is_numeric = values and all(isinstance(value, (int, float)) for value in values)
     if is_numeric and isinstance(prop.Proxy, servermanager.SourceProxy) and prop.SMProperty.IsValueDefault():
-        if prop.Proxy.GetXMLGroup() in ("sources", "filters") and values == prop[:]:
+        if prop.Proxy.GetXMLGroup() in ("sources", "filters") and values == list(prop):
             _set_to_default[prop.SMProperty] = prop, values
 
 
@@ -81,7 +113,7 @@ def overruled_arguments() -> Iterator[str]:
     for prop, values in _set_to_default.values():
         owner = prop.SMProperty.GetParent()
         name = owner and servermanager.ProxyManager().GetProxyName("sources", owner)
-        if name and prop[:] != values:
+        if name and list(prop) != values:
             yield (
                 f"{name}.{make_name_valid(prop.SMProperty.GetXMLLabel())} is {prop.GetData()}: ParaView ignores "
                 f"an argument that equals the default. Assign {values if len(values) > 1 else values[0]} afterwards."
@@ -96,16 +128,17 @@ def refuse_nan_for_widget(prop: Any, values: list[object]) -> None:
     for group in map(proxy.GetPropertyGroup, range(proxy.GetNumberOfPropertyGroups())):
         members = map(group.GetProperty, range(group.GetNumberOfProperties()))
         if (group.GetPanelWidget() or "").startswith("Interactive") and prop.SMProperty in members:
-            raise ArithmeticError(f"{prop.SMProperty.GetXMLLabel()} cannot be NaN: its 3D widget would crash ParaView")
+            raise Refusal(f"{prop.SMProperty.GetXMLLabel()} cannot be NaN: its 3D widget would crash ParaView")
 
 
 def check_preset(name: object = None, *_: Any) -> None:
-    if _noticed is not None and isinstance(name, str) and name not in (presets := compat.preset_names()):
-        _noticed.append(f"There is no preset '{name}', so the colors are unchanged." + hints.offer(name, presets, 12))
+    if isinstance(name, str) and name not in (presets := compat.preset_names()):
+        notice(f"There is no preset '{name}', so the colors are unchanged." + hints.offer(name, presets, 12))
 
 
 def install() -> None:
-    checks = dict.fromkeys(WRITING_FUNCTIONS, announce_file) | {"Interact": refuse_interaction}
+    checks: dict[str, Callable[..., None]] = dict.fromkeys(WRITING_FUNCTIONS, announce_file)
+    checks |= {"SaveAnimation": announce_animation, "Interact": refuse_interaction}
     for name, check in checks.items():
         if inspect.isfunction(getattr(simple, name, None)):
             watched = preceded(getattr(simple, name), check)

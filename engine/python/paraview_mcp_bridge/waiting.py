@@ -1,0 +1,84 @@
+"""Stand-ins, during a step, for the calls that wait where no timeout could reach them."""
+
+import contextlib
+import functools
+import importlib.abc
+import importlib.machinery
+import os
+import signal
+import subprocess
+import sys
+import time
+from typing import Any, Callable
+
+from vtkmodules.vtkRenderingCore import vtkRenderWindowInteractor
+
+from . import host, watchers
+
+_sleep = time.sleep
+
+
+def during_steps(original: Callable[..., Any], stand_in: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(original)
+    def choose(*args: Any, **kwargs: Any) -> Any:
+        return (stand_in if watchers.is_in_step() else original)(*args, **kwargs)
+
+    return choose
+
+
+@functools.wraps(_sleep)
+def sleep(seconds: float) -> None:
+    _sleep(seconds)  # In a frame of this module, the window gets its turns.
+
+
+def system(command: str) -> int:
+    """As `os.system`, but the program ends with a step that is stopped, and its output is the step's."""
+    streams: dict[str, Any] = {}
+    with contextlib.suppress(AttributeError, OSError):  # The step may have put a StringIO there.
+        streams = {"stdout": sys.stdout.fileno(), "stderr": sys.stderr.fileno()}
+    with subprocess.Popen(command, shell=True, start_new_session=True, **streams) as shell:
+        try:
+            code = shell.wait()
+        except BaseException:
+            os.killpg(shell.pid, signal.SIGKILL)
+            raise
+    return code << 8 if code >= 0 else -code
+
+
+def start_interactor(interactor: Any) -> None:
+    if interactor.IsA("QVTKInteractor") or not interactor.GetRenderWindow():
+        watchers.refuse_interaction()
+    interactor.Initialize()
+    interactor.SetDone(False)
+    while not interactor.GetDone():
+        interactor.ProcessEvents()
+        sleep(0.01)
+
+
+def show_figures(*_: Any, **__: Any) -> None:
+    watchers.notice("plt.show() shows nothing in a step, where it would never return. Use plt.savefig(path).")
+
+
+class PyplotFinder(importlib.abc.MetaPathFinder):
+    """Replaces `show` once pyplot has been imported, which takes too long to do beforehand."""
+
+    def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
+        spec = importlib.machinery.PathFinder.find_spec(fullname, path) if fullname == "matplotlib.pyplot" else None
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
+            setattr(spec.loader, "exec_module", lambda module: (execute(module), self.adapt(module)))
+        return spec
+
+    @staticmethod
+    def adapt(pyplot: Any) -> Any:
+        pyplot.show = during_steps(pyplot.show, show_figures)
+
+
+def install() -> None:
+    time.sleep = sleep
+    os.system = during_steps(os.system, system)
+    start = during_steps(vtkRenderWindowInteractor.Start, start_interactor)
+    host.set_class_attribute(vtkRenderWindowInteractor, "Start", start)
+    if "matplotlib.pyplot" in sys.modules:
+        PyplotFinder.adapt(sys.modules["matplotlib.pyplot"])
+    sys.meta_path.insert(0, PyplotFinder())

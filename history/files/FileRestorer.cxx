@@ -1,0 +1,179 @@
+#include "history/files/FileRestorer.h"
+
+#include "common/Files.h"
+#include "history/files/FileVersions.h"
+
+#include <algorithm>
+
+namespace pvmcp {
+namespace {
+
+/// Files that were written at one moment can agree in size and time. After a folder was renamed, this tells them apart.
+std::ptrdiff_t sharedTail(const fs::path& a, const fs::path& b) {
+  return std::mismatch(a.native().rbegin(), a.native().rend(), b.native().rbegin(), b.native().rend()).first -
+         a.native().rbegin();
+}
+
+class FileRestorer {
+public:
+  explicit FileRestorer(FileVersions& record) : record_(record) {}
+
+  void add(const FileMove& move) {
+    auto rows = record_.database().query("SELECT path, content_before, mode_before, time_before, content_after,"
+                                         " mode_after, time_after FROM files WHERE step = ?",
+                                         move.step);
+    while (rows.next()) {
+      FileVersion from{rows.integer(1), rows.integer(2), rows.integer(3)};
+      FileVersion to{rows.integer(4), rows.integer(5), rows.integer(6)};
+      seen_.emplace(from.time, std::pair(rows.text(0), from.content));
+      seen_.emplace(to.time, std::pair(rows.text(0), to.content));
+      if (move.direction == Direction::Backward)
+        std::swap(from, to);
+      plans_.try_emplace(rows.text(0), Plan{from}).first->second.wanted = to;
+    }
+  }
+
+  Json run() {
+    forEachOpenPlan(false, &FileRestorer::check);
+    forEachOpenPlan(false, &FileRestorer::make);
+    forEachOpenPlan(true, &FileRestorer::remove); // A folder after what it holds.
+    forEachOpenPlan(false, &FileRestorer::make);  // The files whose places folders had.
+    forEachOpenPlan(true, &FileRestorer::finishFolder);
+    return skipped_;
+  }
+
+private:
+  struct Plan {
+    FileVersion expected;
+    FileVersion wanted;
+    bool isDone = false;
+  };
+
+  void forEachOpenPlan(bool backwards, void (FileRestorer::*act)(const fs::path&, Plan&)) {
+    const auto attempt = [&](std::pair<const fs::path, Plan>& entry) {
+      auto& [path, plan] = entry;
+      try {
+        if (!plan.isDone)
+          (this->*act)(path, plan);
+      } catch (const std::runtime_error& error) {
+        plan.isDone = true;
+        unplaced_.insert(plan.wanted.content);
+        skipped_.push_back({{"path", path.string()}, {"reason", error.what()}});
+      }
+    };
+    if (backwards)
+      std::for_each(plans_.rbegin(), plans_.rend(), attempt);
+    else
+      std::for_each(plans_.begin(), plans_.end(), attempt);
+  }
+
+  void check(const fs::path& path, Plan& plan) {
+    plan.isDone = plan.wanted.isAt(path, record_.mostBytes());
+    if (plan.isDone)
+      return;
+    if (record_.isSwitchedOff())
+      throw std::runtime_error("keeping file versions is switched off");
+    if (plan.expected.content != FileVersion::kUnknown && !plan.expected.isAt(path, record_.mostBytes()))
+      throw std::runtime_error("it was changed since by someone else");
+    if (!plan.wanted.exists() && fs::is_regular_file(fs::symlink_status(path)))
+      leaving_.emplace(FileVersion::at(path, 0).content, path);
+  }
+
+  void keepOrRefuse(const fs::path& path) {
+    if (!record_.keep(path))
+      throw std::runtime_error("it is too large to keep, so this could not be undone");
+  }
+
+  /// A file that is to go, and is the very one that is wanted here: it was renamed. Else empty.
+  fs::path takeRenamed(const fs::path& path, const FileVersion& wanted) {
+    const auto [first, last] = leaving_.equal_range(wanted.content);
+    const auto best = std::max_element(first, last, [&](const auto& a, const auto& b) {
+      return sharedTail(a.second, path) < sharedTail(b.second, path);
+    });
+    return best == last ? fs::path() : leaving_.extract(best).mapped();
+  }
+
+  void make(const fs::path& path, Plan& plan) {
+    const FileVersion& wanted = plan.wanted;
+    const bool isFolderNow = fs::is_directory(fs::symlink_status(path));
+    if (wanted.isFolder() && !isFolderNow) {
+      keepOrRefuse(path);
+      fs::remove(path);
+      fs::create_directories(path);
+    }
+    if (!wanted.exists() || wanted.isFolder() || isFolderNow)
+      return;
+    if (FileVersion{wanted.content}.isAt(path, record_.mostBytes())) {
+      record_.keep(path); // Only its mode changes.
+    } else if (const fs::path renamed = takeRenamed(path, wanted); !renamed.empty()) {
+      keepOrRefuse(path);
+      record_.noteMove(renamed, path);
+      fs::create_directories(path.parent_path());
+      fs::rename(renamed, path);
+      plans_.at(renamed).isDone = true;
+    } else {
+      const std::string bytes = keptBytes(path, wanted);
+      keepOrRefuse(path);
+      wanted.write(path, bytes);
+    }
+    wanted.applyModeAndTime(path);
+    plan.isDone = true;
+  }
+
+  std::optional<std::string> stored(const fs::path& path, Hash content) {
+    auto row = record_.database().query("SELECT data FROM contents WHERE path = ? AND id = ?", path.string(), content);
+    return row.next() ? std::optional(unpack(row.text(0))) : std::nullopt;
+  }
+
+  std::string keptBytes(const fs::path& path, const FileVersion& wanted) {
+    std::optional<std::string> bytes = stored(path, wanted.content);
+    // A file that was renamed unread was kept under its new name, if a later step changed it there.
+    auto longestTail = static_cast<std::ptrdiff_t>(path.filename().native().size()) - 1;
+    for (auto [other, last] = seen_.equal_range(wanted.time); !bytes && other != last; ++other)
+      longestTail = std::max(longestTail, other->second.first == path ? 0 : sharedTail(other->second.first, path));
+    for (auto [other, last] = seen_.equal_range(wanted.time); !bytes && other != last; ++other)
+      if (const auto& [place, content] = other->second; sharedTail(place, path) == longestTail)
+        if (auto kept = stored(place, content);
+            kept && FileVersion::unreadContent(kept->size(), wanted.time) == wanted.content)
+          bytes = std::move(kept);
+    if (!bytes)
+      throw std::runtime_error("that version was not kept (too large, or too old)");
+    return *bytes;
+  }
+
+  void remove(const fs::path& path, Plan& plan) {
+    if (plan.wanted.isFolder())
+      return;
+    const bool isFolderNow = fs::is_directory(fs::symlink_status(path));
+    if (isFolderNow && !fs::is_empty(path))
+      throw std::runtime_error("it holds other files");
+    if (!isFolderNow && unplaced_.count(FileVersion::at(path, 0).content) != 0)
+      throw std::runtime_error("it is the only copy of a file that could not be put back");
+    keepOrRefuse(path);
+    fs::remove(path);
+    plan.isDone = !plan.wanted.exists();
+  }
+
+  void finishFolder(const fs::path& path, Plan& plan) {
+    record_.keep(path);
+    plan.wanted.applyModeAndTime(path);
+  }
+
+  FileVersions& record_;
+  std::map<fs::path, Plan> plans_;
+  std::multimap<Hash, fs::path> leaving_;                       ///< By size and time.
+  std::multimap<std::int64_t, std::pair<fs::path, Hash>> seen_; ///< Every version in the moves, by its time.
+  std::set<Hash> unplaced_;
+  Json skipped_ = Json::array();
+};
+
+} // namespace
+
+Json putFilesBack(FileVersions& record, const std::vector<FileMove>& moves) {
+  FileRestorer restorer(record);
+  for (const FileMove& move : moves)
+    restorer.add(move);
+  return restorer.run();
+}
+
+} // namespace pvmcp

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "history/Step.h"
+
+#include <vector>
+
+namespace pvmcp {
+
+class FileVersions;
+
+enum class Direction { Backward, Forward };
+
+/// One step's writes, to be undone or done again.
+struct FileMove {
+  Id step;
+  Direction direction;
+};
+
+/// Leaves the files as the moves, in their order, would. `record` keeps what that replaces, so that it can be
+/// undone in turn. Gives the files that it left alone, as [{path, reason}].
+Json putFilesBack(FileVersions& record, const std::vector<FileMove>& moves);
+
+} // namespace pvmcp

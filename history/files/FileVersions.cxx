@@ -1,0 +1,237 @@
+#include "history/files/FileVersions.h"
+
+#include "common/Files.h"
+#include "history/files/FileRestorer.h"
+#include "history/files/Pieces.h"
+
+namespace pvmcp {
+namespace {
+
+/// Through the links in its folders, but not through itself.
+fs::path entryPath(const fs::path& path) {
+  const fs::path whole = fs::absolute(path);
+  const fs::path named = whole.has_filename() ? whole : whole.parent_path();
+  return (fs::weakly_canonical(named.parent_path()) / named.filename()).lexically_normal();
+}
+
+/// Where a writer of "a/out.pvtu" puts pieces: in "a/out/", or as "a/out_0.vtu".
+bool isPlaceOfPiece(const fs::path& piece, const fs::path& file) {
+  const std::string stem = (file.parent_path() / file.stem()).string();
+  return startsWith(piece.string(), stem + "/") || startsWith(piece.string(), stem + "_");
+}
+
+/// What a writer of the file might overwrite, without listing the file's folder, which may be huge.
+std::vector<fs::path> possiblePiecesOf(const fs::path& file) {
+  const fs::path stem = file.parent_path() / file.stem();
+  std::vector<fs::path> found = piecesOf(file);
+  found.push_back(stem);
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(stem, absent))
+    if (startsWith(entry.path().filename().string(), file.stem().string()))
+      found.push_back(entry.path());
+  const std::string serial = replaced(file.extension().string(), ".pvt", ".vt");
+  for (int rank = 0; fs::exists(stem.string() + "_" + std::to_string(rank) + serial); ++rank)
+    found.emplace_back(stem.string() + "_" + std::to_string(rank) + serial);
+  return found;
+}
+
+const char* actionBetween(const FileVersion& before, const FileVersion& after) {
+  if (!before.exists() || !after.exists())
+    return after.exists() ? "created" : "deleted";
+  return before.content == after.content ? "changed the mode of" : "overwritten";
+}
+
+} // namespace
+
+void FileVersions::guarded(const Path& path, const std::function<void()>& action) {
+  try {
+    if (isSwitchedOff()) {
+      watched_.try_emplace(fs::absolute(path));
+      return;
+    }
+    claimPieces();
+    action();
+    if (std::this_thread::get_id() == databaseThread_) // At once, because the step may not live to its end.
+      save();
+  } catch (const std::runtime_error& error) {
+    faults_.push_back(
+        {{"path", path.string()}, {"reason", "its version could not be kept: " + std::string(error.what())}});
+  }
+}
+
+void FileVersions::willWrite(const Path& path) {
+  guarded(path, [&] { watch(fs::weakly_canonical(fs::absolute(path)), true); });
+}
+
+void FileVersions::willReplace(const Path& path) {
+  guarded(path, [&] { watch(entryPath(path), true); });
+}
+
+void FileVersions::willRename(const Path& from, const Path& to) {
+  guarded(from, [&] {
+    const Path source = entryPath(from);
+    const Path target = entryPath(to);
+    const auto note = [&](const Path& old, const Path& next, bool mayGoUnread) {
+      watch(next, true);
+      if (mayGoUnread && fs::is_regular_file(fs::symlink_status(old)))
+        noteMove(old, next);
+      else
+        watch(old, true);
+    };
+    note(source, target, fs::is_regular_file(source) && fs::file_size(source) > mostBytes());
+    if (fs::is_directory(fs::symlink_status(source)))
+      for (const auto& entry : fs::recursive_directory_iterator(source))
+        note(entry.path(), target / entry.path().lexically_relative(source), true);
+  });
+}
+
+void FileVersions::noteMove(const Path& from, const Path& to) {
+  if (const auto earlier = origins_.extract(from)) {
+    origins_[to] = earlier.mapped();
+  } else if (watched_.try_emplace(from, Watched{FileVersion::at(from, 0)}).second) {
+    origins_[to] = from;
+    unsaved_.push_back({from, 0, ""});
+  }
+}
+
+void FileVersions::writerWillWrite(const std::vector<Path>& files) {
+  guarded(files.at(0), [&] {
+    for (const Path& given : files) {
+      const Path file = fs::weakly_canonical(fs::absolute(given));
+      watch(file, true);
+      writtenStems_.insert(file.parent_path() / file.stem());
+      if (!mayHavePieces(file))
+        continue;
+      for (const Path& piece : possiblePiecesOf(file))
+        watch(piece, false);
+      awaitingPieces_.push_back(file);
+    }
+  });
+}
+
+// A piece is the step's only if the file that the step wrote names it.
+void FileVersions::claimPieces() {
+  for (const Path& file : std::exchange(awaitingPieces_, {}))
+    for (const Path& piece : piecesOf(file))
+      if (isPlaceOfPiece(piece, file))
+        for (Path part = piece; part != file.parent_path(); part = part.parent_path())
+          watched_[part].isClaimed = true;
+}
+
+bool FileVersions::keepContent(const Path& path, const Path& owner, Hash content) {
+  if (!fs::is_symlink(path) && fs::file_size(path) > mostBytes())
+    return false;
+  unsaved_.push_back({owner, content, pack(bytesAt(path))});
+  return true;
+}
+
+void FileVersions::watch(const Path& path, bool isClaimed) {
+  if (!database_.path().empty() && startsWith(path.string(), database_.path().string()))
+    return; // The history cannot keep versions of itself.
+  if (const auto moved = origins_.extract(path); moved && fs::exists(path)) { // Now it is needed after all.
+    Watched& origin = watched_.at(moved.mapped());
+    origin.kept = keepContent(path, moved.mapped(), origin.before.content);
+  }
+  if (const auto known = watched_.find(path); known != watched_.end()) {
+    known->second.isClaimed = known->second.isClaimed || isClaimed;
+    return;
+  }
+  const FileVersion before = FileVersion::at(path, mostBytes());
+  const bool hasContent = before.exists() && !before.isFolder();
+  watched_[path] = {before, !hasContent || keepContent(path, path, before.content), isClaimed};
+  unsaved_.push_back({path, 0, ""});
+}
+
+bool FileVersions::keep(const Path& path) {
+  watch(path, true);
+  save();
+  return watched_[path].kept;
+}
+
+void FileVersions::storeRow(const Path& path, const FileVersion& before, const FileVersion& after) {
+  database_.run("INSERT OR REPLACE INTO files VALUES(?, ?, ?, ?, ?, ?, ?, ?)", step_, path.string(), before.content,
+                after.content, before.mode, before.time, after.mode, after.time);
+}
+
+void FileVersions::save() {
+  if (unsaved_.empty())
+    return;
+  Database::Transaction transaction(database_);
+  for (const auto& [path, content, packed] : unsaved_) {
+    if (!packed.empty())
+      database_.run("INSERT OR REPLACE INTO contents VALUES(?, ?, ?)", path.string(), content, Blob{packed});
+    else if (watched_.at(path).isClaimed)
+      storeRow(path, watched_.at(path).before, {FileVersion::kUnknown});
+  }
+  transaction.commit();
+  unsaved_.clear();
+}
+
+Json FileVersions::finish() {
+  Json written = Json::array();
+  if (watched_.empty() || isSwitchedOff())
+    return written;
+  Database::Transaction transaction(database_);
+  claimPieces();
+  save();
+  for (const auto& [path, watched] : watched_) {
+    guarded(path, [&, &path = path, &watched = watched] {
+      if (!watched.isClaimed || watched.before.isAt(path, mostBytes()))
+        return database_.run("DELETE FROM files WHERE step = ? AND path = ?", step_, path.string());
+      const FileVersion after = FileVersion::at(path, origins_.count(path) != 0 ? 0 : mostBytes());
+      storeRow(path, watched.before, after);
+      written.push_back(
+          {{"path", path.string()}, {"action", actionBetween(watched.before, after)}, {"kept", watched.kept}});
+    });
+    if (watched.before.exists())
+      database_.run("DELETE FROM contents WHERE path = ?1 AND rowid NOT IN"
+                    " (SELECT rowid FROM contents WHERE path = ?1 ORDER BY rowid DESC LIMIT ?2)",
+                    path.string(), limits_.versions);
+  }
+  transaction.commit();
+  return written;
+}
+
+/// What has appeared beside a writer's file, under a like name, and that nothing shows to be the step's.
+Json FileVersions::strangers() const {
+  std::set<Path> folders;
+  for (const Path& stem : writtenStems_)
+    folders.insert(stem.parent_path());
+  Json found = Json::array();
+  std::error_code gone;
+  for (const Path& folder : folders)
+    for (const auto& entry : fs::directory_iterator(folder, gone)) {
+      const auto stem = writtenStems_.upper_bound(entry.path());
+      if (stem != writtenStems_.begin() && startsWith(entry.path().string(), std::prev(stem)->string()) &&
+          watched_.count(entry.path()) == 0 && entry.is_regular_file(gone) && entry.last_write_time(gone) >= began_)
+        found.push_back({{"path", entry.path().string()},
+                         {"reason", "it was written while the step ran, but perhaps by another program"}});
+    }
+  return found;
+}
+
+Json FileVersions::revert() {
+  Json left = faults_;
+  if (isSwitchedOff()) {
+    for (const auto& [path, unused] : watched_)
+      left.push_back({{"path", path.string()}, {"reason", "keeping file versions is switched off"}});
+    return left;
+  }
+  const Json unclaimed = strangers();
+  FileVersions undoing(database_, -step_, limits_); // Its rows are of no step, and go below.
+  const Json skipped = putFilesBack(undoing, {{step_, Direction::Backward}});
+  Database::Transaction transaction(database_);
+  database_.run("DELETE FROM files WHERE step = ?", -step_);
+  std::set<Path> remaining;
+  for (const Json& file : skipped)
+    remaining.insert(textOf(file, "path"));
+  for (const auto& [path, watched] : watched_)
+    if (remaining.count(path) == 0)
+      database_.run("DELETE FROM files WHERE step = ? AND path = ?", step_, path.string());
+  transaction.commit();
+  for (const Json& files : {skipped, unclaimed})
+    left.insert(left.end(), files.begin(), files.end());
+  return left;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,131 @@
+#include "history/files/Pieces.h"
+
+#include "common/Files.h"
+#include "common/Json.h"
+#include "common/Text.h"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kMostPieces = 50'000;
+constexpr std::size_t kLongestHeader = 1U << 20U;
+
+using PieceNames = Strings (*)(const fs::path&);
+
+Strings piecesInVtkXml(const fs::path& file) {
+  pugi::xml_document document;
+  document.load_file(file.c_str());
+  Strings names;
+  for (const pugi::xpath_node& found : document.select_nodes("//@file | //Piece/@Source | //Piece/@fileName"))
+    names.emplace_back(found.attribute().value());
+  return names;
+}
+
+Strings piecesInXdmf(const fs::path& file) {
+  pugi::xml_document document;
+  document.load_file(file.c_str());
+  Strings names;
+  for (const pugi::xpath_node& found : document.select_nodes("//DataItem[@Format='HDF' or @Format='Binary']")) {
+    const std::string place = trimmed(found.node().text().get()); // "heavy.h5:/group/array"
+    names.push_back(place.substr(0, place.rfind(':')));
+  }
+  for (const pugi::xpath_node& found : document.select_nodes("//@href"))
+    names.emplace_back(found.attribute().value());
+  return names;
+}
+
+Strings piecesInJson(const fs::path& file) {
+  const Json document = Json::parse(std::ifstream(file), nullptr, false);
+  Strings names;
+  for (const Json& entry : member(document, "files"))
+    names.push_back(textOf(entry, "name"));
+  for (const char* part : {"buffers", "images"})
+    for (const Json& entry : member(document, part))
+      if (!startsWith(textOf(entry, "uri"), "data:"))
+        names.push_back(textOf(entry, "uri"));
+  return names;
+}
+
+/// These formats differ, but each names its pieces as words, with a star for each digit of a number.
+Strings piecesInHeader(const fs::path& file) {
+  std::string header(kLongestHeader, '\0');
+  header.resize(static_cast<std::size_t>(
+      std::ifstream(file, std::ios::binary).read(header.data(), static_cast<std::streamsize>(header.size())).gcount()));
+  std::istringstream stream(header);
+  std::error_code unreadable;
+  Strings names;
+  for (const std::string& word : std::set<std::string>(std::istream_iterator<std::string>(stream), {})) {
+    if (fs::is_regular_file(file.parent_path() / word, unreadable))
+      names.push_back(word);
+    if (!contains(word, "*"))
+      continue;
+    for (const auto& entry : fs::directory_iterator((file.parent_path() / word).parent_path(), unreadable)) {
+      const std::string name = fs::path(word).replace_filename(entry.path().filename()).string();
+      if (std::equal(word.begin(), word.end(), name.begin(), name.end(),
+                     [](char a, char b) { return a == '*' || a == b; }))
+        names.push_back(name);
+    }
+  }
+  return names;
+}
+
+/// The mesh, and the fields of each time.
+Strings piecesOfFoamCase(const fs::path& file) {
+  std::error_code unreadable;
+  Strings names;
+  for (const auto& folder : fs::directory_iterator(file.parent_path(), unreadable)) {
+    const std::string name = folder.path().filename().string();
+    if (name == "constant" || startsWith(name, "processor") ||
+        name.find_first_not_of("0123456789.e+-") == std::string::npos)
+      for (const auto& entry : fs::recursive_directory_iterator(folder, unreadable))
+        if (entry.is_regular_file(unreadable) && names.size() < kMostPieces)
+          names.push_back(entry.path().lexically_relative(file.parent_path()).string());
+  }
+  return names;
+}
+
+PieceNames pieceReaderFor(const fs::path& file) {
+  const std::string extension = lowerCase(file.extension().string()) + " ";
+  const std::array<std::pair<const char*, PieceNames>, 5> formats{
+      {{".pvd .vtm .vtmb .vtpc .vtpd .vthb .vth .pvtu .pvtp .pvti .pvtr .pvts .pvtt .pvtk .phtg ", piecesInVtkXml},
+       {".xdmf .xmf .xdmf2 .xmf2 .xdmf3 .xmf3 ", piecesInXdmf},
+       {".series .gltf ", piecesInJson},
+       {".case .encas .sos .mhd .nhdr .visit .bov ", piecesInHeader},
+       {".foam ", piecesOfFoamCase}}};
+  for (const auto& [extensions, reader] : formats)
+    if (file.has_extension() && contains(extensions, extension))
+      return reader;
+  return nullptr;
+}
+
+void collectPieces(const fs::path& file, std::set<fs::path>& found) {
+  const PieceNames reader = pieceReaderFor(file);
+  for (const std::string& name : reader ? reader(file) : Strings())
+    if (const fs::path piece = (file.parent_path() / name).lexically_normal();
+        !name.empty() && isUtf8(name) && found.size() < kMostPieces && found.insert(piece).second)
+      collectPieces(piece, found);
+}
+
+} // namespace
+
+bool mayHavePieces(const fs::path& file) {
+  return pieceReaderFor(file) != nullptr;
+}
+
+std::vector<fs::path> piecesOf(const fs::path& file) {
+  std::set<fs::path> found;
+  collectPieces(file, found);
+  found.erase(file);
+  return {found.begin(), found.end()};
+}
+
+} // namespace pvmcp
