@@ -15,31 +15,29 @@ constexpr std::int64_t kTimeToCorrectASettingMs = 60'000; // A limit may pass th
 } // namespace
 
 BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hooks)
-    : hooks_(std::move(hooks)),
+    : engine_(engine), activity_(activity), hooks_(std::move(hooks)),
       queue_(activity, {[this](const Request& request) { return handle(request); },
-                        [this](const Request& request) { return handler_->needsApproval(request); }, hooks_.wake}) {
+                        [this](const Request& request) { return dispatcher_->needsApproval(request); }, hooks_.wake}) {
   try {
     settings_ = loadSettings(homeFolder());
   } catch (const std::runtime_error& error) {
     // The file may have asked to keep everything, or to hold agents back.
     settings_.retentionDays = settings_.retentionMegabytes = 0;
-    settings_.agents = "paused";
+    settings_.agents = AgentPolicy::Paused;
     report("Agents are paused and the default settings are in use, because of " + std::string(error.what()));
   }
-  openHistory(engine, activity);
+  openHistory();
   if (!engine.pythonFault().empty())
     report("Python is not ready: " + engine.pythonFault());
   history_->historyChanged = hooks_.historyChanged;
-  session_->historyFailed = [this](const std::string& message) { report(message); };
-  handler_ = std::make_unique<RequestHandler>(*session_);
   if (!problem_.empty())
-    session_->briefing().announce(problem_);
-  if (recoverable_ != 0) {
+    dispatcher_->announce(problem_);
+  if (recoverable_ != StepId::None) {
     const Step step = history_->step(recoverable_);
-    const bool crashed = step.status == status::kCrashed;
-    session_->briefing().announce("The last ParaView ended unexpectedly " + std::string(crashed ? "during" : "after") +
-                                  " step " + std::to_string(step.id) + " (" + step.heading() + "). Restoring to " +
-                                  (crashed ? "before" : "after") + " that step brings its scene back.");
+    const bool crashed = step.status == StepStatus::Crashed;
+    dispatcher_->announce(fmt::format(
+        "The last ParaView ended unexpectedly {} step {} ({}). Restoring to {} that step brings its scene back.",
+        crashed ? "during" : "after", step.id, step.heading(), crashed ? "before" : "after"));
   }
 }
 
@@ -54,20 +52,24 @@ BridgeController::~BridgeController() {
   }
 }
 
-void BridgeController::openHistory(Engine& engine, Activity& activity) {
+void BridgeController::openHistory() {
+  const auto makeDispatcher = [this] {
+    dispatcher_ = std::make_unique<Dispatcher>(engine_, *history_, settings_, activity_,
+                                               [this](const std::string& message) { report(message); });
+  };
   try {
     history_ = std::make_unique<History>(History::folderIn(homeFolder()));
     recoverable_ = history_->closeAbandonedRecordings();
     applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes});
-    session_ = std::make_unique<Session>(*history_, engine, settings_, activity);
+    makeDispatcher();
     if (!history_->find(recoverable_))
-      recoverable_ = 0;
+      recoverable_ = StepId::None;
   } catch (const HistoryError& error) {
     report("The history is kept in memory, and ends with this ParaView: " + std::string(error.what()));
-    recoverable_ = 0;
-    session_.reset();
+    recoverable_ = StepId::None;
+    dispatcher_.reset();
     history_ = std::make_unique<History>("");
-    session_ = std::make_unique<Session>(*history_, engine, settings_, activity);
+    makeDispatcher();
   }
 }
 
@@ -96,27 +98,35 @@ void BridgeController::start() {
 void BridgeController::listen(std::optional<int> port, const std::string& chosenToken) {
   stop();
   token_ = chosenToken.empty() ? platform::randomHex(24) : chosenToken;
-  session_->timeline().keepSecret(token_);
-  const std::string paraview = session_->engine().version();
-  const Json hello{{"protocol_version", kProtocolVersion},
-                   {"plugin_version", PVMCP_VERSION},
-                   {"paraview_version", paraview},
-                   {"python_ready", session_->engine().pythonFault().empty()},
-                   {"capabilities", handler_->capabilities()},
-                   {"pid", platform::processId()}};
+  timeline().keepSecret(token_);
+  const std::string paraview = engine_.version();
+  const JsonValue hello{{"protocol_version", kProtocolVersion},
+                        {"plugin_version", PVMCP_VERSION},
+                        {"paraview_version", paraview},
+                        {"python_ready", engine_.pythonFault().empty()},
+                        {"capabilities", Dispatcher::capabilities()},
+                        {"pid", platform::processId()}};
   try {
     settings_.strategy(); // A wrong name is better refused here than in every command.
-    socket_ = std::make_unique<SocketBridge>(queue_, retries_,
-                                             SocketBridge::Options{settings_.host, port.value_or(settings_.port),
-                                                                   !port && settings_.port == kDefaultPort, token_,
-                                                                   !chosenToken.empty(), hello, hooks_.statusChanged});
-    instance_ = {socket_->host(), socket_->port(), token_,          platform::processId(),
-                 nowMs(),         paraview,        hooks_.headless, platform::hostName()};
+    SocketServer::Options options;
+    options.host = settings_.host;
+    options.port = port.value_or(settings_.port);
+    options.anyPortIfTaken = !port && settings_.port == kDefaultPort;
+    options.token = token_;
+    options.tokenIsChosen = !chosenToken.empty();
+    options.hello = hello;
+    options.clientsChanged = hooks_.statusChanged;
+    socket_ = std::make_unique<SocketServer>(queue_, retries_, options);
+    instance_ = {socket_->host(), socket_->port(), token_, platform::processId()};
+    instance_.startedMs = nowMs();
+    instance_.paraview = paraview;
+    instance_.headless = hooks_.headless;
+    instance_.machine = platform::hostName();
     instanceFile_.emplace(instance_);
   } catch (const std::exception& error) {
     if (socket_) {
-      report("Clients cannot find this ParaView by themselves; set PARAVIEW_PORT=" + std::to_string(socket_->port()) +
-             " for them: " + error.what());
+      report(fmt::format("Clients cannot find this ParaView by themselves; set PARAVIEW_PORT={} for them: {}",
+                         socket_->port(), error.what()));
     } else {
       listenError_ = error.what();
       std::cerr << "ParaView MCP: " << listenError_ << '\n';
@@ -127,8 +137,9 @@ void BridgeController::listen(std::optional<int> port, const std::string& chosen
       !file.empty() && fs::is_directory(fs::path(file).parent_path()))
     platform::writePrivateFile(
         file,
-        dump(socket_ ? Json{{"host", socket_->host()}, {"port", socket_->port()}, {"token", token_}, {"hello", hello}}
-                     : Json{{"error", listenError_}}));
+        dump(socket_
+                 ? JsonValue{{"host", socket_->host()}, {"port", socket_->port()}, {"token", token_}, {"hello", hello}}
+                 : JsonValue{{"error", listenError_}}));
   hooks_.statusChanged();
 }
 
@@ -151,9 +162,9 @@ void BridgeController::changeSettings(const Settings& settings) {
   hooks_.statusChanged();
 }
 
-Json BridgeController::handle(const Request& request) {
+JsonValue BridgeController::handle(const Request& request) {
   rescueHistory();
-  return handler_->handle(request);
+  return dispatcher_->handle(request);
 }
 
 void BridgeController::rescueHistory() {
@@ -162,14 +173,14 @@ void BridgeController::rescueHistory() {
     if (news.empty())
       return;
     report(news);
-    session_->briefing().announce(news);
+    dispatcher_->announce(news);
     if (socket_)
       instanceFile_.emplace(instance_);
   } catch (const std::runtime_error& error) {
     const std::string news =
         "The history was deleted while in use, and cannot be written again: " + std::string(error.what());
     if (!contains(problem_, news))
-      session_->briefing().announce(news);
+      dispatcher_->announce(news);
     report(news);
   }
 }
@@ -178,26 +189,25 @@ void BridgeController::maintain() {
   if (queue_.isRunning())
     return;
   rescueHistory();
-  Timeline& timeline = session_->timeline();
   const bool isDue = nowMs() >= nextRetentionMs_;
-  if (std::exchange(maintainedUpTo_, timeline.lastChange()) != timeline.lastChange() || isDue)
-    session_->engine().releaseUndoneData(settings_.retentionDays * kMsPerDay, settings_.retentionMegabytes << 20U);
+  if (std::exchange(maintainedUpTo_, timeline().lastChange()) != timeline().lastChange() || isDue)
+    engine_.releaseUndoneData(settings_.retentionDays * kMsPerDay, settings_.retentionMegabytes << 20U);
   if (!isDue)
     return;
   nextRetentionMs_ = nowMs() + kRetentionIntervalMs;
   try {
-    if (applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes}, timeline.recording()))
-      timeline.reload();
+    if (applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes}, timeline().recording()))
+      timeline().reload();
   } catch (const HistoryError& error) {
     report(error.what());
   }
 }
 
-void BridgeController::tidyUp() {
-  if (queue_.isRunning() || !session_->timeline().isFollowingScene())
+void BridgeController::recordIdleChanges() {
+  if (queue_.isRunning() || !timeline().isFollowingScene())
     return;
   try {
-    session_->timeline().catchUp();
+    timeline().catchUp();
     addThumbnail();
   } catch (const std::runtime_error& error) {
     report(error.what());
@@ -205,16 +215,16 @@ void BridgeController::tidyUp() {
 }
 
 void BridgeController::addThumbnail() {
-  const Id id = session_->timeline().lastChange();
+  const StepId id = timeline().lastChange();
   const std::optional<Step> step = id == lastPictured_ ? std::nullopt : history_->find(id);
-  if (!step || step->picture != 0)
+  if (!step || step->picture != Hash::None)
     return;
   // A step that changed nothing looks like the one before it.
   const std::optional<Step> previous = history_->find(lastPictured_);
-  Hash picture = previous && previous->after == step->after ? previous->picture : 0;
-  if (const std::string image = picture == 0 ? session_->engine().thumbnail() : ""; !image.empty())
+  Hash picture = previous && previous->after == step->after ? previous->picture : Hash::None;
+  if (const std::string image = picture == Hash::None ? engine_.thumbnail() : ""; !image.empty())
     picture = history_->savePicture(image);
-  if (picture != 0)
+  if (picture != Hash::None)
     history_->setPicture(lastPictured_ = id, picture);
 }
 

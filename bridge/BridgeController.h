@@ -1,8 +1,8 @@
 #pragma once
 
-#include "bridge/CommandQueue.h"
-#include "bridge/RequestHandler.h"
-#include "bridge/SocketBridge.h"
+#include "bridge/commands/Dispatcher.h"
+#include "bridge/session/CommandQueue.h"
+#include "bridge/socket/SocketServer.h"
 #include "bridge/wire/Instances.h"
 
 namespace pvmcp {
@@ -12,9 +12,9 @@ namespace pvmcp {
 class BridgeController {
 public:
   struct Hooks {
-    std::function<void()> wake;             ///< On any thread: have the queue run when idle.
-    std::function<void()> statusChanged;    ///< On any thread.
-    std::function<void(Id)> historyChanged; ///< As History's.
+    std::function<void()> wake;                 ///< On any thread: have the queue run when idle.
+    std::function<void()> statusChanged;        ///< On any thread.
+    std::function<void(StepId)> historyChanged; ///< As History's.
     bool headless = false;
   };
 
@@ -27,7 +27,7 @@ public:
   void stop();
 
   /// Null while stopped.
-  const SocketBridge* socket() const { return socket_.get(); }
+  const SocketServer* socket() const { return socket_.get(); }
   const std::string& token() const { return token_; }
   /// Why it does not listen, after a `start`.
   const std::string& listenError() const { return listenError_; }
@@ -37,41 +37,45 @@ public:
   /// Host, port and token count from the next `start`.
   void changeSettings(const Settings& settings);
 
-  /// The last step of a ParaView that crashed, or 0.
-  Id recoverable() const { return recoverable_; }
+  /// The last step of a ParaView that crashed, if any.
+  StepId recoverable() const { return recoverable_; }
   /// Records what the analyst has changed by hand, and gives steps their thumbnails. For idle moments.
-  void tidyUp();
+  void recordIdleChanges();
   /// Sees to it that the history is on disk, and keeps to the retention settings. Cheap, for idle moments.
   void maintain();
 
   CommandQueue& queue() { return queue_; }
-  RequestHandler& handler() { return *handler_; }
-  Session& session() { return *session_; }
+  Activity& activity() { return activity_; }
+  History& history() { return *history_; }
+  Timeline& timeline() { return dispatcher_->timeline(); }
+  /// What the analyst reads before approving a request.
+  std::string describe(const Request& request) { return dispatcher_->describe(request); }
 
 private:
-  void openHistory(Engine& engine, Activity& activity);
+  void openHistory();
   void report(const std::string& problem);
   void listen(std::optional<int> port, const std::string& chosenToken);
   void addThumbnail();
   void rescueHistory();
-  Json handle(const Request& request);
+  JsonValue handle(const Request& request);
 
+  Engine& engine_;
+  Activity& activity_;
   Hooks hooks_;
   Settings settings_;
   std::string problem_;
   std::string listenError_;
   std::string token_;
-  Id recoverable_ = 0;
-  Id lastPictured_ = 0;
+  StepId recoverable_ = StepId::None;
+  StepId lastPictured_ = StepId::None;
   std::int64_t nextRetentionMs_ = 0;
-  Id maintainedUpTo_ = 0;
+  StepId maintainedUpTo_ = StepId::None;
   Instance instance_;
   std::unique_ptr<History> history_;
-  std::unique_ptr<Session> session_;
-  std::unique_ptr<RequestHandler> handler_;
+  std::unique_ptr<Dispatcher> dispatcher_;
   CommandQueue queue_;
   RetryGuard retries_; ///< Outlives the socket, since clients send again after a stop and a start.
-  std::unique_ptr<SocketBridge> socket_;
+  std::unique_ptr<SocketServer> socket_;
   std::optional<InstanceFile> instanceFile_;
 };
 

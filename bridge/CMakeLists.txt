@@ -1,10 +1,16 @@
 # What clients need as well.
-add_library(pvmcp_wire STATIC wire/Instances.cxx wire/Params.cxx wire/Protocol.cxx wire/Registration.cxx
-  wire/WireClient.cxx)
+add_library(pvmcp_wire STATIC
+  wire/ClientRegistration.cxx wire/Instances.cxx wire/Parameters.cxx wire/Protocol.cxx wire/WireClient.cxx)
 target_link_libraries(pvmcp_wire PUBLIC pvmcp_common)
-target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}")
+target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVATE "${TOMLPP_INCLUDE_DIR}")
 
-add_library(pvmcp_bridge STATIC
-  Activity.cxx BridgeController.cxx Briefing.cxx CommandQueue.cxx HistoryCommands.cxx Knowledge.cxx OpenData.cxx RequestHandler.cxx
-  Restorer.cxx RetryGuard.cxx Session.cxx Settings.cxx SocketBridge.cxx StepTransaction.cxx Table.cxx Timeline.cxx)
-target_link_libraries(pvmcp_bridge PUBLIC pvmcp_history pvmcp_wire)
+add_library(pvmcp_session STATIC
+  session/Activity.cxx session/CommandQueue.cxx session/Losses.cxx session/Notices.cxx session/QueryLog.cxx
+  session/Restorer.cxx session/Settings.cxx session/StepRunner.cxx session/StepTransaction.cxx session/Timeline.cxx
+  data/Opening.cxx data/Table.cxx guidance/Briefing.cxx guidance/DocumentationSearch.cxx)
+target_link_libraries(pvmcp_session PUBLIC pvmcp_history pvmcp_wire)
+
+add_subdirectory(commands)
+
+add_library(pvmcp_bridge STATIC BridgeController.cxx socket/RetryGuard.cxx socket/SocketServer.cxx)
+target_link_libraries(pvmcp_bridge PUBLIC pvmcp_commands)

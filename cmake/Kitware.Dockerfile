@@ -20,6 +20,10 @@ RUN set -e; for archive in \
       https://github.com/chriskohlhoff/asio/archive/asio-1-30-2.tar.gz \
       https://github.com/CLIUtils/CLI11/archive/v2.4.2.tar.gz \
       https://github.com/nlohmann/json/archive/v3.11.3.tar.gz \
+      https://github.com/fmtlib/fmt/archive/10.2.1.tar.gz \
+      https://github.com/zeux/pugixml/archive/v1.14.tar.gz \
+      https://github.com/marzer/tomlplusplus/archive/v3.4.0.tar.gz \
+      https://github.com/nemtrif/utfcpp/archive/v4.0.6.tar.gz \
       https://github.com/pybind/pybind11/archive/v2.13.6.tar.gz; \
     do curl --fail --location "$archive" | tar -xz; done; \
     (cd sqlite-* && ./configure --prefix=/deps --enable-fts5 && make install); \
@@ -27,6 +31,12 @@ RUN set -e; for archive in \
     make -C xxHash-* install PREFIX=/deps; \
     rm /deps/lib/*.so*; \
     cp -r asio-*/asio/include/asio* CLI11-*/include/CLI pybind11-*/include/pybind11 /deps/include; \
+    cp -r tomlplusplus-*/include/toml++ utfcpp-*/source/utf8 /deps/include; \
+    for library in fmt pugixml; do \
+      cmake -S $library-* -B built/$library -DFMT_TEST=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX=/deps; \
+      cmake --build built/$library --target install; \
+    done; \
     cmake -S json-* -B nlohmann -DJSON_BuildTests=OFF -DCMAKE_INSTALL_PREFIX=/deps; \
     cmake --install nlohmann
 

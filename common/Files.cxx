@@ -1,6 +1,6 @@
 #include "common/Files.h"
 
-#include "common/Platform.h"
+#include "common/platform/Platform.h"
 
 #include <cerrno>
 #include <cstdlib>
@@ -9,13 +9,6 @@
 #include <system_error>
 
 namespace pvmcp {
-namespace {
-
-fs::path defaultHome() {
-  return platform::userFolder() / ".local/state/paraview-mcp";
-}
-
-} // namespace
 
 std::string readFile(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
@@ -40,18 +33,27 @@ std::string environment(const char* name) {
 fs::path homeFolder() {
   if (const std::string home = environment("PARAVIEW_MCP_HOME"); !home.empty())
     return fs::absolute(home);
-  const std::string state = environment("XDG_STATE_HOME");
-  return state.empty() ? defaultHome() : fs::path(state) / "paraview-mcp";
+  return platform::stateFolder() / "paraview-mcp";
 }
 
 fs::path instanceFolder() {
-  return (environment("PARAVIEW_MCP_HOME").empty() ? defaultHome() : homeFolder()) / "instances";
+  const bool isChosen = !environment("PARAVIEW_MCP_HOME").empty();
+  return (isChosen ? homeFolder() : platform::defaultStateFolder() / "paraview-mcp") / "instances";
 }
 
 fs::path expandUser(const std::string& path) {
   if (path == "~" || path.rfind("~/", 0) == 0)
     return platform::userFolder().string() + path.substr(1);
   return path;
+}
+
+ScratchFolder::ScratchFolder() : path_(fs::temp_directory_path() / ("paraview-mcp-" + platform::randomHex(8))) {
+  platform::makePrivateFolder(path_);
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code leftToTheSystem;
+  fs::remove_all(path_, leftToTheSystem);
 }
 
 } // namespace pvmcp

@@ -24,4 +24,18 @@ fs::path instanceFolder();
 /// Replaces a leading "~" with the user's folder.
 fs::path expandUser(const std::string& path);
 
+/// A private folder that goes with this object.
+class ScratchFolder {
+public:
+  ScratchFolder();
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  fs::path operator/(const std::string& name) const { return path_ / name; }
+
+private:
+  fs::path path_;
+};
+
 } // namespace pvmcp

@@ -1,5 +1,7 @@
 #include "common/Json.h"
 
+#include "common/Text.h"
+
 #include <charconv>
 #include <stdexcept>
 
@@ -46,9 +48,9 @@ std::string screened(std::string_view text) {
     } else if (!inString) {
       depth += (c == '[' || c == '{') - (c == ']' || c == '}');
       if (depth > kMaxJsonDepth)
-        throw std::invalid_argument("JSON is nested deeper than " + std::to_string(kMaxJsonDepth) + " levels");
+        throw std::invalid_argument(fmt::format("JSON is nested deeper than {} levels", kMaxJsonDepth));
       if ((c == ',' || c == '[' || c == '{') && ++values > kMaxValues)
-        throw std::invalid_argument("JSON holds more than " + std::to_string(kMaxValues) + " values");
+        throw std::invalid_argument(fmt::format("JSON holds more than {} values", kMaxValues));
     }
   }
   return result.append(text.substr(copied));
@@ -56,32 +58,32 @@ std::string screened(std::string_view text) {
 
 } // namespace
 
-std::string dump(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string dump(const JsonValue& value, int indent) {
+  return value.dump(indent, ' ', false, JsonValue::error_handler_t::replace);
 }
 
-Json parseUntrusted(std::string_view text) {
+JsonValue parseUntrusted(std::string_view text) {
   try {
-    return Json::parse(screened(text));
-  } catch (const Json::exception& error) {
+    return JsonValue::parse(screened(text));
+  } catch (const JsonValue::exception& error) {
     // The parser goes on to quote the input, which may be huge or hold a token.
     const std::string message = error.what();
     throw std::invalid_argument("invalid JSON: " + message.substr(0, message.find("; last read")).substr(0, 200));
   }
 }
 
-const Json& member(const Json& object, std::string_view name) {
-  static const Json null;
+const JsonValue& member(const JsonValue& object, std::string_view name) {
+  static const JsonValue null;
   const auto found = object.find(name);
   return found == object.end() ? null : *found;
 }
 
-std::string textOf(const Json& object, std::string_view name) {
-  const Json& value = member(object, name);
+std::string textOf(const JsonValue& object, std::string_view name) {
+  const JsonValue& value = member(object, name);
   return value.is_string() ? value.get<std::string>() : std::string();
 }
 
-void setIfAny(Json& object, const std::string& name, Json value) {
+void setIfAny(JsonValue& object, const std::string& name, JsonValue value) {
   if (!value.empty() && value != "")
     object[name] = std::move(value);
 }

@@ -1,6 +1,8 @@
 #include "common/Text.h"
 
-#include "common/Platform.h"
+#include "common/platform/Platform.h"
+
+#include <utf8/core.h>
 
 #include <algorithm>
 #include <array>
@@ -98,12 +100,12 @@ std::string join(const Strings& parts, std::string_view separator) {
 std::string listed(const Strings& names, std::size_t most) {
   if (names.size() <= most)
     return join(names, ", ");
-  return join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", ") + " and " +
-         std::to_string(names.size() - most) + " more";
+  return fmt::format("{} and {} more", join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", "),
+                     names.size() - most);
 }
 
 std::string counted(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 Strings words(std::string_view text) {
@@ -134,29 +136,11 @@ std::string headAndTail(std::string_view text, std::size_t bytes) {
     return std::string(text);
   const std::size_t head = characterStart(text, bytes / 2);
   const std::size_t tail = characterStart(text, text.size() - bytes / 2);
-  return std::string(text.substr(0, head)) + "\n[… " + std::to_string(tail - head) + " bytes cut …]\n" +
-         std::string(text.substr(tail));
+  return fmt::format("{}\n[… {} bytes cut …]\n{}", text.substr(0, head), tail - head, text.substr(tail));
 }
 
 bool isUtf8(std::string_view text) {
-  constexpr std::array<unsigned, 4> smallest{0, 0x80, 0x800, 0x10000};
-  for (std::size_t at = 0; at < text.size();) {
-    const unsigned lead = static_cast<unsigned char>(text[at++]);
-    if (lead < 0x80)
-      continue;
-    if (lead < 0xC2 || lead > 0xF4)
-      return false;
-    const unsigned following = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-    unsigned point = lead & (0x3FU >> following);
-    for (unsigned i = 0; i < following; ++i, ++at) {
-      if (at == text.size() || !continuesCharacter(text[at]))
-        return false;
-      point = point << 6U | (static_cast<unsigned char>(text[at]) & 0x3FU);
-    }
-    if (point < smallest[following] || point > 0x10FFFF || (point >= 0xD800 && point < 0xE000))
-      return false;
-  }
-  return true;
+  return utf8::is_valid(text.begin(), text.end());
 }
 
 Strings closest(const std::string& wrong, const Strings& choices, std::size_t most) {
@@ -188,7 +172,7 @@ std::string escapeMarkup(std::string_view text) {
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
     if (contains("&<>\"'\n\r\t", {&c, 1}))
-      result += "&#" + std::to_string(byte) + ";";
+      result += fmt::format("&#{};", byte);
     else if (byte < 0x20)
       result += "\uFFFD"; // XML has no way to write these.
     else
@@ -242,9 +226,9 @@ std::string localTime(std::int64_t ms, const char* format) {
 
 std::string formatDuration(double ms) {
   if (ms < 999.5)
-    return std::to_string(std::lround(std::max(ms, 1.0))) + " ms";
+    return fmt::format("{} ms", std::lround(std::max(ms, 1.0)));
   const long tenths = std::lround(ms / 100);
-  return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + " s";
+  return fmt::format("{}.{} s", tenths / 10, tenths % 10);
 }
 
 } // namespace pvmcp

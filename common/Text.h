@@ -1,5 +1,9 @@
 #pragma once
 
+#include "common/Enums.h"
+
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>

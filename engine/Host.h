@@ -28,7 +28,7 @@ public:
 
   virtual bool hasWindow() const { return false; }
   /// Called often during a long step, so that Stop can be clicked.
-  virtual void breathe() {}
+  virtual void serviceWindow() {}
   /// Keeps edits out of ParaView's own undo history, and has dialogs declined, since no one is there to answer.
   virtual Scope beginEditing() { return {}; }
   /// What the dialogs that were declined since the last call said.
@@ -36,7 +36,7 @@ public:
   /// Keeps views from drawing by themselves, which would run the filters of a scene that is half built.
   virtual Scope holdPainting() { return {}; }
   /// Has the GUI finish answering the edits just made, so that its answer never counts as the analyst's work.
-  virtual void settle() {}
+  virtual void finishPendingUpdates() {}
   virtual void publishChanges() {}
   /// A hint that the scene may have changed.
   virtual void sceneTouched() {}

@@ -59,7 +59,7 @@ public:
   }
 
   std::mutex mutex;
-  Json messages = Json::array();
+  Messages messages;
   std::string printed;
 
 private:
@@ -69,14 +69,14 @@ private:
       return;
     }
     const auto find = [&] {
-      return std::find_if(messages.begin(), messages.end(), [&](const Json& m) { return m["text"] == text; });
+      return std::find_if(messages.begin(), messages.end(), [&](const Message& m) { return m.text == text; });
     };
     if (find() == messages.end() && messages.size() >= kMostMessages)
       text = "(further messages, left out)";
     if (const auto known = find(); known != messages.end())
-      (*known)["count"] = (*known)["count"].get<int>() + 1;
+      ++known->count;
     else if (!text.empty())
-      messages.push_back({{"level", isError ? "error" : "warning"}, {"text", text}, {"count", 1}});
+      messages.push_back({isError ? "error" : "warning", text});
   }
 
   std::string lastLogged;
@@ -100,7 +100,7 @@ MessageCapture::~MessageCapture() {
   vtkOutputWindow::SetInstance(internals_->previous);
 }
 
-Json MessageCapture::messages() const {
+Messages MessageCapture::messages() const {
   const std::lock_guard lock(internals_->window->mutex);
   return internals_->window->messages;
 }

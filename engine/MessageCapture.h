@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/Json.h"
+#include "history/StepPayload.h"
 
 #include <memory>
 
@@ -14,7 +14,7 @@ public:
   ~MessageCapture();
 
   /// [{level, text, count}], with repeats folded.
-  Json messages() const;
+  Messages messages() const;
   /// What was printed through VTK, such as a server's Python output.
   std::string printed() const;
 

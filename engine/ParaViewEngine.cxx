@@ -1,16 +1,16 @@
 #include "engine/ParaViewEngine.h"
 
-#include "common/Platform.h"
 #include "common/ScopeExit.h"
-#include "engine/Catalog.h"
-#include "engine/Diagnosis.h"
-#include "engine/Inspection.h"
-#include "engine/Interrupter.h"
+#include "common/platform/Platform.h"
 #include "engine/MessageCapture.h"
-#include "engine/PythonBridge.h"
-#include "engine/SceneRestorer.h"
-#include "engine/Screenshots.h"
-#include "engine/Tracker.h"
+#include "engine/inspect/Catalog.h"
+#include "engine/inspect/Diagnosis.h"
+#include "engine/inspect/Inspection.h"
+#include "engine/python/Interrupter.h"
+#include "engine/python/PythonBridge.h"
+#include "engine/render/Screenshots.h"
+#include "engine/snapshot/SceneRestorer.h"
+#include "engine/snapshot/Tracker.h"
 
 #include <vtkPythonInterpreter.h>
 #include <vtkSMSession.h>
@@ -23,15 +23,16 @@ constexpr std::size_t kMostUntracked = 20;
 
 class ParaViewEngine : public Engine {
 public:
-  ParaViewEngine(Host& host, Activity& activity, std::function<Json(const Request&)> command)
+  ParaViewEngine(Host& host, Activity& activity, std::function<JsonValue(const Request&)> command)
       : host_(host), tracker_(host, files_), interrupter_(activity, host), command_(std::move(command)) {
     vtkPythonInterpreter::Initialize();
     try {
       PythonBridge::Callbacks callbacks;
-      callbacks.command = [this](const std::string& type, const Json& params) { return command_({type, params}); };
+      callbacks.command = [this](const std::string& type, const JsonValue& params) { return command_({type, params}); };
       callbacks.tick = [this] { return interrupter_.tick(); };
-      callbacks.keyAt = [this](std::uintptr_t address) { return tracker_.keyAt(address); };
-      callbacks.idOf = [this](Key key) {
+      callbacks.keyAt = [this](std::uintptr_t address) { return numberOf(tracker_.keyAt(address)); };
+      callbacks.idOf = [this](std::int64_t number) {
+        const ProxyKey key{number};
         return tracker_.isInScene(key) && tracker_.proxy(key) ? tracker_.proxy(key)->GetGlobalID() : 0;
       };
       python_.emplace(callbacks);
@@ -40,7 +41,7 @@ public:
     }
   }
 
-  std::string version() override { return paraViewVersion(); }
+  std::string version() override { return paraViewVersion().text(); }
   std::string pythonFault() override { return pythonFault_; }
 
   Outcome execute(const Script& script) override {
@@ -58,7 +59,7 @@ public:
     }
     outcome.interrupted = outcome.interrupted || hidden;
     if (tracker_.revision() != revision && !outcome.interrupted && !outcome.mustRollBack)
-      host_.settle();
+      host_.finishPendingUpdates();
     if (hidden && !hidden->empty())
       outcome.hints.push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     for (const std::string& dialog : host_.takeDeclinedDialogs())
@@ -75,11 +76,11 @@ public:
         proxies.push_back(proxy);
     };
     for (const Change& change : changes) {
-      if (change.isIncidental() || change.kind == "removed" || change.kind == "hidden")
+      if (change.isIncidental() || change.kind == ChangeKind::Removed || change.kind == ChangeKind::Hidden)
         continue;
       add(tracker_.proxy(change.key));
       for (const Named& source : change.source.empty() ? std::vector<Named>() : registered("sources"))
-        if (source.name == change.source && (change.kind == "shown" || !contains(change.subject, " display")))
+        if (source.name == change.source && (change.kind == ChangeKind::Shown || !contains(change.subject, " display")))
           add(source.proxy);
     }
     return diagnoseProxies(proxies, outcome, files_);
@@ -87,23 +88,24 @@ public:
 
   VariableChanges moveVariables(const LineChange& change) override {
     tracker_.capture();
-    const Json moved = python().call(
+    const JsonValue moved = python().call(
         "follow_scene",
         {{"departed", tracker_.takeDeparted()}, {"leaving", change.leaving}, {"entering", change.entering}});
     return {moved["dropped"], moved["rebound"], moved["changed_inside"]};
   }
   Strings resetNamespace() override { return python().call("reset_namespace"); }
 
-  StatePtr capture(bool whole) override { return tracker_.capture(whole); }
-  StatePtr captureScript() override { return makeScriptState(python().call("take_script")); }
+  ScenePtr capture() override { return tracker_.capture(); }
+  ScenePtr captureAfresh() override { return tracker_.capture(true); }
+  Snapshot captureScript() override { return Snapshot::ofScript(python().call("take_script")); }
 
-  Restoration restore(const State& target, const RestoreOptions& options) override {
+  Restoration restore(const Snapshot& target, const RestoreOptions& options) override {
     const Host::Scope editing = host_.beginEditing();
     const MessageCapture capture;
     if (python_)
       python_->call("prepare_for_restore", {{"departed", tracker_.takeDeparted()}});
     Restoration restoration =
-        target.script().empty() ? restoreScene(tracker_, host_, files_, target, options) : runScript(target.script());
+        target.scene() ? restoreScene(tracker_, host_, files_, *target.scene(), options) : runScript(target.script());
     host_.takeDeclinedDialogs(); // They offer defaults for what the restore sets anyway.
     restoration.messages = capture.messages();
     return restoration;
@@ -116,37 +118,42 @@ public:
 
   void publishChanges() override { host_.publishChanges(); }
 
-  Json inspect(const std::string& source, std::size_t maxBytes) override { return inspectPipeline(source, maxBytes); }
-  Json summarise(const std::string& source) override { return summariseSource(source); }
+  JsonValue inspect(const std::string& source, std::size_t maxBytes) override {
+    return inspectPipeline(source, maxBytes);
+  }
+  JsonValue summarise(const std::string& source) override { return summariseSource(source); }
   Strings sourceNames() override { return namesOf(registered("sources")); }
 
-  Json arrayStatistics(const Json& query) override {
+  JsonValue arrayStatistics(const ArrayQuery& query) override {
     const Host::Scope editing = host_.beginEditing();
     const MessageCapture capture;
-    vtkSMProxy* source = findSource(query["source"]);
+    vtkSMProxy* source = findSource(query.source);
     if (!computedData({source}))
       throw std::invalid_argument(nameIn("sources", source) +
                                   " is not computed yet; show it, or call its UpdatePipeline()");
-    Json arguments = query;
-    arguments["source"] = source->GetGlobalID();
-    arguments["arrays"] = describeArrays(computedData({source}), true);
-    Json statistics = python().call("array_statistics", arguments);
+    const JsonValue arguments{{"source", source->GetGlobalID()},
+                              {"arrays", describeArrays(computedData({source}), true)},
+                              {"array", query.array},
+                              {"association", wordFor(query.association)},
+                              {"component", query.component},
+                              {"bins", query.bins}};
+    JsonValue statistics = python().call("array_statistics", arguments);
     setIfAny(statistics, "messages", capture.messages());
     return statistics;
   }
 
-  Picture screenshot(const Shot& shot) override {
+  Picture screenshot(const ScreenshotRequest& wanted) override {
     const Host::Scope editing = host_.beginEditing();
-    return takeScreenshot(host_, shot);
+    return takeScreenshot(host_, wanted);
   }
   std::string thumbnail() override { return takeThumbnail(host_); }
 
   std::size_t catalogVersion() override { return catalogSize(); }
 
-  Json catalog() override {
-    Json entries = proxyCatalog();
-    for (Json& function : python().call("list_functions"))
-      entries.push_back(std::move(function));
+  std::vector<CatalogEntry> catalog() override {
+    std::vector<CatalogEntry> entries = proxyCatalog();
+    for (const JsonValue& function : python().call("list_functions"))
+      entries.push_back({function["name"], function["kind"], textOf(function, "text"), textOf(function, "terms")});
     return entries;
   }
 
@@ -162,7 +169,7 @@ public:
   }
   bool fileExists(const std::string& path) override { return files_.exists(path); }
   Strings listFolder(const std::string& folder) override { return files_.list(folder); }
-  Json readerFor(const std::string& path) override { return findReader(path); }
+  ReaderNames readerFor(const std::string& path) override { return findReader(path); }
 
 private:
   PythonBridge& python() {
@@ -178,7 +185,7 @@ private:
           std::count(outcome.untracked.begin(), outcome.untracked.end(), text) == 0)
         outcome.untracked.push_back(text);
     };
-    Json result;
+    JsonValue result;
     try {
       result = python().run({{"code", script.code},
                              {"step", script.step},
@@ -196,7 +203,7 @@ private:
     outcome.value = result["value"];
     outcome.variables = result["variables"];
     outcome.interrupted = result["interrupted"];
-    for (const Json& hint : result["hints"])
+    for (const JsonValue& hint : result["hints"])
       outcome.hints.push_back(hint);
   }
 
@@ -222,12 +229,12 @@ private:
 
   /// The script starts by resetting the session, so a native state is the way back if it then fails.
   Restoration runScript(const std::string& script) {
-    const StatePtr start = tracker_.capture();
+    const ScenePtr start = tracker_.capture();
     const std::string error = python().call("run_script", {{"script", script}});
     Restoration restoration;
     if (error.empty()) {
       updateViews();
-      host_.settle();
+      host_.finishPendingUpdates();
       restoration.lost = {"whatever smstate leaves out, such as hidden displays, links and selections"};
     } else {
       restoration = restoreScene(tracker_, host_, files_, *start, {true});
@@ -241,7 +248,7 @@ private:
   ServerFiles files_;
   Tracker tracker_;
   Interrupter interrupter_;
-  std::function<Json(const Request&)> command_;
+  std::function<JsonValue(const Request&)> command_;
   std::optional<PythonBridge> python_;
   std::string pythonFault_;
 };
@@ -249,7 +256,7 @@ private:
 } // namespace
 
 std::unique_ptr<Engine> makeParaViewEngine(Host& host, Activity& activity,
-                                           std::function<Json(const Request&)> command) {
+                                           std::function<JsonValue(const Request&)> command) {
   return std::make_unique<ParaViewEngine>(host, activity, std::move(command));
 }
 

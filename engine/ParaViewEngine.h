@@ -1,13 +1,14 @@
 #pragma once
 
-#include "bridge/Activity.h"
-#include "bridge/Engine.h"
+#include "bridge/session/Activity.h"
+#include "bridge/session/Engine.h"
 #include "engine/Host.h"
 
 namespace pvmcp {
 
 /// The engine on the ParaView of this process, which must have a session by now. It starts Python.
 /// `command` serves the calls from ParaView's Python shell, and gives the reply.
-std::unique_ptr<Engine> makeParaViewEngine(Host& host, Activity& activity, std::function<Json(const Request&)> command);
+std::unique_ptr<Engine> makeParaViewEngine(Host& host, Activity& activity,
+                                           std::function<JsonValue(const Request&)> command);
 
 } // namespace pvmcp

@@ -1,5 +1,7 @@
 #include "engine/Proxies.h"
 
+#include "scene/RecordJson.h"
+
 #include <vtkPVDataInformation.h>
 #include <vtkPVXMLElement.h>
 #include <vtkSMArraySelectionDomain.h>
@@ -23,13 +25,14 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <sstream>
 
 namespace pvmcp {
 namespace {
 
-Json exactly(double value) {
-  return std::isfinite(value) ? Json(value) : Json(std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+Element exactly(double value) {
+  if (std::isfinite(value))
+    return {value};
+  return {std::string(std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf")};
 }
 
 /// Not its subclasses, whose entries follow the data without a word to the property's owner.
@@ -38,12 +41,16 @@ vtkSMEnumerationDomain* fixedEnumeration(vtkSMProperty* property) {
   return domain && orEmpty(domain->GetClassName()) == "vtkSMEnumerationDomain" ? domain : nullptr;
 }
 
-template <typename Element, typename Property>
-void setNumbers(Property* property, const Json& elements) {
-  std::vector<Element> numbers;
-  for (const Json& element : elements)
-    numbers.push_back(element.is_string() ? static_cast<Element>(std::stod(element.get<std::string>()))
-                                          : element.get<Element>());
+template <typename Number, typename VectorProperty>
+void setNumbers(VectorProperty* property, const Values& values) {
+  std::vector<Number> numbers;
+  for (const Element& element : values) {
+    if (const auto* integer = std::get_if<std::int64_t>(&element.value))
+      numbers.push_back(static_cast<Number>(*integer));
+    else
+      numbers.push_back(
+          static_cast<Number>(element.text() ? std::stod(*element.text()) : std::get<double>(element.value)));
+  }
   property->SetElements(numbers.data(), static_cast<unsigned>(numbers.size()));
 }
 
@@ -164,39 +171,41 @@ void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::stri
   }
 }
 
-Json elementsOf(vtkSMProperty* property) {
-  Json elements = Json::array();
+Values valuesOf(vtkSMProperty* property) {
+  Values values;
   if (auto* doubles = vtkSMDoubleVectorProperty::SafeDownCast(property)) {
     for (unsigned i = 0; i < doubles->GetNumberOfElements(); ++i)
-      elements.push_back(exactly(doubles->GetElement(i)));
+      values.push_back(exactly(doubles->GetElement(i)));
   } else if (auto* integers = vtkSMIntVectorProperty::SafeDownCast(property)) {
     for (unsigned i = 0; i < integers->GetNumberOfElements(); ++i)
-      elements.push_back(integers->GetElement(i));
+      values.push_back({std::int64_t{integers->GetElement(i)}});
   } else if (auto* ids = vtkSMIdTypeVectorProperty::SafeDownCast(property)) {
     for (unsigned i = 0; i < ids->GetNumberOfElements(); ++i)
-      elements.push_back(ids->GetElement(i));
+      values.push_back({std::int64_t{ids->GetElement(i)}});
   } else if (auto* strings = vtkSMStringVectorProperty::SafeDownCast(property)) {
-    for (unsigned i = 0; i < strings->GetNumberOfElements(); ++i) {
-      const std::string text = orEmpty(strings->GetElement(i));
-      elements.push_back(isUtf8(text) ? Json(text) : Json{{"bytes", toBase64(text)}});
-    }
+    for (unsigned i = 0; i < strings->GetNumberOfElements(); ++i)
+      values.push_back({orEmpty(strings->GetElement(i))});
   }
-  return elements;
+  return values;
 }
 
-void setElements(vtkSMProperty* property, const Json& elements) {
-  if (elements.empty()) {
+JsonValue elementsOf(vtkSMProperty* property) {
+  return valuesOf(property);
+}
+
+void setValues(vtkSMProperty* property, const Values& values) {
+  if (values.empty()) {
     vtkSMVectorProperty::SafeDownCast(property)->SetNumberOfElements(0);
   } else if (auto* doubles = vtkSMDoubleVectorProperty::SafeDownCast(property)) {
-    setNumbers<double>(doubles, elements);
+    setNumbers<double>(doubles, values);
   } else if (auto* integers = vtkSMIntVectorProperty::SafeDownCast(property)) {
-    setNumbers<int>(integers, elements);
+    setNumbers<int>(integers, values);
   } else if (auto* ids = vtkSMIdTypeVectorProperty::SafeDownCast(property)) {
-    setNumbers<vtkIdType>(ids, elements);
+    setNumbers<vtkIdType>(ids, values);
   } else if (auto* strings = vtkSMStringVectorProperty::SafeDownCast(property)) {
     Strings texts;
-    for (const Json& element : elements)
-      texts.push_back(element.is_object() ? fromBase64(textOf(element, "bytes")) : element.get<std::string>());
+    for (const Element& element : values)
+      texts.push_back(std::get<std::string>(element.value));
     strings->SetElements(texts);
   }
 }
@@ -237,16 +246,12 @@ Strings filesIn(vtkSMProperty* property) {
   return files;
 }
 
-Json rounded(double value) {
+JsonValue rounded(double value) {
   if (!std::isfinite(value))
     return exactly(value);
   if (value == std::floor(value) && std::abs(value) < 1e15)
     return static_cast<std::int64_t>(value);
-  std::stringstream digits; // The compilers of Kitware's builds have no to_chars for doubles.
-  digits.imbue(std::locale::classic());
-  digits << value;
-  digits >> value;
-  return value;
+  return JsonValue::parse(fmt::format("{:g}", value)).get<double>();
 }
 
 } // namespace pvmcp

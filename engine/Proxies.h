@@ -2,6 +2,7 @@
 
 #include "common/Json.h"
 #include "common/Text.h"
+#include "scene/Values.h"
 
 #include <functional>
 
@@ -56,10 +57,11 @@ std::string pythonName(vtkSMProperty* property, const std::string& key);
 /// Visits the properties that hold state: not information, commands or internals.
 void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::string&, vtkSMProperty*)>& visit);
 
-/// The elements of a vector property, exactly: "nan", "inf" and "-inf" for such numbers, and
-/// {"bytes": base64} for text that is not UTF-8.
-Json elementsOf(vtkSMProperty* property);
-void setElements(vtkSMProperty* property, const Json& elements);
+/// The elements of a vector property, exactly.
+Values valuesOf(vtkSMProperty* property);
+void setValues(vtkSMProperty* property, const Values& values);
+/// The same, for a reply.
+JsonValue elementsOf(vtkSMProperty* property);
 /// The word for an enumeration's value, or "".
 std::string enumerationWord(vtkSMProperty* property);
 /// All that an enumeration or a fixed list of strings allows.
@@ -70,6 +72,6 @@ bool holdsChecklist(vtkSMProperty* property);
 Strings filesIn(vtkSMProperty* property);
 
 /// To six digits, for people and agents; text where JSON has no such number.
-Json rounded(double value);
+JsonValue rounded(double value);
 
 } // namespace pvmcp

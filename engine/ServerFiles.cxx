@@ -1,7 +1,7 @@
 #include "engine/ServerFiles.h"
 
 #include "common/Files.h"
-#include "common/Platform.h"
+#include "common/platform/Platform.h"
 #include "engine/Proxies.h"
 #include "history/files/Pieces.h"
 

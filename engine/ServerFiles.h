@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
-#include "history/FileStamp.h"
+#include "scene/FileStamp.h"
 
 namespace pvmcp {
 

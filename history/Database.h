@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/Platform.h"
+#include "common/platform/Platform.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -37,11 +37,19 @@ public:
 
     bool next();
     std::int64_t integer(int column) const;
+    template <typename Id>
+    Id id(int column) const {
+      return static_cast<Id>(integer(column));
+    }
     double real(int column) const;
     std::string text(int column) const;
 
     void bind(int index, std::int64_t value);
     void bind(int index, int value) { bind(index, std::int64_t{value}); }
+    template <typename Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
+    void bind(int index, Enum value) {
+      bind(index, static_cast<std::int64_t>(value));
+    }
     void bind(int index, double value);
     void bind(int index, std::string_view value);
     void bind(int index, Blob value);
@@ -89,6 +97,20 @@ public:
   std::int64_t integer(const std::string& sql, const Values&... values) {
     Rows rows = query(sql, values...);
     return rows.next() ? rows.integer(0) : 0;
+  }
+
+  template <typename Id, typename... Values>
+  Id id(const std::string& sql, const Values&... values) {
+    return static_cast<Id>(integer(sql, values...));
+  }
+
+  /// The first column of each row.
+  template <typename Id, typename... Values>
+  std::vector<Id> ids(const std::string& sql, const Values&... values) {
+    std::vector<Id> found;
+    for (Rows rows = query(sql, values...); rows.next();)
+      found.push_back(rows.id<Id>(0));
+    return found;
   }
 
   /// Chooses the write-ahead log, which is fast, or where other machines share the file, a rollback journal.

@@ -1,7 +1,6 @@
 #include "history/History.h"
 
 #include "common/Files.h"
-#include "history/Changes.h"
 #include "history/Schema.h"
 
 #include <algorithm>
@@ -43,7 +42,7 @@ std::string likePattern(const std::string& word) {
 } // namespace
 
 History::History(const std::filesystem::path& folder)
-    : folder_(folder), database_(createdDatabase(folder)), states_(database_) {
+    : folder_(folder), database_(createdDatabase(folder)), snapshots_(database_) {
   prepareSchema(database_, !folder.empty() && sharingOfHome(folder) == platform::Sharing::Network);
 }
 
@@ -72,40 +71,40 @@ std::string History::rescueIfDeleted() {
     for (const char* remnant : {"-wal", "-shm", "-journal"})
       fs::remove(lost + remnant);
   database_.continueIn(createdDatabase(folder_));
-  raiseLifeSign(recording_);
+  lockRecording(recording_);
   return lost + " was deleted while in use. Nothing is lost: it has been written again, as " +
          database_.path().string() + ".";
 }
 
-void History::raiseLifeSign(Id recording) {
+void History::lockRecording(RecordingId recording) {
   try {
     if (!folder_.empty())
-      lifeSign_.emplace(signOf(recording));
+      processLock_.emplace(lockFileOf(recording));
   } catch (const std::system_error& error) {
     throw HistoryError(error.what());
   }
 }
 
-std::filesystem::path History::signOf(Id recording) const {
-  return folder_ / "live" / std::to_string(recording);
+std::filesystem::path History::lockFileOf(RecordingId recording) const {
+  return folder_ / "live" / fmt::to_string(recording);
 }
 
-bool History::isLive(Id recording) const {
-  return recording == recording_ || (!folder_.empty() && platform::LifeSign::isAlive(signOf(recording)));
+bool History::isLive(RecordingId recording) const {
+  return recording == recording_ || (!folder_.empty() && platform::ProcessLock::isHeld(lockFileOf(recording)));
 }
 
-void History::announce(Id id) const {
+void History::announce(StepId id) const {
   if (historyChanged)
     historyChanged(id);
 }
 
-Id History::beginRecording(const std::string& paraview) {
-  // The sign goes up before the commit, or another ParaView could take the recording for abandoned.
+RecordingId History::beginRecording(const std::string& paraview) {
+  // The lock is taken before the commit, or another ParaView could take the recording for abandoned.
   Database::Transaction transaction(database_);
   database_.run("INSERT INTO recordings(started, paraview) VALUES(?, ?)", nowMs(), paraview);
-  const Id id = database_.lastInsertedId();
+  const RecordingId id{database_.lastInsertedId()};
   endRecording();
-  raiseLifeSign(id);
+  lockRecording(id);
   transaction.commit();
   return recording_ = id;
 }
@@ -114,29 +113,26 @@ void History::endRecording() {
   database_.run("UPDATE recordings SET ended = ? WHERE id = ?", nowMs(), recording_);
   database_.run("DELETE FROM recordings WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM steps WHERE recording = ?1)",
                 recording_);
-  lifeSign_.reset();
-  recording_ = 0;
+  processLock_.reset();
+  recording_ = RecordingId::None;
 }
 
-Id History::closeAbandonedRecordings() {
+StepId History::closeAbandonedRecordings() {
   Database::Transaction transaction(database_);
-  std::vector<Id> abandoned;
-  for (auto rows = database_.query("SELECT id FROM recordings WHERE ended = 0 ORDER BY id"); rows.next();)
-    if (!isLive(rows.integer(0)))
-      abandoned.push_back(rows.integer(0));
-
-  Id lastStep = 0;
-  for (const Id id : abandoned) {
+  StepId lastStep = StepId::None;
+  for (const RecordingId id : database_.ids<RecordingId>("SELECT id FROM recordings WHERE ended = 0 ORDER BY id")) {
+    if (isLive(id))
+      continue;
     database_.run("UPDATE steps SET status = 'crashed', error = 'ParaView ended while this step ran' "
                   "WHERE recording = ? AND status = 'running'",
                   id);
     database_.run("UPDATE recordings SET ended = max(started, ifnull((SELECT max(started) FROM steps "
                   "WHERE recording = ?1), 0)) WHERE id = ?1",
                   id);
-    lastStep = std::max(lastStep,
-                        database_.integer("SELECT max(id) FROM steps WHERE recording = ? AND state_before != 0", id));
+    lastStep = std::max(
+        lastStep, database_.id<StepId>("SELECT max(id) FROM steps WHERE recording = ? AND state_before != 0", id));
     std::error_code alreadyGone;
-    std::filesystem::remove(signOf(id), alreadyGone);
+    std::filesystem::remove(lockFileOf(id), alreadyGone);
   }
   transaction.commit();
   return lastStep;
@@ -146,47 +142,56 @@ std::vector<Recording> History::recordings() {
   std::vector<Recording> found;
   auto rows = database_.query("SELECT id, started, head, paraview, (SELECT count(*) FROM steps WHERE recording = r.id),"
                               " ended FROM recordings r ORDER BY id DESC");
-  while (rows.next())
-    found.push_back({rows.integer(0), rows.integer(1), rows.integer(2), rows.text(3), rows.integer(4),
-                     rows.integer(5) == 0 && isLive(rows.integer(0))});
+  while (rows.next()) {
+    Recording& recording = found.emplace_back();
+    recording.id = rows.id<RecordingId>(0);
+    recording.startedMs = rows.integer(1);
+    recording.head = rows.id<StepId>(2);
+    recording.paraview = rows.text(3);
+    recording.steps = rows.integer(4);
+    recording.live = rows.integer(5) == 0 && isLive(recording.id);
+  }
   return found;
 }
 
-void History::begin(Step& step, const StatePtr& before) {
+void History::begin(Step& step, const Snapshot& before) {
   Database::Transaction transaction(database_);
-  step.before = states_.save(before);
+  step.before = snapshots_.save(before);
   database_.run("INSERT INTO steps(recording, parent, kind, command, author, started, state_before, status, title,"
                 " code, details) VALUES(?, ?, ?, ?, ?, ?, ?, 'running', ?, ?, ?)",
-                step.recording, step.parent, static_cast<int>(step.kind), step.command, step.author, step.startedMs,
-                step.before, step.title, step.code, dump(step.details));
-  const Id id = database_.lastInsertedId();
-  if (step.kind != StepKind::Move)
-    database_.run("UPDATE recordings SET head = ? WHERE id = ?", id, step.recording);
-  transaction.commit();
+                step.recording, step.parent, step.kind(), step.command, step.author, step.startedMs, step.before,
+                step.title, step.code, dump(payloadOf(step)));
+  const StepId id{database_.lastInsertedId()};
   step.id = id;
+  moveHead(step);
+  transaction.commit();
   announce(id);
 }
 
-void History::finish(Step& step, const StatePtr& after) {
+void History::finish(Step& step, const Snapshot& after) {
   Database::Transaction transaction(database_);
-  step.after = states_.save(after);
+  step.after = snapshots_.save(after);
   database_.run("UPDATE steps SET state_after = ?, status = ?, duration = ?, warned = ?, picture = ?, bookmarked = ?,"
                 " title = ?, touched = ?, changes = ?, error = ?, stdout = ?, stderr = ?, details = ? WHERE id = ?",
-                step.after, step.status, step.durationMs, int{step.warned}, step.picture, int{step.bookmarked},
-                step.title, join(step.touched, "\n"), join(textsOf(member(step.details, "changes")), "\n"), step.error,
-                step.out, step.err, dump(step.details), step.id);
-  if (step.kind == StepKind::Move && !step.failed())
-    database_.run("UPDATE recordings SET head = ? WHERE id = ?", step.details.value("head", Id{0}), step.recording);
+                step.after, wordFor(step.status), step.durationMs, int{step.warned}, step.picture, int{step.bookmarked},
+                step.title, join(step.touched, "\n"), join(textsOf(step.effects.changes), "\n"), step.error, step.out,
+                step.err, dump(payloadOf(step)), step.id);
+  if (step.kind() == StepKind::Move)
+    moveHead(step);
   transaction.commit();
   announce(step.id);
 }
 
-void History::rename(Id id, const std::string& title) {
+void History::moveHead(const Step& step) {
+  database_.run("UPDATE recordings SET head = ? WHERE id = ?", step.headAfter(), step.recording);
+}
+
+void History::rename(StepId id, const std::string& title) {
   database_.run("UPDATE steps SET title = ? WHERE id = ?", title, step(id).id);
   announce(id);
 }
 
-void History::bookmark(Id id, bool marked, const std::string& note) {
+void History::bookmark(StepId id, bool marked, const std::string& note) {
   database_.run("UPDATE steps SET bookmarked = ?, note = ? WHERE id = ?", int{marked}, note, step(id).id);
   announce(id);
 }
@@ -197,7 +202,7 @@ Hash History::savePicture(std::string_view image) {
   return id;
 }
 
-void History::setPicture(Id id, Hash picture) {
+void History::setPicture(StepId id, Hash picture) {
   database_.run("UPDATE steps SET picture = ? WHERE id = ?", picture, id);
   announce(id);
 }
@@ -207,68 +212,72 @@ std::string History::picture(Hash id) {
   return row.next() ? row.text(0) : "";
 }
 
-std::optional<Step> History::find(Id id) {
+std::optional<Step> History::find(StepId id) {
   auto row = database_.query("SELECT recording, parent, kind, command, author, started, duration, status, warned,"
                              " bookmarked, state_before, state_after, picture, title, note, code, stdout, stderr,"
                              " error, touched, details FROM steps WHERE id = ?",
                              id);
   if (!row.next())
     return std::nullopt;
-  Json details = Json::parse(row.text(20), nullptr, false);
-  if (!details.is_object())
-    throw HistoryError("step " + std::to_string(id) + " is damaged in " + database_.path().string());
-  return Step{id,
-              row.integer(0),
-              row.integer(1),
-              static_cast<StepKind>(row.integer(2)),
-              row.text(3),
-              row.text(4),
-              row.integer(5),
-              row.real(6),
-              row.text(7),
-              row.integer(8) != 0,
-              row.integer(9) != 0,
-              row.integer(10),
-              row.integer(11),
-              row.integer(12),
-              row.text(13),
-              row.text(14),
-              row.text(15),
-              row.text(16),
-              row.text(17),
-              row.text(18),
-              split(row.text(19), '\n'),
-              std::move(details)};
+  Step step;
+  int column = 0;
+  step.id = id;
+  step.recording = row.id<RecordingId>(column++);
+  step.parent = row.id<StepId>(column++);
+  const auto kind = row.id<StepKind>(column++);
+  step.command = row.text(column++);
+  step.author = row.text(column++);
+  step.startedMs = row.integer(column++);
+  step.durationMs = row.real(column++);
+  step.status = fromWord<StepStatus>(row.text(column++)).value_or(StepStatus::Error);
+  for (bool* flag : {&step.warned, &step.bookmarked})
+    *flag = row.integer(column++) != 0;
+  for (Hash* hash : {&step.before, &step.after, &step.picture})
+    *hash = row.id<Hash>(column++);
+  for (std::string* text : {&step.title, &step.note, &step.code, &step.out, &step.err, &step.error})
+    *text = row.text(column++);
+  step.touched = split(row.text(column++), '\n');
+  try {
+    setPayload(step, kind, JsonValue::parse(row.text(column)));
+  } catch (const JsonValue::exception& error) {
+    throw HistoryError(fmt::format("step {} is damaged in {}: {}", id, database_.path().string(), error.what()));
+  }
+  return step;
 }
 
-Step History::step(Id id) {
+Step History::step(StepId id) {
   std::optional<Step> found = find(id);
   if (!found)
-    throw std::invalid_argument("there is no step " + std::to_string(id) + " in the history");
+    throw std::invalid_argument(fmt::format("there is no step {} in the history", id));
   return std::move(*found);
 }
 
-std::vector<Id> History::line(Id head) {
-  std::vector<Id> ids;
-  auto rows = database_.query("WITH RECURSIVE line(id, parent) AS (SELECT id, parent FROM steps WHERE id = ? UNION ALL"
-                              " SELECT s.id, s.parent FROM steps s JOIN line l ON s.id = l.parent AND s.id < l.id)"
-                              " SELECT id FROM line",
-                              head);
-  while (rows.next())
-    ids.push_back(rows.integer(0));
+std::vector<StepId> History::line(StepId head) {
+  auto ids =
+      database_.ids<StepId>("WITH RECURSIVE line(id, parent) AS (SELECT id, parent FROM steps WHERE id = ? UNION ALL"
+                            " SELECT s.id, s.parent FROM steps s JOIN line l ON s.id = l.parent AND s.id < l.id)"
+                            " SELECT id FROM line",
+                            head);
   std::reverse(ids.begin(), ids.end());
   return ids;
 }
 
-Id History::headOf(Id recording) {
-  return database_.integer("SELECT head FROM recordings WHERE id = ?", recording);
+StepId History::headOf(RecordingId recording) {
+  return database_.id<StepId>("SELECT head FROM recordings WHERE id = ?", recording);
 }
 
-std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter, Id only) {
+Hash History::snapshotAfter(const Step& step) {
+  if (step.after != Hash::None || step.before == Hash::None || step.status == StepStatus::Crashed)
+    return step.after;
+  return database_.id<Hash>("SELECT state_before FROM steps WHERE recording = ? AND id > ? AND kind != ? ORDER BY id",
+                            step.recording, step.id, StepKind::Query);
+}
+
+std::vector<StepOutline> History::outline(RecordingId recording, const StepFilter& filter, StepId only) {
   std::string sql = "SELECT id, parent, kind FROM steps WHERE ";
-  if (recording == 0)
+  if (recording == RecordingId::None)
     sql += "?1 = 0";
-  else if (filter.isEmpty() || only != 0)
+  else if (filter.isEmpty() || only != StepId::None)
     sql += "recording = ?1";
   else // Each row must be read, which is faster in one sweep than through the index. The + keeps that out.
     sql += "+recording = ?1 AND id BETWEEN (SELECT min(id) FROM steps WHERE recording = ?1)"
@@ -276,10 +285,10 @@ std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter
   Strings values;
   const auto parameter = [&](std::string value) {
     values.push_back(std::move(value));
-    return "?" + std::to_string(values.size() + 1);
+    return fmt::format("?{}", values.size() + 1);
   };
-  if (only != 0)
-    sql += " AND id = " + parameter(std::to_string(only));
+  if (only != StepId::None)
+    sql += " AND id = " + parameter(fmt::to_string(only));
   if (filter.errorsOnly)
     sql += " AND status NOT IN ('ok', 'running')";
   if (filter.bookmarksOnly)
@@ -301,12 +310,12 @@ std::vector<StepOutline> History::outline(Id recording, const StepFilter& filter
     rows.bind(static_cast<int>(i) + 2, values[i]);
   std::vector<StepOutline> found;
   while (rows.next())
-    found.push_back({rows.integer(0), rows.integer(1), static_cast<StepKind>(rows.integer(2))});
+    found.push_back({rows.id<StepId>(0), rows.id<StepId>(1), rows.id<StepKind>(2)});
   return found;
 }
 
-std::vector<Id> History::tips(Id recording) {
-  std::set<Id> found;
+std::vector<StepId> History::tips(RecordingId recording) {
+  std::set<StepId> found;
   for (const StepOutline& step : outline(recording)) {
     if (step.kind != StepKind::Move) {
       found.erase(step.parent);
@@ -316,7 +325,7 @@ std::vector<Id> History::tips(Id recording) {
   return {found.begin(), found.end()};
 }
 
-Strings History::authors(Id recording) {
+Strings History::authors(RecordingId recording) {
   Strings names;
   for (auto rows = database_.query("SELECT DISTINCT author FROM steps WHERE recording = ? ORDER BY 1", recording);
        rows.next();)
@@ -324,7 +333,7 @@ Strings History::authors(Id recording) {
   return names;
 }
 
-Strings History::touchedSources(Id recording) {
+Strings History::touchedSources(RecordingId recording) {
   std::set<std::string> names;
   for (auto rows = database_.query("SELECT DISTINCT touched FROM steps WHERE recording = ?", recording); rows.next();)
     for (const std::string& name : split(rows.text(0), '\n'))

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/Platform.h"
 #include "common/Text.h"
-#include "history/StateStore.h"
+#include "common/platform/Platform.h"
+#include "history/SnapshotStore.h"
 #include "history/Step.h"
 
 #include <functional>
@@ -23,56 +23,59 @@ public:
   std::string rescueIfDeleted();
 
   /// Hears the id of each step that is added or altered, and 0 when many may have been.
-  std::function<void(Id)> historyChanged;
+  std::function<void(StepId)> historyChanged;
 
   /// Ends the recording that this object began before, if any.
-  Id beginRecording(const std::string& paraview);
+  RecordingId beginRecording(const std::string& paraview);
   void endRecording();
   /// Closes the recordings whose process died, marks their running steps as crashed, and gives the last
   /// step of the newest such recording that has a state to return to, or 0.
-  Id closeAbandonedRecordings();
+  StepId closeAbandonedRecordings();
   /// Newest first.
   std::vector<Recording> recordings();
-  bool isLive(Id recording) const;
+  bool isLive(RecordingId recording) const;
 
   /// Stores a step with the state before it, gives it its id and, unless it is a move, makes it the head.
-  void begin(Step& step, const StatePtr& before);
-  /// Stores the outcome with the state after it. A move that succeeded takes the head to `details["head"]`.
-  void finish(Step& step, const StatePtr& after);
+  void begin(Step& step, const Snapshot& before);
+  /// Stores the outcome with the state after it. The head goes where the step leaves it.
+  void finish(Step& step, const Snapshot& after);
 
-  void rename(Id id, const std::string& title);
-  void bookmark(Id id, bool marked, const std::string& note);
+  void rename(StepId id, const std::string& title);
+  void bookmark(StepId id, bool marked, const std::string& note);
   Hash savePicture(std::string_view image);
-  void setPicture(Id id, Hash picture);
+  void setPicture(StepId id, Hash picture);
   std::string picture(Hash id);
 
-  std::optional<Step> find(Id id);
+  std::optional<Step> find(StepId id);
   /// Throws std::invalid_argument if there is no such step.
-  Step step(Id id);
+  Step step(StepId id);
   /// The steps that lead to `head`, oldest first.
-  std::vector<Id> line(Id head);
-  Id headOf(Id recording);
+  std::vector<StepId> line(StepId head);
+  StepId headOf(RecordingId recording);
+  /// The snapshot after a step. smstate takes none, but the one before the next step is the same thing.
+  Hash snapshotAfter(const Step& step);
   /// The steps of a recording (0: of all), oldest first; with `only`, at most that one.
-  std::vector<StepOutline> outline(Id recording, const StepFilter& filter = {}, Id only = 0);
+  std::vector<StepOutline> outline(RecordingId recording, const StepFilter& filter = {}, StepId only = StepId::None);
   /// The last step of each line that runs through a recording (0: through any).
-  std::vector<Id> tips(Id recording);
-  Strings authors(Id recording);
-  Strings touchedSources(Id recording);
+  std::vector<StepId> tips(RecordingId recording);
+  Strings authors(RecordingId recording);
+  Strings touchedSources(RecordingId recording);
 
-  StateStore& states() { return states_; }
+  SnapshotStore& snapshots() { return snapshots_; }
   Database& database() { return database_; }
-  /// The life sign of a recording.
-  std::filesystem::path signOf(Id recording) const;
-  void announce(Id id) const;
+  /// What is locked while a recording runs.
+  std::filesystem::path lockFileOf(RecordingId recording) const;
+  void announce(StepId id) const;
 
 private:
-  void raiseLifeSign(Id recording);
+  void moveHead(const Step& step);
+  void lockRecording(RecordingId recording);
 
   std::filesystem::path folder_;
   Database database_;
-  StateStore states_;
-  Id recording_ = 0;
-  std::optional<platform::LifeSign> lifeSign_;
+  SnapshotStore snapshots_;
+  RecordingId recording_ = RecordingId::None;
+  std::optional<platform::ProcessLock> processLock_;
 };
 
 } // namespace pvmcp

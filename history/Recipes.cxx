@@ -1,7 +1,7 @@
 #include "history/Recipes.h"
 
 #include "common/Text.h"
-#include "history/PythonText.h"
+#include "scene/PythonText.h"
 
 #include <algorithm>
 
@@ -15,9 +15,9 @@ void require(bool condition, const std::string& fault) {
     throw std::invalid_argument(fault);
 }
 
-bool spells(const PythonToken& token, const Json& value) {
+bool spells(const PythonToken& token, const JsonValue& value) {
   if (token.kind == PythonToken::Number)
-    return value.is_number() && Json::parse(token.text, nullptr, false) == value;
+    return value.is_number() && JsonValue::parse(token.text, nullptr, false) == value;
   if (token.kind != PythonToken::String || !value.is_string())
     return false;
   const std::string text = value;
@@ -26,40 +26,40 @@ bool spells(const PythonToken& token, const Json& value) {
 
 } // namespace
 
-Json toJson(const Recipe& recipe) {
+JsonValue toJson(const Recipe& recipe) {
   return {{"format", kRecipeFormat},           {"name", recipe.name},
           {"description", recipe.description}, {"code", recipe.code},
           {"parameters", recipe.parameters},   {"runs", recipe.runs},
           {"successes", recipe.successes},     {"verified", recipe.verified}};
 }
 
-Recipe recipeFromJson(const Json& json) {
-  const Json& format = member(json, "format");
+Recipe recipeFromJson(const JsonValue& json) {
+  const JsonValue& format = member(json, "format");
   require(format.is_null() || format == kRecipeFormat,
           "the recipe has format " + dump(format) + "; this version reads format 1");
   Recipe recipe{trimmed(textOf(json, "name")), textOf(json, "description"), textOf(json, "code")};
   require(!recipe.name.empty(), "a recipe needs a name");
   require(!trimmed(recipe.code).empty(), "a recipe needs code");
-  const Json& parameters = member(json, "parameters");
+  const JsonValue& parameters = member(json, "parameters");
   require(parameters.is_null() || parameters.is_array(), "a recipe's parameters must be a list");
-  for (const Json& parameter : parameters) {
+  for (const JsonValue& parameter : parameters) {
     const std::string name = textOf(parameter, "name");
     const std::string kind = textOf(parameter, "kind");
     require(isPythonName(name), "the parameter name '" + name + "' is not a Python name");
     require(kind == "file" || kind == "array" || kind == "value",
             "the kind of '" + name + "' must be file, array or value");
     require(std::none_of(recipe.parameters.begin(), recipe.parameters.end(),
-                         [&](const Json& other) { return other["name"] == name; }),
+                         [&](const JsonValue& other) { return other["name"] == name; }),
             "two parameters are named '" + name + "'");
     recipe.parameters.push_back(parameter);
   }
   return recipe;
 }
 
-std::string parameterised(const std::string& code, const Json& parameters) {
+std::string parameterised(const std::string& code, const JsonValue& parameters) {
   std::string result;
   for (const PythonToken& token : tokenizePython(code)) {
-    const auto parameter = std::find_if(parameters.begin(), parameters.end(), [&](const Json& candidate) {
+    const auto parameter = std::find_if(parameters.begin(), parameters.end(), [&](const JsonValue& candidate) {
       return spells(token, member(candidate, "default"));
     });
     result += parameter == parameters.end() ? std::string(token.text) : textOf(*parameter, "name");
@@ -67,15 +67,15 @@ std::string parameterised(const std::string& code, const Json& parameters) {
   return result;
 }
 
-Json bindArguments(const Recipe& recipe, const Json& arguments) {
-  Json bound = Json::object();
+JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments) {
+  JsonValue bound = JsonValue::object();
   Strings names;
-  for (const Json& parameter : recipe.parameters)
+  for (const JsonValue& parameter : recipe.parameters)
     names.push_back(parameter["name"]);
   for (const auto& [name, value] : arguments.items())
     require(std::count(names.begin(), names.end(), name) != 0,
             recipe.name + " has no parameter '" + name + "'; it takes: " + join(names, ", "));
-  for (const Json& parameter : recipe.parameters) {
+  for (const JsonValue& parameter : recipe.parameters) {
     const std::string name = parameter["name"];
     require(arguments.contains(name) || parameter.contains("default"),
             recipe.name + " needs the argument '" + name + "'");
@@ -91,11 +91,29 @@ void RecipeBook::save(const Recipe& recipe) {
                 recipe.code, dump(recipe.parameters), recipe.runs, recipe.successes, int{recipe.verified});
 }
 
+void RecipeBook::saveInPlaceOf(const std::string& formerName, Recipe recipe) {
+  Database::Transaction transaction(database_);
+  for (const Recipe& other : all()) {
+    require(other.name == formerName || other.name != recipe.name,
+            "there is a recipe named '" + recipe.name + "' already");
+    // Its record speaks of its code, and holds as long as that does.
+    if (other.name == formerName && other.code == recipe.code)
+      std::tie(recipe.runs, recipe.successes, recipe.verified) = std::tie(other.runs, other.successes, other.verified);
+  }
+  database_.run("DELETE FROM recipes WHERE name = ?", formerName);
+  save(recipe);
+  transaction.commit();
+}
+
 std::vector<Recipe> RecipeBook::all() {
   std::vector<Recipe> recipes;
-  for (auto rows = database_.query("SELECT * FROM recipes ORDER BY name"); rows.next();)
-    recipes.push_back({rows.text(0), rows.text(1), rows.text(2), Json::parse(rows.text(3)), rows.integer(4),
-                       rows.integer(5), rows.integer(6) != 0});
+  for (auto rows = database_.query("SELECT * FROM recipes ORDER BY name"); rows.next();) {
+    Recipe& recipe = recipes.emplace_back(Recipe{rows.text(0), rows.text(1), rows.text(2)});
+    recipe.parameters = JsonValue::parse(rows.text(3));
+    recipe.runs = rows.integer(4);
+    recipe.successes = rows.integer(5);
+    recipe.verified = rows.integer(6) != 0;
+  }
   return recipes;
 }
 

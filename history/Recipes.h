@@ -12,22 +12,22 @@ struct Recipe {
   std::string name;
   std::string description;
   std::string code;
-  Json parameters = Json::array(); ///< [{name, kind: file | array | value, default?, description?}]
+  JsonValue parameters = JsonValue::array(); ///< [{name, kind: file | array | value, default?, description?}]
   std::int64_t runs = 0;
   std::int64_t successes = 0;
   bool verified = false;
 };
 
 /// The form that is listed, and written to a file.
-Json toJson(const Recipe& recipe);
+JsonValue toJson(const Recipe& recipe);
 /// Reads what can be shared: counts and the verified mark are earned here, and never imported.
 /// Throws std::invalid_argument, naming the fault.
-Recipe recipeFromJson(const Json& json);
+Recipe recipeFromJson(const JsonValue& json);
 
 /// The code, with each literal that equals a parameter's default replaced by the parameter's name.
-std::string parameterised(const std::string& code, const Json& parameters);
+std::string parameterised(const std::string& code, const JsonValue& parameters);
 /// A value for each parameter. Throws std::invalid_argument for unknown, missing or mistyped arguments.
-Json bindArguments(const Recipe& recipe, const Json& arguments);
+JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments);
 
 class RecipeBook {
 public:
@@ -35,6 +35,8 @@ public:
 
   /// Replaces a recipe of the same name.
   void save(const Recipe& recipe);
+  /// Replaces that one, if any. Throws std::invalid_argument if the new name is another recipe's.
+  void saveInPlaceOf(const std::string& formerName, Recipe recipe);
   std::vector<Recipe> all();
   /// These throw std::invalid_argument for an unknown name.
   Recipe get(const std::string& name);

@@ -29,7 +29,7 @@ void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
     DELETE FROM contents WHERE (path, id) NOT IN
       (SELECT path, content_before FROM files UNION SELECT path, content_after FROM files);
   )sql");
-  history.states().collectGarbage();
+  history.snapshots().collectGarbage();
   transaction.commit();
   // The log still holds the old pages until it is emptied.
   database.runScript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
@@ -37,16 +37,16 @@ void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
 
 } // namespace
 
-void deleteStep(History& history, Id id) {
+void deleteStep(History& history, StepId id) {
   const Step step = history.step(id);
-  if (step.status == status::kRunning)
-    throw std::invalid_argument("step " + std::to_string(id) + " is still running");
-  removeSteps(history, {{step.id, step.parent, step.kind}});
+  if (step.status == StepStatus::Running)
+    throw std::invalid_argument(fmt::format("step {} is still running", id));
+  removeSteps(history, {{step.id, step.parent, step.kind()}});
 }
 
-void deleteRecording(History& history, Id id) {
+void deleteRecording(History& history, RecordingId id) {
   if (history.isLive(id))
-    throw std::invalid_argument("a running ParaView is still writing recording " + std::to_string(id));
+    throw std::invalid_argument(fmt::format("a running ParaView is still writing recording {}", id));
 
   removeSteps(history, history.outline(id));
 }
@@ -57,30 +57,30 @@ std::int64_t storedBytes(History& history) {
          database.integer("PRAGMA page_size");
 }
 
-bool applyRetention(History& history, const RetentionLimits& limits, Id own, std::int64_t now) {
+bool applyRetention(History& history, const RetentionLimits& limits, RecordingId own, std::int64_t now) {
   Database& database = history.database();
   const std::int64_t oldest = limits.days > 0 ? now - limits.days * kMsPerDay : 0;
   const auto isTooLarge = [&] {
     return limits.megabytes > 0 && storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
   };
   bool hasCleared = false;
-  const auto clear = [&](Id recording, std::int64_t startedBefore, std::int64_t spared, std::int64_t most) {
+  const auto clear = [&](RecordingId recording, std::int64_t startedBefore, std::int64_t spared, std::int64_t most) {
     std::vector<StepOutline> doomed;
     for (auto rows = database.query("SELECT id, parent FROM (SELECT id, parent, bookmarked, started FROM steps WHERE"
                                     " recording = ? ORDER BY id DESC LIMIT -1 OFFSET ?)"
                                     " WHERE NOT bookmarked AND started < ? ORDER BY id LIMIT ?",
                                     recording, spared, startedBefore, most);
          rows.next();)
-      doomed.push_back({rows.integer(0), rows.integer(1), StepKind::Edit});
+      doomed.push_back({rows.id<StepId>(0), rows.id<StepId>(1), StepKind::Edit});
     if (!doomed.empty())
       removeSteps(history, doomed);
     hasCleared = hasCleared || !doomed.empty();
     return !doomed.empty();
   };
 
-  std::vector<std::pair<Id, std::int64_t>> ended;
+  std::vector<std::pair<RecordingId, std::int64_t>> ended;
   for (auto rows = database.query("SELECT id, ended FROM recordings WHERE ended != 0 ORDER BY ended, id"); rows.next();)
-    ended.emplace_back(rows.integer(0), rows.integer(1));
+    ended.emplace_back(rows.id<RecordingId>(0), rows.integer(1));
   for (const auto& [id, endedMs] : ended)
     // The newest one stays whatever its size: it is the one that a crash may need.
     if (endedMs < oldest || (id != ended.back().first && isTooLarge()))

@@ -7,10 +7,10 @@ namespace pvmcp {
 
 /// Its children take its place on the line, and stay restorable.
 /// Throws std::invalid_argument if the step still runs.
-void deleteStep(History& history, Id id);
+void deleteStep(History& history, StepId id);
 
 /// Throws std::invalid_argument if a ParaView is still recording it.
-void deleteRecording(History& history, Id id);
+void deleteRecording(History& history, RecordingId id);
 
 constexpr std::int64_t kMsPerDay = 86'400'000;
 
@@ -22,7 +22,8 @@ struct RetentionLimits {
 
 /// Clears ended recordings, oldest first, until the limits hold; and if they still do not, the oldest steps of
 /// the recording `own`. Bookmarked steps stay. Gives whether it cleared anything.
-bool applyRetention(History& history, const RetentionLimits& limits, Id own = 0, std::int64_t now = nowMs());
+bool applyRetention(History& history, const RetentionLimits& limits, RecordingId own = RecordingId::None,
+                    std::int64_t now = nowMs());
 
 /// The bytes that the database's content takes.
 std::int64_t storedBytes(History& history);

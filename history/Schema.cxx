@@ -1,5 +1,6 @@
 #include "history/Schema.h"
 
+#include "common/Text.h"
 #include "history/Database.h"
 
 #include <array>
@@ -46,8 +47,8 @@ ALTER TABLE files ADD COLUMN time_after INTEGER NOT NULL DEFAULT 0;
 std::size_t formatOf(Database& database) {
   const std::int64_t format = database.integer("PRAGMA user_version");
   if (format < 0 || format > kFormatVersion)
-    throw HistoryError(database.path().string() + " has format " + std::to_string(format) +
-                       ", newer than this ParaView MCP reads (" + std::to_string(kFormatVersion) + "); upgrade it");
+    throw HistoryError(fmt::format("{} has format {}, newer than this ParaView MCP reads ({}); upgrade it",
+                                   database.path().string(), format, kFormatVersion));
   return static_cast<std::size_t>(format);
 }
 
@@ -64,7 +65,7 @@ void prepareSchema(Database& database, bool isShared) {
   Database::Transaction transaction(database);
   for (std::size_t format = formatOf(database); format < kMigrations.size(); ++format)
     database.runScript(kMigrations[format]);
-  database.runScript("PRAGMA user_version = " + std::to_string(kFormatVersion));
+  database.runScript(fmt::format("PRAGMA user_version = {}", kFormatVersion));
   transaction.commit();
 }
 

@@ -1,56 +1,91 @@
 #include "history/Step.h"
 
-#include "common/Text.h"
-#include "history/Changes.h"
-
 namespace pvmcp {
+namespace {
+
+template <typename Details>
+const Details& detailsOrBlank(const Step& step) {
+  static const Details blank;
+  const Details* details = std::get_if<Details>(&step.details);
+  return details ? *details : blank;
+}
+
+} // namespace
+
+const EditDetails& Step::edit() const {
+  return detailsOrBlank<EditDetails>(*this);
+}
+
+const MoveDetails& Step::move() const {
+  return detailsOrBlank<MoveDetails>(*this);
+}
+
+StepId Step::headAfter() const {
+  if (kind() != StepKind::Move)
+    return id;
+  return status == StepStatus::Ok ? move().head : parent;
+}
 
 std::string Step::heading() const {
   const std::string line = title.empty() ? shortened(firstLine(code), 120) : title;
   return line.empty() ? command : line;
 }
 
+JsonValue payloadOf(const Step& step) {
+  JsonValue payload = step.effects;
+  std::visit([&](const auto& details) { writeFields(payload, details); }, step.details);
+  return payload;
+}
+
+void setPayload(Step& step, StepKind kind, const JsonValue& payload) {
+  step.effects = payload.get<StepEffects>();
+  if (kind == StepKind::Edit)
+    step.details = payload.get<EditDetails>();
+  else if (kind == StepKind::Query)
+    step.details = payload.get<QueryDetails>();
+  else
+    step.details = payload.get<MoveDetails>();
+}
+
 Strings remarksOf(const Step& step) {
   Strings remarks;
-  for (const Json& message : member(step.details, "messages"))
-    remarks.push_back(textOf(message, "level") + ": " + textOf(message, "text") +
-                      (message["count"] > 1 ? " (×" + dump(message["count"]) + ")" : ""));
-  for (const Json& hint : member(step.details, "hints"))
-    remarks.push_back(hint);
-  for (const Json& loss : member(step.details, "not_restored"))
-    remarks.push_back("Not restored: " + loss.get<std::string>());
-  for (const Json& file : member(step.details, "files_skipped"))
-    remarks.push_back("Left " + textOf(file, "path") + " alone: " + textOf(file, "reason"));
-  if (step.details.contains("no_snapshot"))
-    remarks.push_back(step.details["no_snapshot"]);
-  if (step.details.contains("rolled_back"))
+  for (const Message& message : step.effects.messages)
+    remarks.push_back(message.inWords());
+  remarks.insert(remarks.end(), step.edit().hints.begin(), step.edit().hints.end());
+  for (const std::string& loss : step.effects.notRestored)
+    remarks.push_back("Not restored: " + loss);
+  for (const SkippedFile& file : step.effects.filesSkipped)
+    remarks.push_back(fmt::format("Left {} alone: {}", file.path, file.reason));
+  if (!step.edit().whyNoSnapshot.empty())
+    remarks.push_back(step.edit().whyNoSnapshot);
+  if (step.edit().isRolledBack)
     remarks.emplace_back("The step was rolled back.");
   return remarks;
 }
 
 Strings writtenFilesOf(const Step& step) {
   Strings files;
-  for (const Json& file : member(step.details, "files"))
-    files.push_back(textOf(file, "action") + " " + textOf(file, "path") +
-                    (file["kept"] == true ? "" : " (earlier content not kept)"));
+  for (const WrittenFile& file : step.effects.files)
+    files.push_back(file.action + " " + file.path + (file.isKept ? "" : " (earlier content not kept)"));
   return files;
 }
 
-Json toJson(const Step& step, bool preview) {
+JsonValue toJson(const Step& step, bool preview) {
   const auto cut = [&](const std::string& text) { return preview ? shortened(text, 160) : text; };
-  Json entry{{"id", step.id},
-             {"recording", step.recording},
-             {"parent", step.parent},
-             {"command", step.command},
-             {"title", step.heading()},
-             {"client", step.author},
-             {"code", cut(step.code)},
-             {"result", {{"stdout", cut(step.out)}, {"error", step.error.empty() ? Json() : Json(cut(step.error))}}},
-             {"status", step.status},
-             {"timestamp", localTime(step.startedMs, "%H:%M:%S")},
-             {"time_ms", step.startedMs},
-             {"duration_ms", step.durationMs},
-             {"has_snapshot", step.before != 0}};
+  JsonValue entry{
+      {"id", step.id},
+      {"recording", step.recording},
+      {"parent", step.parent},
+      {"command", step.command},
+      {"title", step.heading()},
+      {"client", step.author},
+      {"code", cut(step.code)},
+      {"result", {{"stdout", cut(step.out)}, {"error", step.error.empty() ? JsonValue() : JsonValue(cut(step.error))}}},
+      {"status", wordFor(step.status)},
+      {"timestamp", localTime(step.startedMs, "%H:%M:%S")},
+      {"time_ms", step.startedMs},
+      {"duration_ms", step.durationMs},
+      {"has_snapshot", step.before != Hash::None}};
   setIfAny(entry["result"], "stderr", cut(step.err));
   setIfAny(entry, "note", step.note);
   if (step.bookmarked)
@@ -58,9 +93,9 @@ Json toJson(const Step& step, bool preview) {
   if (step.warned)
     entry["warned"] = true;
   if (preview)
-    setIfAny(entry, "summary", listed(textsOf(member(step.details, "changes")), 3));
+    setIfAny(entry, "summary", listed(textsOf(step.effects.changes), 3));
   else
-    entry.update(step.details);
+    entry.update(payloadOf(step));
   return entry;
 }
 

@@ -1,46 +1,34 @@
 #pragma once
 
-#include "common/Json.h"
-#include "history/Content.h"
+#include "common/Hash.h"
+#include "history/StepPayload.h"
 
 namespace pvmcp {
 
-/// Of a step or a recording. Never reused; 0 stands for none.
-using Id = std::int64_t;
+/// In the order of Step::details, and stored as these numbers.
+enum class StepKind { Edit = 0, Query = 1, Move = 2 };
 
-/// Stored as these numbers.
-enum class StepKind {
-  Edit = 0, ///< Code, a change by hand or a checkpoint.
-  Look = 1, ///< A read-only command.
-  Move = 2, ///< A restore, undo or redo. It moves the head, and is itself on no line.
-};
-
-namespace status {
-constexpr const char* kRunning = "running";
-constexpr const char* kOk = "ok";
-constexpr const char* kError = "error";
-constexpr const char* kCancelled = "cancelled";
-constexpr const char* kTimeout = "timeout";
-constexpr const char* kCrashed = "crashed";
-} // namespace status
+enum class StepStatus { Running, Ok, Error, Cancelled, Timeout, Crashed };
+constexpr auto wordsOf(StepStatus) {
+  return std::array{"running", "ok", "error", "cancelled", "timeout", "crashed"};
+}
 
 constexpr const char* kManualEdit = "manual_edit";
 
 struct Step {
-  Id id = 0;
-  Id recording = 0;
-  Id parent = 0;
-  StepKind kind = StepKind::Edit;
+  StepId id = StepId::None;
+  RecordingId recording = RecordingId::None;
+  StepId parent = StepId::None;
   std::string command;
   std::string author;
   std::int64_t startedMs = 0;
   double durationMs = 0;
-  std::string status = status::kRunning;
+  StepStatus status = StepStatus::Running;
   bool warned = false;
   bool bookmarked = false;
-  Hash before = 0;
-  Hash after = 0;
-  Hash picture = 0;
+  Hash before = Hash::None;
+  Hash after = Hash::None;
+  Hash picture = Hash::None;
   std::string title;
   std::string note;
   std::string code;
@@ -48,15 +36,25 @@ struct Step {
   std::string err;
   std::string error;
   std::vector<std::string> touched; ///< The names of the sources that it changed.
-  Json details = Json::object();    ///< params, changes, messages, hints, traceback, files and so on.
+  StepEffects effects;
+  std::variant<EditDetails, QueryDetails, MoveDetails> details;
 
-  bool failed() const { return status != status::kOk && status != status::kRunning; }
+  StepKind kind() const { return static_cast<StepKind>(details.index()); }
+  /// Each is blank for a step of another kind.
+  const EditDetails& edit() const;
+  const MoveDetails& move() const;
+  /// Where it leaves the line. All that needs to know asks here.
+  StepId headAfter() const;
+  bool failed() const { return status != StepStatus::Ok && status != StepStatus::Running; }
   /// The title, else the first line of code, else the command.
   std::string heading() const;
 };
 
+/// Its effects and details, as they are stored and sent.
+JsonValue payloadOf(const Step& step);
+void setPayload(Step& step, StepKind kind, const JsonValue& payload);
 /// An entry of `get_history`. A preview has its texts cut short and its details left out.
-Json toJson(const Step& step, bool preview = false);
+JsonValue toJson(const Step& step, bool preview = false);
 
 /// For people: VTK's messages, hints, and what a restore could not bring back.
 std::vector<std::string> remarksOf(const Step& step);
@@ -65,8 +63,8 @@ std::vector<std::string> writtenFilesOf(const Step& step);
 
 /// What it takes to draw a step's place in the tree.
 struct StepOutline {
-  Id id;
-  Id parent;
+  StepId id;
+  StepId parent;
   StepKind kind;
 };
 
@@ -82,9 +80,9 @@ struct StepFilter {
 };
 
 struct Recording {
-  Id id = 0;
+  RecordingId id = RecordingId::None;
   std::int64_t startedMs = 0;
-  Id head = 0;
+  StepId head = StepId::None;
   std::string paraview;
   std::int64_t steps = 0;
   bool live = false;

@@ -1,9 +1,9 @@
 #include "lifecycle/WindowBridge.h"
 
 #include "engine/ParaViewEngine.h"
-#include "lifecycle/ViewShelf.h"
+#include "lifecycle/ViewWidgetKeeper.h"
 #include "lifecycle/WindowHost.h"
-#include "ui/Backend.h"
+#include "ui/BridgeModel.h"
 #include "ui/Panel.h"
 #include "ui/StatusButton.h"
 
@@ -42,10 +42,10 @@ const char* holdUp() {
 
 struct WindowBridge::Parts {
   WindowHost host;
-  ViewShelf shelf;
+  ViewWidgetKeeper viewWidgets;
   Activity activity;
   std::unique_ptr<Engine> engine;
-  Backend backend;
+  BridgeModel bridge;
   std::unique_ptr<BridgeController> controller;
 };
 
@@ -56,7 +56,7 @@ WindowBridge::WindowBridge() {
   connect(qApp, &QCoreApplication::aboutToQuit, this, &WindowBridge::end);
   quietTimer_.setSingleShot(true);
   quietTimer_.setInterval(kQuietMs);
-  connect(&quietTimer_, &QTimer::timeout, this, [this] { mustTidyUp_ = true; });
+  connect(&quietTimer_, &QTimer::timeout, this, [this] { hasIdleWork_ = true; });
 }
 
 WindowBridge::~WindowBridge() {
@@ -69,7 +69,7 @@ void WindowBridge::wake() {
 }
 
 void WindowBridge::onIdle() {
-  if (isBusy_ || hasEnded_ || (parts_ && !hasWork_ && !mustTidyUp_))
+  if (isBusy_ || hasEnded_ || (parts_ && !hasWork_ && !hasIdleWork_))
     return;
   const char* reason = holdUp();
   if (parts_)
@@ -86,34 +86,34 @@ void WindowBridge::onIdle() {
       quietTimer_.start();
       wake(); // The window gets a turn between commands.
     }
-    parts_->backend.noteStatusChange();
+    parts_->bridge.noteStatusChange();
   } else {
-    mustTidyUp_ = false;
-    parts_->controller->tidyUp();
+    hasIdleWork_ = false;
+    parts_->controller->recordIdleChanges();
     parts_->controller->maintain();
   }
 }
 
 void WindowBridge::begin() {
   auto parts = std::make_unique<Parts>();
-  Backend* backend = &parts->backend;
+  BridgeModel* bridge = &parts->bridge;
   parts->engine = makeParaViewEngine(parts->host, parts->activity, [this](const Request& request) {
     quietTimer_.start();
     return parts_->controller->queue().runNow(request);
   });
   parts->controller = std::make_unique<BridgeController>(
       *parts->engine, parts->activity,
-      BridgeController::Hooks{[this] { wake(); }, [backend] { backend->noteStatusChange(); },
-                              [backend](Id id) { backend->noteHistoryChange(id); }});
+      BridgeController::Hooks{[this] { wake(); }, [bridge] { bridge->noteStatusChange(); },
+                              [bridge](StepId id) { bridge->noteHistoryChange(id); }});
   parts_ = std::move(parts);
-  backend->attach(*parts_->controller);
-  connect(&parts_->host, &WindowHost::breathing, backend, &Backend::flush);
+  bridge->attach(*parts_->controller);
+  connect(&parts_->host, &WindowHost::servicing, bridge, &BridgeModel::flush);
   connect(&parts_->host, &WindowHost::touched, this, [this] {
     if (!isBusy_)
       quietTimer_.start();
   });
   auto* maintenance = new QTimer(this);
-  connect(maintenance, &QTimer::timeout, this, [this] { mustTidyUp_ = true; });
+  connect(maintenance, &QTimer::timeout, this, [this] { hasIdleWork_ = true; });
   maintenance->start(kMaintenanceMs);
   addToWindow();
   parts_->controller->startIfWanted();
@@ -136,7 +136,7 @@ void WindowBridge::addToWindow() {
     return;
   auto* dock = new QDockWidget(tr("ParaView MCP"), window);
   dock->setObjectName("ParaViewMCPDock");
-  dock->setWidget(new Panel(parts_->backend, dock));
+  dock->setWidget(new Panel(parts_->bridge, dock));
   if (!window->restoreDockWidget(dock)) {
     window->addDockWidget(Qt::RightDockWidgetArea, dock);
     window->resizeDocks({dock}, {kDockWidth}, Qt::Horizontal);
@@ -144,7 +144,7 @@ void WindowBridge::addToWindow() {
 
   QToolBar* toolBar = window->addToolBar(tr("ParaView MCP"));
   toolBar->setObjectName("ParaViewMCPToolBar");
-  auto* button = new StatusButton(parts_->backend, toolBar);
+  auto* button = new StatusButton(parts_->bridge, toolBar);
   toolBar->addWidget(button);
   windowParts_ << dock << toolBar;
 
@@ -162,7 +162,7 @@ void WindowBridge::end() {
   if (std::exchange(hasEnded_, true) || !parts_)
     return;
   if (pqActiveObjects::instance().activeServer())
-    parts_->controller->tidyUp();
+    parts_->controller->recordIdleChanges();
   // The dock itself stays, so that the window's saved layout keeps its place.
   for (const QPointer<QObject>& part : windowParts_) {
     if (auto* dock = qobject_cast<QDockWidget*>(part))

@@ -31,7 +31,7 @@ private:
   QList<QPointer<QObject>> windowParts_;
   QTimer quietTimer_;
   std::atomic<bool> hasWork_{false};
-  bool mustTidyUp_ = false;
+  bool hasIdleWork_ = false;
   bool isBusy_ = false;
   bool hasEnded_ = false;
 };

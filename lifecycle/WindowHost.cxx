@@ -74,14 +74,14 @@ WindowHost::WindowHost() {
           });
 }
 
-void WindowHost::breathe() {
-  if (std::exchange(isBreathing_, true))
+void WindowHost::serviceWindow() {
+  if (std::exchange(isServicing_, true))
     return;
   qApp->installEventFilter(this);
-  Q_EMIT breathing();
+  Q_EMIT servicing();
   processWindowEvents();
   qApp->removeEventFilter(this);
-  isBreathing_ = false;
+  isServicing_ = false;
 }
 
 bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
@@ -125,9 +125,9 @@ Host::Scope WindowHost::holdPainting() {
   return atEnd([this] { paintGuard_.release(); });
 }
 
-void WindowHost::settle() {
+void WindowHost::finishPendingUpdates() {
   // Some widgets write back what they were just given, a moment later and not always as it was: the series
-  // editor hands out a chart's colours by position. Their turn is taken now, while they cannot apply.
+  // editor hands out a chart's colors by position. Their turn is taken now, while they cannot apply.
   QList<QPointer<pqProxyWidget>> panels;
   for (QWidget* widget : QApplication::allWidgets())
     if (auto* panel = qobject_cast<pqProxyWidget*>(widget); panel && panel->applyChangesImmediately()) {

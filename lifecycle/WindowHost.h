@@ -17,11 +17,11 @@ public:
   WindowHost();
 
   bool hasWindow() const override { return true; }
-  void breathe() override;
+  void serviceWindow() override;
   Scope beginEditing() override;
   std::vector<std::string> takeDeclinedDialogs() override { return std::exchange(declinedDialogs_, {}); }
   Scope holdPainting() override;
-  void settle() override;
+  void finishPendingUpdates() override;
   void publishChanges() override;
   void sceneTouched() override { Q_EMIT touched(); }
   bool isUnapplied(vtkSMProxy* proxy) const override;
@@ -33,7 +33,7 @@ public:
 Q_SIGNALS:
   void touched();
   /// Timers do not fire during a breath, so what must look alive updates on this.
-  void breathing();
+  void servicing();
 
 protected:
   bool eventFilter(QObject* receiver, QEvent* event) override;
@@ -43,7 +43,7 @@ private:
   std::vector<std::string> declinedDialogs_;
   QList<QPointer<pqProxy>> litByUs_; ///< What lit the Apply button while we edited.
   bool isEditing_ = false;
-  bool isBreathing_ = false;
+  bool isServicing_ = false;
 };
 
 } // namespace pvmcp

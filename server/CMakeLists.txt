@@ -1,12 +1,14 @@
 add_library(pvmcp_server STATIC
-  Demo.cxx Doctor.cxx Install.cxx Launcher.cxx Link.cxx McpServer.cxx Records.cxx Replies.cxx Serve.cxx Tools.cxx)
-target_link_libraries(pvmcp_server PUBLIC pvmcp_history pvmcp_wire)
+  Launcher.cxx cli/Demo.cxx cli/Doctor.cxx cli/Install.cxx cli/Records.cxx cli/Serve.cxx
+  mcp/CommandTools.cxx mcp/McpServer.cxx mcp/ParaViewLink.cxx mcp/Replies.cxx mcp/Tools.cxx)
+set_target_properties(pvmcp_server PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+target_link_libraries(pvmcp_server PUBLIC pvmcp_commands)
 target_compile_definitions(pvmcp_server PUBLIC
   PVMCP_LIBRARY_FOLDER="${PVMCP_LIBRARY_FOLDER}"
   PVMCP_PARAVIEW_BIN="${ParaView_PREFIX_PATH}/bin"
   PVMCP_PARAVIEW_VERSION="${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}")
 
-add_executable(paraview-mcp main.cxx)
+add_executable(paraview-mcp cli/main.cxx)
 target_link_libraries(paraview-mcp PRIVATE pvmcp_server)
 target_include_directories(paraview-mcp SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
 target_compile_options(paraview-mcp PRIVATE -O0) # Optimising CLI11 takes half a minute, to parse three words.

@@ -13,17 +13,10 @@ fs::path libraryFolder() {
   return platform::ownBinary().parent_path().parent_path() / PVMCP_LIBRARY_FOLDER;
 }
 
-/// An X authority entry for any display, so that other users cannot watch or drive the window.
-std::string authorityEntry() {
-  const auto field = [](const std::string& text) { return std::string{'\0', static_cast<char>(text.size())} + text; };
-  return "\xFF\xFF" + field("") + field("") + field("MIT-MAGIC-COOKIE-1") +
-         field(fromBase64(platform::randomHex(12)).substr(0, 16));
-}
-
 } // namespace
 
 fs::path pluginFile() {
-  fs::path file = libraryFolder() / "ParaViewMCP/ParaViewMCP.so";
+  fs::path file = libraryFolder() / "ParaViewMCP" / platform::moduleFileName("ParaViewMCP");
   if (!fs::exists(file))
     throw std::runtime_error("the plugin is not at " + file.string() + "; build or install ParaView MCP again");
   return file;
@@ -39,41 +32,18 @@ fs::path paraViewProgram(const std::string& name) {
                            "; install ParaView, or set PARAVIEW_MCP_BIN to the folder that holds it");
 }
 
-bool hasDisplay() {
-  return !environment("DISPLAY").empty() || !environment("WAYLAND_DISPLAY").empty();
-}
-
-ScratchFolder::ScratchFolder() : path_(fs::temp_directory_path() / ("paraview-mcp-" + platform::randomHex(8))) {
-  platform::makePrivateFolder(path_);
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code leftToTheSystem;
-  fs::remove_all(path_, leftToTheSystem);
-}
-
-void LaunchedParaView::startVirtualDisplay(std::map<std::string, std::string>& environment) {
-  const fs::path authority = scratch_ / "Xauthority";
-  platform::writePrivateFile(authority, authorityEntry());
-  display_ = std::make_unique<platform::Process>(Strings{"Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24",
-                                                         "-nolisten", "tcp", "-noreset", "-auth", authority},
-                                                 platform::Process::Options{{}, {}, scratch_ / "Xvfb.log", true});
-  const std::optional<std::string> number = display_->receiveLine();
-  if (!number)
-    throw std::runtime_error("Xvfb did not start: " + readFile(scratch_ / "Xvfb.log"));
-  environment.insert({{"DISPLAY", ":" + *number}, {"XAUTHORITY", authority}, {"QT_QPA_PLATFORM", "xcb"}});
-}
-
 LaunchedParaView::LaunchedParaView(const LaunchOptions& options) {
   platform::Process::Options process{options.environment, options.log, options.log};
   process.environment["PARAVIEW_MCP_LISTEN"] = options.port ? std::to_string(*options.port) : "auto";
   process.environment["PARAVIEW_MCP_REPORT"] = scratch_ / "report.json";
-  // Without Xvfb, a headless ParaView may still render, through EGL or OSMesa.
-  const bool hasXvfb = platform::findProgram("Xvfb").has_value();
-  if (!hasDisplay() && !hasXvfb && !options.headless)
-    throw std::runtime_error("there is no display, and no Xvfb to make one; install xvfb");
-  if (hasXvfb && (!hasDisplay() || options.forceVirtualDisplay))
-    startVirtualDisplay(process.environment);
+  if (!platform::hasDisplay() || options.forceVirtualDisplay) {
+    if (const std::string obstacle = platform::VirtualDisplay::obstacle(); obstacle.empty()) {
+      const auto& variables = display_.emplace().environment();
+      process.environment.insert(variables.begin(), variables.end());
+    } else if (!platform::hasDisplay() && !options.headless) { // pvpython may still render, through EGL or OSMesa.
+      throw std::runtime_error(obstacle);
+    }
+  }
 
   Strings command = options.program;
   const auto addFlag = [&](const char* flag) {
@@ -91,8 +61,8 @@ LaunchedParaView::LaunchedParaView(const LaunchOptions& options) {
   if (options.headless) {
     command.push_back(libraryFolder() / "headless/serve.py");
   } else {
-    const std::string others = environment("PV_PLUGIN_PATH");
-    process.environment["PV_PLUGIN_PATH"] = pluginFile().parent_path().string() + (others.empty() ? "" : ":" + others);
+    process.environment["PV_PLUGIN_PATH"] =
+        platform::prependToPathList(pluginFile().parent_path(), environment("PV_PLUGIN_PATH"));
   }
   paraview_ = std::make_unique<platform::Process>(command, process);
 }
@@ -102,14 +72,14 @@ Instance LaunchedParaView::waitUntilListening(std::chrono::milliseconds patience
   const fs::path file = scratch_ / "report.json";
   while (!fs::exists(file)) {
     if (const std::optional<int> code = paraview_->wait(50ms); code && !fs::exists(file))
-      throw std::runtime_error("ParaView ended with code " + std::to_string(*code) + " before it listened");
+      throw std::runtime_error(fmt::format("ParaView ended with code {} before it listened", *code));
     if (platform::terminationRequested())
       throw std::runtime_error("interrupted while ParaView was starting");
     if (std::chrono::steady_clock::now() > deadline)
       throw std::runtime_error("ParaView started, but the plugin did not load. It fits ParaView " PVMCP_PARAVIEW_VERSION
                                " alone; PARAVIEW_LOG_PLUGIN_VERBOSITY=INFO makes ParaView say why");
   }
-  const Json report = Json::parse(readFile(file));
+  const JsonValue report = JsonValue::parse(readFile(file));
   if (report.contains("error"))
     throw std::runtime_error(textOf(report, "error"));
   hello_ = report["hello"];

@@ -1,8 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
-add_executable(unit-tests unit/BridgeTest.cxx unit/FileVersionsTest.cxx unit/HistoryTest.cxx unit/McpServerTest.cxx unit/TextTest.cxx)
+add_executable(unit-tests
+  unit/BridgeTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx unit/HistoryTest.cxx unit/McpServerTest.cxx
+  unit/ParaViewLinkTest.cxx unit/SceneTest.cxx unit/TextTest.cxx)
 target_link_libraries(unit-tests PRIVATE pvmcp_bridge pvmcp_server GTest::gmock_main rapidcheck)
-target_compile_definitions(unit-tests PRIVATE PVMCP_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_compile_definitions(unit-tests PRIVATE PVMCP_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+  PVMCP_DOCS="${PROJECT_SOURCE_DIR}/docs")
 target_compile_options(unit-tests PRIVATE -O0) # The tests' own code is slow to optimise, and gains nothing.
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 

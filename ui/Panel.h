@@ -4,14 +4,14 @@
 
 namespace pvmcp {
 
-class Backend;
+class BridgeModel;
 
 /// The content of the dock: status, settings and history.
 class Panel : public QWidget {
   Q_OBJECT
 
 public:
-  Panel(Backend& backend, QWidget* parent);
+  Panel(BridgeModel& bridge, QWidget* parent);
   QSize sizeHint() const override { return {380, 600}; }
 };
 

@@ -1,29 +1,29 @@
 #include "ui/StatusButton.h"
 
-#include "ui/HistoryView.h"
 #include "ui/StatusView.h"
-#include "ui/StepActions.h"
-#include "ui/Widgets.h"
+#include "ui/history/HistoryView.h"
+#include "ui/history/StepActions.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QScreen>
 #include <QVBoxLayout>
 
 namespace pvmcp {
 
-StatusButton::StatusButton(Backend& backend, QWidget* parent) : QToolButton(parent), backend_(backend) {
+StatusButton::StatusButton(BridgeModel& bridge, QWidget* parent) : QToolButton(parent), bridge_(bridge) {
   setObjectName("ParaViewMCPButton");
   setText(tr("MCP"));
   setAccessibleName(tr("ParaView MCP status and history"));
   setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   setAutoRaise(true);
   const auto refresh = [this] {
-    const Backend::Status status = backend_.status();
-    const bool needsAnalyst = backend_.controller().queue().nextApproval() || !backend_.controller().problem().empty();
-    setIcon(needsAnalyst ? look::icon(look::Symbol::Warning, look::colour(look::Tone::Amber, palette()))
+    const BridgeModel::Status status = bridge_.status();
+    const bool needsAnalyst = bridge_.controller().queue().nextApproval() || !bridge_.controller().problem().empty();
+    setIcon(needsAnalyst ? theme::icon(theme::Symbol::Warning, theme::color(theme::Tone::Amber, palette()))
                          : statusLight(status.state, palette()));
     setToolTip(plainToolTip(status.text));
   };
-  connect(&backend, &Backend::statusChanged, this, refresh);
+  connect(&bridge, &BridgeModel::statusChanged, this, refresh);
   connect(this, &QToolButton::clicked, this, &StatusButton::showPopup);
   refresh();
 }
@@ -34,10 +34,10 @@ void StatusButton::showPopup() {
     frame->setObjectName("ParaViewMCPPopup");
     frame->setFrameShape(QFrame::StyledPanel);
     frame->resize(460, 560);
-    auto* actions = new StepActions(backend_, this); // Its dialogs outlive the popup, which closes for them.
+    auto* actions = new StepActions(bridge_, this); // Its dialogs outlive the popup, which closes for them.
     auto* layout = new QVBoxLayout(frame);
-    layout->addWidget(new StatusView(backend_, *actions));
-    layout->addWidget(new HistoryView(backend_, *actions), 1);
+    layout->addWidget(new StatusView(bridge_, *actions));
+    layout->addWidget(new HistoryView(bridge_, *actions), 1);
     popup_ = frame;
   }
   const QRect room = screen()->availableGeometry();

@@ -4,18 +4,18 @@
 
 namespace pvmcp {
 
-class Backend;
+class BridgeModel;
 
 /// The toolbar's status light. It opens the history in a popup.
 class StatusButton : public QToolButton {
   Q_OBJECT
 
 public:
-  StatusButton(Backend& backend, QWidget* parent);
+  StatusButton(BridgeModel& bridge, QWidget* parent);
   void showPopup();
 
 private:
-  Backend& backend_;
+  BridgeModel& bridge_;
   QWidget* popup_ = nullptr;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/Backend.h"
+#include "ui/BridgeModel.h"
 
 #include <QWidget>
 
@@ -13,7 +13,7 @@ namespace pvmcp {
 class StepActions;
 class TextBlock;
 
-QIcon statusLight(Backend::State state, const QPalette& palette);
+QIcon statusLight(BridgeModel::State state, const QPalette& palette);
 
 /// What the bridge is doing, and whatever needs the analyst now: a step to approve, a crash to recover from.
 class StatusView : public QWidget {
@@ -23,14 +23,14 @@ public:
   /// The one button that works while a step runs.
   static constexpr const char* kStopButtonName = "ParaViewMCPStopStep";
 
-  StatusView(Backend& backend, StepActions& actions, QWidget* parent = nullptr);
+  StatusView(BridgeModel& bridge, StepActions& actions, QWidget* parent = nullptr);
 
 private:
   QWidget* makeApproval();
   static QWidget* makeRecovery(const Step& step, StepActions& actions);
   void refresh();
 
-  Backend& backend_;
+  BridgeModel& bridge_;
   QLabel* light_;
   QLabel* text_;
   QPushButton* startStop_;

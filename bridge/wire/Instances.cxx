@@ -12,7 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instance, host, port, token, pid, startedMs, 
 
 namespace {
 
-fs::path signOf(fs::path file) {
+fs::path lockFileOf(fs::path file) {
   return file.replace_extension(".live");
 }
 
@@ -30,14 +30,14 @@ std::vector<Instance> runningInstances() {
     if (entry.path().extension() != ".json")
       continue;
     try {
-      const auto instance = Json::parse(readFile(entry.path())).get<Instance>();
+      const auto instance = JsonValue::parse(readFile(entry.path())).get<Instance>();
       if (instance.machine != platform::hostName())
         continue;
-      if (platform::LifeSign::isAlive(signOf(entry.path()))) {
+      if (platform::ProcessLock::isHeld(lockFileOf(entry.path()))) {
         found.push_back(instance);
       } else {
         fs::remove(entry.path(), absent);
-        fs::remove(signOf(entry.path()), absent);
+        fs::remove(lockFileOf(entry.path()), absent);
       }
     } catch (const std::exception&) {
       continue; // It ended while we looked, or the file is not ours. Either way it offers no ParaView.
@@ -62,7 +62,7 @@ std::optional<Instance> configuredInstance() {
   return instance;
 }
 
-InstanceFile::InstanceFile(const Instance& instance) : path_(newInstancePath()), lifeSign_(signOf(path_)) {
+InstanceFile::InstanceFile(const Instance& instance) : path_(newInstancePath()), processLock_(lockFileOf(path_)) {
   platform::writePrivateFile(path_, dump(instance));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/Platform.h"
+#include "common/platform/Platform.h"
 
 namespace pvmcp {
 
@@ -32,7 +32,7 @@ public:
 
 private:
   std::filesystem::path path_;
-  platform::LifeSign lifeSign_;
+  platform::ProcessLock processLock_;
 };
 
 } // namespace pvmcp

@@ -1,5 +1,7 @@
 #include "bridge/wire/Protocol.h"
 
+#include "common/Text.h"
+
 namespace pvmcp {
 namespace {
 
@@ -7,24 +9,24 @@ constexpr std::size_t kHeaderBytes = 4;
 
 } // namespace
 
-Json successReply(Json result) {
+JsonValue successReply(JsonValue result) {
   return {{"status", "success"}, {"result", std::move(result)}};
 }
 
-Json errorReply(const std::string& code, const std::string& message) {
+JsonValue errorReply(const std::string& code, const std::string& message) {
   return {{"status", "error"}, {"error", {{"code", code}, {"message", message}}}};
 }
 
-Json resultOf(Json reply) {
+JsonValue resultOf(JsonValue reply) {
   if (textOf(reply, "status") != "success")
     throw WireError(textOf(member(reply, "error"), "code"), textOf(member(reply, "error"), "message"));
   return std::move(reply["result"]);
 }
 
-std::string encodeFrame(const Json& message) {
+std::string encodeFrame(const JsonValue& message) {
   const std::string body = dump(message);
   if (body.size() > limits::kFrameBytes)
-    throw std::length_error("the message takes " + std::to_string(body.size()) + " bytes, and a frame holds 25 MiB");
+    throw std::length_error(fmt::format("the message takes {} bytes, and a frame holds 25 MiB", body.size()));
   std::string frame(kHeaderBytes, '\0');
   for (std::size_t i = 0; i < kHeaderBytes; ++i)
     frame[i] = static_cast<char>(body.size() >> (8 * (kHeaderBytes - 1 - i)));
@@ -37,7 +39,7 @@ void FrameDecoder::append(std::string_view bytes) {
   buffer_.append(bytes);
 }
 
-std::optional<Json> FrameDecoder::next(std::size_t limit) {
+std::optional<JsonValue> FrameDecoder::next(std::size_t limit) {
   const std::string_view bytes = std::string_view(buffer_).substr(consumed_);
   if (bytes.size() < kHeaderBytes)
     return std::nullopt;
@@ -45,15 +47,14 @@ std::optional<Json> FrameDecoder::next(std::size_t limit) {
   for (const char byte : bytes.substr(0, kHeaderBytes))
     length = length << 8U | static_cast<unsigned char>(byte);
   if (length > limit)
-    throw WireError("PROTOCOL_ERROR",
-                    "a frame of " + std::to_string(length) + " bytes is over the limit of " + std::to_string(limit));
+    throw WireError("PROTOCOL_ERROR", fmt::format("a frame of {} bytes is over the limit of {}", length, limit));
   if (bytes.size() < kHeaderBytes + length)
     return std::nullopt;
 
   consumed_ += kHeaderBytes + length;
   lastFrameBytes_ = length;
   try {
-    Json message = parseUntrusted(bytes.substr(kHeaderBytes, length));
+    JsonValue message = parseUntrusted(bytes.substr(kHeaderBytes, length));
     if (!message.is_object())
       throw std::invalid_argument("a frame must hold a JSON object");
     return message;

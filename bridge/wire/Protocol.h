@@ -13,6 +13,7 @@ constexpr int kDefaultPort = 9877;
 /// docs/protocol.md lists these.
 namespace limits {
 constexpr std::size_t kFrameBytes = 25U << 20U;
+constexpr std::size_t kPayloadBytes = kFrameBytes * 7 / 10; ///< Leaves room for base64.
 constexpr std::size_t kHelloBytes = 64U << 10U;
 constexpr std::size_t kCodeBytes = 4U << 20U;
 constexpr std::size_t kClients = 64;
@@ -33,13 +34,13 @@ public:
 };
 
 /// Replies, as yet without their `request_id`.
-Json successReply(Json result);
-Json errorReply(const std::string& code, const std::string& message);
+JsonValue successReply(JsonValue result);
+JsonValue errorReply(const std::string& code, const std::string& message);
 /// The result of a reply. Throws WireError if it is a failure.
-Json resultOf(Json reply);
+JsonValue resultOf(JsonValue reply);
 
 /// Throws std::length_error if the message is too large for a frame.
-std::string encodeFrame(const Json& message);
+std::string encodeFrame(const JsonValue& message);
 
 /// Cuts a stream of bytes into messages.
 class FrameDecoder {
@@ -47,7 +48,7 @@ public:
   void append(std::string_view bytes);
   /// The next whole message, if there is one. A frame that is longer than `limit` is refused as soon as its
   /// length is known. Throws WireError (PROTOCOL_ERROR), after which the stream is beyond repair.
-  std::optional<Json> next(std::size_t limit = limits::kFrameBytes);
+  std::optional<JsonValue> next(std::size_t limit = limits::kFrameBytes);
   std::size_t lastFrameBytes() const { return lastFrameBytes_; }
 
 private:

@@ -1,5 +1,7 @@
 #include "bridge/wire/WireClient.h"
 
+#include "common/Text.h"
+
 #include <asio.hpp>
 
 namespace pvmcp {
@@ -41,7 +43,7 @@ struct WireClient::Socket {
 WireClient::WireClient(const Instance& instance, const std::string& name, const std::string& session)
     : socket_(std::make_unique<Socket>()) {
   Socket& socket = *socket_;
-  socket.address = instance.host + ":" + std::to_string(instance.port);
+  socket.address = fmt::format("{}:{}", instance.host, instance.port);
   const auto endpoints =
       asio::ip::tcp::resolver(socket.context).resolve(instance.host, std::to_string(instance.port), socket.error);
   for (const auto& endpoint : endpoints) {
@@ -63,7 +65,7 @@ WireClient::WireClient(const Instance& instance, const std::string& name, const 
          {"auth_token", instance.token},
          {"client", name},
          {"session", session}});
-  std::optional<Json> reply = receive("hello", kPatience);
+  std::optional<JsonValue> reply = receive("hello", kPatience);
   if (!reply)
     throw ConnectionLost(socket.address + " did not answer the hello");
   hello_ = resultOf(std::move(*reply));
@@ -71,21 +73,21 @@ WireClient::WireClient(const Instance& instance, const std::string& name, const 
 
 WireClient::~WireClient() = default;
 
-void WireClient::write(const Json& message) {
+void WireClient::write(const JsonValue& message) {
   const std::string frame = encodeFrame(message);
   asio::async_write(socket_->stream, asio::buffer(frame), socket_->handler());
   if (!socket_->complete(kPatience))
     throw ConnectionLost(socket_->address + " does not read");
 }
 
-void WireClient::send(const std::string& id, const std::string& type, const Json& params) {
+void WireClient::send(const std::string& id, const std::string& type, const JsonValue& params) {
   write({{"request_id", id}, {"type", type}, {"params", params}});
 }
 
-std::optional<Json> WireClient::receive(const std::string& id, std::chrono::milliseconds patience) {
+std::optional<JsonValue> WireClient::receive(const std::string& id, std::chrono::milliseconds patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (replies_.count(id) == 0) {
-    if (std::optional<Json> reply = decoder_.next()) {
+    if (std::optional<JsonValue> reply = decoder_.next()) {
       const std::string replyId = textOf(*reply, "request_id");
       if (replyId.empty())
         resultOf(*reply); // A refusal of the connection itself.
@@ -100,10 +102,10 @@ std::optional<Json> WireClient::receive(const std::string& id, std::chrono::mill
   return std::move(replies_.extract(id).mapped());
 }
 
-Json WireClient::call(const std::string& type, const Json& params) {
+JsonValue WireClient::call(const std::string& type, const JsonValue& params) {
   const std::string id = platform::randomHex(8);
   send(id, type, params);
-  std::optional<Json> reply = receive(id, kPatience);
+  std::optional<JsonValue> reply = receive(id, kPatience);
   if (!reply)
     throw ConnectionLost(socket_->address + " did not answer " + type);
   return resultOf(std::move(*reply));

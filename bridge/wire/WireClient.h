@@ -21,22 +21,22 @@ public:
   WireClient(const Instance& instance, const std::string& name, const std::string& session);
   ~WireClient();
 
-  const Json& hello() const { return hello_; }
-  void send(const std::string& id, const std::string& type, const Json& params);
+  const JsonValue& hello() const { return hello_; }
+  void send(const std::string& id, const std::string& type, const JsonValue& params);
   /// The reply with this id, or nothing if `patience` runs out. Replies to other requests are kept.
-  std::optional<Json> receive(const std::string& id, std::chrono::milliseconds patience);
+  std::optional<JsonValue> receive(const std::string& id, std::chrono::milliseconds patience);
   /// The result of a command that is answered at once. Throws WireError if it fails.
-  Json call(const std::string& type, const Json& params = Json::object());
+  JsonValue call(const std::string& type, const JsonValue& params = JsonValue::object());
 
 private:
   struct Socket;
 
-  void write(const Json& message);
+  void write(const JsonValue& message);
 
   std::unique_ptr<Socket> socket_;
   FrameDecoder decoder_;
-  std::map<std::string, Json> replies_;
-  Json hello_;
+  std::map<std::string, JsonValue> replies_;
+  JsonValue hello_;
 };
 
 } // namespace pvmcp

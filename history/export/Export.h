@@ -5,10 +5,10 @@
 namespace pvmcp {
 
 struct ExportRequest {
-  std::string format;  ///< One of `exportFormats()`.
-  Id recording = 0;    ///< 0: the newest running one, else the latest.
-  Id step = 0;         ///< End the line with this step instead of the head.
-  bool before = false; ///< With `step`: end just before it.
+  std::string format;                        ///< One of `exportFormats()`.
+  RecordingId recording = RecordingId::None; ///< None: the newest running one, else the latest.
+  StepId step = StepId::None;                ///< End the line with this step instead of the head.
+  bool before = false;                       ///< With `step`: end just before it.
 };
 
 Strings exportFormats();
@@ -16,7 +16,7 @@ Strings exportFormats();
 /// The content of the file. Throws std::invalid_argument for what cannot be exported, and says why.
 std::string exportHistory(History& history, const ExportRequest& request);
 
-/// The recording with this id, or for 0 the newest running one, else the latest.
-Recording chooseRecording(History& history, Id id);
+/// The recording with this id, or for None the newest running one, else the latest.
+Recording chooseRecording(History& history, RecordingId id);
 
 } // namespace pvmcp

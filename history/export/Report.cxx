@@ -1,7 +1,7 @@
 #include "ExportResources.h"
-#include "history/Changes.h"
-#include "history/PythonText.h"
 #include "history/export/Formats.h"
+#include "scene/Change.h"
+#include "scene/PythonText.h"
 
 #include <array>
 #include <set>
@@ -38,16 +38,16 @@ std::string section(const std::string& heading, const std::string& markup) {
 }
 
 std::string article(const Step& step, const std::string& picture) {
-  const std::string traceback = textOf(step.details, "traceback");
+  const std::string traceback = step.edit().traceback;
   const std::string facts = step.author + " · " + localTime(step.startedMs, "%H:%M:%S") + " · " +
-                            formatDuration(step.durationMs) + (step.failed() ? " · " + step.status : "") +
+                            formatDuration(step.durationMs) + (step.failed() ? " · " + wordFor(step.status) : "") +
                             (step.bookmarked ? " · ★ " + step.note : "");
   std::string text =
-      tag("h2", "", tag("span", "id", "#" + std::to_string(step.id)) + " " + escapeMarkup(step.heading())) +
+      tag("h2", "", tag("span", "id", fmt::format("#{}", step.id)) + " " + escapeMarkup(step.heading())) +
       tag("p", "facts", escapeMarkup(facts));
   text += section("Code", step.code.empty() ? "" : tag("pre", "", highlighted(step.code)));
-  text += section("Changes", bullets(textsOf(member(step.details, "changes"))));
-  text += section("Output", block("", step.out + step.err + textOf(step.details, "value")));
+  text += section("Changes", bullets(textsOf(step.effects.changes)));
+  text += section("Output", block("", step.out + step.err + step.edit().value));
   text += section("Error", block("error", traceback.empty() ? step.error : traceback));
   text += section("Messages", bullets(remarksOf(step)));
   text += section("Files written", bullets(writtenFilesOf(step)));
@@ -65,28 +65,27 @@ std::string toReport(History& history, const Selection& selection) {
   std::set<std::string> files;
   std::size_t shown = 0;
   std::size_t failed = 0;
-  Hash lastPicture = 0;
-  const auto addFiles = [&](const StatePtr& state) {
-    const Json read = state ? filesOf(*state) : Json();
-    for (const auto& [path, stamp] : read.items())
+  Hash lastPicture = Hash::None;
+  const auto addFiles = [&](const Snapshot& snapshot) {
+    for (const auto& [path, stamp] : snapshot.scene() ? filesOf(*snapshot.scene()) : FileStamps())
       files.insert(path);
   };
-  for (const Id id : selection.line) {
+  for (const StepId id : selection.line) {
     const Step step = history.step(id);
-    if (step.kind == StepKind::Look && step.picture == 0)
+    if (step.kind() == StepKind::Query && step.picture == Hash::None)
       continue;
-    const bool isNewPicture = step.picture != 0 && std::exchange(lastPicture, step.picture) != step.picture;
+    const bool isNewPicture = step.picture != Hash::None && std::exchange(lastPicture, step.picture) != step.picture;
     steps += article(step, isNewPicture ? history.picture(step.picture) : "");
     ++shown;
     failed += step.failed() ? 1 : 0;
     if (!step.touched.empty())
-      addFiles(history.states().load(step.after));
+      addFiles(history.snapshots().load(step.after));
   }
-  addFiles(selection.state);
+  addFiles(selection.snapshot);
 
-  const std::string summary = "ParaView " + selection.recording.paraview + " · " +
-                              localTime(selection.recording.startedMs, "%Y-%m-%d %H:%M") + " · " +
-                              counted(shown, "step") + ", " + std::to_string(failed) + " failed";
+  const std::string summary =
+      fmt::format("ParaView {} · {} · {}, {} failed", selection.recording.paraview,
+                  localTime(selection.recording.startedMs, "%Y-%m-%d %H:%M"), counted(shown, "step"), failed);
   const std::string heading =
       tag("p", "facts", escapeMarkup(summary)) + section("Data files", bullets({files.begin(), files.end()}));
   return replaced(replaced(std::string(resources::exportFile("report.html")), "<!--summary-->", heading),

@@ -1,19 +1,18 @@
-#include "ExportResources.h"
-#include "history/Changes.h"
-#include "history/PythonText.h"
 #include "history/export/Formats.h"
+#include "scene/PatchAsPython.h"
+#include "scene/PythonText.h"
 
 namespace pvmcp {
 namespace {
 
 /// Whether running the code again gives what the step left. One that was cut short would run on.
 bool isRepeatable(const Step& step) {
-  return !step.code.empty() && !step.details.contains("rolled_back") &&
-         (step.status == status::kOk || step.status == status::kError);
+  return !step.code.empty() && !step.edit().isRolledBack &&
+         (step.status == StepStatus::Ok || step.status == StepStatus::Error);
 }
 
 std::string repeat(const Step& step) {
-  const std::string code = assignments(member(step.details, "arguments"));
+  const std::string code = assignments(step.edit().arguments);
   if (step.failed())
     return code + pythonComment("This failed with " + firstLine(step.error)) + "replay.attempt(" +
            pythonLiteral(step.code) + ", globals())\n";
@@ -27,53 +26,54 @@ public:
   explicit ScriptWriter(History& history) : history_(history) {}
 
   void add(const Step& step) {
-    if (state_->id() != step.before)
-      catchUp(history_.states().load(step.before));
-    body_ += "\n" + pythonComment("Step " + std::to_string(step.id) + ", by " + step.author + ": " + step.heading());
-    const StatePtr after = step.after == state_->id() ? state_ : history_.states().load(step.after);
+    if (last_.id() != step.before)
+      catchUp(history_.snapshots().load(step.before));
+    body_ += "\n" + pythonComment(fmt::format("Step {}, by {}: {}", step.id, step.author, step.heading()));
+    const Snapshot after = step.after == last_.id() ? last_ : history_.snapshots().load(step.after);
     if (isRepeatable(step)) {
       body_ += repeat(step);
-    } else if (after && isNative_) {
-      for (const std::string& change : textsOf(member(step.details, "changes")))
-        body_ += pythonComment("  " + change);
-      body_ += transitionCode(*state_, *after);
+    } else if (after.scene() && last_.scene()) {
+      for (const Change& change : step.effects.changes)
+        body_ += pythonComment("  " + change.text);
+      body_ += patchAsPython({*last_.scene(), *after.scene()});
     }
-    state_ = after ? after : state_;
+    last_ = after ? after : last_;
     isStarted_ = true;
   }
 
   /// Covers what no step did: the scene that the line began with, and the camera moves in between.
-  void catchUp(const StatePtr& state) {
-    if (!state)
+  void catchUp(const Snapshot& next) {
+    if (!next)
       return;
-    const std::string script = state->script();
-    const bool wasNative = std::exchange(isNative_, script.empty());
-    const std::string code = isNative_ && wasNative ? transitionCode(*state_, *state) : isStarted_ ? "" : script + "\n";
+    const std::string code = last_.scene() && next.scene() ? patchAsPython({*last_.scene(), *next.scene()})
+                             : isStarted_                  ? ""
+                                                           : next.script() + "\n";
     if (!code.empty())
       body_ += "\n" + pythonComment(isStarted_ ? "Between steps" : "The scene at the start") + code;
-    state_ = state;
+    last_ = next;
   }
 
   /// pvpython has no window to move the camera as ParaView's does, so the last word is the recorded one.
   void pinCameras() {
-    State blank = *state_;
-    for (const Key key : state_->json(keys::kScene).value("views", Json::array())) {
-      Json view = state_->json(key);
-      for (const auto& [name, values] : view["props"].items())
+    const ScenePtr scene = last_.scene();
+    if (!scene || scene->session().views.empty())
+      return;
+    Scene withoutCameras = *scene;
+    for (const ProxyKey key : scene->session().views) {
+      ProxyRecord view = scene->proxy(key);
+      for (auto& [name, property] : view.properties)
         if (startsWith(name, "Camera") || name == "CenterOfRotation")
-          values = nullptr;
-      blank.set(key, makeRecord(view));
+          property.values.clear();
+      withoutCameras.set(key, std::move(view));
     }
-    body_ += "\n" + pythonComment("The cameras at the end") + transitionCode(blank, *state_);
+    body_ += "\n" + pythonComment("The cameras at the end") + patchAsPython({withoutCameras, *scene});
   }
 
-  bool hasViews() const { return isNative_ && state_->id() != 0; }
   const std::string& body() const { return body_; }
 
 private:
   History& history_;
-  StatePtr state_ = std::make_shared<State>();
-  bool isNative_ = true;
+  Snapshot last_{std::make_shared<Scene>()};
   bool isStarted_ = false;
   std::string body_;
 };
@@ -82,17 +82,15 @@ private:
 
 std::string toScript(History& history, const Selection& selection) {
   ScriptWriter writer(history);
-  for (const Id id : selection.line)
-    if (const Step step = history.step(id); step.kind == StepKind::Edit)
+  for (const StepId id : selection.line)
+    if (const Step step = history.step(id); step.kind() == StepKind::Edit)
       writer.add(step);
-  writer.catchUp(selection.state);
-  if (writer.hasViews())
-    writer.pinCameras();
-  return pythonComment("Recorded with ParaView " + selection.recording.paraview + " on " +
-                       localTime(selection.recording.startedMs, "%Y-%m-%d") + ". Run it with pvpython.") +
-         std::string(resources::exportFile("replay.py")) +
-         "\n\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\nreplay = Replay()\n" +
-         writer.body();
+  writer.catchUp(selection.snapshot);
+  writer.pinCameras();
+  return pythonComment(fmt::format("Recorded with ParaView {} on {}. Run it with pvpython.",
+                                   selection.recording.paraview,
+                                   localTime(selection.recording.startedMs, "%Y-%m-%d"))) +
+         patchAsPythonPreamble() + writer.body();
 }
 
 } // namespace pvmcp

@@ -1,6 +1,7 @@
 #include "history/files/FileRestorer.h"
 
 #include "common/Files.h"
+#include "history/Compression.h"
 #include "history/files/FileVersions.h"
 
 #include <algorithm>
@@ -23,8 +24,8 @@ public:
                                          " mode_after, time_after FROM files WHERE step = ?",
                                          move.step);
     while (rows.next()) {
-      FileVersion from{rows.integer(1), rows.integer(2), rows.integer(3)};
-      FileVersion to{rows.integer(4), rows.integer(5), rows.integer(6)};
+      FileVersion from{rows.id<Hash>(1), rows.integer(2), rows.integer(3)};
+      FileVersion to{rows.id<Hash>(4), rows.integer(5), rows.integer(6)};
       seen_.emplace(from.time, std::pair(rows.text(0), from.content));
       seen_.emplace(to.time, std::pair(rows.text(0), to.content));
       if (move.direction == Direction::Backward)
@@ -33,7 +34,7 @@ public:
     }
   }
 
-  Json run() {
+  SkippedFiles run() {
     forEachOpenPlan(false, &FileRestorer::check);
     forEachOpenPlan(false, &FileRestorer::make);
     forEachOpenPlan(true, &FileRestorer::remove); // A folder after what it holds.
@@ -58,7 +59,7 @@ private:
       } catch (const std::runtime_error& error) {
         plan.isDone = true;
         unplaced_.insert(plan.wanted.content);
-        skipped_.push_back({{"path", path.string()}, {"reason", error.what()}});
+        skipped_.push_back({path.string(), error.what()});
       }
     };
     if (backwards)
@@ -164,12 +165,12 @@ private:
   std::multimap<Hash, fs::path> leaving_;                       ///< By size and time.
   std::multimap<std::int64_t, std::pair<fs::path, Hash>> seen_; ///< Every version in the moves, by its time.
   std::set<Hash> unplaced_;
-  Json skipped_ = Json::array();
+  SkippedFiles skipped_;
 };
 
 } // namespace
 
-Json putFilesBack(FileVersions& record, const std::vector<FileMove>& moves) {
+SkippedFiles putFilesBack(FileVersions& record, const std::vector<FileMove>& moves) {
   FileRestorer restorer(record);
   for (const FileMove& move : moves)
     restorer.add(move);

@@ -12,12 +12,12 @@ enum class Direction { Backward, Forward };
 
 /// One step's writes, to be undone or done again.
 struct FileMove {
-  Id step;
+  StepId step;
   Direction direction;
 };
 
 /// Leaves the files as the moves, in their order, would. `record` keeps what that replaces, so that it can be
-/// undone in turn. Gives the files that it left alone, as [{path, reason}].
-Json putFilesBack(FileVersions& record, const std::vector<FileMove>& moves);
+/// undone in turn. Gives the files that it left alone.
+SkippedFiles putFilesBack(FileVersions& record, const std::vector<FileMove>& moves);
 
 } // namespace pvmcp

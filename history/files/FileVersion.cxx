@@ -1,6 +1,7 @@
 #include "history/files/FileVersion.h"
 
 #include "common/Files.h"
+#include "common/Text.h"
 
 namespace pvmcp {
 namespace {
@@ -33,7 +34,7 @@ FileVersion FileVersion::at(const fs::path& path, std::uintmax_t mostBytes) {
 }
 
 Hash FileVersion::unreadContent(std::uintmax_t size, std::int64_t time) {
-  return hashOf(std::to_string(size) + "@" + std::to_string(time));
+  return hashOf(fmt::format("{}@{}", size, time));
 }
 
 bool FileVersion::isFolder() const {

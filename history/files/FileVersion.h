@@ -1,6 +1,6 @@
 #pragma once
 
-#include "history/Content.h"
+#include "common/Hash.h"
 
 #include <filesystem>
 
@@ -9,17 +9,17 @@ namespace pvmcp {
 /// What is at a path: nothing, a file, a folder or a symbolic link.
 struct FileVersion {
   /// What a step that never ended left there.
-  static constexpr Hash kUnknown = -1;
+  static constexpr Hash kUnknown{-1};
 
-  Hash content = 0;      ///< 0 for nothing. Of the bytes; or of size and time, for a file that was not read.
-  std::int64_t mode = 0; ///< Kind and permissions, as POSIX numbers them. 0 for a file of history format 1.
-  std::int64_t time = 0; ///< Of the last write, in the ticks of the file clock.
+  Hash content = Hash::None; ///< None for nothing. Of the bytes; or of size and time, for a file that was not read.
+  std::int64_t mode = 0;     ///< Kind and permissions, as POSIX numbers them. 0 for a file of history format 1.
+  std::int64_t time = 0;     ///< Of the last write, in the ticks of the file clock.
 
   /// A file of more than `mostBytes` is not read.
   static FileVersion at(const std::filesystem::path& path, std::uintmax_t mostBytes);
   static Hash unreadContent(std::uintmax_t size, std::int64_t time);
 
-  bool exists() const { return content != 0; }
+  bool exists() const { return content != Hash::None; }
   bool isFolder() const;
   bool isLink() const;
   bool isAt(const std::filesystem::path& path, std::uintmax_t mostBytes) const;

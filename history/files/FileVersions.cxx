@@ -1,6 +1,7 @@
 #include "history/files/FileVersions.h"
 
 #include "common/Files.h"
+#include "history/Compression.h"
 #include "history/files/FileRestorer.h"
 #include "history/files/Pieces.h"
 
@@ -30,8 +31,8 @@ std::vector<fs::path> possiblePiecesOf(const fs::path& file) {
     if (startsWith(entry.path().filename().string(), file.stem().string()))
       found.push_back(entry.path());
   const std::string serial = replaced(file.extension().string(), ".pvt", ".vt");
-  for (int rank = 0; fs::exists(stem.string() + "_" + std::to_string(rank) + serial); ++rank)
-    found.emplace_back(stem.string() + "_" + std::to_string(rank) + serial);
+  for (int rank = 0; fs::exists(fmt::format("{}_{}{}", stem.string(), rank, serial)); ++rank)
+    found.emplace_back(fmt::format("{}_{}{}", stem.string(), rank, serial));
   return found;
 }
 
@@ -54,8 +55,7 @@ void FileVersions::guarded(const Path& path, const std::function<void()>& action
     if (std::this_thread::get_id() == databaseThread_) // At once, because the step may not live to its end.
       save();
   } catch (const std::runtime_error& error) {
-    faults_.push_back(
-        {{"path", path.string()}, {"reason", "its version could not be kept: " + std::string(error.what())}});
+    faults_.push_back({path.string(), "its version could not be kept: " + std::string(error.what())});
   }
 }
 
@@ -90,7 +90,7 @@ void FileVersions::noteMove(const Path& from, const Path& to) {
     origins_[to] = earlier.mapped();
   } else if (watched_.try_emplace(from, Watched{FileVersion::at(from, 0)}).second) {
     origins_[to] = from;
-    unsaved_.push_back({from, 0, ""});
+    unsaved_.push_back({from, Hash::None, ""});
   }
 }
 
@@ -139,7 +139,7 @@ void FileVersions::watch(const Path& path, bool isClaimed) {
   const FileVersion before = FileVersion::at(path, mostBytes());
   const bool hasContent = before.exists() && !before.isFolder();
   watched_[path] = {before, !hasContent || keepContent(path, path, before.content), isClaimed};
-  unsaved_.push_back({path, 0, ""});
+  unsaved_.push_back({path, Hash::None, ""});
 }
 
 bool FileVersions::keep(const Path& path) {
@@ -167,8 +167,8 @@ void FileVersions::save() {
   unsaved_.clear();
 }
 
-Json FileVersions::finish() {
-  Json written = Json::array();
+WrittenFiles FileVersions::finish() {
+  WrittenFiles written;
   if (watched_.empty() || isSwitchedOff())
     return written;
   Database::Transaction transaction(database_);
@@ -180,8 +180,7 @@ Json FileVersions::finish() {
         return database_.run("DELETE FROM files WHERE step = ? AND path = ?", step_, path.string());
       const FileVersion after = FileVersion::at(path, origins_.count(path) != 0 ? 0 : mostBytes());
       storeRow(path, watched.before, after);
-      written.push_back(
-          {{"path", path.string()}, {"action", actionBetween(watched.before, after)}, {"kept", watched.kept}});
+      written.push_back({path.string(), actionBetween(watched.before, after), watched.kept});
     });
     if (watched.before.exists())
       database_.run("DELETE FROM contents WHERE path = ?1 AND rowid NOT IN"
@@ -193,43 +192,43 @@ Json FileVersions::finish() {
 }
 
 /// What has appeared beside a writer's file, under a like name, and that nothing shows to be the step's.
-Json FileVersions::strangers() const {
+SkippedFiles FileVersions::strangers() const {
   std::set<Path> folders;
   for (const Path& stem : writtenStems_)
     folders.insert(stem.parent_path());
-  Json found = Json::array();
+  SkippedFiles found;
   std::error_code gone;
   for (const Path& folder : folders)
     for (const auto& entry : fs::directory_iterator(folder, gone)) {
       const auto stem = writtenStems_.upper_bound(entry.path());
       if (stem != writtenStems_.begin() && startsWith(entry.path().string(), std::prev(stem)->string()) &&
           watched_.count(entry.path()) == 0 && entry.is_regular_file(gone) && entry.last_write_time(gone) >= began_)
-        found.push_back({{"path", entry.path().string()},
-                         {"reason", "it was written while the step ran, but perhaps by another program"}});
+        found.push_back({entry.path().string(), "it was written while the step ran, but perhaps by another program"});
     }
   return found;
 }
 
-Json FileVersions::revert() {
-  Json left = faults_;
+SkippedFiles FileVersions::revert() {
+  SkippedFiles left = faults_;
   if (isSwitchedOff()) {
     for (const auto& [path, unused] : watched_)
-      left.push_back({{"path", path.string()}, {"reason", "keeping file versions is switched off"}});
+      left.push_back({path.string(), "keeping file versions is switched off"});
     return left;
   }
-  const Json unclaimed = strangers();
-  FileVersions undoing(database_, -step_, limits_); // Its rows are of no step, and go below.
-  const Json skipped = putFilesBack(undoing, {{step_, Direction::Backward}});
+  const SkippedFiles unclaimed = strangers();
+  const StepId scratch{-numberOf(step_)}; // Its rows go below.
+  FileVersions undoing(database_, scratch, limits_);
+  const SkippedFiles skipped = putFilesBack(undoing, {{step_, Direction::Backward}});
   Database::Transaction transaction(database_);
-  database_.run("DELETE FROM files WHERE step = ?", -step_);
+  database_.run("DELETE FROM files WHERE step = ?", scratch);
   std::set<Path> remaining;
-  for (const Json& file : skipped)
-    remaining.insert(textOf(file, "path"));
+  for (const SkippedFile& file : skipped)
+    remaining.insert(file.path);
   for (const auto& [path, watched] : watched_)
     if (remaining.count(path) == 0)
       database_.run("DELETE FROM files WHERE step = ? AND path = ?", step_, path.string());
   transaction.commit();
-  for (const Json& files : {skipped, unclaimed})
+  for (const SkippedFiles& files : {skipped, unclaimed})
     left.insert(left.end(), files.begin(), files.end());
   return left;
 }

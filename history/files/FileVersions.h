@@ -21,7 +21,7 @@ public:
     std::int64_t megabytes = 0; ///< A larger file is listed, but its content is not kept.
   };
 
-  FileVersions(Database& database, Id step, Limits limits) : database_(database), step_(step), limits_(limits) {}
+  FileVersions(Database& database, StepId step, Limits limits) : database_(database), step_(step), limits_(limits) {}
 
   /// These never throw, since the step must go on. What fails is among the `faults`.
   void willWrite(const std::filesystem::path& path) override;
@@ -29,12 +29,12 @@ public:
   void willRename(const std::filesystem::path& from, const std::filesystem::path& to) override;
   void writerWillWrite(const std::vector<std::filesystem::path>& files) override;
 
-  /// Records which of those did change, as [{path, action, kept}].
-  Json finish();
-  /// After `finish`: undoes the step's writes, and forgets those that it undid. Gives [{path, reason}] for the rest.
-  Json revert();
-  /// What may have changed without a record, as [{path, reason}].
-  const Json& faults() const { return faults_; }
+  /// Records which of those did change.
+  WrittenFiles finish();
+  /// After `finish`: undoes the step's writes, and forgets those that it undid. Gives the rest.
+  SkippedFiles revert();
+  /// What may have changed without a record.
+  const SkippedFiles& faults() const { return faults_; }
 
   /// Keeps what is at the path now, and gives whether it could. For those who put files back.
   bool keep(const std::filesystem::path& path);
@@ -65,10 +65,10 @@ private:
   void claimPieces();
   void save();
   void storeRow(const Path& path, const FileVersion& before, const FileVersion& after);
-  Json strangers() const;
+  SkippedFiles strangers() const;
 
   Database& database_;
-  Id step_;
+  StepId step_;
   Limits limits_;
   std::thread::id databaseThread_ = std::this_thread::get_id();
   std::filesystem::file_time_type began_ = std::filesystem::file_time_type::clock::now();
@@ -77,7 +77,7 @@ private:
   std::vector<Path> awaitingPieces_;
   std::set<Path> writtenStems_;
   std::vector<Unsaved> unsaved_;
-  Json faults_ = Json::array();
+  SkippedFiles faults_;
 };
 
 } // namespace pvmcp

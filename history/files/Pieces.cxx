@@ -44,12 +44,12 @@ Strings piecesInXdmf(const fs::path& file) {
 }
 
 Strings piecesInJson(const fs::path& file) {
-  const Json document = Json::parse(std::ifstream(file), nullptr, false);
+  const JsonValue document = JsonValue::parse(std::ifstream(file), nullptr, false);
   Strings names;
-  for (const Json& entry : member(document, "files"))
+  for (const JsonValue& entry : member(document, "files"))
     names.push_back(textOf(entry, "name"));
   for (const char* part : {"buffers", "images"})
-    for (const Json& entry : member(document, part))
+    for (const JsonValue& entry : member(document, part))
       if (!startsWith(textOf(entry, "uri"), "data:"))
         names.push_back(textOf(entry, "uri"));
   return names;

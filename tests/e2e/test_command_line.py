@@ -28,12 +28,18 @@ def test_official_client(paraview, era):
     assert seen["failed"]["isError"] and "NameError" in seen["failed"]["content"][0]["text"]
 
 
-def test_usage_and_exit_codes(home):
+def test_version_and_help_are_printed(home):
     assert cli(home, "--version").stdout.startswith("paraview-mcp 1.")
     assert "launch" in cli(home, "--help").stdout
+
+
+def test_bad_usage_and_failure_have_their_exit_codes(home):
     assert [
         cli(home, *arguments).returncode for arguments in (["--nope"], ["export", "--format", "doc"], ["history"])
     ] == [2, 2, 1]
+
+
+def test_basic_tools_are_three(home):
     with Mcp(home, "--tools", "basic") as mcp:
         assert len(mcp.request("tools/list")["tools"]) == 3
 

@@ -105,7 +105,7 @@ def test_deleted_history_folder_is_noticed_and_written_again(home):
     with ParaView(home, "--headless") as paraview, Mcp(home) as mcp:
         wire = paraview.connect()
         wire.run("Sphere()", title="Precious")
-        shutil.rmtree(home)
+        shutil.rmtree(home.rename(home.with_name("trash")))  # In one move, since it is rewritten at once.
         assert "was deleted while in use" in wire.run("Cone()")["notices"][0]
         assert "Precious" in cli(home, "history").stdout and "Cone1" in mcp.text("get_pipeline_info")
 

@@ -17,7 +17,7 @@ SCENES = {
         + "d.DiffuseColor = [1, 0, 0]; Hide(c); Show(w)",
         "Show(c); d.Opacity = 1; c.Isosurfaces = [100, 200]; RenameSource('Other', c); Hide(w)",
     ),
-    "colours, legend, palette, lights and grid": (
+    "colors, legend, palette, lights and grid": (
         SHOWN
         + """d.SetScalarBarVisibility(v, True); lut = GetColorTransferFunction('RTData'); lut.ApplyPreset('Jet', True)
 bar = GetScalarBar(lut, v); bar.Title = 'T'; bar.WindowLocation = 'Upper Left Corner'

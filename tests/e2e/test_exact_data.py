@@ -13,7 +13,8 @@ RANDOM = {
     "attributes": FIELD + "Show(RandomAttributes(w, GeneratePointScalars=1))",
     "mask": FIELD + "Show(MaskPoints(w, RandomSampling=1, MaximumNumberofPoints=40))",
     "stream seeds": FIELD
-    + "g = Gradient(w); g.UpdatePipeline(); s = StreamTracer(g, SeedType='Point Cloud', Vectors=['POINTS', 'Gradient']); "
+    + "g = Gradient(w); g.UpdatePipeline(); "
+    + "s = StreamTracer(g, SeedType='Point Cloud', Vectors=['POINTS', 'Gradient']); "
     + "s.SeedType.Radius = 3; Show(s)",
 }
 COLLECTION = """<VTKFile type="Collection" version="0.1"><Collection>
@@ -92,7 +93,8 @@ def test_piece_that_is_not_as_it_was_is_named(wire, tmp_path, name, fate):
         save_ball(wire, tmp_path / "ball.vtp")
         shutil.copy(tmp_path / "ball.vtp", tmp_path / "later.vtp")
     else:
-        wire.run(f"s = Sphere(); g = GroupDatasets(Input=[s]); SaveData({str(tmp_path / name)!r}, g); Delete(g); Delete(s)")
+        wire.run(f"s = Sphere(); g = GroupDatasets(Input=[s]); SaveData({str(tmp_path / name)!r}, g)")
+        wire.run("Delete(g); Delete(s)")
     piece = max(tmp_path.rglob("*.vtp"))
     wire.run(f"r = OpenDataFile({str(tmp_path / name)!r}); Show(r)")
     deletion = wire.run("Delete(r)")
@@ -115,7 +117,8 @@ def test_relative_path_means_the_same_file_after_chdir(paraview, wire, tmp_path)
         (tmp_path / str(radius)).mkdir()
         save_ball(wire, tmp_path / str(radius) / "ball.vtp", radius)
     try:
-        wire.run(f"import os; os.chdir({str(tmp_path / '1')!r}); r = OpenDataFile('ball.vtp'); Show(r); os.chdir('../5')")
+        wire.run(f"import os; os.chdir({str(tmp_path / '1')!r})")
+        wire.run("r = OpenDataFile('ball.vtp'); Show(r); os.chdir('../5')")
         for edit in ("r.PointArrayStatus = []", "Delete(r)"):
             assert wire.restore(wire.run(edit))["exact"] and radius_read(wire) == 1
     finally:
@@ -129,10 +132,12 @@ def test_plugin_and_custom_filter_are_offered_in_a_new_paraview(home, tmp_path):
 </ProxyGroup></ServerManagerConfiguration>"""
     )
     (tmp_path / "crumble.cpd").write_text(
-        """<CustomFilterDefinitions><CustomProxyDefinition name="Crumble" group="filters"><CompoundSourceProxy id="9" servers="1">
+        """<CustomFilterDefinitions><CustomProxyDefinition name="Crumble" group="filters">
+<CompoundSourceProxy id="9" servers="1">
 <Proxy group="filters" type="ShrinkFilter" id="8" servers="1" compound_name="inner"/>
 <ExposedProperties><Property name="Input" proxy_name="inner" exposed_name="Input"/></ExposedProperties>
-<OutputPort name="Output" proxy="inner" port_index="0"/></CompoundSourceProxy></CustomProxyDefinition></CustomFilterDefinitions>"""
+<OutputPort name="Output" proxy="inner" port_index="0"/></CompoundSourceProxy>
+</CustomProxyDefinition></CustomFilterDefinitions>"""
     )
     with ParaView(home, "--headless") as first:
         step = first.connect().run(
@@ -149,7 +154,8 @@ def test_plugin_and_custom_filter_are_offered_in_a_new_paraview(home, tmp_path):
         second.answer("Restore")
         assert "needs plugins" in second.answer("Load and Restore")
         until(lambda: wire.sources() == ["Marble1", "Crumbs"])
-        assert wire.value("c = FindSource('Crumbs'); c.UpdatePipeline(); c.GetDataInformation().GetNumberOfCells()") == "96"
+        wire.run("c = FindSource('Crumbs'); c.UpdatePipeline()")
+        assert wire.value("c.GetDataInformation().GetNumberOfCells()") == "96"
 
 
 def test_recording_of_the_first_release_on_5_11_restores_here(home):
@@ -159,7 +165,8 @@ def test_recording_of_the_first_release_on_5_11_restores_here(home):
     with ParaView(home) as paraview:
         wire = paraview.connect()
         everyday = wire.restore({"entry_id": 1}, "after")
-        assert wire.value("list(FindSource('Contour1').Isosurfaces), FindSource('Clip1').ClipType.Normal[1]") == "([120.0, 200.0], 1.0)"
+        assert wire.value("list(FindSource('Contour1').Isosurfaces)") == "[120.0, 200.0]"
+        assert wire.value("FindSource('Clip1').ClipType.Normal[1]") == "1.0"
         assert len(set(image(wire.call("capture_screenshot", width=200, height=150)).getdata())) > 100
         assert everyday["exact"], everyday["not_restored"]
         dated = wire.restore({"entry_id": 2}, "after")

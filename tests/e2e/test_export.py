@@ -123,8 +123,8 @@ def test_report_shows_markup_as_text_and_can_be_searched(paraview, wire, tmp_pat
     )
 
 
-def test_json_is_the_whole_record_and_the_terminal_lists_it(paraview, wire, tmp_path):
-    kept = wire.run("Sphere(Radius=7)", title="Big \x1b[31mball")
+def test_json_is_the_whole_record(paraview, wire, tmp_path):
+    kept = wire.run("Sphere(Radius=7)")
     wire.restore(wire.attempt("Cone(); 1 / 0"))
     record = json.loads(export(paraview, tmp_path / "record.json", "json"))
     assert record["line"] == [kept["entry_id"]] and [step["command"] for step in record["steps"]] == [
@@ -133,7 +133,25 @@ def test_json_is_the_whole_record_and_the_terminal_lists_it(paraview, wire, tmp_
     changed = record["states"][record["steps"][0]["state_after"]]["records"].values()
     assert [7] in [record["records"][name].get("props", {}).get("Radius") for name in changed]
 
+
+def test_terminal_lists_steps_without_their_control_characters(paraview, wire):
+    wire.run("Sphere()", title="Big \x1b[31mball")
+    wire.restore(wire.attempt("1 / 0"))
     listing = cli(paraview.home, "history").stdout
     assert len(listing.splitlines()) == 3 and "\x1b" not in listing
     assert "ZeroDivisionError" in cli(paraview.home, "history", "--errors").stdout
     assert cli(paraview.home, "history", "no such words").returncode == 1
+
+
+def test_script_has_a_maximized_view_and_a_comparative_views_values(paraview, wire, tmp_path):
+    paraview.by_hand(
+        "s = Sphere(); v = CreateView('ComparativeRenderView'); AssignViewToLayout(v); Show(s, v); "
+        "cue = servermanager.animation.ComparativeAnimationCue(AnimatedProxy=s, AnimatedPropertyName='Radius'); "
+        "servermanager.ProxyManager().RegisterProxy('comparative_cues', 'cue', cue); "
+        "cue.UpdateWholeRange(1, 4); v.Cues = [cue]; GetLayout(v).MaximizeCell(1)"
+    )
+    wire.run("pass")
+    check = "v = GetViews('ComparativeRenderView')[0]\n"
+    check += "assert (GetLayout(v).GetMaximizedCell(), v.Cues.GetValue(1, 1, 2, 2)) == (1, 4)\n"
+    facts, _ = replay(paraview, tmp_path, export(paraview, tmp_path / "line.py", "py") + check)
+    assert "sources/Sphere1#0.Radius" in facts

@@ -77,7 +77,8 @@ def test_rollback_spares_and_names_what_another_program_wrote(paraview, wire, fo
 
 
 def test_rollback_says_that_it_cannot_take_back_another_program(mcp, folder):
-    text = mcp.call("execute_paraview_code", code="os.system(f'rm {d}/run/tool.sh'); 1 / 0", on_error="rollback")["text"]
+    code = "os.system(f'rm {d}/run/tool.sh'); 1 / 0"
+    text = mcp.call("execute_paraview_code", code=code, on_error="rollback")["text"]
     assert "rolled back, but NOT wholly" in text and f"when it ran rm {folder}/run/tool.sh" in text
 
 

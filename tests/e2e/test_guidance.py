@@ -228,9 +228,18 @@ def test_search_finds_the_right_entry(wire):
     }
     print(f"{len(QUERIES) - len(missed)} of {len(QUERIES)} in the first three; missed: {missed}")
     assert len(QUERIES) == 40 and len(missed) <= 4
+
+
+def test_best_match_comes_with_defaults_and_choices(wire):
     details = wire.call("search_docs", query="Glyph")["results"][0]["details"]
     assert "ScaleFactor = 1" in details and "Every Nth Point" in details
+
+
+def test_query_is_never_taken_for_search_syntax(wire):
     assert wire.call("search_docs", query='") OR NEAR(* sphere')["results"]
+
+
+def test_method_comes_with_its_signature(wire):
     [method] = wire.call("search_docs", query="layout.SplitHorizontal", limit=1)["results"]
     assert "(location:int, fraction:float)" in method["details"]
 
@@ -245,7 +254,7 @@ def test_search_knows_plugins(wire, tmp_path):
     assert wire.call("search_docs", query="bauble")["results"][0]["name"] == "Marble"
 
 
-def test_open_files_and_series(paraview, wire, mcp):
+def test_open_data_finds_the_files_that_are_meant(paraview, wire, mcp):
     folder = paraview.home.parent / "home-user" / "données 1"
     folder.mkdir(exist_ok=True)
     wire.run(
@@ -257,8 +266,11 @@ def test_open_files_and_series(paraview, wire, mcp):
         source = wire.call("open_data", **params)["source"]
         assert source["time_steps"] == [0, 1, 2] and source["properties"]["FileName"][2].endswith("ball_10.vtp")
     assert "did you mean ball_1.vtp" in mcp.call("open_data", path=str(folder / "bal_1.vtp"))["text"]
-    (folder / "x.qqq").write_text("?")
-    assert "no reader" in mcp.call("open_data", path=str(folder / "x.qqq"))["text"]
+
+
+def test_file_of_no_known_format_is_named(mcp, tmp_path):
+    (tmp_path / "x.qqq").write_text("?")
+    assert "no reader" in mcp.call("open_data", path=str(tmp_path / "x.qqq"))["text"]
 
 
 def test_messy_table_reads_like_a_clean_one_and_restores(wire, tmp_path):

@@ -32,9 +32,11 @@ def exercise(wire, folder):
     wire.run("SaveData('contour.pvtp', c)")
     wire.call("open_data", path="contour.pvtp")
     deletion = wire.run("Delete(reader)")
-    (folder / "contour.pvtp").rename(folder / "moved.pvtp")
+    (folder / "moved").mkdir()
+    for path in list(folder.glob("contour*")):
+        path.rename(folder / "moved" / path.name)
     [missing] = wire.call("restore_snapshot", entry_id=deletion["entry_id"])["missing_files"]
-    assert wire.restore(deletion, relocate={missing: missing.replace("contour", "moved")})["exact"]
+    assert wire.restore(deletion, relocate={missing: missing.replace("contour", "moved/contour")})["exact"]
 
 
 @pytest.mark.mpi

@@ -37,12 +37,21 @@ def test_restore_by_click(paraview, wire):
         until(lambda: wire.sources() == sources)
 
 
-def test_following_expanding_and_folding(paraview, wire):
+def test_expanded_step_shows_markup_as_text(paraview, wire):
     first = wire.run("print('<b>hello</b>')")
     paraview.click_step(first)
     assert paraview.get(LIST + "/Output", "plainText") == "<b>hello</b>"
+
+
+def test_section_of_a_step_folds(paraview, wire):
+    paraview.click_step(wire.run("1"))
     paraview.ui("click", LIST + "/CodeHeading")
     until(lambda: not paraview.get(LIST + "/Code", "visible"))
+
+
+def test_list_follows_new_steps_until_the_reader_leaves_its_end(paraview, wire):
+    first = wire.run("1")
+    paraview.click_step(first)
     for number in range(30):
         wire.run(f"{number}")
     rows = until(lambda: len(rows := paraview.rows()) == 31 and rows[-1]["visible"] and rows)
@@ -53,22 +62,35 @@ def test_following_expanding_and_folding(paraview, wire):
         wire.sources()
     rows = until(lambda: (rows := paraview.rows())[-1]["title"] == "3 read-only commands" and rows)
     assert rows[0]["visible"] and not rows[-1]["visible"]
-    paraview.ui("click_row", LIST, row=31)
-    assert titles(paraview)[-3:] == ["Inspected the pipeline"] * 3 and paraview.rows()[0]["expanded"]
 
 
-def test_search_filters_and_keys(paraview, wire):
+def test_read_only_commands_unfold_on_a_click(paraview, wire):
+    for _ in range(3):
+        wire.sources()
+    until(lambda: titles(paraview) == ["3 read-only commands"])
+    paraview.ui("click_row", LIST, row=0)
+    assert titles(paraview) == ["Inspected the pipeline"] * 3
+
+
+@pytest.fixture
+def everything(paraview, wire):
+    """The titles of three steps that the panel shows."""
     wire.run("Sphere()", title="Ball")
     wire.attempt("print('needle'); 1 / 0", title="Oops")
     paraview.by_hand("Cone()")
-    everything = ["Ball", "Oops", "Added Cone1"]
-    until(lambda: titles(paraview) == everything)
+    until(lambda: titles(paraview) == ["Ball", "Oops", "Added Cone1"])
+    return titles(paraview)
+
+
+def test_search_finds_output_until_escape(paraview, everything):
     paraview.ui("press", LIST, keys="Ctrl+F")
     paraview.ui("type", PANEL + "/Search", text="NEEDLE")
     until(lambda: titles(paraview) == ["Oops"])
     paraview.ui("press", PANEL + "/Search", keys="Esc")
     until(lambda: titles(paraview) == everything)
 
+
+def test_each_filter_narrows_the_list(paraview, everything):
     for items, undo, expected in (
         (["Errors Only"], ["Errors Only"], ["Oops"]),
         (["Author", "analyst"], ["Author", "Any"], ["Added Cone1"]),
@@ -79,6 +101,8 @@ def test_search_filters_and_keys(paraview, wire):
             paraview.menu(PANEL + "/Filter", *chosen)
             until(lambda: titles(paraview) == shown)
 
+
+def test_list_is_worked_by_keys(paraview, everything):
     for keys in ("Ctrl+Home", "Down", "Return", "Ctrl+C"):
         paraview.ui("press", LIST, keys=keys)
     assert paraview.rows()[1]["expanded"] and paraview.ui("clipboard") == "print('needle'); 1 / 0"
@@ -181,11 +205,14 @@ def test_thumbnails_come_when_idle_and_run_no_filter(paraview, wire):
     assert paraview.by_hand("runs") == []
 
 
-def test_export_and_client_setup(paraview, wire, tmp_path):
+def test_report_is_exported_from_the_menu(paraview, wire, tmp_path):
     wire.run("Sphere()", title="Exported step")
     paraview.menu(PANEL + "/More", "Export", "Report")
     paraview.answer("Save", str(tmp_path / "report.html"))
     until(lambda: (tmp_path / "report.html").exists() and "Exported step" in (tmp_path / "report.html").read_text())
+
+
+def test_client_setup_is_copied(paraview):
     paraview.menu(PANEL + "/CopySetup", "Cursor")
     until(lambda: '"mcpServers"' in paraview.ui("clipboard") and "bin/paraview-mcp" in paraview.ui("clipboard"))
 

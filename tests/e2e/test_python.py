@@ -7,13 +7,16 @@ import pytest
 from harness import ParaView, cli
 
 NO_HEAVY_DATA = """<Xdmf Version="3.0"><Domain><Grid><Topology TopologyType="Triangle" NumberOfElements="1">
-<DataItem Dimensions="1 3" NumberType="Int" Format="HDF">gone.h5:/cells</DataItem></Topology><Geometry GeometryType="XYZ">
+<DataItem Dimensions="1 3" NumberType="Int" Format="HDF">gone.h5:/cells</DataItem></Topology>
+<Geometry GeometryType="XYZ">
 <DataItem Dimensions="3 3" Format="HDF">gone.h5:/points</DataItem></Geometry></Grid></Domain></Xdmf>"""
 
 
 def test_pool_maps_a_function_of_the_step(wire):
+    wire.run("import __main__; __main__.square = 'as a Python Calculator leaves it'")
     code = "import multiprocessing\ndef square(x): print(x); return x * x\n"
-    result = wire.run(code + "with multiprocessing.Pool(2) as pool: squares = pool.map(square, [3])\nsquares", timeout_s=30)
+    code += "with multiprocessing.Pool(2) as pool: squares = pool.map(square, [3])\nsquares"
+    result = wire.run(code, timeout_s=30)
     assert (result["value"], result["stdout"]) == ("[9]", "3\n")
 
 
@@ -32,7 +35,8 @@ def test_forked_child_ends_with_the_code(wire, end, code):
 def test_forked_child_keeps_neither_the_port_nor_the_recording(home, tmp_path):
     with ParaView(home, "--headless") as paraview:
         wait = f"[time.sleep(0.1) for _ in range(600) if not os.path.exists({str(tmp_path / 'done')!r})]"
-        paraview.connect().run(f"import os, time\nif not os.fork(): os.setsid(); os.close(1); {wait}\nelse: time.sleep(0.5)")
+        child = f"os.setsid(); os.close(1); {wait}"
+        paraview.connect().run(f"import os, time\nif not os.fork(): {child}\nelse: time.sleep(0.5)")
         paraview.kill()
         try:
             socket.create_server(("127.0.0.1", paraview.port)).close()
@@ -104,4 +108,5 @@ def test_step_that_closes_the_database_does_not_cost_the_log(paraview, wire):
     wire.run(f"import glob; [open(file, 'rb').close() for file in glob.glob({str(paraview.home / 'history.db*')!r})]")
     cli(paraview.home, "history")
     step = wire.run("Sphere()")
-    assert sqlite3.connect(paraview.home / "history.db").execute("SELECT max(id) FROM steps").fetchone() == (step["entry_id"],)
+    database = sqlite3.connect(paraview.home / "history.db")
+    assert database.execute("SELECT max(id) FROM steps").fetchone() == (step["entry_id"],)

@@ -10,12 +10,16 @@ def texts(result):
     return [change["text"] for change in result["changes"]]
 
 
-def test_changes_in_words_and_as_data(wire):
+def test_new_sources_come_first_among_the_changes(wire):
     assert texts(wire.run("w = Wavelet(); c = Contour(w, Isosurfaces=[100]); Show(w)"))[:3] == [
         "added Wavelet1",
         "added Contour1",
         "showed Wavelet1",
     ]
+
+
+def test_changed_property_is_told_in_words_and_as_data(wire):
+    wire.run("c = Contour(Wavelet(), Isosurfaces=[100])")
     [change] = wire.run("c.Isosurfaces = [150]")["changes"]
     assert change == {
         "kind": "changed",
@@ -25,31 +29,54 @@ def test_changes_in_words_and_as_data(wire):
         "new": 150,
         "text": "Contour1.Isosurfaces 100 → 150",
     }
+
+
+def test_hiding_is_one_change(wire):
+    wire.run("w = Wavelet(); Show(w)")
     assert texts(wire.run("Hide(w)")) == ["hid Wavelet1"]
+
+
+def test_helpers_change_is_named_through_its_owner(wire):
+    wire.run("c = Contour(Wavelet())")
     assert texts(wire.run("c.PointMergeMethod.Divisions = [9, 9, 9]"))[0].startswith(
         "Contour1.PointMergeMethod.Divisions"
     )
 
 
-def test_maps_series_and_deletions_in_words(wire):
+def test_color_map_tells_a_rescale_from_new_colors(wire):
     wire.run("w = Wavelet(); ColorBy(Show(w), ('POINTS', 'RTData')); lut = GetColorTransferFunction('RTData')")
     rescale = "lut.RescaleTransferFunction(0, 9); GetOpacityTransferFunction('RTData').RescaleTransferFunction(0, 9)"
-    assert texts(wire.run(rescale)) == ["rescaled RTData colour map [37.3531, 276.829] → [0, 9]"]
-    assert "recoloured RTData colour map over [0, 9]" in texts(wire.run("lut.ApplyPreset('Jet', True)"))
-    wire.run("c = Contour(w, Isosurfaces=list(range(9))); d = Show(PlotOverLine(w), CreateView('XYChartView'))")
+    assert texts(wire.run(rescale)) == ["rescaled RTData color map [37.3531, 276.829] → [0, 9]"]
+    assert "recolored RTData color map over [0, 9]" in texts(wire.run("lut.ApplyPreset('Jet', True)"))
+
+
+def test_long_list_is_shown_from_where_it_differs(wire):
+    wire.run("c = Contour(Wavelet(), Isosurfaces=list(range(9)))")
     assert texts(wire.run("c.Isosurfaces[8] = 20")) == ["Contour1.Isosurfaces […, 8] → […, 20]"]
+
+
+def test_charts_change_names_its_series(wire):
+    wire.run("d = Show(PlotOverLine(Wavelet()), CreateView('XYChartView'))")
     assert texts(wire.run("d.SeriesLineThickness = ['RTData', '5']")) == [
         "PlotOverLine1 display.SeriesLineThickness[RTData] 2 → 5"
     ]
+
+
+def test_source_made_again_under_its_name_is_replaced(wire):
+    wire.run("w = Wavelet(); c = Contour(w)")
     assert texts(wire.run("Delete(c); c = Contour(w, registrationName='Contour1')")) == ["replaced Contour1"]
+
+
+def test_deleted_source_that_is_still_an_input_says_so(wire):
+    wire.run("w = Wavelet(); c = Contour(w)")
     assert "removed Wavelet1, which is still in use as an input" in texts(wire.run("Delete(w)"))
 
 
 def test_paraviews_panels_neither_edit_nor_pass_for_the_analyst(paraview, wire):
-    colours = ["arc_length", "1", "0", "0", "RTData", "0", "0", "1"]
+    colors = ["arc_length", "1", "0", "0", "RTData", "0", "0", "1"]
     steps = [
         "w = Wavelet(); chart = CreateView('XYChartView'); AssignViewToLayout(chart); d = Show(PlotOverLine(w), chart)",
-        f"d.SeriesColor = {colours}",
+        f"d.SeriesColor = {colors}",
         "sheet = CreateView('SpreadSheetView'); AssignViewToLayout(sheet, CreateLayout('Table')); Show(Cone(), sheet)",
     ]
     moves = [("undo", {})] * 3 + [("redo", {})] * 3
@@ -59,7 +86,7 @@ def test_paraviews_panels_neither_edit_nor_pass_for_the_analyst(paraview, wire):
         paraview.ui("grab", "", file=str(paraview.home.parent / "window.png"))  # The window gets its turn.
     assert {entry["client"] for entry in wire.history()} == {"tester"}
     display = "GetDisplayProperties(FindSource('PlotOverLine1'), FindView('LineChartView1'))"
-    assert paraview.by_hand(f"list({display}.SeriesColor)") == colours
+    assert paraview.by_hand(f"list({display}.SeriesColor)") == colors
 
 
 @pytest.mark.parametrize("kind", ["RenderView", "SpreadSheetView"])
@@ -77,7 +104,7 @@ def test_view_outlives_its_layout(paraview, wire, kind):
     assert len(set(picture().getdata())) > 50
 
 
-def test_undo_redo_and_branches(wire):
+def test_undone_steps_stay_as_a_branch_to_return_to(wire):
     steps = [wire.run(f"{kind}()") for kind in ("Sphere", "Cone", "Box")]
     wire.run("print('changes nothing')")
     assert texts(wire.call("undo", steps=2))[:2] == ["removed Cone1", "removed Box1"]
@@ -96,16 +123,22 @@ def test_undo_redo_and_branches(wire):
     wire.restore(steps[1])
     assert [entry["id"] for entry in wire.history()] == [steps[0]["entry_id"]]
     assert {step["entry_id"] for step in steps} < {entry["id"] for entry in wire.history(scope="all", limit=50)}
+
+
+def test_restore_to_an_unknown_step_is_refused(wire):
     assert not wire.call("restore_snapshot", entry_id=10**9)["ok"]
 
 
-def test_analysts_work_becomes_a_step_and_camera_moves_do_not(paraview, wire):
-    first = wire.run("Show(Sphere())")
+def test_analysts_camera_moves_are_no_steps(paraview, wire):
+    wire.run("Show(Sphere())")
     for _ in range(3):
         paraview.by_hand("GetActiveCamera().Azimuth(10); Render()")
         assert wire.run("pass")["notices"] == []
     assert "manual_edit" not in [entry["command"] for entry in wire.history()]
 
+
+def test_analysts_edit_becomes_a_step_that_a_restore_keeps(paraview, wire):
+    first = wire.run("Show(Sphere())")
     paraview.by_hand("FindSource('Sphere1').Radius = 2")
     assert "Sphere1.Radius 0.5 → 2" in wire.restore(first)["notices"][0]
     [manual] = wire.history(scope="all", client="analyst", query="Radius", limit=1)
@@ -206,7 +239,7 @@ def test_file_is_put_back_before_its_reader_needs_it(wire, tmp_path):
     assert wire.call("inspect_pipeline")["sources"][0]["outputs"][0]["points"] == 50
 
 
-def test_smstate_strategy_and_off(home):
+def test_smstate_restores_but_is_not_exact(home):
     with ParaView(home, PARAVIEW_MCP_SNAPSHOTS="smstate") as paraview:
         wire = paraview.connect()
         first = wire.run("s = Sphere(Radius=2); Show(s)")
@@ -220,6 +253,11 @@ def test_smstate_strategy_and_off(home):
         )
         assert [entry["id"] for entry in wire.history()][:-1] == [first["entry_id"]]
 
+
+def test_step_runs_when_smstate_fails(home):
+    with ParaView(home, "--headless", PARAVIEW_MCP_SNAPSHOTS="smstate") as paraview:
+        wire = paraview.connect()
+        wire.run("Show(Sphere())")
         wire.run(
             "from paraview import smstate; sort = smstate.get_producers; "
             "smstate.__dict__['sorted'] = lambda *a, **k: 1 / 0"
@@ -230,6 +268,9 @@ def test_smstate_strategy_and_off(home):
         )
         assert "ZeroDivisionError" in wire.history()[-1]["no_snapshot"]
         assert wire.run("pass")["has_snapshot"]
+
+
+def test_step_without_a_snapshot_cannot_be_restored(home):
     with ParaView(home, "--headless", PARAVIEW_MCP_SNAPSHOTS="off") as paraview:
         wire = paraview.connect()
         step = wire.run("Sphere()")

@@ -4,10 +4,14 @@ import pytest
 from harness import WireError
 
 
-def test_namespace_is_ready_and_lasts_across_connections(paraview, wire):
+def test_variables_last_across_connections(paraview, wire):
     wire.run("assert __name__ == '__main__' and paraview and simple.Sphere and servermanager and Wavelet\nkept = 41")
     assert paraview.connect().value("kept + 1") == "42"
     assert [entry["client"] for entry in wire.history()] == ["tester", "client"]
+
+
+def test_reset_session_starts_a_new_line_and_namespace(wire):
+    wire.run("kept = 41")
     wire.call("reset_session")
     assert wire.history() == []
     assert "NameError" in wire.attempt("kept")["error"]

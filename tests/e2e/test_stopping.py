@@ -110,12 +110,12 @@ def test_dialog_during_a_step_is_declined_and_reported(paraview, wire):
 
 def test_clients_come_and_go_during_an_animation(paraview, wire):
     leaver = paraview.connect(session="leaver")
-    request = leaver.send("execute_python", code=ANIMATION.format(1_000_000))
+    request = leaver.send("execute_python", code=ANIMATION.format(20_000))
     wire.wait_until_running()
     leaver.close()
     later = [wire.send("execute_python", code=f"{number}") for number in range(3)]
     returner = paraview.connect(session="leaver")
-    returner.send("execute_python", request, code=ANIMATION.format(1_000_000))
+    returner.send("execute_python", request, code=ANIMATION.format(20_000))
     until(lambda: returner.call("status")["running"]["elapsed_s"] > 2)
     assert returner.call("cancel", request_id=request)["cancelled"]
     assert returner.result(request)["status"] == "cancelled"

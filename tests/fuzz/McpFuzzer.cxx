@@ -1,5 +1,5 @@
 #include "common/Text.h"
-#include "server/McpServer.h"
+#include "server/mcp/McpServer.h"
 
 #include <cstdlib>
 
@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                     return textResult(dump(call.arguments));
                   }};
   McpServer server({echo}, "", [](const std::string& line) {
-    if (contains(line, "\n") || !Json::accept(line))
+    if (contains(line, "\n") || !JsonValue::accept(line))
       std::abort();
   });
   for (const std::string& line : split({reinterpret_cast<const char*>(data), size}, '\n'))

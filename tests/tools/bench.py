@@ -178,7 +178,8 @@ def data_size(folder):
             ("snapshot", lambda wire: wire.call("verify_snapshot")),
             ("inspection", lambda wire: wire.call("inspect_pipeline")),
         ):
-            ratio(f"{name} on {harness.RANKS} ranks, 10^8 points against 10^4", lambda: action(many), lambda: action(few), most=1.2)
+            title = f"{name} on {harness.RANKS} ranks, 10^8 points against 10^4"
+            ratio(title, lambda: action(many), lambda: action(few), most=1.2)
         log = folder / "runs"
         script = f"open({str(log)!r}, 'a').write('.')"
         many.run(f"p = ProgrammableFilter(w, Script={script!r}); d = Show(p); Render()")
@@ -186,7 +187,7 @@ def data_size(folder):
         many.run("d.AmbientColor = [1, 0, 0]; Render()")
         many.call("undo")
         many.run("Render()")
-        report("filters run by undoing a colour change there", len(log.read_text()) - len(before), "times", most=0)
+        report("filters run by undoing a color change there", len(log.read_text()) - len(before), "times", most=0)
 
 
 def stopping(folder):
@@ -274,7 +275,7 @@ def restoring(folder):
                 time.sleep(2)
                 sizes.append(resident_megabytes(paraview.pid))
         detail = f"{sizes[1]:.0f} MB against {sizes[0]:.0f} MB"
-        report("memory after restoring 30 different scenes, against 5", sizes[1] / sizes[0], "x", most=1.3, detail=detail)
+        report("memory after restoring 30 scenes, against 5", sizes[1] / sizes[0], "x", most=1.3, detail=detail)
 
 
 def main():

@@ -1,47 +1,17 @@
-#include "bridge/BridgeController.h"
-#include "bridge/RetryGuard.h"
+#include "bridge/socket/RetryGuard.h"
 #include "bridge/wire/WireClient.h"
-#include "tests/unit/Support.h"
+#include "history/export/Export.h"
+#include "tests/unit/BridgeFixture.h"
 
 #include <asio.hpp>
-
-#include <future>
 
 namespace pvmcp {
 namespace {
 
 using testing::HasSubstr;
 
-/// The whole bridge on real sockets, with this thread as the main one.
-class BridgeTest : public testing::Test {
+class BridgeTest : public BridgeFixture {
 protected:
-  void SetUp() override {
-    setenv("PARAVIEW_MCP_HOME", (folder / "home").c_str(), 1);
-    unsetenv("PARAVIEW_MCP_SNAPSHOTS");
-    controller.emplace(engine, activity, BridgeController::Hooks{[] {}, [] {}, nullptr});
-    Settings settings;
-    settings.port = 0;
-    controller->changeSettings(settings);
-    controller->start();
-  }
-
-  Json call(const std::string& type, const Json& params = Json::object()) {
-    return resultOf(controller->queue().runNow({type, params}));
-  }
-
-  /// Serves until the clients are done.
-  void serve(int clients, const std::function<void(int)>& client) {
-    std::vector<std::future<void>> running;
-    running.reserve(static_cast<std::size_t>(clients));
-    for (int i = 0; i < clients; ++i)
-      running.push_back(std::async(std::launch::async, client, i));
-    for (auto& one : running) {
-      while (one.wait_for(std::chrono::microseconds(100)) != std::future_status::ready)
-        controller->queue().runNext();
-      one.get();
-    }
-  }
-
   /// All that comes back for these bytes, until the connection closes.
   std::string exchange(const std::string& bytes) {
     asio::io_context context;
@@ -53,11 +23,6 @@ protected:
     asio::read(socket, asio::dynamic_buffer(received), closed);
     return received;
   }
-
-  ScratchFolder folder;
-  FakeEngine engine;
-  Activity activity;
-  std::optional<BridgeController> controller;
 };
 
 TEST_F(BridgeTest, ManyClientsEachGetTheirOwnReplies) {
@@ -101,20 +66,19 @@ TEST_F(BridgeTest, ClientsAndQueueAreBounded) {
 
 TEST_F(BridgeTest, TakenPortIsGivenUpOnlyWhereAllowed) {
   RetryGuard retries;
-  SocketBridge::Options options;
+  SocketServer::Options options;
   options.port = controller->socket()->port();
-  EXPECT_THAT(failureOf([&] { SocketBridge(controller->queue(), retries, options); }), HasSubstr("in use"));
+  EXPECT_THAT(failureOf([&] { SocketServer(controller->queue(), retries, options); }), HasSubstr("in use"));
   options.anyPortIfTaken = true;
-  EXPECT_NE(SocketBridge(controller->queue(), retries, options).port(), options.port);
+  EXPECT_NE(SocketServer(controller->queue(), retries, options).port(), options.port);
 }
 
 TEST_F(BridgeTest, UndoFollowsOperationsAcrossRestores) {
-  const Json first = call("execute_python", {{"code", "1=1"}});
+  const JsonValue first = call("execute_python", {{"code", "1=1"}});
   call("execute_python", {{"code", "1=2"}});
   engine.radii[2] = 7; // By hand.
   call("restore_snapshot", {{"entry_id", first["entry_id"]}, {"when", "after"}});
   call("execute_python", {{"code", "1=3"}});
-  using Radii = std::map<Key, double>;
   for (const Radii& expected : std::vector<Radii>{{{1, 1}}, {{1, 2}, {2, 7}}, {{1, 2}}, {{1, 1}}, {}}) {
     call("undo");
     EXPECT_EQ(engine.radii, expected);
@@ -129,10 +93,10 @@ TEST_F(BridgeTest, SettingsKeepWhatTheyDoNotKnowAndDamageIsNamed) {
   writeFile(folder / "settings.json", R"({"from_the_future": 1, "port": 5})");
   const Settings loaded = loadSettings(folder / "");
   Settings changed = loaded;
-  changed.agents = "paused";
+  changed.agents = AgentPolicy::Paused;
   saveSettings(folder / "", loaded, changed);
-  EXPECT_EQ(Json::parse(readFile(folder / "settings.json")),
-            (Json{{"from_the_future", 1}, {"port", 5}, {"agents", "paused"}}));
+  EXPECT_EQ(JsonValue::parse(readFile(folder / "settings.json")),
+            (JsonValue{{"from_the_future", 1}, {"port", 5}, {"agents", "paused"}}));
   writeFile(folder / "settings.json", R"({"port": "high"})");
   EXPECT_THAT(failureOf([&] { saveSettings(folder / "", loaded, changed); }),
               HasSubstr("'port' must be a whole number"));
@@ -143,7 +107,7 @@ TEST_F(BridgeTest, DamagedSettingsPauseAgentsAndDeleteNothing) {
   writeFile(folder / "home" / "settings.json", R"({"retention_days": 0,})");
   controller.emplace(engine, activity, BridgeController::Hooks{[] {}, [] {}, nullptr});
   EXPECT_THAT(controller->problem(), HasSubstr("settings.json"));
-  EXPECT_EQ(controller->settings().agents, "paused");
+  EXPECT_EQ(controller->settings().agents, AgentPolicy::Paused);
   EXPECT_EQ(controller->settings().retentionDays + controller->settings().retentionMegabytes, 0);
 }
 
@@ -162,31 +126,31 @@ TEST_F(BridgeTest, RetryAfterAStopAndAStartDoesNotRunAgain) {
 TEST_F(BridgeTest, EditByHandOutlastsAFailedWrite) {
   call("execute_python", {{"code", "1=1"}});
   engine.radii[2] = 7;
-  Database& database = controller->session().history().database();
+  Database& database = controller->history().database();
   database.runScript("CREATE TEMP TRIGGER full BEFORE UPDATE ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END");
   EXPECT_THAT(failureOf([&] { call("execute_python", {{"code", "1=2"}}); }), HasSubstr("disk full"));
   database.runScript("DROP TRIGGER full");
   call("execute_python", {{"code", "1=3"}});
-  const Json line = call("get_history")["history"];
+  const JsonValue line = call("get_history")["history"];
   ASSERT_EQ(line.size(), 3U);
   EXPECT_EQ(line[1]["command"], kManualEdit);
 }
 
 TEST_F(BridgeTest, UndoTakesBackOneStepAfterAFullDisk) {
   call("execute_python", {{"code", "1=1"}});
-  Database& database = controller->session().history().database();
+  Database& database = controller->history().database();
   database.runScript("CREATE TEMP TRIGGER full BEFORE UPDATE ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END");
-  const Json unsaved = call("execute_python", {{"code", "1=2"}});
+  const JsonValue unsaved = call("execute_python", {{"code", "1=2"}});
   database.runScript("DROP TRIGGER full");
   call("undo");
-  EXPECT_EQ(engine.radii, (std::map<Key, double>{{1, 1}}));
-  EXPECT_EQ(controller->session().history().step(unsaved["entry_id"]).status, status::kOk);
+  EXPECT_EQ(engine.radii, (Radii{{1, 1}}));
+  EXPECT_EQ(controller->history().step(unsaved["entry_id"]).status, StepStatus::Ok);
 }
 
 TEST_F(BridgeTest, FaultOfOursEndsTheStepAndKeepsItsEditItsOwn) {
   engine.failsOnce = true;
   EXPECT_THAT(failureOf([&] { call("execute_python", {{"code", "1=1"}}); }), HasSubstr("a fault of ours"));
-  const Json line = call("get_history")["history"];
+  const JsonValue line = call("get_history")["history"];
   ASSERT_EQ(line.size(), 1U);
   EXPECT_EQ(line[0]["status"], "error");
   EXPECT_EQ(line[0]["changes"][0]["text"], "added Sphere1");
@@ -206,27 +170,53 @@ TEST_F(BridgeTest, WorkByHandBeforeTheFirstCommandCanBeUndone) {
 }
 
 TEST_F(BridgeTest, RestoreKeepsTheSceneThatItReplacesWithSnapshotsOff) {
-  const Json first = call("execute_python", {{"code", "1=1"}});
+  const JsonValue first = call("execute_python", {{"code", "1=1"}});
   Settings settings = controller->settings();
-  settings.snapshots = "off";
+  settings.snapshots = SnapshotStrategy::Off;
   controller->changeSettings(settings);
   engine.radii[2] = 7;
   call("restore_snapshot", {{"entry_id", first["entry_id"]}});
   call("undo");
-  EXPECT_EQ(engine.radii, (std::map<Key, double>{{1, 1}, {2, 7}}));
+  EXPECT_EQ(engine.radii, (Radii{{1, 1}, {2, 7}}));
 }
 
 TEST_F(BridgeTest, DeletedTitleLeavesTheUndoThatQuotedIt) {
-  const Json step = call("execute_python", {{"code", "1=1"}, {"title", "Hush"}});
+  const JsonValue step = call("execute_python", {{"code", "1=1"}, {"title", "Hush"}});
   EXPECT_THAT(textOf(call("undo"), "title"), HasSubstr("Hush"));
   call("delete_history", {{"entry_id", step["entry_id"]}});
   EXPECT_THAT(dump(call("get_history", {{"scope", "all"}})), testing::Not(HasSubstr("Hush")));
 }
 
+TEST_F(BridgeTest, ExportUpToARefusedRestoreHasTheLineThatItLeftAlone) {
+  const JsonValue first = call("execute_python", {{"code", "1=1"}});
+  const JsonValue second = call("execute_python", {{"code", "1=2"}});
+  engine.refusesRestores = true;
+  const JsonValue refused = call("restore_snapshot", {{"entry_id", first["entry_id"]}});
+  const std::string record = exportHistory(controller->history(), {"json", RecordingId::None, refused["entry_id"]});
+  EXPECT_EQ(JsonValue::parse(record)["line"], (JsonValue{first["entry_id"], second["entry_id"]}));
+}
+
+TEST_F(BridgeTest, RenamedRecipeKeepsItsRecordWhileItsCodeStays) {
+  call("save_recipe", {{"name", "old"}, {"code", "1=1"}});
+  call("run_recipe", {{"name", "old"}});
+  call("save_recipe", {{"name", "new"}, {"code", "1=1"}, {"replaces", "old"}});
+  const JsonValue recipes = call("list_recipes")["recipes"];
+  ASSERT_EQ(recipes.size(), 1U);
+  EXPECT_EQ(recipes[0]["successes"], 1);
+}
+
+TEST_F(BridgeTest, NewRecipeDoesNotOverwriteANamesake) {
+  call("save_recipe", {{"name", "taken"}, {"code", "1=1"}});
+  EXPECT_THAT(failureOf([&] {
+                call("save_recipe", {{"name", "taken"}, {"code", "1=2"}, {"replaces", ""}});
+              }),
+              HasSubstr("already"));
+}
+
 TEST(RetryGuard, RemembersThatARequestRanLongAfterItsReply) {
   RetryGuard guard;
-  Json last;
-  const auto keep = [&](Json reply) { last = std::move(reply); };
+  JsonValue last;
+  const auto keep = [&](JsonValue reply) { last = std::move(reply); };
   for (int i = 0; i < 5000; ++i) {
     ASSERT_TRUE(guard.admit(std::to_string(i), keep));
     guard.complete(std::to_string(i), successReply(std::string(i < 4990 ? 1 : 1U << 20U, 'x')));

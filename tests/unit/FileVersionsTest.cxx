@@ -11,20 +11,20 @@ using testing::HasSubstr;
 
 class FileVersionsTest : public testing::Test {
 protected:
-  Json step(Id id, const std::function<void(FileVersions&)>& action) {
-    FileVersions files(history.database(), id, {2, 1});
+  JsonValue step(int id, const std::function<void(FileVersions&)>& action) {
+    FileVersions files(history.database(), StepId{id}, {2, 1});
     action(files);
     return files.finish();
   }
 
-  Json write(Id id, const fs::path& file, const std::string& text) {
+  JsonValue write(int id, const fs::path& file, const std::string& text) {
     return step(id, [&](FileVersions& files) {
       files.willWrite(file);
       writeFile(file, text);
     });
   }
 
-  void rename(Id id, const fs::path& from, const fs::path& to) {
+  void rename(int id, const fs::path& from, const fs::path& to) {
     step(id, [&](FileVersions& files) {
       files.willRename(from, to);
       fs::rename(from, to);
@@ -32,12 +32,12 @@ protected:
   }
 
   /// Gives what it left alone.
-  std::string undo(Id id, const std::vector<Id>& newestFirst) {
+  std::string undo(int id, const std::vector<int>& newestFirst) {
     std::vector<FileMove> moves;
     moves.reserve(newestFirst.size());
-    for (const Id other : newestFirst)
-      moves.push_back({other, Direction::Backward});
-    Json skipped;
+    for (const int other : newestFirst)
+      moves.push_back({StepId{other}, Direction::Backward});
+    JsonValue skipped;
     step(id, [&](FileVersions& files) { skipped = putFilesBack(files, moves); });
     return skipped.empty() ? "" : dump(skipped);
   }
@@ -49,7 +49,7 @@ protected:
 };
 
 TEST_F(FileVersionsTest, OnlyTheNewestVersionsAreKept) {
-  for (Id id = 1; id <= 4; ++id)
+  for (int id = 1; id <= 4; ++id)
     write(id, file, std::to_string(id));
   EXPECT_THAT(undo(5, {4, 3, 2}), HasSubstr("not kept"));
   EXPECT_EQ(undo(6, {4, 3}), "");

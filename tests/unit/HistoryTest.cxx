@@ -1,3 +1,4 @@
+#include "history/Compression.h"
 #include "history/Recipes.h"
 #include "history/Retention.h"
 #include "history/Schema.h"
@@ -24,28 +25,29 @@ protected:
 
   ScratchFolder folder;
   History history{folder / "home"};
-  Id recording = history.beginRecording("5.13.2");
+  RecordingId recording = history.beginRecording("5.13.2");
 };
 
 TEST_F(HistoryTest, StatesSurviveLongChainsAndDeletions) {
   std::mt19937 random(1);
-  std::map<Key, double> radii;
-  std::map<Id, Hash> expected;
+  Radii radii;
+  std::map<StepId, Hash> expected;
   for (int i = 0; i < 400; ++i) {
-    const StatePtr before = spheres(radii);
+    const ScenePtr before = spheres(radii);
     if (random() % 4 == 0)
-      radii.erase(static_cast<Key>(random() % 20));
+      radii.erase(static_cast<int>(random() % 20));
     else
-      radii[static_cast<Key>(random() % 20)] = i;
+      radii[static_cast<int>(random() % 20)] = i;
     expected[addStep(history, recording, "", before, spheres(radii)).id] = spheres(radii)->id();
   }
-  for (const Id id : {1, 2, 3, 200, 201, 400}) {
+  for (const int number : {1, 2, 3, 200, 201, 400}) {
+    const StepId id{number};
     deleteStep(history, id);
     expected.erase(id);
   }
   History reader(folder / "home");
   for (const auto& [id, state] : expected)
-    ASSERT_EQ(reader.states().load(reader.step(id).after)->id(), state);
+    ASSERT_EQ(reader.snapshots().load(reader.step(id).after).id(), state);
   EXPECT_EQ(reader.line(reader.headOf(recording)).size(), expected.size());
 }
 
@@ -64,11 +66,11 @@ TEST_F(HistoryTest, RetentionSparesBookmarksAndLiveRecordings) {
   const Step live = addStep(history, history.beginRecording("5.13.2"), "live", nullptr, nullptr);
   applyRetention(history, {30, 0});
   EXPECT_EQ(count("steps"), 3U);
-  applyRetention(history, {30, 0}, 0, nowMs() + 31LL * 86'400'000);
+  applyRetention(history, {30, 0}, RecordingId::None, nowMs() + 31LL * 86'400'000);
   EXPECT_THAT(history.line(kept.id), ElementsAre(kept.id));
   EXPECT_TRUE(history.find(live.id));
   EXPECT_EQ(count("states"), 2U);
-  EXPECT_EQ(History(folder / "home").states().load(kept.before)->id(), spheres({{1, 2}})->id());
+  EXPECT_EQ(History(folder / "home").snapshots().load(kept.before).id(), spheres({{1, 2}})->id());
 }
 
 TEST_F(HistoryTest, RetentionBySizeTakesTheOldest) {
@@ -77,15 +79,15 @@ TEST_F(HistoryTest, RetentionBySizeTakesTheOldest) {
     recording = history.beginRecording("5.13.2");
   }
   applyRetention(history, {0, 2});
-  EXPECT_EQ(history.outline(0).front().id, 3);
+  EXPECT_EQ(history.outline(RecordingId::None).front().id, StepId{3});
   EXPECT_LT(fs::file_size(folder / "home/history.db"), 2U << 20U);
-  EXPECT_EQ(addStep(history, recording, "", nullptr, nullptr).id, 5);
+  EXPECT_EQ(addStep(history, recording, "", nullptr, nullptr).id, StepId{5});
 }
 
 TEST_F(HistoryTest, DamagedRecordIsNoticed) {
   const Step step = addStep(history, recording, "", spheres({{1, 1}}), nullptr);
   history.database().run("UPDATE records SET data = ?", Blob{pack("{}")});
-  EXPECT_THAT(failureOf([&] { History(folder / "home").states().load(step.before); }), HasSubstr("damaged"));
+  EXPECT_THAT(failureOf([&] { History(folder / "home").snapshots().load(step.before); }), HasSubstr("damaged"));
 }
 
 TEST_F(HistoryTest, RetentionTrimsARecordingThatStaysOpen) {
@@ -111,8 +113,8 @@ TEST_F(HistoryTest, RescueSparesAHistoryThatHasTakenItsPlace) {
   History other(folder / "home");
   addStep(other, other.beginRecording("5.13.2"), "second", nullptr, nullptr);
   history.rescueIfDeleted();
-  EXPECT_EQ(History(folder / "home").step(1).code, "second");
-  EXPECT_EQ(History(history.database().path().parent_path()).step(1).code, "first");
+  EXPECT_EQ(History(folder / "home").step(StepId{1}).code, "second");
+  EXPECT_EQ(History(history.database().path().parent_path()).step(StepId{1}).code, "first");
 }
 
 TEST(SharedHome, IsToldFromTheMounts) {
@@ -134,7 +136,7 @@ TEST(SharedHome, KeepsItsStepsAndGivesUpTheWriteAheadLog) {
   History shared(folder / "home");
   unsetenv("PARAVIEW_MCP_SHARED_HOME");
   addStep(shared, shared.beginRecording("5.13.2"), "", nullptr, nullptr);
-  EXPECT_EQ(shared.step(1).code, "kept");
+  EXPECT_EQ(shared.step(StepId{1}).code, "kept");
   EXPECT_FALSE(fs::exists(folder / "home/history.db-shm"));
 }
 
@@ -150,22 +152,22 @@ TEST(SharedHome, WithoutLocksGivesEachFurtherMachineItsOwnHistory) {
 TEST(History, KillsLoseNoAcknowledgedStep) {
   const ScratchFolder folder;
   std::mt19937 random(2);
-  std::vector<Id> acknowledged;
+  std::vector<StepId> acknowledged;
   for (int round = 0; round < 100; ++round) {
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
     const pid_t writer = fork();
     if (writer == 0) {
       History history(folder / "home");
-      const Id recording = history.beginRecording("5.13.2");
+      const RecordingId recording = history.beginRecording("5.13.2");
       for (int i = 0;; ++i) {
-        const Id id = addStep(history, recording, "step", spheres({{round, i}}), spheres({{round, i + 1}})).id;
+        const StepId id = addStep(history, recording, "step", spheres({{round, i}}), spheres({{round, i + 1}})).id;
         if (write(ends[1], &id, sizeof id) < 0)
           _exit(1);
       }
     }
     close(ends[1]);
-    Id id = 0;
+    StepId id = StepId::None;
     if (round % 2 == 1 && read(ends[0], &id, sizeof id) > 0) // Half of them surely get as far as writing.
       acknowledged.push_back(id);
     std::this_thread::sleep_for(std::chrono::microseconds(random() % 15'000));
@@ -176,14 +178,14 @@ TEST(History, KillsLoseNoAcknowledgedStep) {
     close(ends[0]);
   }
   History history(folder / "home");
-  EXPECT_NE(history.closeAbandonedRecordings(), 0);
+  EXPECT_NE(history.closeAbandonedRecordings(), StepId::None);
   EXPECT_GE(acknowledged.size(), 50U);
-  for (const Id id : acknowledged) {
-    ASSERT_EQ(history.step(id).status, status::kOk);
-    ASSERT_TRUE(history.states().load(history.step(id).after));
+  for (const StepId id : acknowledged) {
+    ASSERT_EQ(history.step(id).status, StepStatus::Ok);
+    ASSERT_TRUE(history.snapshots().load(history.step(id).after));
   }
-  for (const StepOutline& step : history.outline(0, {"", "", "", true}))
-    EXPECT_EQ(history.step(step.id).status, status::kCrashed);
+  for (const StepOutline& step : history.outline(RecordingId::None, {"", "", "", true}))
+    EXPECT_EQ(history.step(step.id).status, StepStatus::Crashed);
 }
 
 TEST(History, EveryReleasedFormatOpensWhole) {
@@ -192,36 +194,33 @@ TEST(History, EveryReleasedFormatOpensWhole) {
     const fs::path fixture = fs::path(PVMCP_FIXTURES) / ("format-" + std::to_string(format));
     Database(folder / "history.db").runScript(readFile(fixture / "history.sql"));
     History history(folder / "");
-    const Step step = history.step(2);
+    const Step step = history.step(StepId{2});
     EXPECT_EQ(step.note, "The radius that we chose");
     EXPECT_TRUE(startsWith(history.picture(step.picture), "\xFF\xD8"));
-    EXPECT_EQ(describeChanges(*history.states().load(step.before), *history.states().load(step.after)).at(0).text,
-              "Sphere1.Radius 0.5 → 2");
-    EXPECT_THAT(history.line(history.headOf(1)), ElementsAre(1, 2));
+    EXPECT_EQ(
+        describeChanges({*history.snapshots().load(step.before).scene(), *history.snapshots().load(step.after).scene()})
+            .at(0)
+            .text,
+        "Sphere1.Radius 0.5 → 2");
+    EXPECT_THAT(history.line(history.headOf(RecordingId{1})), ElementsAre(StepId{1}, StepId{2}));
     EXPECT_EQ(RecipeBook(history.database()).get("Ball").parameters.size(), 1U);
     EXPECT_THAT(exportHistory(history, {"pvsm"}), HasSubstr("SphereSource"));
   }
 }
 
-TEST(Changes, AreOrderedAndWorded) {
-  EXPECT_THAT(textsOf(toJson(describeChanges(*spheres({{1, 1}, {2, 1}}), *spheres({{1, 2.5}, {3, 1}})))),
-              ElementsAre("removed Sphere2", "added Sphere3", "Sphere1.Radius 1 → 2.5"));
-  EXPECT_THAT(mismatches(*spheres({{1, 1}}), *spheres({{1, 2}, {2, 1}})),
-              ElementsAre("Sphere1.Radius is 2, not 1", "Sphere2 is left over"));
-}
-
 TEST(Recipes, ParametersReplaceWholeLiteralsAndAreChecked) {
-  const Json parameters = Json::parse(
+  const JsonValue parameters = JsonValue::parse(
       R"([{"name": "level", "kind": "value", "default": 5}, {"name": "array", "kind": "array", "default": "T"}])");
   EXPECT_EQ(parameterised("f(5.0, 55, x5, 'T', 'T5')  # 5", parameters), "f(level, 55, x5, array, 'T5')  # 5");
   const Recipe recipe = recipeFromJson({{"name", "r"}, {"code", "1"}, {"parameters", parameters}, {"verified", true}});
   EXPECT_FALSE(recipe.verified);
-  EXPECT_EQ(bindArguments(recipe, {{"level", 6}}), (Json{{"level", 6}, {"array", "T"}}));
+  EXPECT_EQ(bindArguments(recipe, {{"level", 6}}), (JsonValue{{"level", 6}, {"array", "T"}}));
   EXPECT_THAT(failureOf([&] { bindArguments(recipe, {{"levle", 6}}); }), HasSubstr("it takes: level, array"));
   EXPECT_THAT(failureOf([&] { bindArguments(recipe, {{"array", 6}}); }), HasSubstr("as a string"));
-  EXPECT_THAT(
-      failureOf([] { recipeFromJson(Json::parse(R"({"name": "r", "code": "1", "parameters": [{"name": "a;b"}]})")); }),
-      HasSubstr("not a Python name"));
+  EXPECT_THAT(failureOf([] {
+                recipeFromJson(JsonValue::parse(R"({"name": "r", "code": "1", "parameters": [{"name": "a;b"}]})"));
+              }),
+              HasSubstr("not a Python name"));
 }
 
 } // namespace

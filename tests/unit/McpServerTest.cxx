@@ -1,26 +1,26 @@
-#include "server/Tools.h"
+#include "server/mcp/Tools.h"
 #include "tests/unit/Support.h"
 
 namespace pvmcp {
 namespace {
 
 /// All that a server says to these lines. Its one tool echoes, or with "wait" runs until it is cancelled.
-std::vector<Json> converse(const Strings& lines) {
-  std::vector<Json> said;
+std::vector<JsonValue> converse(const Strings& lines) {
+  std::vector<JsonValue> said;
   const Tool echo{{{"name", "echo"}}, [](ToolCall& call) {
                     while (call.arguments.contains("wait") && !call.isCancelled)
                       std::this_thread::yield();
                     return textResult(call.client + call.arguments.at("text").get<std::string>());
                   }};
   {
-    McpServer server({echo}, "Be brief.", [&](const std::string& line) { said.push_back(Json::parse(line)); });
+    McpServer server({echo}, "Be brief.", [&](const std::string& line) { said.push_back(JsonValue::parse(line)); });
     for (const std::string& line : lines)
       server.receive(line);
   }
   return said;
 }
 
-std::string request(const Json& id, const std::string& method, const Json& params = Json::object()) {
+std::string request(const JsonValue& id, const std::string& method, const JsonValue& params = JsonValue::object()) {
   return dump({{"jsonrpc", "2.0"}, {"id", id}, {"method", method}, {"params", params}});
 }
 
@@ -28,7 +28,7 @@ std::string initialize(const char* version) {
   return request(0, "initialize", {{"protocolVersion", version}, {"clientInfo", {{"name", "me"}}}});
 }
 
-Json stateless(const char* version) {
+JsonValue stateless(const char* version) {
   return {{"_meta", {{"io.modelcontextprotocol/protocolVersion", version}}}};
 }
 
@@ -65,15 +65,15 @@ TEST(McpServer, FaultsGetTheirCodesAndCancelledCallsNoResponse) {
                               R"({"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}})",
                               request(4, "tools/call", {{"name", "echo"}})});
   ASSERT_EQ(said.size(), 5U);
-  EXPECT_EQ(
-      (Json{said[0]["error"]["code"], said[1]["error"]["code"], said[2]["error"]["code"], said[3]["error"]["code"]}),
-      (Json{-32700, -32600, -32601, -32602}));
+  EXPECT_EQ((JsonValue{said[0]["error"]["code"], said[1]["error"]["code"], said[2]["error"]["code"],
+                       said[3]["error"]["code"]}),
+            (JsonValue{-32700, -32600, -32601, -32602}));
   EXPECT_EQ(said[4]["result"]["isError"], true);
 }
 
 TEST(Tools, FitTheHostsLimits) {
-  Link link({});
-  Json definitions;
+  ParaViewLink link({});
+  JsonValue definitions;
   for (const Tool& tool : makeTools(link, false)) {
     EXPECT_EQ(tool.definition["annotations"].size(), 4U);
     definitions.push_back(tool.definition);

@@ -1,30 +1,34 @@
 #pragma once
 
-#include "bridge/Engine.h"
+#include "bridge/session/Engine.h"
 #include "common/Files.h"
 #include "history/History.h"
-#include "server/Launcher.h"
+#include "scene/Describer.h"
 
 #include <gmock/gmock.h>
 
 namespace pvmcp {
 
-/// A scene of spheres: each key is one's name, and each value its radius.
-inline StatePtr spheres(const std::map<Key, double>& radii) {
-  auto state = std::make_shared<State>();
-  state->set(keys::kScene, makeRecord({{"type", "scene"}, {"paraview", "5.13.2"}}));
-  for (const auto& [key, radius] : radii)
-    state->set(
-        100 + key,
-        makeRecord({{"group", "sources"},
-                    {"type", "SphereSource"},
-                    {"props", {{"Radius", Json::array({radius})}}},
-                    {"names", Json::array({{{"group", "sources"}, {"name", "Sphere" + std::to_string(key)}}})}}));
-  return state;
+/// By the number in each one's name.
+using Radii = std::map<int, double>;
+constexpr int kFirstSphere = 100;
+
+inline ScenePtr spheres(const Radii& radii) {
+  auto scene = std::make_shared<Scene>();
+  SessionRecord session;
+  session.paraview = "5.13.2";
+  scene->setSession(session);
+  for (const auto& [number, radius] : radii) {
+    ProxyRecord sphere{{"sources", "SphereSource"}};
+    sphere.properties["Radius"].values = {{radius}};
+    sphere.names = {{"sources", fmt::format("Sphere{}", number)}};
+    scene->set(ProxyKey{kFirstSphere + number}, sphere);
+  }
+  return scene;
 }
 
-inline Step addStep(History& history, Id recording, const std::string& code, const StatePtr& before,
-                    const StatePtr& after) {
+inline Step addStep(History& history, RecordingId recording, const std::string& code, const ScenePtr& before,
+                    const ScenePtr& after) {
   Step step;
   step.recording = recording;
   step.parent = history.headOf(recording);
@@ -32,7 +36,7 @@ inline Step addStep(History& history, Id recording, const std::string& code, con
   step.author = "tester";
   step.code = code;
   history.begin(step, before);
-  step.status = status::kOk;
+  step.status = StepStatus::Ok;
   history.finish(step, after);
   return step;
 }
@@ -40,7 +44,8 @@ inline Step addStep(History& history, Id recording, const std::string& code, con
 /// Its code is "KEY=RADIUS", or anything else for an error.
 class FakeEngine : public Engine {
 public:
-  std::map<Key, double> radii;
+  Radii radii;
+  bool refusesRestores = false;
   int runs = 0;
   bool failsOnce = false; ///< In the next search, or after the next step.
 
@@ -55,41 +60,44 @@ public:
       outcome.error = "NameError: " + script.code;
     return outcome;
   }
-  StatePtr capture(bool) override { return spheres(radii); }
-  Restoration restore(const State& target, const RestoreOptions&) override {
+  ScenePtr capture() override { return spheres(radii); }
+  ScenePtr captureAfresh() override { return capture(); }
+  Restoration restore(const Snapshot& target, const RestoreOptions&) override {
+    if (refusesRestores)
+      return {false, {"Sphere1 is missing"}};
     radii.clear();
-    for (const auto& [key, record] : target.records())
-      if (key != keys::kScene)
-        radii[key - 100] = record->json()["props"]["Radius"][0];
+    for (const ProxyKey key : target.scene()->proxies())
+      radii[static_cast<int>(key) - kFirstSphere] =
+          std::get<double>(target.scene()->proxy(key).values("Radius")[0].value);
     return {true};
   }
-  Json inspect(const std::string&, std::size_t) override { return {{"count", radii.size()}}; }
-  Json summarise(const std::string&) override { return {}; }
+  JsonValue inspect(const std::string&, std::size_t) override { return {{"count", radii.size()}}; }
+  JsonValue summarise(const std::string&) override { return {}; }
 
   Strings diagnose(const Changes&, const Outcome&) override { return {}; }
   VariableChanges moveVariables(const LineChange&) override { return {}; }
   void releaseUndoneData(std::int64_t, std::int64_t) override {}
   Strings resetNamespace() override { return {}; }
-  StatePtr captureScript() override { throw std::runtime_error("no smstate here"); }
+  Snapshot captureScript() override { throw std::runtime_error("no smstate here"); }
   bool fileExists(const std::string&) override { return false; }
   void publishChanges() override {
     if (std::exchange(failsOnce, false))
       throw std::logic_error("a fault of ours");
   }
   Strings sourceNames() override { return {}; }
-  Json arrayStatistics(const Json&) override { return {}; }
-  Picture screenshot(const Shot&) override { throw std::runtime_error("there is no view"); }
+  JsonValue arrayStatistics(const ArrayQuery&) override { return {}; }
+  Picture screenshot(const ScreenshotRequest&) override { throw std::runtime_error("there is no view"); }
   std::string thumbnail() override { return ""; }
   std::size_t catalogVersion() override { return 1; }
-  Json catalog() override {
+  std::vector<CatalogEntry> catalog() override {
     if (std::exchange(failsOnce, false))
       throw std::runtime_error("no catalog");
-    return Json::array();
+    return {};
   }
   std::string reference(const std::string&, const std::string&) override { return ""; }
   bool isLocal() override { return true; }
   Strings listFolder(const std::string&) override { return {}; }
-  Json readerFor(const std::string&) override { return {}; }
+  ReaderNames readerFor(const std::string&) override { return {}; }
 };
 
 /// What the function throws, or "".

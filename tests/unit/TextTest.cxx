@@ -1,7 +1,7 @@
-#include "bridge/Table.h"
+#include "bridge/data/Table.h"
+#include "bridge/wire/ClientRegistration.h"
 #include "bridge/wire/Protocol.h"
-#include "bridge/wire/Registration.h"
-#include "history/PythonText.h"
+#include "scene/PythonText.h"
 #include "tests/unit/Support.h"
 
 #include <rapidcheck.h>
@@ -23,7 +23,7 @@ TEST(Properties, FramesSurviveAnyCutting) {
     Strings received;
     for (std::size_t at = 0; at < stream.size(); at += cut + 1U) {
       decoder.append(stream.substr(at, cut + 1U));
-      while (const std::optional<Json> message = decoder.next())
+      while (const std::optional<JsonValue> message = decoder.next())
         received.push_back(fromBase64(textOf(*message, "text")));
     }
     return received == texts;
@@ -40,8 +40,8 @@ TEST(Properties, TokensAddUpAndCutsKeepCharactersWhole) {
   }));
 }
 
-TEST(Json, UntrustedTextIsBounded) {
-  EXPECT_EQ(parseUntrusted(R"(["\ud800", "\ud83d\ude00", "\\ud800"])"), (Json{"\\ud800", "😀", "\\ud800"}));
+TEST(JsonValue, UntrustedTextIsBounded) {
+  EXPECT_EQ(parseUntrusted(R"(["\ud800", "\ud83d\ude00", "\\ud800"])"), (JsonValue{"\\ud800", "😀", "\\ud800"}));
   EXPECT_THAT(failureOf([] { parseUntrusted(std::string(100'000, '[')); }), HasSubstr("nested deeper"));
   EXPECT_THAT(failureOf([] { parseUntrusted("[" + std::string(2'000'000, ',')); }), HasSubstr("more than"));
   EXPECT_THAT(failureOf([] { parseUntrusted(R"({"token": "secret)"); }), testing::Not(HasSubstr("secret")));
@@ -49,35 +49,44 @@ TEST(Json, UntrustedTextIsBounded) {
 
 TEST(Table, SavedAnyWayReadsTheSame) {
   const std::string clean = "x,name,T\n1.5,a b,1200.5\n-2,c,nan\n";
-  EXPECT_TRUE(cleanTable(clean, "auto").repairs.empty());
+  EXPECT_TRUE(cleanTable(clean, DecimalMark::Auto).repairs.empty());
   for (const char* messy :
        {"\xEF\xBB\xBFx;name;T\r\n1,5;a b;1.200,5\r\n-2;c;\r\n", "x\tname\tT\n\n1.5\ta b\t1200.5\n\t\t\n-2\tc\tN/A",
         "Run 7, final\n\nx,name,T\n\"1,5\",a b,\"1200,5\"\n-2,c\nEnd of report\n",
         "sep=;\nx ; name ; T\r1.5 ; \"a b\" ; 1,200.5\r−2 ; c ; nan\r",
         "Title,,,\n,x,name,T\n,1.5,a b,1200.5\n,-2,c,-\n", "x,name,T\n1.5,\"a\nb\",1200.5\n-2,c,nan\n",
         "x,name,T\nm,,K\n1.5,a b,1200.5\n-2,c,#DIV/0!\nTotal,,1200.5\n"}) {
-    EXPECT_EQ(cleanTable(messy, "auto").csv, clean) << messy;
-    EXPECT_FALSE(cleanTable(messy, "auto").repairs.empty()) << messy;
+    EXPECT_EQ(cleanTable(messy, DecimalMark::Auto).csv, clean) << messy;
+    EXPECT_FALSE(cleanTable(messy, DecimalMark::Auto).repairs.empty()) << messy;
   }
-  EXPECT_EQ(cleanTable("a,b\n1,\n2,\n", "auto").csv, "a,b\n1,nan\n2,nan\n");
+  EXPECT_EQ(cleanTable("a,b\n1,\n2,\n", DecimalMark::Auto).csv, "a,b\n1,nan\n2,nan\n");
   EXPECT_EQ(cleanTable(std::string("\xFF\xFE\xB0\0\n\0"
                                    "1\0",
                                    8),
-                       "auto")
+                       DecimalMark::Auto)
                 .csv,
             "°\n1\n");
-  EXPECT_EQ(cleanTable("\x80,\xB5\n1,2\n", "auto").csv, "€,µ\n1,2\n");
-  EXPECT_EQ(cleanTable("1 2\n3  4\n", "auto").csv, "Column 1,Column 2\n1,2\n3,4\n");
+  EXPECT_EQ(cleanTable("\x80,\xB5\n1,2\n", DecimalMark::Auto).csv, "€,µ\n1,2\n");
+  EXPECT_EQ(cleanTable("1 2\n3  4\n", DecimalMark::Auto).csv, "Column 1,Column 2\n1,2\n3,4\n");
 }
 
 TEST(Table, AmbiguityIsNamed) {
-  const auto fault = [](const char* text) { return failureOf([&] { cleanTable(text, "auto"); }); };
+  const auto fault = [](const char* text) { return failureOf([&] { cleanTable(text, DecimalMark::Auto); }); };
   EXPECT_THAT(fault("a;b\n1;2\n1.234;3\n"), HasSubstr("line 3 has 1.234"));
-  EXPECT_EQ(cleanTable("a;b\n1.234;3\n", "comma").csv, "a,b\n1234,3\n");
+  EXPECT_EQ(cleanTable("a;b\n1.234;3\n", DecimalMark::Comma).csv, "a,b\n1234,3\n");
   EXPECT_THAT(fault("a;b\n1,5;2.5\n"), HasSubstr("set decimal"));
   EXPECT_THAT(fault("a,b\n1,2\n1,5,2\n3,4\n"), HasSubstr("line 3 has 3 values"));
   EXPECT_THAT(fault("a,b\n1,\"2\n"), HasSubstr("never closes"));
   EXPECT_THAT(fault("a,b\n"), HasSubstr("no rows"));
+}
+
+TEST(Registration, TomlThatIsDamagedIsRefusedWithItsLine) {
+  EXPECT_THAT(failureOf([] { withRegistration(mcpClient("codex"), "/new", "a = 1\n[broken\n"); }), HasSubstr("line 2"));
+}
+
+TEST(Registration, TomlInlineTableIsNotTornApart) {
+  const std::string existing = "[mcp_servers]\nparaview = { command = \"/old\", args = [] }\n";
+  EXPECT_THAT(failureOf([&] { withRegistration(mcpClient("codex"), "/new", existing); }), HasSubstr("by hand"));
 }
 
 TEST(Registration, TomlKeepsItsOtherTablesAndKeys) {

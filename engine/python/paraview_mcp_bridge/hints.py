@@ -26,7 +26,8 @@ def name_of_proxy(value: Any) -> str:
 
 def mentions(code: ast.AST, word: str) -> bool:
     """As a variable, an attribute or an import, and not in a string or a comment."""
-    return any(word == getattr(node, field, None) for node in ast.walk(code) for field in ("id", "attr", "name", "module"))
+    fields = ("id", "attr", "name", "module")
+    return any(word == getattr(node, field, None) for node in ast.walk(code) for field in fields)
 
 
 def offer(wrong: str, choices: Iterable[str], most: int = 40) -> str:

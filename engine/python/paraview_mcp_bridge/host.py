@@ -3,7 +3,6 @@
 from typing import Any, Callable
 
 #: Arrives when a step must stop, and where it does no harm, to give the window a turn.
-wake_signal: int
 #: Gives the window a turn, and says whether the step must stop.
 tick: Callable[[], bool]
 #: One of ParaView's writers is about to write these files, and the pieces that they name.

@@ -39,6 +39,11 @@ def own_weight(value: Any) -> int:
     return sys.getsizeof(value) if kind.__module__ == "builtins" else 0
 
 
+def is_module(value: object) -> bool:
+    """Unlike isinstance, this runs none of a step's own code."""
+    return issubclass(type(value), types.ModuleType)
+
+
 def holdable(value: object) -> object:
     """An open file is closed when its last variable goes, so it is not held."""
     return UNBOUND if issubclass(type(value), io.IOBase) else value
@@ -50,8 +55,9 @@ def imported_names(module: ast.Module, values: dict[str, Any]) -> set[str]:
     for node in module.body:
         if isinstance(node, ast.ImportFrom) and (source := sys.modules.get(node.module or "")):
             for alias in node.names:
-                pairs = [(name, name) for name in vars(source)] if alias.name == "*" else [(alias.asname, alias.name)]
-                names |= {new or old for new, old in pairs if values.get(new or old, UNBOUND) is vars(source).get(old)}
+                origins = {name: name for name in vars(source)} if alias.name == "*" else {}
+                origins[alias.asname or alias.name] = alias.name
+                names |= {new for new, old in origins.items() if values.get(new, UNBOUND) is vars(source).get(old)}
     return names
 
 
@@ -74,13 +80,21 @@ class Namespace:
         self.lengths: dict[str, int | None] = {}
         self.rebindings: dict[int, Rebinding] = {}
         self.view_keys: dict[vtkCamera, int] = {}
-        # pickle, and so multiprocessing, looks for a step's functions and classes there.
-        setattr(sys.modules["__main__"], "__getattr__", self.look_up)
+        self.is_in_step = False
+        self.show_in_main()
 
-    def look_up(self, name: str) -> Any:
-        if name not in self.values:
-            raise AttributeError(f"module '__main__' has no attribute {name!r}")
-        return self.values[name]
+    def show_in_main(self) -> None:
+        """pickle, and so multiprocessing, looks for a step's functions and classes in `__main__`."""
+        namespace = self
+
+        class Main(types.ModuleType):
+            def __getattribute__(self, name: str) -> Any:
+                is_ours = namespace.is_in_step or name not in super().__getattribute__("__dict__")
+                if is_ours and name in namespace.values and not name.startswith("__"):
+                    return namespace.values[name]
+                return super().__getattribute__(name)
+
+        sys.modules["__main__"].__class__ = Main
 
     def provide(self) -> None:
         """Keeps the ready-made names current through reconnects and plugins, sparing those the code rebound."""
@@ -102,15 +116,17 @@ class Namespace:
 
     def begin_step(self) -> None:
         self.provide()
+        self.is_in_step = True
         self.before = self.own()
         self.lengths = {name: length(value) for name, value in self.before.items()}
         self.note_cameras(self.before)
 
     def end_step(self, step: int, code: ast.Module | None) -> list[str]:
         """Remembers what the step bound or deleted, and gives those names. Imports stay for good."""
+        self.is_in_step = False
         before, after, self.before = self.before, self.own(), {}
         names = {name for name in before | after if before.get(name, UNBOUND) is not after.get(name, UNBOUND)}
-        names = {name for name in names if isinstance(name, str) and type(after.get(name)) is not types.ModuleType}
+        names = {name for name in names if isinstance(name, str) and not is_module(after.get(name))}
         if names and code:
             names -= imported_names(code, self.values)
         resized = [name for name in before.keys() - names if length(after.get(name)) != self.lengths[name]]
@@ -170,8 +186,8 @@ class Namespace:
 
     def reset(self) -> list[str]:
         dropped = shown(set(self.own()))
-        for table in (self.values, self.provided, self.rebindings, self.view_keys):
-            table.clear()
+        self.values.clear()
+        self.provided, self.rebindings, self.view_keys = {}, {}, {}
         self.provided_for = None
         return dropped
 

@@ -35,7 +35,7 @@ def time_step_count(source: Any) -> int:
     """The most that anything upstream has, for a source that has not run yet."""
     own = source.GetProperty("TimestepValues")
     producers = map(source.GetProducerProxy, range(source.GetNumberOfProducers()))
-    return max([own.GetNumberOfElements() if own else 0, *map(time_step_count, producers)])
+    return max([int(own.GetNumberOfElements()) if own else 0, *map(time_step_count, producers)])
 
 
 def of_animation(file: str, scene: Any, params: dict[str, Any]) -> list[str]:

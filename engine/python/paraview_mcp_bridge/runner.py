@@ -4,12 +4,11 @@ import ast
 import collections
 import linecache
 import os
-import signal
 import sys
 import traceback
 from typing import Any
 
-from . import hints, host, streams, watchers
+from . import hints, host, streams, system, watchers
 from .namespace import Namespace
 from .stopping import STEP_PREFIX, Stopper
 
@@ -100,7 +99,7 @@ class Run:
             try:
                 self.evaluate(code)
             finally:
-                if signal.setitimer(signal.ITIMER_REAL, 0)[0]:
+                if system.cancel_alarm():
                     watchers.notice("The step left an alarm set. It is cancelled, since it would have hit ParaView.")
         except BaseException as error:
             failure = error

@@ -1,20 +1,21 @@
 """The functions that the engine calls."""
 
-import os
 from json import dumps, loads  # By name, so that a step which patches json cannot break the next.
 from typing import Any, Callable
 
 from paraview import servermanager
 
-from . import compat, host, measure, namespace, reference, runner, scripts, stopping, waiting, watchers, wrappers
+from . import (compat, host, measure, namespace, reference, runner, scripts, stopping, system, waiting, watchers,
+               wrappers)
 
 wrappers.install()
 watchers.install()
 waiting.install()
-os.register_at_fork(after_in_child=lambda: (host.disown(), watchers.disown()))
+system.on_fork(in_child=host.disown)
+system.on_fork(in_child=watchers.disown)
 servermanager.SetProgressPrintingEnabled(False)
 _namespace = namespace.Namespace()
-_run: runner.Run
+_run: runner.Run | None = None
 
 array_statistics = measure.statistics
 describe_function = reference.describe
@@ -42,6 +43,7 @@ def run(code: str, step: int, arguments: dict[str, Any] | None, departed: list[t
 
 def finish_abandoned_run() -> dict[str, Any]:
     """After a C++ exception has skipped the rest of `run`."""
+    assert _run
     return _run.finish(None)
 
 

@@ -1,12 +1,10 @@
 """Stops a step, and gives the window turns meanwhile, without disturbing a step that is not being stopped."""
 
-import _thread
-import signal
 import sys
 import types
 from typing import Any, Iterator
 
-from . import host
+from . import host, system
 from .wrappers import MAIN_THREAD
 
 STEP_PREFIX = "<step "
@@ -35,17 +33,17 @@ def nudge() -> None:
     """Runs on another thread, ten times a second. While that holds the GIL, the step stays in its frame."""
     frame = sys._current_frames().get(MAIN_THREAD)
     if frame and frame.f_globals.get("__name__") in PATIENT_MODULES:
-        signal.pthread_kill(MAIN_THREAD, host.wake_signal)
+        system.wake_from_waiting(MAIN_THREAD)
     else:
-        _thread.interrupt_main(signal.Signals(host.wake_signal))  # Runs the handler, but sends no signal.
+        system.wake_at_next_instruction()
 
 
 class Stopper:
     def __init__(self) -> None:
         self.stops = 0
-        signal.signal(host.wake_signal, self.on_wake)
+        system.on_wake(self.on_wake)
 
-    def on_wake(self, _: int, frame: types.FrameType | None) -> None:
+    def on_wake(self, frame: types.FrameType | None) -> None:
         frames = list(step_frames(frame))
         if not frames or not host.tick():
             return

@@ -6,6 +6,8 @@ import sys
 import tempfile
 from typing import IO, Any
 
+from . import system
+
 LIMIT = 1 << 20
 HALF = LIMIT // 2 - 64  # Leaves room for the line that says what was cut.
 
@@ -39,11 +41,12 @@ class StepOutput(io.RawIOBase):
         self.spool: IO[bytes] | None = None  # For other processes, which need a descriptor.
         self.spooled = 0
         self.is_child = False
-        os.register_at_fork(before=self.before_fork, after_in_child=lambda: setattr(self, "is_child", True))
+        system.on_fork(before=self.before_fork, in_child=lambda: setattr(self, "is_child", True))
 
     def begin(self) -> io.TextIOWrapper:
         self.step = HeadAndTail()
-        return io.TextIOWrapper(self, encoding="utf-8", errors="backslashreplace", newline="\n", write_through=True)
+        raw: Any = self
+        return io.TextIOWrapper(raw, encoding="utf-8", errors="backslashreplace", newline="\n", write_through=True)
 
     def end(self) -> str:
         self.drain()
@@ -57,7 +60,7 @@ class StepOutput(io.RawIOBase):
             self.fileno()
 
     def drain(self) -> None:
-        while self.spool and self.step and (data := os.pread(self.spool.fileno(), LIMIT, self.spooled)):
+        while self.spool and self.step and (data := system.read_at(self.spool, self.spooled, LIMIT)):
             self.spooled += len(data)
             self.step.add(data)
 

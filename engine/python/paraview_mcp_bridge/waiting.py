@@ -5,15 +5,13 @@ import functools
 import importlib.abc
 import importlib.machinery
 import os
-import signal
-import subprocess
 import sys
 import time
 from typing import Any, Callable
 
 from vtkmodules.vtkRenderingCore import vtkRenderWindowInteractor
 
-from . import host, watchers
+from . import host, system, watchers
 
 _sleep = time.sleep
 
@@ -27,22 +25,16 @@ def during_steps(original: Callable[..., Any], stand_in: Callable[..., Any]) -> 
 
 
 @functools.wraps(_sleep)
-def sleep(seconds: float) -> None:
-    _sleep(seconds)  # In a frame of this module, the window gets its turns.
+def sleep(secs: float) -> None:
+    _sleep(secs)  # In a frame of this module, the window gets its turns.
 
 
-def system(command: str) -> int:
+def run_command(command: str) -> int:
     """As `os.system`, but the program ends with a step that is stopped, and its output is the step's."""
     streams: dict[str, Any] = {}
     with contextlib.suppress(AttributeError, OSError):  # The step may have put a StringIO there.
         streams = {"stdout": sys.stdout.fileno(), "stderr": sys.stderr.fileno()}
-    with subprocess.Popen(command, shell=True, start_new_session=True, **streams) as shell:
-        try:
-            code = shell.wait()
-        except BaseException:
-            os.killpg(shell.pid, signal.SIGKILL)
-            raise
-    return code << 8 if code >= 0 else -code
+    return system.run_shell(command, **streams)
 
 
 def start_interactor(interactor: Any) -> None:
@@ -76,7 +68,7 @@ class PyplotFinder(importlib.abc.MetaPathFinder):
 
 def install() -> None:
     time.sleep = sleep
-    os.system = during_steps(os.system, system)
+    os.system = during_steps(os.system, run_command)
     start = during_steps(vtkRenderWindowInteractor.Start, start_interactor)
     host.set_class_attribute(vtkRenderWindowInteractor, "Start", start)
     if "matplotlib.pyplot" in sys.modules:

@@ -84,7 +84,9 @@ def announce_file(filename: object = None, *_: Any, **__: Any) -> None:
         announce(outputs.with_sidecars(os.fsdecode(filename)))
 
 
-def announce_animation(filename: object = None, viewOrLayout: Any = None, scene: Any = None, *_: Any, **params: Any) -> None:
+def announce_animation(
+    filename: object = None, viewOrLayout: Any = None, scene: Any = None, *_: Any, **params: Any
+) -> None:
     if isinstance(filename, (str, os.PathLike)):
         announce(outputs.of_animation(os.fsdecode(filename), scene or simple.GetAnimationScene(), params))
 

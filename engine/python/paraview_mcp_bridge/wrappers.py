@@ -60,7 +60,7 @@ def proxy_with_key(key: int) -> Any:
 def retire(wrapper: Any, key: int) -> None:
     wrapper.__del__()  # Removes its observers, and its place in servermanager's table of wrappers.
     kept = {"label": type(wrapper).__name__, "key": key, "port": wrapper.Port}
-    vars(wrapper).clear()
+    object.__setattr__(wrapper, "__dict__", {})
     vars(wrapper).update(kept)
     object.__setattr__(wrapper, "__class__", StaleProxy)
     _stale[id(wrapper)] = wrapper
@@ -101,7 +101,10 @@ def on_main_thread_only(name: str) -> property:
         except KeyError:
             raise AttributeError(name) from None
 
-    return property(get, lambda wrapper, value: wrapper.__dict__.__setitem__(name, value))
+    def set_(wrapper: Any, value: Any) -> None:
+        wrapper.__dict__[name] = value
+
+    return property(get, set_)
 
 
 def install() -> None:

@@ -1,0 +1,42 @@
+# Each NAME is a file NAME.cxx that defines `Command makeNAME()`. Agents see the tools in this order.
+set(commands
+  ExecutePython
+  InspectPipeline
+  CaptureScreenshot
+  OpenData
+  ArrayStatistics
+  SearchDocs
+  RunRecipe
+  CompareSteps
+  RestoreSnapshot
+  Undo
+  Redo
+  Checkpoint
+  ResetSession
+  GetHistory
+  ListBranches
+  Annotate
+  ListRecipes
+  VerifySnapshot
+  DeleteHistory
+  SaveRecipe
+  VerifyRecipe
+  DeleteRecipe
+)
+
+list(TRANSFORM commands REPLACE ".+" "Command make\\0()" OUTPUT_VARIABLE declarations)
+list(TRANSFORM commands REPLACE ".+" "commands::make\\0()" OUTPUT_VARIABLE calls)
+list(JOIN calls ", " calls)
+file(CONFIGURE OUTPUT generated/CommandList.h CONTENT [[
+#pragma once
+namespace pvmcp {
+namespace commands { @declarations@; }
+inline std::vector<Command> listCommands() { return {@calls@}; }
+}
+]])
+
+list(TRANSFORM commands APPEND .cxx)
+add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx ${commands})
+set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+target_link_libraries(pvmcp_commands PUBLIC pvmcp_session)
+target_include_directories(pvmcp_commands SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

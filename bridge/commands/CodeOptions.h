@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bridge/session/StepRunner.h"
+
+namespace pvmcp {
+
+/// The parameters that all commands which run code share.
+struct CodeOptions {
+  std::optional<std::string> title;
+  double timeoutSeconds = 0;
+  OnError onError = OnError::Keep;
+  bool wantsPicture = false;
+
+  void declare(Parameters& parameters);
+  /// The run, as they change it.
+  CodeRun appliedTo(CodeRun run) const;
+  /// Adds the picture, if one is wanted, to a step and its result.
+  void addPicture(JsonValue& result, Renderer& renderer, History& history, Notices& notices) const;
+};
+
+} // namespace pvmcp

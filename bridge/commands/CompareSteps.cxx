@@ -1,0 +1,46 @@
+#include "bridge/commands/Command.h"
+#include "history/History.h"
+#include "scene/Describer.h"
+
+namespace pvmcp::commands {
+namespace {
+
+struct CompareSteps {
+  StepId from = StepId::None;
+  StepId to = StepId::None;
+
+  void describe(CommandSpec& spec) {
+    spec.name = "compare_steps";
+    spec.effect = Effect::Reads;
+    spec.result = "`changes` between the scenes after them";
+    spec.failureCode = "HISTORY_ERROR";
+    spec.tool = "compare_steps";
+    spec.toolDescription = "List the differences between the scenes after two steps.";
+    spec.parameters.add("from", from).required();
+    spec.parameters.add("to", to).required();
+  }
+
+  JsonValue run(History& history) const {
+    const ScenePtr first = sceneAfter(history, from);
+    const ScenePtr second = sceneAfter(history, to);
+    return {{"changes", abridged(describeChanges({*first, *second}), 2000)}};
+  }
+
+  static ScenePtr sceneAfter(History& history, StepId id) {
+    Step holder = history.step(id);
+    while (holder.kind() == StepKind::Query && holder.parent != StepId::None)
+      holder = history.step(holder.parent);
+    ScenePtr scene = history.snapshots().load(holder.after).scene();
+    if (!scene)
+      throw std::invalid_argument(fmt::format("step {} has no native snapshot after it to compare", id));
+    return scene;
+  }
+};
+
+} // namespace
+
+Command makeCompareSteps() {
+  return defineCommand<CompareSteps>();
+}
+
+} // namespace pvmcp::commands

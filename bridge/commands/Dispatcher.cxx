@@ -1,0 +1,104 @@
+#include "bridge/commands/Dispatcher.h"
+
+#include "bridge/session/QueryLog.h"
+#include "bridge/wire/Protocol.h"
+#include "scene/PythonText.h"
+
+namespace pvmcp {
+
+Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& settings, Activity& activity,
+                       const std::function<void(const std::string&)>& historyFailed)
+    : settings_(settings), historyFailed_(historyFailed), timeline_(history, engine, settings), notices_(historyFailed),
+      steps_(engine, engine, timeline_, activity, notices_), restorer_(engine, engine, history, timeline_, notices_),
+      recipes_(history.database()), documentation_(engine, history.database()),
+      collaborators_(engine, engine, engine, engine, engine, documentation_, history, recipes_, timeline_, steps_,
+                     restorer_, notices_) {
+  timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
+  timeline_.stepEnded = [this](const Step& step, const Caller& caller) {
+    briefing_.observe(step, caller, timeline_.line());
+  };
+}
+
+Strings Dispatcher::capabilities() {
+  Strings names;
+  for (const Command& command : allCommands())
+    if (command.spec.effect != Effect::AnalystOnly)
+      names.push_back(command.spec.name);
+  std::sort(names.begin(), names.end());
+  names.insert(names.begin(), {"ping", "status", "cancel"});
+  return names;
+}
+
+void Dispatcher::authorise(const Request& request, Effect effect) const {
+  const char* reason = nullptr;
+  if (effect == Effect::AnalystOnly)
+    reason = "only the analyst can do this, in the MCP panel";
+  else if (settings_.agents == AgentPolicy::Paused)
+    reason = "the analyst has paused agents";
+  else if (settings_.agents == AgentPolicy::ReadOnly && !isReadOnly(effect))
+    reason = "the analyst has made agents read-only";
+  else if (!settings_.agentsMayRestore && effect == Effect::Restores)
+    reason = "the analyst does not let agents restore, undo or redo";
+  if (reason && !request.caller.isAnalyst)
+    throw WireError("NOT_ALLOWED", reason);
+}
+
+bool Dispatcher::needsApproval(const Request& request) const {
+  const Command* command = findCommand(request.type);
+  if (request.caller.isAnalyst || settings_.agents != AgentPolicy::Approve || !command)
+    return false;
+  return command->spec.effect == Effect::Edits ||
+         (command->spec.effect == Effect::Restores && settings_.agentsMayRestore);
+}
+
+std::string Dispatcher::describe(const Request& request) {
+  std::string text;
+  std::string code = request.type == "execute_python" ? textOf(request.params, "code") : "";
+  if (code.empty())
+    text = pythonComment(request.type + " " + dump(request.params));
+  text += assignments(member(request.params, "arguments"));
+  for (const Recipe& recipe : recipes_.all())
+    if (request.type == "run_recipe" && recipe.name == textOf(request.params, "name"))
+      code = recipe.code;
+  return text + code;
+}
+
+JsonValue Dispatcher::run(const Command& command, const Request& request) {
+  const Effect effect = command.spec.effect;
+  const auto invoke = [&](QueryNote& note) { return command.run(request, note, collaborators_); };
+  QueryNote unlogged;
+  notices_.take(); // Those of a command that failed.
+  JsonValue result =
+      effect == Effect::Inspects ? runAsQueryStep(timeline_, notices_, request, invoke) : invoke(unlogged);
+
+  if ((effect == Effect::Edits || effect == Effect::Restores) && result.contains("entry_id"))
+    if (const std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
+      result["hints"].push_back(warning);
+  for (const Strings& notices :
+       {notices_.take(), request.caller.isAnalyst ? Strings() : briefing_.notices(request.caller)})
+    for (const std::string& notice : notices)
+      result["notices"].push_back(notice);
+  return result;
+}
+
+JsonValue Dispatcher::handle(const Request& request) {
+  const Command* command = findCommand(request.type);
+  if (!command)
+    return errorReply("UNKNOWN_COMMAND", fmt::format("unknown command '{}'; there are: {}", shortened(request.type, 60),
+                                                     join(capabilities(), ", ")));
+  try {
+    authorise(request, command->spec.effect);
+    return successReply(run(*command, request));
+  } catch (const WireError& error) {
+    return errorReply(error.code, error.what());
+  } catch (const HistoryError& error) {
+    historyFailed_(error.what());
+    return errorReply("HISTORY_ERROR", "nothing was done, because the history failed: " + std::string(error.what()));
+  } catch (const std::invalid_argument& error) {
+    return errorReply("INVALID_PARAMS", error.what());
+  } catch (const std::exception& error) {
+    return errorReply(command->spec.failureCode, error.what());
+  }
+}
+
+} // namespace pvmcp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "bridge/commands/Command.h"
+#include "bridge/guidance/Briefing.h"
+#include "bridge/guidance/DocumentationSearch.h"
+#include "bridge/session/Restorer.h"
+#include "bridge/session/StepRunner.h"
+#include "history/Recipes.h"
+
+namespace pvmcp {
+
+/// Checks who sent a request, runs its command, and turns any failure into an error frame. Main thread only.
+class Dispatcher {
+public:
+  /// `historyFailed` hears each failure of the history.
+  Dispatcher(Engine& engine, History& history, const Settings& settings, Activity& activity,
+             const std::function<void(const std::string&)>& historyFailed);
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+
+  JsonValue handle(const Request& request);
+  bool needsApproval(const Request& request) const;
+  /// What the analyst reads before approving.
+  std::string describe(const Request& request);
+  /// The commands that clients may send.
+  static Strings capabilities();
+  /// Tells every agent, once.
+  void announce(const std::string& text) { briefing_.announce(text); }
+  Timeline& timeline() { return timeline_; }
+
+private:
+  void authorise(const Request& request, Effect effect) const;
+  JsonValue run(const Command& command, const Request& request);
+
+  const Settings& settings_;
+  std::function<void(const std::string&)> historyFailed_;
+  Timeline timeline_;
+  Notices notices_;
+  Briefing briefing_;
+  StepRunner steps_;
+  Restorer restorer_;
+  RecipeBook recipes_;
+  DocumentationSearch documentation_;
+  Collaborators collaborators_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,44 @@
+#include "bridge/commands/CodeOptions.h"
+#include "bridge/commands/Command.h"
+#include "scene/PythonText.h"
+
+namespace pvmcp::commands {
+namespace {
+
+struct ExecutePython {
+  std::string code;
+  JsonValue arguments = JsonValue::object();
+  CodeOptions options;
+
+  void describe(CommandSpec& spec) {
+    spec.name = "execute_python";
+    spec.effect = Effect::Edits;
+    spec.result = "*step*";
+    spec.failureCode = "PYTHON_BRIDGE_ERROR";
+    spec.tool = "execute_paraview_code";
+    spec.toolDescription =
+        "Run Python in the live ParaView as one recorded step. All of paraview.simple is imported, and variables last "
+        "between calls. Returns the output, the value of a last expression, what changed, VTK's messages and hints.";
+    spec.parameters.add("code", code, "Python source.").required();
+    spec.parameters.add("arguments", arguments, "Variables to set first.").wireOnly();
+    options.declare(spec.parameters);
+  }
+
+  JsonValue run(const Request& request, StepRunner& steps, Renderer& renderer, History& history,
+                Notices& notices) const {
+    for (const auto& [name, value] : arguments.items())
+      if (!isPythonName(name))
+        throw std::invalid_argument("the argument name '" + shortened(name, 60) + "' is not a Python name");
+    JsonValue result = steps.execute(request, options.appliedTo({code, "", arguments}));
+    options.addPicture(result, renderer, history, notices);
+    return result;
+  }
+};
+
+} // namespace
+
+Command makeExecutePython() {
+  return defineCommand<ExecutePython>();
+}
+
+} // namespace pvmcp::commands

@@ -1,0 +1,63 @@
+#include "bridge/commands/Command.h"
+#include "bridge/session/Notices.h"
+#include "bridge/session/Timeline.h"
+
+namespace pvmcp::commands {
+namespace {
+
+enum class BranchScope { Recording, All };
+constexpr auto wordsOf(BranchScope) {
+  return std::array{"recording", "all"};
+}
+
+struct ListBranches {
+  BranchScope scope = BranchScope::Recording;
+
+  void describe(CommandSpec& spec) {
+    spec.name = "list_branches";
+    spec.effect = Effect::Reads;
+    spec.result = "`branches` (`entry_id`, `title`, `steps`, `forks_after`)";
+    spec.failureCode = "HISTORY_ERROR";
+    spec.parameters.add("scope", scope);
+  }
+
+  JsonValue run(History& history, Timeline& timeline, Notices& notices) const {
+    notices.tryStoring([&] { timeline.catchUpIfFollowing(); });
+    JsonValue branches = JsonValue::array();
+    for (const StepId tip : tipsOf(history, timeline)) {
+      std::vector<StepId> own = history.line(tip);
+      own.erase(std::remove_if(own.begin(), own.end(), [&](StepId id) { return timeline.isOnLine(id); }), own.end());
+      const auto lastEdit =
+          std::find_if(own.rbegin(), own.rend(), [&](StepId id) { return history.step(id).kind() == StepKind::Edit; });
+      if (lastEdit == own.rend())
+        continue;
+      const Step step = history.step(*lastEdit);
+      branches.push_back({{"entry_id", step.id},
+                          {"title", step.heading()},
+                          {"recording", step.recording},
+                          {"steps", own.size()},
+                          {"forks_after", history.step(own.front()).parent}});
+    }
+    return {{"branches", branches}, {"head", timeline.head()}};
+  }
+
+  std::vector<StepId> tipsOf(History& history, const Timeline& timeline) const {
+    if (scope == BranchScope::All)
+      return history.tips(RecordingId::None);
+    // After a restore into an earlier recording, the line starts there.
+    const RecordingId first =
+        timeline.line().empty() ? timeline.recording() : history.step(timeline.line().front()).recording;
+    std::vector<StepId> tips = first == timeline.recording() ? std::vector<StepId>() : history.tips(first);
+    const std::vector<StepId> own = history.tips(timeline.recording());
+    tips.insert(tips.end(), own.begin(), own.end());
+    return tips;
+  }
+};
+
+} // namespace
+
+Command makeListBranches() {
+  return defineCommand<ListBranches>();
+}
+
+} // namespace pvmcp::commands

@@ -1,0 +1,42 @@
+#include "bridge/commands/CodeOptions.h"
+#include "bridge/commands/Command.h"
+#include "history/Recipes.h"
+
+namespace pvmcp::commands {
+namespace {
+
+struct RunRecipe {
+  std::string name;
+  JsonValue arguments = JsonValue::object();
+  CodeOptions options;
+
+  void describe(CommandSpec& spec) {
+    spec.name = "run_recipe";
+    spec.effect = Effect::Edits;
+    spec.result = "*step*";
+    spec.failureCode = "PYTHON_BRIDGE_ERROR";
+    spec.tool = "run_recipe";
+    spec.toolDescription = "Run one of the analyst's recipes as a step. search_docs finds them.";
+    spec.parameters.add("name", name).required();
+    spec.parameters.add("arguments", arguments, "A value for each parameter.");
+    options.declare(spec.parameters);
+  }
+
+  JsonValue run(const Request& request, StepRunner& steps, RecipeBook& book, Renderer& renderer, History& history,
+                Notices& notices) const {
+    const Recipe recipe = book.get(name);
+    JsonValue result =
+        steps.execute(request, options.appliedTo({recipe.code, recipe.name, bindArguments(recipe, arguments)}));
+    options.addPicture(result, renderer, history, notices);
+    notices.tryStoring([&] { book.countRun(recipe.name, result["ok"] == true); });
+    return result;
+  }
+};
+
+} // namespace
+
+Command makeRunRecipe() {
+  return defineCommand<RunRecipe>();
+}
+
+} // namespace pvmcp::commands

@@ -1,0 +1,36 @@
+#include "bridge/commands/Command.h"
+#include "bridge/guidance/DocumentationSearch.h"
+#include "bridge/session/QueryLog.h"
+
+namespace pvmcp::commands {
+namespace {
+
+struct SearchDocs {
+  std::string query;
+  std::size_t limit = 6;
+
+  void describe(CommandSpec& spec) {
+    spec.name = "search_docs";
+    spec.effect = Effect::Inspects;
+    spec.result = "`results` (`name`, `kind`, `summary`, `details`)";
+    spec.tool = "search_docs";
+    spec.toolDescription =
+        "Search this ParaView's sources, filters, readers, writers, views, display properties, functions and color "
+        "presets, and the analyst's recipes. The best match comes with its properties, defaults and allowed values.";
+    spec.parameters.add("query", query, "What you want to do, or an exact name.").required();
+    spec.parameters.add("limit", limit).within(1, 50);
+  }
+
+  JsonValue run(DocumentationSearch& documentation, QueryNote& note) const {
+    note.title = "Searched for “" + shortened(query, 80) + "”";
+    return documentation.search(query, limit);
+  }
+};
+
+} // namespace
+
+Command makeSearchDocs() {
+  return defineCommand<SearchDocs>();
+}
+
+} // namespace pvmcp::commands

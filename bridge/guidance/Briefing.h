@@ -1,0 +1,50 @@
+#pragma once
+
+#include "bridge/session/Request.h"
+#include "common/Text.h"
+#include "history/Step.h"
+
+#include <deque>
+#include <map>
+
+namespace pvmcp {
+
+/// What an agent should know beyond its own result: what others did meanwhile, and when it goes in circles.
+class Briefing {
+public:
+  void observe(const Step& step, const Caller& caller, const std::vector<StepId>& line);
+  /// For every caller, once.
+  void announce(const std::string& text);
+
+  /// What has happened since this caller last asked.
+  Strings notices(const Caller& caller);
+  /// A warning if the caller's last step met the same error, or came back to the same state, a third time.
+  std::string circleWarning(const Caller& caller);
+
+private:
+  struct Event {
+    std::uint64_t number;
+    std::string callerId;
+    std::string text;
+    bool isForNewcomers;
+  };
+
+  struct Memory {
+    std::uint64_t lastEventSeen = 0;
+    std::uint64_t lastUse = 0;
+    std::deque<Hash> recentOutcomes;
+    std::string warning;
+  };
+
+  void add(const std::string& callerId, const std::string& text, bool isForNewcomers);
+  Memory& memoryOf(const Caller& caller);
+  std::string lastGoodStep(const std::vector<StepId>& line) const;
+
+  std::deque<Event> events_;
+  std::uint64_t lastEvent_ = 0;
+  std::uint64_t uses_ = 0;
+  std::map<std::string, Memory> memories_;
+  std::deque<std::pair<StepId, std::string>> goodSteps_;
+};
+
+} // namespace pvmcp

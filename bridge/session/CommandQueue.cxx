@@ -1,0 +1,148 @@
+#include "bridge/session/CommandQueue.h"
+
+#include "bridge/wire/Parameters.h"
+#include "bridge/wire/Protocol.h"
+#include "common/ScopeExit.h"
+
+#include <algorithm>
+#include <set>
+
+namespace pvmcp {
+
+void CommandQueue::submit(Request request, Respond respond) {
+  std::unique_lock lock(mutex_);
+  std::size_t bytes = request.bytes;
+  for (const Job& job : jobs_)
+    bytes += job.request.bytes;
+  if (!request.caller.isAnalyst && (jobs_.size() >= limits::kQueuedCommands || bytes > limits::kQueuedBytes)) {
+    lock.unlock();
+    return respond(errorReply("CLIENT_BUSY", "ParaView's queue of commands is full; try again later"));
+  }
+  jobs_.push_back({++lastTicket_, std::move(request), std::move(respond)});
+  lock.unlock();
+  hooks_.wake();
+}
+
+std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
+  const std::lock_guard lock(mutex_);
+  std::set<std::string> heldCallers;
+  for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
+    if (job->verdict != Verdict::Approved)
+      job->verdict = hooks_.needsApproval(job->request) ? Verdict::Awaited : Verdict::Open;
+    if (job->verdict == Verdict::Awaited) {
+      heldCallers.insert(job->request.caller.id);
+    } else if (heldCallers.count(job->request.caller.id) == 0) {
+      Job runnable = std::move(*job);
+      jobs_.erase(job);
+      activity_.beginCommand(runnable.request); // Under the lock, so that a cancel finds it in one place or the other.
+      return runnable;
+    }
+  }
+  return std::nullopt;
+}
+
+bool CommandQueue::runNext() {
+  if (isRunning_)
+    return false;
+  const std::optional<Job> job = takeRunnable();
+  if (!job)
+    return false;
+  JsonValue reply;
+  {
+    isRunning_ = true;
+    const ScopeExit done([this] {
+      isRunning_ = false;
+      activity_.endCommand();
+    });
+    reply = hooks_.run(job->request);
+  }
+  job->respond(std::move(reply));
+  return true;
+}
+
+JsonValue CommandQueue::runNow(const Request& request) {
+  if (isRunning_)
+    return errorReply("CLIENT_BUSY", request.type + " cannot be called from inside another command");
+  activity_.beginCommand(request);
+  isRunning_ = true;
+  const ScopeExit done([this] {
+    isRunning_ = false;
+    activity_.endCommand();
+    hooks_.wake();
+  });
+  return hooks_.run(request);
+}
+
+bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code,
+                          const std::string& message) {
+  std::unique_lock lock(mutex_);
+  const auto first = std::stable_partition(jobs_.begin(), jobs_.end(), std::not_fn(isMeant));
+  const std::vector<Job> refused(std::make_move_iterator(first), std::make_move_iterator(jobs_.end()));
+  jobs_.erase(first, jobs_.end());
+  lock.unlock();
+  for (const Job& job : refused)
+    job.respond(errorReply(code, message));
+  hooks_.wake();
+  return !refused.empty();
+}
+
+void CommandQueue::cancel(const Caller& caller, const JsonValue& params, const Respond& respond) {
+  StepId step = StepId::None;
+  Parameters parameters;
+  parameters.add("entry_id", step);
+  parameters.read(params);
+  const JsonValue& id = member(params, "request_id");
+  const auto isMeant = [&](const Job& job) {
+    return !id.is_null() && job.request.id == id && job.request.caller.id == caller.id;
+  };
+  const auto answer = [respond](bool hasStopped, const std::string& why) {
+    JsonValue result{{"ok", true}, {"cancelled", hasStopped}};
+    setIfAny(result, "reason", why);
+    respond(successReply(std::move(result)));
+  };
+  if (refuse(isMeant, "CANCELLED", "the command was cancelled before it ran"))
+    answer(true, "");
+  else
+    activity_.requestStop(answer, step, id, caller.id);
+}
+
+JsonValue CommandQueue::status() const {
+  const std::lock_guard lock(mutex_);
+  JsonValue status{{"running", activity_.describe()}, {"queued", jobs_.size()}};
+  if (std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return job.verdict == Verdict::Awaited; }))
+    status["waiting_for"] = "the analyst to approve a step";
+  else if (!jobs_.empty() && status["running"].is_null())
+    status["waiting_for"] = holdUp_.empty() ? "ParaView to finish what it is doing" : holdUp_;
+  return status;
+}
+
+void CommandQueue::setHoldUp(const std::string& reason) {
+  const std::lock_guard lock(mutex_);
+  holdUp_ = reason;
+}
+
+std::optional<CommandQueue::Approval> CommandQueue::nextApproval() const {
+  const std::lock_guard lock(mutex_);
+  for (const Job& job : jobs_)
+    if (job.verdict == Verdict::Awaited)
+      return Approval{job.ticket, job.request};
+  return std::nullopt;
+}
+
+void CommandQueue::decide(std::uint64_t ticket, bool approved) {
+  if (approved) {
+    const std::lock_guard lock(mutex_);
+    for (Job& job : jobs_)
+      if (job.ticket == ticket)
+        job.verdict = Verdict::Approved;
+  } else {
+    refuse([&](const Job& job) { return job.ticket == ticket; }, "NOT_ALLOWED", "the analyst declined this step");
+  }
+  hooks_.wake();
+}
+
+void CommandQueue::abandon(const std::string& reason) {
+  refuse([](const Job&) { return true; }, "CANCELLED", reason);
+}
+
+} // namespace pvmcp

@@ -1,0 +1,182 @@
+#pragma once
+
+#include "history/Step.h"
+#include "history/files/FileListener.h"
+#include "scene/Snapshot.h"
+
+/// ParaView, as the bridge sees it, in interfaces that each serve one job. Main thread only. A call throws
+/// std::invalid_argument where the request is at fault, and std::runtime_error where ParaView is.
+namespace pvmcp {
+
+struct Script {
+  std::string code;
+  StepId step = StepId::None;
+  JsonValue arguments; ///< Variables that are set before it runs.
+  FileListener* files = nullptr;
+};
+
+struct Outcome {
+  std::string out;
+  std::string err;
+  std::string error; ///< Empty for success.
+  std::string traceback;
+  std::string value;
+  Messages messages;
+  Strings hints;
+  Strings variables; ///< Those that the code bound or deleted.
+  Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
+  bool interrupted = false;
+  bool mustRollBack = false; ///< What it left would take ParaView down.
+};
+
+/// The steps that leave the line, with the variables that each bound, and those that enter it. Both oldest first.
+struct LineChange {
+  std::vector<std::pair<StepId, Strings>> leaving;
+  std::vector<StepId> entering;
+};
+
+struct VariableChanges {
+  Strings dropped;
+  Strings rebound;
+  Strings changedInside; ///< Containers whose content the leaving steps changed, which is not taken back.
+};
+
+class CodeRunner {
+public:
+  virtual ~CodeRunner() = default;
+  /// Why Python cannot run, or "".
+  virtual std::string pythonFault() = 0;
+  /// Python's exceptions are outcomes, not failures.
+  virtual Outcome execute(const Script& script) = 0;
+  /// What looks wrong in the proxies that a step changed, each with the valid choices.
+  virtual Strings diagnose(const Changes& changes, const Outcome& outcome) = 0;
+  /// After a restore: binds the variables as the new line left them, to the proxies of the scene as it is now.
+  virtual VariableChanges moveVariables(const LineChange& change) = 0;
+  virtual Strings resetNamespace() = 0;
+};
+
+struct RestoreOptions {
+  bool acceptsInexact = false; ///< Keep a result with mismatches, or without what a missing plugin provides.
+  bool loadsPlugins = false;
+};
+
+struct Restoration {
+  bool isDone = false;  ///< Else the pipeline is as it was, for one of the next three reasons.
+  Strings mismatches;   ///< Where the result differs from the target.
+  Strings missingFiles; ///< That readers would have to read.
+  std::vector<Plugin> missingPlugins;
+  Strings lost; ///< What no restore can bring back, such as data that was only in memory.
+  Messages messages;
+};
+
+class Snapshotter {
+public:
+  virtual ~Snapshotter() = default;
+  virtual std::string version() = 0;
+  /// The native snapshot. It costs what has changed since the last one.
+  virtual ScenePtr capture() = 0;
+  /// The same, with every proxy read again.
+  virtual ScenePtr captureAfresh() = 0;
+  virtual Snapshot captureScript() = 0;
+  virtual Restoration restore(const Snapshot& target, const RestoreOptions& options) = 0;
+  /// Lets go of undone data that was only in memory, oldest first, until the limits hold. 0 means none.
+  virtual void releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes) = 0;
+  /// Tells the host that the scene has changed, so that it draws and forgets its own undo history.
+  virtual void publishChanges() = 0;
+};
+
+enum class Association { Any, Points, Cells, Rows };
+constexpr auto wordsOf(Association) {
+  return std::array{"any", "points", "cells", "rows"};
+}
+
+struct ArrayQuery {
+  std::string source; ///< "" for the active one.
+  std::string array;
+  Association association = Association::Any;
+  int component = -1; ///< -1 for the magnitude.
+  int bins = 10;
+};
+
+/// Its JSON goes on the wire as it is.
+class Inspector {
+public:
+  virtual ~Inspector() = default;
+  /// An overview within `maxBytes`, or one source in full.
+  virtual JsonValue inspect(const std::string& source, std::size_t maxBytes) = 0;
+  /// One source as the overview has it.
+  virtual JsonValue summarise(const std::string& source) = 0;
+  virtual Strings sourceNames() = 0;
+  virtual JsonValue arrayStatistics(const ArrayQuery& query) = 0;
+};
+
+struct ScreenshotRequest {
+  std::string view; ///< A view's or layout's name, "layout", "window", or "" for the active view.
+  int width = 1600;
+  int height = 900;
+  bool widgets = false;
+  std::size_t maxBytes = 0;
+};
+
+struct Picture {
+  std::string bytes;
+  std::string format; ///< png or jpeg.
+  int width = 0;
+  int height = 0;
+  std::string view;
+  std::string preview; ///< A small JPEG of the same, for the history.
+};
+
+class Renderer {
+public:
+  virtual ~Renderer() = default;
+  virtual Picture screenshot(const ScreenshotRequest& request) = 0;
+  /// A small JPEG of what the active view shows, if that needs no rendering; else "".
+  virtual std::string thumbnail() = 0;
+};
+
+/// Something that this ParaView offers.
+struct CatalogEntry {
+  std::string name;
+  std::string kind;
+  std::string text;
+  std::string terms; ///< Further words to find it by.
+  std::string label; ///< Those that count as much as its name.
+};
+
+class Documentation {
+public:
+  virtual ~Documentation() = default;
+  /// Changes when the catalog does.
+  virtual std::size_t catalogVersion() = 0;
+  virtual std::vector<CatalogEntry> catalog() = 0;
+  /// What an entry of the catalog takes, as text.
+  virtual std::string reference(const std::string& kind, const std::string& name) = 0;
+};
+
+/// As `paraview.simple` calls them.
+struct ReaderNames {
+  std::string function;
+  std::string fileProperty;
+};
+
+/// The files on the data server.
+class DataFiles {
+public:
+  virtual ~DataFiles() = default;
+  /// Whether it sees this process's files.
+  virtual bool isLocal() = 0;
+  virtual bool fileExists(const std::string& path) = 0;
+  virtual Strings listFolder(const std::string& folder) = 0;
+  virtual ReaderNames readerFor(const std::string& path) = 0;
+};
+
+/// For those who put a bridge together. Everything else asks for the part that it needs.
+class Engine : public CodeRunner,
+               public Snapshotter,
+               public Inspector,
+               public Renderer,
+               public Documentation,
+               public DataFiles {};
+
+} // namespace pvmcp

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "common/Text.h"
+
+#include <functional>
+#include <utility>
+
+namespace pvmcp {
+
+/// What the running command has to tell its caller besides its result.
+class Notices {
+public:
+  /// `historyFailed` hears each failure of the history.
+  explicit Notices(std::function<void(const std::string&)> historyFailed) : historyFailed_(std::move(historyFailed)) {}
+
+  void add(std::string text) { texts_.push_back(std::move(text)); }
+  /// Calls `store`. If the history fails, that becomes a notice instead of undoing work that is done.
+  void tryStoring(const std::function<void()>& store);
+  /// For the cause that a StepTransaction gives, unless that is "".
+  void reportUnsaved(const std::string& cause);
+  Strings take() { return std::exchange(texts_, {}); }
+
+private:
+  std::function<void(const std::string&)> historyFailed_;
+  Strings texts_;
+};
+
+} // namespace pvmcp

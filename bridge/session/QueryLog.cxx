@@ -1,0 +1,42 @@
+#include "bridge/session/QueryLog.h"
+
+#include "bridge/session/StepTransaction.h"
+
+namespace pvmcp {
+
+JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, const Request& request,
+                         const std::function<JsonValue(QueryNote&)>& query) {
+  constexpr std::size_t kMostParamBytes = 4096;
+  Step planned;
+  planned.command = request.type;
+  planned.details = QueryDetails{dump(request.params).size() < kMostParamBytes ? request.params : JsonValue()};
+  std::optional<StepTransaction> transaction;
+  notices.tryStoring([&] {
+    timeline.catchUpIfFollowing();
+    transaction.emplace(timeline, planned, request.caller, Snapshot());
+  });
+
+  QueryNote note;
+  const auto end = [&](const std::string& error) {
+    if (!transaction)
+      return;
+    Step& step = transaction->step();
+    step.title = note.title;
+    step.out = note.output;
+    step.picture = note.picture;
+    step.error = error;
+    notices.reportUnsaved(transaction->commit({}, {}));
+  };
+  JsonValue result;
+  try {
+    result = query(note);
+  } catch (const std::exception& error) {
+    end(error.what());
+    throw;
+  }
+  end("");
+  result["entry_id"] = transaction ? transaction->step().id : StepId::None;
+  return result;
+}
+
+} // namespace pvmcp

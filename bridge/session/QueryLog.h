@@ -1,0 +1,19 @@
+#pragma once
+
+#include "bridge/session/Notices.h"
+#include "bridge/session/Timeline.h"
+
+namespace pvmcp {
+
+/// What the history shows of a read-only command, which fills it in.
+struct QueryNote {
+  std::string title;
+  std::string output;
+  Hash picture = Hash::None;
+};
+
+/// Runs a read-only command as a step, and adds its `entry_id` to the result. It runs even when the disk is full.
+JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, const Request& request,
+                         const std::function<JsonValue(QueryNote&)>& query);
+
+} // namespace pvmcp

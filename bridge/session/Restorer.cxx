@@ -1,0 +1,243 @@
+#include "bridge/session/Restorer.h"
+
+#include "bridge/session/Losses.h"
+#include "bridge/session/StepTransaction.h"
+#include "common/Files.h"
+
+namespace pvmcp {
+namespace {
+
+JsonValue refusal(const std::string& reason) {
+  return {{"ok", false}, {"error", reason}};
+}
+
+/// The steps that one line has and another has not, and the other way round.
+struct Fork {
+  Fork(const std::vector<StepId>& from, const std::vector<StepId>& to) {
+    const auto [left, entered] = std::mismatch(from.begin(), from.end(), to.begin(), to.end());
+    leaving.assign(left, from.end());
+    entering.assign(entered, to.end());
+  }
+
+  std::vector<StepId> leaving;
+  std::vector<StepId> entering;
+};
+
+} // namespace
+
+void MoveOptions::declare(Parameters& parameters) {
+  parameters.add("files", putsFilesBack, "Also put back the files that those steps wrote.");
+  parameters.add("relocate", relocations, "Old file or folder → new one, for data that has moved.");
+  parameters.add("accept_inexact", restore.acceptsInexact, "Keep a result that fails verification.");
+  parameters.add("load_plugins", restore.loadsPlugins, "Load the plugins that a refusal named.");
+}
+
+/// One attempt to reach a position.
+class Restorer::Move : private Restorer {
+public:
+  Move(const Restorer& restorer, const Request& request, const MoveOptions& options)
+      : Restorer(restorer), request_(request), options_(options), now_(timeline_.catchUp().snapshot) {
+    for (auto& [from, to] : options_.relocations)
+      to = expandUser(to);
+    if (!now_) // Whatever the strategy, a restore must not cost the scene that it replaces.
+      now_ = snapshotter_.capture();
+    origin_ = {timeline_.head(), now_.id()};
+  }
+
+  const Position& origin() const { return origin_; }
+  /// After `to`, if that succeeded.
+  const std::optional<Operation>& operation() const { return operation_; }
+
+  /// Plans to leave the files as they were at the end of another line, if that was asked for.
+  void planFiles(StepId from, StepId to, RecordingId recording) {
+    if (!options_.putsFilesBack)
+      return;
+    const std::vector<StepId> line = lineTo(to);
+    Fork fork(lineTo(from), line);
+    if (recording != timeline_.recording() && fork.entering.size() == line.size()) {
+      // That recording left its files as they were at its own head.
+      Fork earlier(history_.line(history_.headOf(recording)), line);
+      earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
+      fork = earlier;
+    }
+    for (auto id = fork.leaving.rbegin(); id != fork.leaving.rend(); ++id)
+      planFiles({*id, Direction::Backward});
+    for (const StepId id : fork.entering)
+      planFiles({id, Direction::Forward});
+  }
+
+  void planFiles(const FileMove& move) { fileMoves_.push_back(move); }
+
+  /// `subject` is the step that is undone, redone or restored to.
+  JsonValue to(const Position& position, StepId subject, const std::string& title) {
+    Snapshot target = history_.snapshots().load(position.snapshot);
+    if (target.scene() && !options_.relocations.empty())
+      target = relocated(*target.scene(), options_.relocations);
+
+    Step planned;
+    planned.command = request_.type;
+    planned.title = title;
+    planned.details = MoveDetails{position.head, subject};
+    StepTransaction transaction(timeline_, std::move(planned), request_.caller, now_);
+    Step& step = transaction.step();
+
+    FileVersions files = timeline_.fileVersionsFor(step.id);
+    notices_.tryStoring([&] { // First, since the target's readers may need them.
+      step.effects.filesSkipped = putFilesBack(files, fileMoves_);
+      step.effects.files = files.finish();
+    });
+    if (apply(target, step))
+      takeLine(lineTo(position.head), target.scene() != nullptr, std::get<MoveDetails>(step.details));
+    else if (!std::exchange(step.effects.files, {}).empty())
+      notices_.tryStoring([&] { step.effects.filesSkipped = files.revert(); });
+
+    auto [after, changes] = transaction.outcome();
+    if (!after && !target.scene())
+      after = target;
+    snapshotter_.publishChanges();
+    notices_.reportUnsaved(transaction.commit(after, changes));
+    if (!step.failed())
+      operation_ = {step.id, origin_, {step.headAfter(), step.after}, !step.effects.files.empty()};
+
+    JsonValue result = payloadOf(step);
+    result.update({{"ok", !step.failed()},
+                   {"error", step.failed() ? JsonValue(step.error) : JsonValue()},
+                   {"entry_id", step.id},
+                   {"title", title},
+                   {"changes", abridged(changes)},
+                   {"notices", JsonValue::array()}});
+    return result;
+  }
+
+private:
+  std::vector<StepId> lineTo(StepId head) {
+    const std::vector<StepId>& current = timeline_.line();
+    if (!timeline_.isOnLine(head))
+      return history_.line(head);
+    return {current.begin(), std::upper_bound(current.begin(), current.end(), head)};
+  }
+
+  bool apply(const Snapshot& target, Step& step) {
+    Restoration restoration;
+    try {
+      restoration = snapshotter_.restore(target, options_.restore);
+    } catch (const std::exception& error) {
+      step.error = error.what();
+      return false;
+    }
+    StepEffects& effects = step.effects;
+    effects.messages = restoration.messages;
+    if (!restoration.isDone) {
+      step.error = explainRefusal(restoration);
+      auto& details = std::get<MoveDetails>(step.details);
+      details.mismatches = restoration.mismatches;
+      details.missingFiles = restoration.missingFiles;
+      details.missingPlugins = restoration.missingPlugins;
+      python_.moveVariables({}); // Going back has made some proxies again.
+      return false;
+    }
+    Strings& lost = effects.notRestored = restoration.lost;
+    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
+    for (const FileMove& move : fileMoves_)
+      if (const std::optional<Step> other = history_.find(move.step); other && !other->edit().untracked.empty())
+        lost.push_back(untrackedLoss(move.step, other->edit().untracked));
+    effects.isExact = lost.empty() && effects.filesSkipped.empty();
+    step.warned = effects.isExact == false || !effects.messages.empty();
+    return true;
+  }
+
+  void takeLine(std::vector<StepId> line, bool keepsVariables, MoveDetails& details) {
+    const Fork fork(timeline_.line(), line);
+    timeline_.setLine(std::move(line));
+    if (!keepsVariables) {
+      details.droppedVariables = python_.resetNamespace();
+      return;
+    }
+    const auto stands = [](const Step& step) { return step.kind() == StepKind::Edit && !step.edit().isRolledBack; };
+    LineChange change;
+    for (const StepId id : fork.leaving)
+      if (const std::optional<Step> step = history_.find(id); step && stands(*step))
+        change.leaving.emplace_back(id, step->edit().variables);
+    for (const StepId id : fork.entering)
+      if (const std::optional<Step> step = history_.find(id); step && stands(*step))
+        change.entering.push_back(id);
+    const VariableChanges variables = python_.moveVariables(change);
+    details.droppedVariables = variables.dropped;
+    details.reboundVariables = variables.rebound;
+    if (!variables.changedInside.empty())
+      notices_.add("What the undone steps changed inside " + listed(variables.changedInside, 8) +
+                   " is not taken back.");
+  }
+
+  const Request& request_;
+  MoveOptions options_;
+  Snapshot now_;
+  Position origin_;
+  std::vector<FileMove> fileMoves_;
+  std::optional<Operation> operation_;
+};
+
+JsonValue Restorer::travel(const Request& request, Direction direction, std::size_t count, const MoveOptions& options) {
+  const bool backwards = direction == Direction::Backward;
+  Move move(*this, request, options);
+  std::vector<Operation>& from = backwards ? timeline_.undoable() : timeline_.redoable();
+  std::vector<Operation>& to = backwards ? timeline_.redoable() : timeline_.undoable();
+  if (from.size() < count)
+    return refusal(from.empty() ? "there is nothing to " + request.type
+                                : "there is no more to " + request.type + " than " + counted(from.size(), "step"));
+
+  const std::vector<Operation> taken(from.rbegin(), from.rbegin() + static_cast<std::ptrdiff_t>(count));
+  const Step step = history_.step(taken.back().step);
+  Position target = backwards ? taken.back().before : taken.back().after;
+  if (target.snapshot == Hash::None)
+    target.snapshot = history_.snapshotAfter(step);
+  if (target.snapshot == Hash::None)
+    return refusal(fmt::format("there is no snapshot after step {}", step.id));
+
+  StepId head = move.origin().head;
+  for (const Operation& operation : taken) {
+    const Position& start = backwards ? operation.after : operation.before;
+    const Position& end = backwards ? operation.before : operation.after;
+    move.planFiles(std::exchange(head, end.head), operation.isRestoreWithFiles ? start.head : end.head, step.recording);
+    if (operation.isRestoreWithFiles)
+      move.planFiles({operation.step, direction});
+  }
+  const std::string what =
+      count > 1 ? counted(count, "step") : fmt::format("step {} by {}: {}", step.id, step.author, step.heading());
+  JsonValue result = move.to(target, step.id, (backwards ? "Undid " : "Redid ") + what);
+  if (move.operation()) {
+    Operation& nearest = *to.insert(to.end(), taken.begin(), taken.end());
+    (backwards ? nearest.after : nearest.before) = move.origin(); // With the camera as it was left.
+    from.resize(from.size() - count);
+  }
+  return result;
+}
+
+JsonValue Restorer::restore(const Request& request, StepId id, Moment moment, const MoveOptions& options) {
+  const std::optional<Step> step = history_.find(id);
+  if (!step)
+    return refusal(fmt::format("there is no step {} in the history", id));
+  if (step->kind() == StepKind::Query)
+    return refusal(fmt::format("step {} ({}) changed nothing, so it has no snapshot", id, step->command));
+
+  Move move(*this, request, options);
+  Position target{step->parent, step->before};
+  if (moment == Moment::After) {
+    target = {step->headAfter(), history_.snapshotAfter(*step)};
+    if (target.snapshot == Hash::None && id == move.origin().head)
+      target.snapshot = move.origin().snapshot;
+  }
+  const std::string place = fmt::format("{} step {}", wordFor(moment), id);
+  if (target.snapshot == Hash::None)
+    return refusal(fmt::format("there is no snapshot {}. {}", place, step->edit().whyNoSnapshot));
+
+  move.planFiles(move.origin().head, target.head, step->recording);
+  JsonValue result = move.to(target, id, "Restored to " + place);
+  if (const std::optional<Operation>& operation = move.operation()) {
+    timeline_.undoable().push_back(*operation);
+    timeline_.redoable().clear();
+  }
+  return result;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "bridge/session/Notices.h"
+#include "bridge/session/Timeline.h"
+#include "history/files/FileRestorer.h"
+
+namespace pvmcp {
+
+/// What every restore, undo and redo may be asked for.
+struct MoveOptions {
+  bool putsFilesBack = false;
+  std::map<std::string, std::string> relocations;
+  RestoreOptions restore;
+
+  void declare(Parameters& parameters);
+};
+
+enum class Moment { Before, After };
+constexpr auto wordsOf(Moment) {
+  return std::array{"before", "after"};
+}
+
+/// Takes the pipeline to other places in the history. Each call gives the wire's result: a refusal is
+/// `ok: false` with an `error`, and leaves the pipeline as it was.
+class Restorer {
+public:
+  Restorer(CodeRunner& python, Snapshotter& snapshotter, History& history, Timeline& timeline, Notices& notices)
+      : python_(python), snapshotter_(snapshotter), history_(history), timeline_(timeline), notices_(notices) {}
+
+  JsonValue restore(const Request& request, StepId id, Moment moment, const MoveOptions& options);
+  /// Undoes or redoes.
+  JsonValue travel(const Request& request, Direction direction, std::size_t count, const MoveOptions& options);
+
+private:
+  class Move;
+
+  CodeRunner& python_;
+  Snapshotter& snapshotter_;
+  History& history_;
+  Timeline& timeline_;
+  Notices& notices_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,140 @@
+#include "bridge/session/StepRunner.h"
+
+#include "bridge/session/Losses.h"
+#include "bridge/wire/Protocol.h"
+#include "common/ScopeExit.h"
+
+namespace pvmcp {
+namespace {
+
+void takeOutcome(Step& step, const Outcome& outcome) {
+  step.out = outcome.out;
+  step.err = outcome.err;
+  step.error = outcome.error;
+  step.warned = !outcome.messages.empty() || (!outcome.hints.empty() && outcome.error.empty());
+  step.effects.messages = outcome.messages;
+  auto& edit = std::get<EditDetails>(step.details);
+  edit.traceback = outcome.traceback;
+  edit.value = outcome.value;
+  edit.hints = outcome.hints;
+  edit.variables = outcome.variables;
+  edit.untracked = outcome.untracked;
+}
+
+/// The texts come from the outcome, since the step's have had the token blanked out.
+JsonValue stepResult(const Step& step, const Outcome& outcome, const Changes& changes) {
+  const auto orNull = [](const std::string& text) { return text.empty() ? JsonValue() : JsonValue(text); };
+  JsonValue result = step.effects;
+  result.update({{"ok", outcome.error.empty()},
+                 {"entry_id", step.id},
+                 {"status", wordFor(step.status)},
+                 {"stdout", outcome.out},
+                 {"stderr", outcome.err},
+                 {"error", orNull(outcome.error)},
+                 {"traceback", orNull(outcome.traceback)},
+                 {"value", orNull(outcome.value)},
+                 {"messages", outcome.messages},
+                 {"changes", abridged(changes)},
+                 {"hints", outcome.hints},
+                 {"notices", JsonValue::array()},
+                 {"has_snapshot", step.before != Hash::None}});
+  if (step.edit().isRolledBack)
+    result["rolled_back"] = true;
+  return result;
+}
+
+} // namespace
+
+Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files) {
+  Outcome outcome;
+  activity_.beginInterruptible(run.timeoutSeconds);
+  const ScopeExit done([&] { activity_.endInterruptible(outcome.interrupted); });
+  try {
+    outcome = python_.execute({run.code, step.id, run.arguments, &files});
+  } catch (const std::exception& error) {
+    outcome.error = error.what();
+  }
+  if (outcome.interrupted) {
+    const bool hasTimedOut = activity_.stop() == Activity::Stop::TimedOut;
+    step.status = hasTimedOut ? StepStatus::Timeout : StepStatus::Cancelled;
+    outcome.error = hasTimedOut ? "TimeoutError: the step timed out after " + formatDuration(run.timeoutSeconds * 1000)
+                                : "Cancelled: the step was stopped";
+  }
+  return {outcome}; // A copy, since `done` still reads it.
+}
+
+void StepRunner::diagnose(const Changes& changes, Outcome& outcome) {
+  try {
+    for (std::string& hint : python_.diagnose(changes, outcome))
+      outcome.hints.push_back(std::move(hint));
+  } catch (const std::exception& error) {
+    outcome.hints.push_back(fmt::format("The step's changes could not be checked: {}", error.what()));
+  }
+}
+
+void StepRunner::rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome) {
+  StepEffects& effects = step.effects;
+  try {
+    if (!before)
+      throw std::runtime_error("there is no snapshot to go back to");
+    effects.filesSkipped = files.revert(); // First, since readers may need them.
+    const auto isPutBack = [&](const WrittenFile& file) {
+      return std::none_of(effects.filesSkipped.begin(), effects.filesSkipped.end(),
+                          [&](const SkippedFile& left) { return left.path == file.path; });
+    };
+    effects.files.erase(std::remove_if(effects.files.begin(), effects.files.end(), isPutBack), effects.files.end());
+
+    const Restoration restoration = snapshotter_.restore(before, {true});
+    if (!restoration.isDone)
+      throw std::runtime_error(explainRefusal(restoration));
+    Strings& lost = effects.notRestored = restoration.lost;
+    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
+    if (!outcome.untracked.empty())
+      lost.push_back(untrackedLoss(step.id, outcome.untracked));
+    const VariableChanges variables = python_.moveVariables({{{step.id, std::exchange(outcome.variables, {})}}, {}});
+    if (!variables.changedInside.empty())
+      lost.push_back("what changed inside " + listed(variables.changedInside, 8));
+    std::get<EditDetails>(step.details).isRolledBack = true;
+    effects.isExact = lost.empty() && effects.filesSkipped.empty();
+  } catch (const std::exception& error) {
+    outcome.hints.push_back(fmt::format("The step could not be rolled back: {}", error.what()));
+  }
+}
+
+JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
+  if (run.code.size() > limits::kCodeBytes)
+    throw std::invalid_argument(fmt::format("the code takes {} bytes; the limit is 4 MiB", run.code.size()));
+  const auto [before, whyNoSnapshot] = timeline_.catchUp();
+  if (!whyNoSnapshot.empty())
+    notices_.add(whyNoSnapshot);
+  Step planned;
+  planned.command = request.type;
+  planned.title = shortened(firstLine(run.title), 200);
+  planned.code = run.code;
+  planned.details = EditDetails{run.arguments, whyNoSnapshot};
+  StepTransaction transaction(timeline_, std::move(planned), request.caller, before);
+  Step& step = transaction.step();
+
+  FileVersions files = timeline_.fileVersionsFor(step.id);
+  Outcome outcome = runCode(step, run, files);
+  notices_.tryStoring([&] { step.effects.files = files.finish(); });
+  for (const SkippedFile& fault : files.faults())
+    notices_.add(fault.path + ": " + fault.reason);
+
+  auto [after, changes] = transaction.outcome();
+  if (!outcome.interrupted && !outcome.mustRollBack)
+    diagnose(changes, outcome);
+  const bool hasChanged = !after || after.id() != before.id();
+  if ((run.onError == OnError::Rollback || outcome.mustRollBack) && !outcome.error.empty()) {
+    rollBack(step, before, files, outcome);
+    std::tie(after, changes) = transaction.outcome();
+  }
+  if (hasChanged)
+    snapshotter_.publishChanges();
+
+  takeOutcome(step, outcome);
+  notices_.reportUnsaved(transaction.commit(after, changes));
+  return stepResult(step, outcome, changes);
+}
+
+} // namespace pvmcp

@@ -1,0 +1,184 @@
+#include "bridge/session/Timeline.h"
+
+#include "scene/Describer.h"
+
+namespace pvmcp {
+namespace {
+
+// Blanking out a shorter one would spoil code that holds the same letters by chance.
+constexpr std::size_t kShortestSecret = 8;
+constexpr std::string_view kRedacted = "[token]";
+
+/// Gives whether the secret was there.
+bool redactTexts(JsonValue& value, const std::string& secret) {
+  bool wasThere = value.is_string() && contains(value.get_ref<const std::string&>(), secret);
+  if (wasThere)
+    value = replaced(value, secret, kRedacted);
+  else if (value.is_structured())
+    for (JsonValue& part : value)
+      wasThere = redactTexts(part, secret) || wasThere;
+  return wasThere;
+}
+
+} // namespace
+
+Timeline::Timeline(History& history, Snapshotter& snapshotter, const Settings& settings)
+    : history_(history), snapshotter_(snapshotter), settings_(settings) {
+  startRecording();
+}
+
+void Timeline::startRecording() {
+  storeUnsaved();
+  recording_ = history_.beginRecording(snapshotter_.version());
+  line_.clear();
+  undoable_.clear();
+  redoable_.clear();
+  scene_ = isFollowingScene() ? capture().snapshot.scene() : nullptr; // Work by hand counts from here.
+  history_.announce(StepId::None);
+}
+
+void Timeline::keepSecret(const std::string& secret) {
+  if (secret.size() >= kShortestSecret && std::count(secrets_.begin(), secrets_.end(), secret) == 0)
+    secrets_.push_back(secret);
+}
+
+Capture Timeline::capture() {
+  const SnapshotStrategy strategy = settings_.strategy();
+  try {
+    if (strategy == SnapshotStrategy::Off)
+      return {};
+    return {strategy == SnapshotStrategy::Native ? snapshotter_.capture() : snapshotter_.captureScript()};
+  } catch (const std::runtime_error& error) {
+    return {{}, fmt::format("This step has no snapshot: {}", error.what())};
+  }
+}
+
+FileVersions Timeline::fileVersionsFor(StepId step) const {
+  return {history_.database(), step, {settings_.fileVersions, settings_.fileMegabytes}};
+}
+
+void Timeline::catchUpIfFollowing() {
+  if (isFollowingScene())
+    catchUp();
+}
+
+Capture Timeline::catchUp() {
+  storeUnsaved();
+  Capture now = capture();
+  const ScenePtr scene = now.snapshot.scene();
+  if (!scene_)
+    scene_ = scene;
+  if (!scene || scene->id() == scene_->id())
+    return now;
+  const Changes changes = describeChanges({*scene_, *scene});
+  // Looking around earns no step. It is not lost either: the next step starts from it.
+  if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental))) {
+    Step step;
+    step.command = kManualEdit;
+    stamp(step, Caller::analyst());
+    conclude(step, changes);
+    Database::Transaction transaction(history_.database());
+    history_.begin(step, scene_);
+    history_.finish(step, scene);
+    transaction.commit();
+    line_.push_back(step.id);
+    advance(step, scene);
+    publish(step, Caller::analyst());
+  }
+  return now;
+}
+
+void Timeline::begin(Step& step, const Caller& caller, const Snapshot& before) {
+  storeUnsaved();
+  stamp(step, caller);
+  history_.begin(step, before);
+  if (step.headAfter() == step.id)
+    line_.push_back(step.id);
+  if (stepBegan)
+    stepBegan(step);
+}
+
+void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, const Snapshot& after) {
+  conclude(step, changes);
+  step.after = after.id();
+  advance(step, after);
+  publish(step, caller);
+  unsaved_.emplace_back(step, after);
+  storeUnsaved();
+}
+
+void Timeline::storeUnsaved() {
+  for (; !unsaved_.empty(); unsaved_.pop_front())
+    history_.finish(unsaved_.front().first, unsaved_.front().second);
+}
+
+void Timeline::stamp(Step& step, const Caller& caller) {
+  step.recording = recording_;
+  step.parent = head();
+  step.author = caller.name;
+  step.startedMs = nowMs();
+  stepBegan_ = std::chrono::steady_clock::now();
+  redact(step);
+}
+
+void Timeline::conclude(Step& step, const Changes& changes) const {
+  step.durationMs = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - stepBegan_).count();
+  if (step.status == StepStatus::Running)
+    step.status = step.error.empty() ? StepStatus::Ok : StepStatus::Error;
+  if (step.title.empty() && !step.failed())
+    step.title = titleFor(changes);
+  step.effects.changes = abridged(changes);
+  for (const Change& change : changes)
+    if (!change.source.empty() && std::count(step.touched.begin(), step.touched.end(), change.source) == 0)
+      step.touched.push_back(change.source);
+  redact(step);
+}
+
+void Timeline::advance(const Step& step, const Snapshot& after) {
+  if (step.kind() != StepKind::Query) {
+    scene_ = after.scene();
+    lastChange_ = step.id;
+  }
+}
+
+void Timeline::publish(const Step& step, const Caller& caller) {
+  const bool mayHaveChanged = step.after != step.before || !step.effects.files.empty();
+  if (step.kind() == StepKind::Edit && step.before != Hash::None && mayHaveChanged) {
+    undoable_.push_back({step.id, {step.parent, step.before}, {step.headAfter(), step.after}});
+    redoable_.clear();
+  }
+  if (stepEnded)
+    stepEnded(step, caller);
+}
+
+void Timeline::setLine(std::vector<StepId> line) {
+  line_ = std::move(line);
+  history_.announce(StepId::None);
+}
+
+void Timeline::reload() {
+  line_ = history_.line(history_.headOf(recording_));
+  for (std::vector<Operation>* operations : {&undoable_, &redoable_}) {
+    std::vector<Operation> kept;
+    for (const Operation& operation : *operations) {
+      // The deleted step may have been a position's head, or the only one to hold its state.
+      const std::optional<Step> step = history_.find(operation.step);
+      if (step)
+        kept.push_back(
+            {step->id, {step->parent, step->before}, {step->headAfter(), step->after}, operation.isRestoreWithFiles});
+    }
+    *operations = std::move(kept);
+  }
+  history_.announce(StepId::None);
+}
+
+void Timeline::redact(Step& step) const {
+  for (const std::string& secret : secrets_) {
+    for (std::string* text : {&step.title, &step.code, &step.out, &step.err, &step.error})
+      *text = replaced(std::move(*text), secret, kRedacted);
+    if (JsonValue payload = payloadOf(step); redactTexts(payload, secret))
+      setPayload(step, step.kind(), payload);
+  }
+}
+
+} // namespace pvmcp

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "bridge/wire/Parameters.h"
+
+namespace pvmcp {
+
+/// What a command does. Who may send it, whether it awaits approval, and a tool's annotations follow from that.
+enum class Effect {
+  Inspects,    ///< Reads the scene, and is logged as a read-only step.
+  Reads,       ///< Reads the history or the like, and is not logged.
+  Annotates,   ///< Changes something, but not the scene.
+  Edits,       ///< Runs code.
+  Restores,    ///< Takes the scene elsewhere.
+  AnalystOnly, ///< Deletes from the history, or changes recipes.
+};
+
+constexpr bool isReadOnly(Effect effect) {
+  return effect == Effect::Inspects || effect == Effect::Reads;
+}
+
+/// All that is known of a command without running it. Validation, its MCP tool and its row in docs/protocol.md come
+/// from this.
+struct CommandSpec {
+  std::string name;
+  Effect effect = Effect::Reads;
+  std::string result;                         ///< The fields of its result, in Markdown.
+  std::string failureCode = "PIPELINE_ERROR"; ///< For an exception that is no fault of the request.
+  std::string tool;                           ///< The name under which agents get it through MCP, if they do.
+  std::string toolDescription;
+  Parameters parameters;
+};
+
+/// A struct with `describe(CommandSpec&)`, its members set from a request. Throws as Parameters::read does.
+template <typename Definition>
+Definition withArguments(const JsonValue& arguments) {
+  Definition definition;
+  CommandSpec spec;
+  definition.describe(spec);
+  spec.parameters.read(arguments);
+  return definition;
+}
+
+} // namespace pvmcp

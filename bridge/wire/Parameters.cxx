@@ -1,0 +1,101 @@
+#include "bridge/wire/Parameters.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace pvmcp {
+
+Parameter& Parameter::required() {
+  isRequired_ = true;
+  return *this;
+}
+
+Parameter& Parameter::within(std::int64_t least, std::int64_t most) {
+  least_ = least;
+  most_ = most;
+  return *this;
+}
+
+Parameter& Parameter::wireOnly() {
+  isWireOnly_ = true;
+  return *this;
+}
+
+bool Parameter::accepts(const JsonValue& value) const {
+  constexpr double kLargestExact = 9e15;
+  const double number = value.is_number() ? value.get<double>() : NAN;
+  const auto holdsTexts = [&] { return std::all_of(value.begin(), value.end(), std::mem_fn(&JsonValue::is_string)); };
+  switch (type_) {
+  case Type::Text:
+    return value.is_string();
+  case Type::Texts:
+    return value.is_string() || (value.is_array() && !value.empty() && holdsTexts());
+  case Type::Choice:
+    return value.is_string() && std::count(choices_.begin(), choices_.end(), value.get<std::string>()) != 0;
+  case Type::Integer:
+    return number == std::floor(number) && std::abs(number) <= kLargestExact && number >= static_cast<double>(least_) &&
+           number <= static_cast<double>(most_);
+  case Type::PositiveNumber:
+    return number > 0;
+  case Type::Flag:
+    return value.is_boolean();
+  case Type::Object:
+    return value.is_object();
+  case Type::ObjectOfTexts:
+    return value.is_object() && holdsTexts();
+  case Type::List:
+    return value.is_array();
+  }
+  return false;
+}
+
+std::string Parameter::expectation() const {
+  constexpr std::array kinds{
+      "a string",  "a string or a list of strings", "one of ", "a whole number", "a number above 0", "true or false",
+      "an object", "an object of strings",          "a list"};
+  const std::string kind = kinds.at(static_cast<std::size_t>(type_)) + join(choices_, ", ");
+  if (least_ == -kUnbounded)
+    return kind;
+  return fmt::format("{} from {} {}", kind, least_, most_ == kUnbounded ? "up" : fmt::format("to {}", most_));
+}
+
+JsonValue Parameter::schema() const {
+  // Some hosts take no alternatives in a schema, so several strings are offered as one.
+  constexpr std::array types{"string", "string", "string", "integer", "number", "boolean", "object", "object", "array"};
+  JsonValue schema{{"type", types.at(static_cast<std::size_t>(type_))}};
+  setIfAny(schema, "description", description_);
+  setIfAny(schema, "enum", choices_);
+  if (least_ != -kUnbounded)
+    schema["minimum"] = least_;
+  if (most_ != kUnbounded)
+    schema["maximum"] = most_;
+  if (type_ == Type::PositiveNumber)
+    schema["exclusiveMinimum"] = 0;
+  if (!isRequired_ && accepts(initialValue_)) // Else it stands for "not given".
+    setIfAny(schema, "default", initialValue_);
+  return schema;
+}
+
+void Parameters::borrow(const Parameters& from, const std::string& name) {
+  const auto lent = std::find_if(from.all_.begin(), from.all_.end(), [&](const auto& p) { return p.name_ == name; });
+  if (lent == from.all_.end())
+    throw std::logic_error("the command has no parameter " + name);
+  all_.emplace_back(*lent).assign_ = nullptr;
+}
+
+void Parameters::read(const JsonValue& values) const {
+  for (const Parameter& parameter : all_) {
+    const JsonValue& value = member(values, parameter.name_);
+    if (!parameter.assign_)
+      continue;
+    if (parameter.accepts(value))
+      parameter.assign_(value);
+    else if (!value.is_null() || parameter.isRequired_)
+      throw std::invalid_argument(
+          fmt::format("'{}' must be {}, {}", parameter.name_, parameter.expectation(),
+                      value.is_null() ? "and is missing" : "not " + shortened(dump(value), 60)));
+  }
+}
+
+} // namespace pvmcp

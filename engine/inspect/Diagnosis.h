@@ -1,0 +1,15 @@
+#pragma once
+
+#include "bridge/session/Engine.h"
+
+class vtkSMProxy;
+
+namespace pvmcp {
+
+class ServerFiles;
+
+/// ParaView reports most mistakes as success. This holds the proxies that a step changed against their own
+/// domains and data, and gives a sentence for each fault, with the valid choices.
+Strings diagnoseProxies(const std::vector<vtkSMProxy*>& proxies, const Outcome& outcome, ServerFiles& files);
+
+} // namespace pvmcp

@@ -1,0 +1,101 @@
+#include "engine/python/Interrupter.h"
+
+#include "engine/Proxies.h"
+#include "engine/ServerFiles.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkPVProgressHandler.h>
+#include <vtkSMProperty.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMProxy.h>
+#include <vtkSMSession.h>
+#include <vtkSMSessionProxyManager.h>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::chrono::milliseconds kServiceInterval{80};
+
+bool dependsOn(vtkSMProxy* proxy, vtkSMProxy* upstream) {
+  for (unsigned i = 0; proxy != upstream && i < proxy->GetNumberOfProducers(); ++i)
+    if (proxy->GetProducerProperty(i)->IsA("vtkSMInputProperty") && dependsOn(proxy->GetProducerProxy(i), upstream))
+      return true;
+  return proxy == upstream;
+}
+
+void hideDownstream(vtkSMProxy* source, Strings& hidden) {
+  for (const Named& display : registered("representations")) {
+    vtkSMPropertyHelper visibility(display.proxy, "Visibility", true);
+    if (visibility.GetAsInt() != 0 && dependsOn(display.proxy, source)) {
+      visibility.Set(0);
+      display.proxy->UpdateVTKObjects();
+      hidden.push_back(nameIn("sources", inputOf(display.proxy).proxy));
+    }
+  }
+}
+
+} // namespace
+
+Interrupter::Interrupter(Activity& activity, Host& host)
+    : activity_(activity), host_(host), registrations_([this](const std::string& group, vtkSMProxy* proxy) {
+        if (group == "sources" || group == "animation")
+          watch(proxy);
+      }) {}
+
+void Interrupter::watch(vtkSMProxy* proxy) {
+  watched_.remove_if([](const Observation& observation) { return !observation.subject(); });
+  vtkObject* object = localObject(proxy);
+  if (!object || !(object->IsA("vtkAlgorithm") || proxy->IsA("vtkSMAnimationSceneProxy")))
+    return;
+  const auto stopIfAsked = [this, object, owner = vtkWeakPointer<vtkSMProxy>(proxy)](unsigned long, void*) {
+    if (std::this_thread::get_id() != mainThread_ || !owner || activity_.stop() == Activity::Stop::No)
+      return;
+    if (auto* algorithm = vtkAlgorithm::SafeDownCast(object))
+      algorithm->SetAbortExecuteAndUpdateTime();
+    else
+      owner->InvokeCommand("Stop");
+    if (std::count(stopped_.begin(), stopped_.end(), owner) == 0)
+      stopped_.push_back(owner);
+  };
+  watched_.emplace_back(
+      object, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent, vtkCommand::AnimationCueTickEvent},
+      stopIfAsked);
+}
+
+void Interrupter::beginStep() {
+  lastService_ = std::chrono::steady_clock::now();
+  vtkPVProgressHandler* handler = proxyManager().GetSession()->GetProgressHandler();
+  // In the middle of a call to a server, a repaint that asked it something would garble both.
+  const bool mayServiceWindow = ServerFiles::areLocal();
+  progress_.emplace(handler, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent},
+                    [this, handler, mayServiceWindow](unsigned long, void*) {
+                      activity_.setProgress(orEmpty(handler->GetLastProgressText()),
+                                            handler->GetLastProgress() / 100.0);
+                      if (mayServiceWindow && std::this_thread::get_id() == mainThread_)
+                        tick();
+                    });
+}
+
+std::optional<Strings> Interrupter::endStep() {
+  progress_.reset();
+  Strings hidden;
+  for (vtkSMProxy* proxy : stopped_) {
+    if (auto* algorithm = proxy ? vtkAlgorithm::SafeDownCast(localObject(proxy)) : nullptr) {
+      algorithm->SetAbortExecute(0);
+      algorithm->Modified();
+      proxy->MarkModified(proxy);
+      hideDownstream(proxy, hidden);
+    }
+  }
+  return std::exchange(stopped_, {}).empty() ? std::nullopt : std::optional(hidden);
+}
+
+bool Interrupter::tick() {
+  if (std::chrono::steady_clock::now() - lastService_ >= kServiceInterval) {
+    host_.serviceWindow();
+    lastService_ = std::chrono::steady_clock::now();
+  }
+  return activity_.stop() != Activity::Stop::No;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,109 @@
+#include "engine/python/PythonAudit.h"
+
+#include "common/Files.h"
+#include "common/Text.h"
+#include "common/platform/Platform.h"
+
+#include <pybind11/pybind11.h>
+
+namespace py = pybind11;
+
+namespace pvmcp {
+namespace {
+
+const StepListener* stepListener = nullptr;
+
+std::string bytesOf(py::handle text) {
+  return py::module_::import("os").attr("fsencode")(text).cast<std::string>();
+}
+
+/// From a path or a descriptor, and the descriptor of the folder that a relative path starts in.
+fs::path pathOf(py::handle file, py::handle folder = py::int_(-1)) {
+  if (PyLong_Check(file.ptr()))
+    return platform::pathOfDescriptor(file.cast<int>());
+  const fs::path path = bytesOf(file);
+  return folder.cast<int>() < 0 ? path : platform::pathOfDescriptor(folder.cast<int>()) / path;
+}
+
+std::string commandOf(py::handle arguments) {
+  if (!py::isinstance<py::list>(arguments) && !py::isinstance<py::tuple>(arguments))
+    return bytesOf(arguments);
+  Strings words;
+  for (const py::handle word : arguments)
+    words.push_back(bytesOf(word));
+  const bool isShell = words.size() == 3 && words[0] == "/bin/sh" && words[1] == "-c";
+  return isShell ? words[2] : join(words, " ");
+}
+
+void tell(void (FileListener::*will)(const fs::path&), const fs::path& path) {
+  if (stepListener && !path.empty() && !contains(path.string(), "__pycache__"))
+    (stepListener->files->*will)(path);
+}
+
+void tellUntracked(const std::string& what) {
+  if (stepListener) // Asked again each time, since reading the arguments may have let the step end.
+    stepListener->noteUntracked(what);
+}
+
+using Handler = void (*)(const py::tuple&);
+
+const std::map<std::string_view, Handler>& handlers() {
+  using Values = const py::tuple&;
+  static const std::map<std::string_view, Handler> table{
+      {"open",
+       [](Values v) {
+         if (platform::opensForWriting(v[2].cast<long>()) && !PyLong_Check(py::object(v[0]).ptr()))
+           tell(&FileListener::willWrite, pathOf(v[0]));
+       }},
+      {"os.truncate", [](Values v) { tell(&FileListener::willWrite, pathOf(v[0])); }},
+      {"os.chmod", [](Values v) { tell(&FileListener::willWrite, pathOf(v[0], v[2])); }},
+      {"os.remove", [](Values v) { tell(&FileListener::willReplace, pathOf(v[0], v[1])); }},
+      {"os.rmdir", [](Values v) { tell(&FileListener::willReplace, pathOf(v[0], v[1])); }},
+      {"os.mkdir", [](Values v) { tell(&FileListener::willReplace, pathOf(v[0], v[2])); }},
+      {"os.symlink", [](Values v) { tell(&FileListener::willReplace, pathOf(v[1], v[2])); }},
+      {"os.link", [](Values v) { tell(&FileListener::willReplace, pathOf(v[1], v[3])); }},
+      {"os.rename",
+       [](Values v) {
+         const fs::path from = pathOf(v[0], v[2]);
+         const fs::path to = pathOf(v[1], v[3]);
+         if (stepListener && !contains(to.string(), "__pycache__"))
+           stepListener->files->willRename(from, to);
+       }},
+      {"os.chown", [](Values v) { tellUntracked("changed the owner of " + pathOf(v[0], v[3]).string()); }},
+      {"subprocess.Popen", [](Values v) { tellUntracked("ran " + commandOf(v[1])); }},
+      {"os.posix_spawn", [](Values v) { tellUntracked("ran " + commandOf(v[1])); }},
+      {"os.system", [](Values v) { tellUntracked("ran " + commandOf(v[0])); }},
+      {"os.fork", [](Values) { tellUntracked("forked other processes"); }}};
+  return table;
+}
+
+/// In C++, because it is called for every audited event in the process.
+int audit(const char* event, PyObject* arguments, void*) {
+  if (!stepListener)
+    return 0;
+  try {
+    if (const auto handler = handlers().find(event); handler != handlers().end())
+      handler->second(py::reinterpret_borrow<py::tuple>(arguments));
+  } catch (py::error_already_set& error) {
+    if (error.matches(PyExc_Exception)) // Not a path. The call that was audited is about to say so itself.
+      return 0;
+    error.restore(); // The step is being stopped.
+    return -1;
+  } catch (const py::builtin_exception&) {
+    PyErr_Clear(); // As above.
+  }
+  return 0;
+}
+
+} // namespace
+
+void auditFor(const StepListener* listener) {
+  [[maybe_unused]] static const int hooked = PySys_AddAuditHook(audit, nullptr);
+  stepListener = listener;
+}
+
+const StepListener* auditListener() {
+  return stepListener;
+}
+
+} // namespace pvmcp

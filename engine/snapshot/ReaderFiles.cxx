@@ -1,0 +1,130 @@
+#include "engine/snapshot/ReaderFiles.h"
+
+#include "common/Files.h"
+#include "engine/Proxies.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkDataObject.h>
+#include <vtkSMSourceProxy.h>
+
+namespace pvmcp {
+namespace {
+
+Strings namedFiles(vtkSMProxy* proxy) {
+  Strings names;
+  forEachProperty(proxy, [&](const std::string&, vtkSMProperty* property) {
+    for (std::string& name : filesIn(property))
+      names.push_back(std::move(name));
+  });
+  return names;
+}
+
+/// What has changed since the reader read it is not what the reader holds.
+FileStamp asRead(FileStamp now, const FileStamp& earlier, std::int64_t readAtMs) {
+  const auto isNewer = [&](const Fingerprint& print) {
+    return print.seconds * 1000 + print.nanoseconds.value_or(0) / 1'000'000 > readAtMs;
+  };
+  if (isNewer(now.file))
+    return earlier;
+  if (now.pieces && earlier.pieces)
+    for (const auto& [name, then] : *earlier.pieces)
+      if (const auto piece = now.pieces->find(name);
+          piece != now.pieces->end() && (!piece->second || isNewer(*piece->second)))
+        piece->second = then;
+  return now;
+}
+
+} // namespace
+
+ReaderFiles::ReaderFiles(ServerFiles& files)
+    : files_(files), registrations_([this](const std::string& group, vtkSMProxy* proxy) {
+        if ((group == "sources" || group == "textures") && !namedFiles(proxy).empty())
+          readerOf(proxy);
+      }) {}
+
+ReaderFiles::Reader& ReaderFiles::readerOf(vtkSMProxy* proxy) {
+  if (Reader* known = readers_.find(proxy))
+    return *known;
+  Reader& reader = readers_.add(proxy);
+  const auto listen = [this, proxy, &reader](unsigned long event, void* name) {
+    if (event == vtkCommand::UpdateDataEvent)
+      noteUpdate(proxy, reader);
+    else if (name && !filesIn(proxy->GetProperty(static_cast<const char*>(name))).empty())
+      noteNames(proxy, reader);
+  };
+  reader.observation.emplace(
+      proxy, std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent, vtkCommand::UpdateDataEvent},
+      listen);
+  noteNames(proxy, reader);
+  return reader;
+}
+
+void ReaderFiles::noteNames(vtkSMProxy* proxy, Reader& reader) {
+  reader.places.clear();
+  Strings places;
+  for (const std::string& name : namedFiles(proxy))
+    places.push_back(reader.places[name] = ServerFiles::placeOf(name));
+  files_.forget();
+  reader.stamps = files_.stamps(places);
+  reader.readAtMs.reset();
+}
+
+void ReaderFiles::noteUpdate(vtkSMProxy* proxy, Reader& reader) {
+  auto* algorithm = proxy->IsA("vtkSMRepresentationProxy") ? nullptr : vtkAlgorithm::SafeDownCast(localObject(proxy));
+  vtkDataObject* output =
+      algorithm && algorithm->GetNumberOfOutputPorts() > 0 ? algorithm->GetOutputDataObject(0) : nullptr;
+  if (!output || std::exchange(reader.outputTime, output->GetUpdateTime()) == output->GetUpdateTime())
+    return;
+  reader.readAtMs = nowMs(); // The stamps wait, since an animation comes here for each frame.
+  if (didRead)
+    didRead(proxy);
+}
+
+std::string ReaderFiles::placeOf(vtkSMProxy* proxy, const std::string& name) {
+  const Reader& reader = readerOf(proxy);
+  const auto place = reader.places.find(name);
+  return place == reader.places.end() ? name : place->second;
+}
+
+FileStamps ReaderFiles::stampsOf(vtkSMProxy* proxy) {
+  Reader& reader = readerOf(proxy);
+  if (const std::optional<std::int64_t> readAtMs = std::exchange(reader.readAtMs, std::nullopt)) {
+    Strings places;
+    for (const std::string& name : namedFiles(proxy))
+      places.push_back(placeOf(proxy, name));
+    for (auto& [place, now] : files_.stamps(places))
+      if (std::optional<FileStamp>& stamp = reader.stamps[place]; now)
+        stamp = stamp ? asRead(*now, *stamp, *readAtMs) : now;
+  }
+  return reader.stamps;
+}
+
+void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {
+  Reader& reader = readerOf(proxy);
+  const std::map<std::string, std::string> places = reader.places;
+  const bool leadsElsewhere = std::any_of(places.begin(), places.end(), [](const auto& place) {
+    return ServerFiles::placeOf(place.first) != place.second;
+  });
+  if (!leadsElsewhere && !isOutdated)
+    return;
+  forEachProperty(proxy, [&](const std::string&, vtkSMProperty* property) {
+    if (filesIn(property).empty())
+      return;
+    Values names = valuesOf(property);
+    for (Element& name : names)
+      if (const std::string* place = name.text() ? findIn(places, *name.text()) : nullptr)
+        name.value = *place;
+    setValues(property, names);
+  });
+  proxy->UpdateVTKObjects();
+  // Not through the reader's own command for that, which may keep what it has cached.
+  if (auto* source = vtkSMSourceProxy::SafeDownCast(proxy); source && !proxy->IsA("vtkSMRepresentationProxy")) {
+    source->RecreateVTKObjects();
+    source->UpdatePipelineInformation();
+  }
+  noteNames(proxy, reader);
+  if (didRead)
+    didRead(proxy);
+}
+
+} // namespace pvmcp

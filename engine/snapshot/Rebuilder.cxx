@@ -1,0 +1,179 @@
+#include "engine/snapshot/Rebuilder.h"
+
+#include "common/ScopeExit.h"
+#include "engine/snapshot/ProxyEditor.h"
+#include "engine/snapshot/Tracker.h"
+#include "scene/Patch.h"
+#include "scene/Verification.h"
+
+#include <vtkClientServerStreamInstantiator.h>
+#include <vtkSMOutputPort.h>
+#include <vtkSMPropertyLink.h>
+#include <vtkSMProxyLink.h>
+#include <vtkSMProxySelectionModel.h>
+#include <vtkSMSelectionLink.h>
+#include <vtkSMSessionProxyManager.h>
+#include <vtkSMSettingsProxy.h>
+#include <vtkSMSourceProxy.h>
+
+namespace pvmcp {
+namespace {
+
+// The GUI and the animation answer some edits with edits of their own, which a further pass corrects.
+constexpr int kMostPasses = 4;
+
+/// One go at making a patch's edits to the live scene.
+class Pass {
+public:
+  Pass(Tracker& tracker, Host& host, const Patch& patch)
+      : tracker_(tracker), host_(host), manager_(proxyManager()), patch_(patch) {
+    for (const ProxyKey key : patch.proxies())
+      alive_.emplace_back(tracker.proxy(key));
+  }
+
+  /// Gives the scene that it reached.
+  ScenePtr run() {
+    makeMissingProxies();
+    for (const auto& link : editsBetween(patch_.before().session().links, patch_.after().session().links))
+      if (link.before)
+        manager_.UnRegisterLink(link.name.c_str());
+    updateProxies();
+    // Against the session as it is now, since registering a proxy may have made it active.
+    forEachDifferingPart(tracker_.recorder().session(), patch_.after().session(), *this);
+    for (const ProxyKey key : patch_.removalOrder())
+      if (!keys::isFixed(key))
+        editorOf(key)(patch_.before().proxy(key).names, {});
+    orderNamesakes();
+    return tracker_.capture(); // While the removed proxies live, so that data in memory can be kept.
+  }
+
+  void operator()(const Links& live, const Links& wanted) {
+    for (const auto& link : editsBetween(live, wanted))
+      if (link.after)
+        manager_.RegisterLink(link.name.c_str(), makeLink(link.name, *link.after));
+  }
+
+  void operator()(const ActiveObjects&, const ActiveObjects& wanted) {
+    for (const char* model : kSelectionModels) // The view first, which may choose a source by itself.
+      if (const ActiveObject* object = findIn(wanted, model);
+          object && tracker_.recorder().session().active[model] != *object)
+        activate(model, *object);
+  }
+
+private:
+  ProxyEditor editorOf(ProxyKey key) { return {tracker_, host_, tracker_.proxy(key), patch_.after().proxy(key)}; }
+
+  void makeMissingProxies() {
+    for (const ProxyKey key : patch_.proxies()) {
+      if (!patch_.adds(key) || keys::isFixed(key) || (tracker_.proxy(key) && holdsDataInMemory(tracker_.proxy(key))))
+        continue;
+      const ProxyRecord& record = patch_.after().proxy(key);
+      const char* group = record.definition.group.c_str();
+      const char* type = record.definition.type.c_str();
+      if (!manager_.HasDefinition(group, type))
+        throw std::runtime_error(
+            fmt::format("this ParaView has no {} ({}); load the plugin that provides it", type, group));
+      vtkSMProxy* proxy = alive_.emplace_back(vtk::TakeSmartPointer(manager_.NewProxy(group, type)));
+      tracker_.bind(key, proxy);
+      made_.insert(key);
+      if (record.output.seed != 0)
+        tracker_.recorder().repeatability().setSeed(proxy, record.output.seed);
+    }
+    // As ParaView's pipeline controller does: a choice lives wherever its owner does.
+    for (const ProxyKey key : made_)
+      for (const auto& [name, property] : patch_.after().proxy(key).properties)
+        for (const Reference& choice : property.choices.proxies)
+          if (vtkSMProxy* option = tracker_.proxy(choice.key); made_.count(choice.key) != 0)
+            option->SetLocation(option->GetLocation() | tracker_.proxy(key)->GetLocation());
+  }
+
+  void updateProxies() {
+    enableLinks(false); // Both ends of a link get their own values.
+    const ScopeExit resume([this] { enableLinks(true); });
+    for (const ProxyKey key : patch_.updateOrder()) {
+      if (keys::isFixed(key) && patch_.adds(key)) // This host has none.
+        continue;
+      vtkSMProxy* proxy = tracker_.proxy(key);
+      tracker_.touch(proxy);
+      if (made_.count(key) != 0)
+        vtkSMSettingsProxy::ProcessPropertyLinks(proxy);
+      patch_.visitProxy(key, editorOf(key));
+      proxy->UpdateVTKObjects();
+    }
+  }
+
+  void enableLinks(bool enabled) {
+    for (int i = 0; i < manager_.GetNumberOfLinks(); ++i)
+      manager_.GetRegisteredLink(manager_.GetLinkName(i))->SetEnabled(enabled);
+  }
+
+  vtkSmartPointer<vtkSMLink> makeLink(const std::string& name, const Link& record) const {
+    auto link = vtk::TakeSmartPointer(
+        vtkSMLink::SafeDownCast(vtkClientServerStreamInstantiator::CreateInstance(record.className.c_str())));
+    if (!link)
+      throw std::runtime_error("this ParaView cannot make the link " + name);
+    for (const LinkEnd& end : record.ends) {
+      vtkSMProxy* proxy = tracker_.proxy(end.proxy.key);
+      const int direction = end.isInput ? vtkSMLink::INPUT : vtkSMLink::OUTPUT;
+      if (auto* properties = vtkSMPropertyLink::SafeDownCast(link)) {
+        properties->AddLinkedProperty(proxy, end.property.value_or("").c_str(), direction);
+      } else if (auto* selections = vtkSMSelectionLink::SafeDownCast(link)) {
+        selections->SetConvertToIndices(record.convertsToIndices.value_or(true));
+        selections->AddLinkedSelection(proxy, direction);
+      } else if (auto* proxies = vtkSMProxyLink::SafeDownCast(link)) {
+        proxies->AddLinkedProxy(proxy, direction);
+      }
+    }
+    return link;
+  }
+
+  void activate(const char* name, const ActiveObject& object) {
+    const auto item = [&](const Reference& reference) -> vtkSMProxy* {
+      auto* source = vtkSMSourceProxy::SafeDownCast(tracker_.proxy(reference.key));
+      return source && reference.port != 0 ? source->GetOutputPort(reference.port) : tracker_.proxy(reference.key);
+    };
+    vtkSMProxySelectionModel* model = manager_.GetSelectionModel(name);
+    model->SetCurrentProxy(item(object.current), vtkSMProxySelectionModel::CLEAR_AND_SELECT);
+    vtkSMProxySelectionModel::SelectionType selection;
+    for (const Reference& reference : object.selected)
+      selection.emplace_back(item(reference));
+    if (!selection.empty())
+      model->Select(selection, vtkSMProxySelectionModel::CLEAR_AND_SELECT);
+  }
+
+  /// FindSource gives the first of its name to be registered, so each later one goes to the back in turn.
+  void orderNamesakes() {
+    std::multimap<int, std::pair<ProxyKey, ProxyName>> ranked;
+    for (const ProxyKey key : patch_.proxies())
+      for (const ProxyName& name : patch_.after().proxy(key).names)
+        if (name.rank != 0 && patch_.before().proxy(key).names != patch_.after().proxy(key).names)
+          ranked.emplace(name.rank, std::pair(key, name));
+    for (const auto& [rank, entry] : ranked) {
+      const ProxyNames own{entry.second};
+      const ProxyNames aside{{"sources", entry.second.name + " "}};
+      editorOf(entry.first)(own, aside);
+      editorOf(entry.first)(aside, own);
+    }
+  }
+
+  Tracker& tracker_;
+  Host& host_;
+  vtkSMSessionProxyManager& manager_;
+  const Patch& patch_;
+  std::set<ProxyKey> made_;
+  std::vector<vtkSmartPointer<vtkSMProxy>> alive_;
+};
+
+} // namespace
+
+Strings rebuild(Tracker& tracker, Host& host, const Scene& target) {
+  Strings remaining;
+  ScenePtr current = tracker.capture();
+  for (int pass = 0; pass < kMostPasses && (pass == 0 || !remaining.empty()); ++pass) {
+    current = Pass(tracker, host, {*current, target}).run();
+    remaining = mismatches(target, *current);
+  }
+  return remaining;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,133 @@
+#include "engine/snapshot/Repeatability.h"
+
+#include "engine/Proxies.h"
+#include "scene/PythonText.h"
+
+#include <vtkMath.h>
+#include <vtkSMCompoundSourceProxy.h>
+#include <vtkSMPropertyHelper.h>
+
+#include <set>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::string_view kRandomClasses =
+    " vtkBoundedPointSource vtkBrownianPoints vtkImageNoiseSource vtkMaskPoints vtkPMaskPoints vtkPointSource "
+    "vtkRandomAttributeGenerator ";
+constexpr std::string_view kRandomWords = " random rand randn randint default_rng Random ";
+constexpr std::string_view kOutsideWords = " open load loadtxt genfromtxt fromfile read_csv read_text read_bytes "
+                                           "SetFileName h5py netCDF4 environ listdir glob "
+                                           "subprocess requests urllib socket datetime urandom uuid secrets ";
+
+bool isAmong(std::string_view words, std::string_view word) {
+  return contains(words, " " + std::string(word) + " ");
+}
+
+/// The proxy, or for a custom filter those that it is made of.
+std::vector<vtkSMProxy*> partsOf(vtkSMProxy* proxy) {
+  auto* compound = vtkSMCompoundSourceProxy::SafeDownCast(proxy);
+  std::vector<vtkSMProxy*> parts{proxy};
+  for (unsigned i = 0; compound && i < compound->GetNumberOfProxies(); ++i)
+    parts.push_back(compound->GetProxy(i));
+  return parts;
+}
+
+bool mayBeRandom(vtkSMProxy* part) {
+  return isAmong(kRandomClasses, orEmpty(part->GetVTKClassName()));
+}
+
+int drawSeed() {
+  return 1 + static_cast<int>(vtkMath::Random() * (VTK_INT_MAX - 2));
+}
+
+void seedGenerators(int seed) {
+  vtkMath::RandomSeed(seed);
+  std::srand(static_cast<unsigned>(seed));
+}
+
+/// The first name in a script that reaches for chance, the clock or the world outside; else "".
+std::string unrepeatableName(const std::string& script) {
+  std::set<std::string_view> names;
+  std::string_view previous;
+  for (const PythonToken& token : tokenizePython(script)) {
+    if (token.kind == PythonToken::Name &&
+        (isAmong(kOutsideWords, token.text) || (token.text == "time" && (previous == "import" || previous == "from"))))
+      return std::string(token.text);
+    if (token.kind == PythonToken::Name)
+      names.insert(token.text);
+    if (token.text != " ")
+      previous = token.text;
+  }
+  const bool isSeeded = names.count("seed") + names.count("RandomSeed") != 0 ||
+                        (contains(script, "default_rng(") && !contains(script, "default_rng()"));
+  const auto random = std::find_if(names.begin(), names.end(), [](auto name) { return isAmong(kRandomWords, name); });
+  return isSeeded || random == names.end() ? "" : std::string(*random);
+}
+
+} // namespace
+
+bool holdsDataInMemory(vtkSMProxy* proxy) {
+  return contains(orEmpty(proxy->GetVTKClassName()), "TrivialProducer");
+}
+
+Repeatability::Repeatability() : registrations_([this](const std::string&, vtkSMProxy* proxy) { seed(proxy); }) {}
+
+void Repeatability::seed(vtkSMProxy* proxy) {
+  if (seeded_.find(proxy))
+    return;
+  Seeded* seeded = nullptr;
+  for (vtkSMProxy* part : partsOf(proxy)) {
+    vtkObject* algorithm = mayBeRandom(part) && needsUpdate(proxy) ? localObject(part) : nullptr;
+    if (!algorithm)
+      continue;
+    seeded = seeded ? seeded : &seeded_.add(proxy);
+    seeded->seed = drawSeed();
+    const auto listen = [seeded](unsigned long event, void*) {
+      if (event == vtkCommand::StartEvent && seeded->depth++ == 0) {
+        seeded->resumeWith = drawSeed();
+        seedGenerators(seeded->seed);
+      } else if (event == vtkCommand::EndEvent && --seeded->depth == 0) {
+        seedGenerators(seeded->resumeWith); // Or all that follows would draw the same numbers each time.
+      }
+    };
+    seeded->runs.emplace_back(
+        algorithm, std::initializer_list<unsigned long>{vtkCommand::StartEvent, vtkCommand::EndEvent}, listen);
+  }
+}
+
+int Repeatability::seedOf(vtkSMProxy* proxy) {
+  const Seeded* seeded = seeded_.find(proxy);
+  return seeded ? seeded->seed : 0;
+}
+
+void Repeatability::setSeed(vtkSMProxy* proxy, int value) {
+  seed(proxy);
+  if (Seeded* seeded = seeded_.find(proxy))
+    seeded->seed = value;
+}
+
+bool Repeatability::isRandom(vtkSMProxy* proxy) {
+  const std::vector<vtkSMProxy*> parts = partsOf(proxy);
+  return std::any_of(parts.begin(), parts.end(), [](vtkSMProxy* part) {
+    return mayBeRandom(part) &&
+           (!part->GetProperty("RandomMode") || vtkSMPropertyHelper(part, "RandomMode").GetAsInt() != 0);
+  });
+}
+
+std::string Repeatability::obstacle(vtkSMProxy* proxy) {
+  if (!proxy->IsA("vtkSMSourceProxy") || proxy->IsA("vtkSMRepresentationProxy"))
+    return "";
+  if (holdsDataInMemory(proxy))
+    return "it was only in memory";
+  if (isRandom(proxy) && seedOf(proxy) == 0)
+    return localObject(proxy) ? "it draws random numbers" : "it draws random numbers on the server";
+  for (vtkSMProxy* part : partsOf(proxy))
+    for (const char* name : {"Script", "Expression", "MultilineExpression"})
+      for (const Element& script : valuesOf(part->GetProperty(name)))
+        if (const std::string word = script.text() ? unrepeatableName(*script.text()) : ""; !word.empty())
+          return "its Python code uses `" + word + "`";
+  return "";
+}
+
+} // namespace pvmcp

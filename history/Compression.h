@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace pvmcp {
+
+/// With a `base` that resembles the bytes, only the difference takes room. Unpacking needs the same base,
+/// and throws HistoryError for damaged data.
+std::string pack(std::string_view bytes, std::string_view base = {});
+std::string unpack(std::string_view packed, std::string_view base = {});
+
+} // namespace pvmcp

@@ -1,0 +1,147 @@
+#pragma once
+
+#include "common/JsonFields.h"
+#include "scene/Change.h"
+
+/// What a step holds beyond its columns. The names are those of the stored JSON, and of the wire.
+namespace pvmcp {
+
+/// Never reused.
+enum class StepId : std::int64_t { None };
+enum class RecordingId : std::int64_t { None };
+
+/// From VTK.
+struct Message {
+  std::string level; ///< error or warning.
+  std::string text;
+  int count = 1;
+
+  /// "error: no such file (×3)".
+  std::string inWords() const { return level + ": " + text + (count > 1 ? fmt::format(" (×{})", count) : ""); }
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("level", self.level, kAlways);
+    visit("text", self.text, kAlways);
+    visit("count", self.count, kAlways);
+  }
+};
+using Messages = std::vector<Message>;
+
+struct WrittenFile {
+  std::string path;
+  std::string action; ///< "created", "overwritten" and so on.
+  bool isKept = true; ///< Whether what it held before is.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("path", self.path, kAlways);
+    visit("action", self.action, kAlways);
+    visit("kept", self.isKept, kAlways);
+  }
+};
+using WrittenFiles = std::vector<WrittenFile>;
+
+/// One that could not be kept or put back.
+struct SkippedFile {
+  std::string path;
+  std::string reason;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("path", self.path, kAlways);
+    visit("reason", self.reason, kAlways);
+  }
+};
+using SkippedFiles = std::vector<SkippedFile>;
+
+struct Plugin {
+  std::string name;
+  std::string path;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("name", self.name, kAlways);
+    visit("path", self.path, kAlways);
+  }
+};
+
+/// What any step did.
+struct StepEffects {
+  Changes changes;
+  Messages messages;
+  WrittenFiles files;
+  /// These three are of a restore or a rollback.
+  std::optional<bool> isExact;
+  Strings notRestored;
+  SkippedFiles filesSkipped;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("changes", self.changes);
+    visit("messages", self.messages);
+    visit("files", self.files);
+    visit("exact", self.isExact);
+    visit("not_restored", self.notRestored);
+    visit("files_skipped", self.filesSkipped);
+  }
+};
+
+/// Code, a change by hand or a checkpoint.
+struct EditDetails {
+  JsonValue arguments;
+  std::string whyNoSnapshot;
+  std::string traceback;
+  std::string value;
+  Strings hints;
+  Strings variables; ///< Those that the code bound or deleted.
+  Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
+  bool isRolledBack = false;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("arguments", self.arguments);
+    visit("no_snapshot", self.whyNoSnapshot);
+    visit("traceback", self.traceback);
+    visit("value", self.value);
+    visit("hints", self.hints);
+    visit("variables", self.variables);
+    visit("untracked", self.untracked);
+    visit("rolled_back", self.isRolledBack);
+  }
+};
+
+/// A read-only command.
+struct QueryDetails {
+  JsonValue params;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("params", self.params);
+  }
+};
+
+/// A restore, undo or redo. It moves the head, and is itself on no line.
+struct MoveDetails {
+  StepId head = StepId::None;    ///< That it aimed for; see Step::headAfter.
+  StepId subject = StepId::None; ///< The step that is undone, redone or restored to.
+  std::optional<Strings> droppedVariables;
+  Strings reboundVariables;
+  /// Why it was refused.
+  Strings mismatches;
+  Strings missingFiles;
+  std::vector<Plugin> missingPlugins;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("head", self.head, kAlways);
+    visit("step", self.subject, kAlways);
+    visit("dropped_variables", self.droppedVariables);
+    visit("rebound_variables", self.reboundVariables);
+    visit("mismatches", self.mismatches);
+    visit("missing_files", self.missingFiles);
+    visit("missing_plugins", self.missingPlugins);
+  }
+};
+
+} // namespace pvmcp

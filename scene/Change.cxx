@@ -1,0 +1,55 @@
+#include "scene/Change.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace pvmcp {
+
+void to_json(JsonValue& json, const Change& change) {
+  json = {{"kind", wordFor(change.kind)}, {"text", change.text}};
+  if (change.kind != ChangeKind::More)
+    json["subject"] = change.subject;
+  if (!change.property.empty())
+    json.update({{"property", change.property}, {"old", change.from}, {"new", change.to}});
+}
+
+void from_json(const JsonValue& json, Change& change) {
+  change.kind = fromWord<ChangeKind>(textOf(json, "kind")).value_or(ChangeKind::Changed);
+  change.subject = textOf(json, "subject");
+  change.text = textOf(json, "text");
+  change.property = textOf(json, "property");
+  change.from = member(json, "old");
+  change.to = member(json, "new");
+}
+
+Changes abridged(Changes changes, std::size_t most) {
+  if (changes.size() > most) {
+    const Change rest{ChangeKind::More, "", "and " + counted(changes.size() - most, "more change")};
+    changes.resize(most);
+    changes.push_back(rest);
+  }
+  return changes;
+}
+
+Strings textsOf(const Changes& changes) {
+  Strings texts;
+  for (const Change& change : changes)
+    texts.push_back(change.text);
+  return texts;
+}
+
+std::string titleFor(const Changes& changes) {
+  if (changes.empty())
+    return "";
+  const auto editsSubject = [&](const Change& change) {
+    return change.kind == ChangeKind::Changed && change.subject == changes.front().subject;
+  };
+  if (changes.size() > 1 && std::all_of(changes.begin(), changes.end(), editsSubject))
+    return fmt::format("Edited {} ({} properties)", changes.front().subject, changes.size());
+  std::string title = changes.front().text;
+  if (!startsWith(title, changes.front().subject))
+    title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+  return changes.size() == 1 ? title : fmt::format("{} (+{})", title, changes.size() - 1);
+}
+
+} // namespace pvmcp

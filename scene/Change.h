@@ -1,0 +1,41 @@
+#pragma once
+
+#include "common/Json.h"
+#include "common/Text.h"
+#include "scene/Values.h"
+
+namespace pvmcp {
+
+/// `More` stands for the rest of a list that was cut short.
+enum class ChangeKind { Added, Removed, Renamed, Shown, Hidden, Changed, Camera, Active, More };
+constexpr auto wordsOf(ChangeKind) {
+  return std::array{"added", "removed", "renamed", "shown", "hidden", "changed", "camera", "active", "more"};
+}
+
+/// One part of a patch, as a person would tell it.
+struct Change {
+  ChangeKind kind = ChangeKind::Changed;
+  std::string subject;  ///< "Contour1", "Contour1 display".
+  std::string text;     ///< "Contour1.Isosurfaces 100 → 150".
+  std::string property; ///< With `from` and `to`, for a changed property.
+  JsonValue from;
+  JsonValue to;
+  /// These two are not stored or sent.
+  std::string source; ///< The pipeline source that it concerns, if any.
+  ProxyKey key = ProxyKey::None;
+
+  /// Looking around, as opposed to work: it is restored, but earns no step of its own.
+  bool isIncidental() const { return kind == ChangeKind::Camera || kind == ChangeKind::Active; }
+};
+using Changes = std::vector<Change>;
+
+void to_json(JsonValue& json, const Change& change);
+void from_json(const JsonValue& json, Change& change);
+
+/// At most `most` changes, and then one that counts the rest.
+Changes abridged(Changes changes, std::size_t most = 200);
+Strings textsOf(const Changes& changes);
+/// "Added Clip1 (+2)", "Edited Clip1 (3 properties)", or "".
+std::string titleFor(const Changes& changes);
+
+} // namespace pvmcp

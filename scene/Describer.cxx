@@ -1,0 +1,292 @@
+#include "scene/Describer.h"
+
+#include "scene/RecordJson.h"
+#include "scene/SceneNames.h"
+#include "scene/ValueWords.h"
+
+#include <algorithm>
+
+namespace pvmcp {
+namespace {
+
+bool isOneOf(const std::string& text, std::initializer_list<const char*> options) {
+  return std::find(options.begin(), options.end(), text) != options.end();
+}
+
+bool isViewpoint(const std::string& property) {
+  return (startsWith(property, "Camera") && !contains(property, "Manipulators")) || property == "CenterOfRotation" ||
+         endsWith(property, "AxisRangeMinimum") || endsWith(property, "AxisRangeMaximum");
+}
+
+/// Properties that only echo other changes, or that ParaView writes by itself as it draws.
+bool isBookkeeping(const std::string& property) {
+  return isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
+                            "ScalarRangeInitialized", "TransferFunction2D", "ScalarOpacityFunction", "LookupTable",
+                            "ComponentTitle", "DataRangeMin", "DataRangeMax", "InteractionMode", "StickyVisible"});
+}
+
+bool isOn(const Values& values) {
+  return values == Values{{std::int64_t{1}}};
+}
+
+/// A chart's settings by series. The Properties panel reorders and respells them whenever it shows them.
+std::map<std::string, JsonValue> bySeries(const JsonValue& values, std::size_t stride) {
+  std::map<std::string, JsonValue> settings;
+  for (std::size_t at = 0; at + stride <= values.size(); at += stride) {
+    JsonValue parts;
+    for (std::size_t i = 1; i < stride; ++i) {
+      const JsonValue number =
+          JsonValue::parse(values[at + i].is_string() ? values[at + i].get<std::string>() : "", nullptr, false);
+      parts.push_back(number.is_number() ? number : values[at + i]);
+    }
+    settings[inWords(values[at])] = stride == 2 ? parts[0] : parts;
+  }
+  return settings;
+}
+
+JsonValue seriesShown(const JsonValue& visibility) {
+  JsonValue names = JsonValue::array();
+  for (const auto& [series, visible] : bySeries(visibility, 2))
+    if (visible != 0)
+      names.push_back(series);
+  return names;
+}
+
+/// The points of a color or opacity map are (value, three numbers) each.
+JsonValue rangeOf(const JsonValue& points) {
+  return points.size() < 4 ? JsonValue::array() : JsonValue{points[0], points[points.size() - 4]};
+}
+
+bool differOnlyInRange(const JsonValue& a, const JsonValue& b) {
+  for (std::size_t i = 0; i < a.size() && a.size() == b.size(); ++i)
+    if (i % 4 != 0 && a[i] != b[i])
+      return false;
+  return a.size() == b.size() && rangeOf(a) != rangeOf(b);
+}
+
+class Describer {
+public:
+  explicit Describer(const Patch& patch) : patch_(patch), before_(patch.before()), after_(patch.after()) {}
+
+  Changes describe() {
+    patch_.visitSession(*this);
+    for (const ProxyKey key : patch_.proxies())
+      describeProxy(key);
+    // An opacity map follows its color map's range.
+    for (Change& rescale : opacityRescales_)
+      if (std::none_of(changes_.begin(), changes_.end(), [&](const Change& other) {
+            return other.property == rescale.property && other.to == rescale.to;
+          }))
+        changes_.push_back(std::move(rescale));
+    return std::move(changes_);
+  }
+
+  void operator()(const Links& before, const Links& after) {
+    for (const auto& link : editsBetween(before, after))
+      changes_.push_back({link.after ? ChangeKind::Added : ChangeKind::Removed, link.name,
+                          (link.after ? "linked " : "removed the link ") + link.name});
+  }
+
+  void operator()(const ActiveObjects& before, const ActiveObjects& after) {
+    for (const auto& model : editsBetween(before, after)) {
+      const ProxyKey current = model.after ? model.after->current.key : ProxyKey::None;
+      const ProxyKey former = model.before ? model.before->current.key : ProxyKey::None;
+      const bool hasCurrent = current != ProxyKey::None;
+      key_ = hasCurrent ? current : former;
+      if (hasCurrent ? before_.has(current) : after_.has(former))
+        add(after_, ChangeKind::Active, "made " + label() + (hasCurrent ? " active" : " inactive")).source.clear();
+    }
+  }
+
+  void operator()(const Properties& before, const Properties& after) {
+    for (const auto& [name, old, now] : editsBetween(before, after)) {
+      if (now && !old && name == "ViewSize")
+        addEdit("resized " + label() + " to " + inWords(now->values));
+      const bool followsPalette = old && now && !old->paletteColor.empty() && !now->paletteColor.empty();
+      if (old && now && old->values != now->values && !followsPalette && !isBookkeeping(name) &&
+          !isPlacedByParaView(name))
+        describeValues(name, old->values, now->values);
+    }
+  }
+
+  void operator()(const ProxyNames&, const ProxyNames&) {
+    if (const std::string former = labelOf(before_, key_);
+        isOneOf(group(), {"sources", "views", "layouts", "extractors"}) && former != label()) {
+      add(after_, ChangeKind::Renamed, "renamed " + former + " to " + label());
+      std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end()); // The rest use the new name.
+    }
+  }
+
+  void operator()(const ExtraXml&, const ExtraXml&) { addEdit("changed the values of " + label()); }
+  void operator()(const Annotations&, const Annotations&) { addEdit("annotated " + label()); }
+  void operator()(const CameraExtras&, const CameraExtras&) { hasCameraMoved_ = true; }
+  void operator()(const Layout&, const Layout&) { addEdit("rearranged " + label()); }
+  void operator()(Applied, Applied after) { addEdit((after == Applied::Yes ? "applied " : "unapplied ") + label()); }
+
+  void operator()(const Selections&, const Selections& after) {
+    addEdit((after.empty() ? "cleared the selection in " : "selected in ") + label());
+  }
+
+  void operator()(const OutputIdentity& before, const OutputIdentity& after) {
+    if (before.run != after.run && contains(after_.proxy(key_).definition.type, "TrivialProducer"))
+      addEdit("replaced the data of " + label());
+  }
+
+  // No one does these: a plugin is loaded from elsewhere, and a reader reads again.
+  void operator()(const ProxyDefinition&, const ProxyDefinition&) {}
+  void operator()(const FileStamps&, const FileStamps&) {}
+
+private:
+  std::string label() const { return labelOf(after_, key_); }
+  const std::string& group() const { return after_.proxy(key_).group(); }
+
+  Change& add(const Scene& scene, ChangeKind kind, const std::string& text) {
+    Change& change = changes_.emplace_back(Change{kind, labelOf(scene, key_), text});
+    change.source = sourceNameOf(scene, key_);
+    change.key = key_;
+    return change;
+  }
+
+  Change& addEdit(const std::string& text) { return add(after_, ChangeKind::Changed, text); }
+
+  void describeProxy(ProxyKey key) {
+    key_ = key;
+    firstOfProxy_ = static_cast<std::ptrdiff_t>(changes_.size());
+    const bool wasSource = before_.proxy(key).group() == "sources";
+    if (patch_.adds(key) || patch_.removes(key))
+      describeArrival(patch_.adds(key));
+    else if (!wasSource && group() == "sources")
+      add(after_, ChangeKind::Added, "added " + label());
+    else if (wasSource && group() != "sources") // A deleted source lives on for as long as a filter reads from it.
+      add(before_, ChangeKind::Removed, "removed " + labelOf(before_, key) + ", which is still in use as an input");
+    else if (key != keys::kTimeKeeper)
+      patch_.visitProxy(key, *this);
+    if (std::exchange(hasCameraMoved_, false))
+      add(after_, ChangeKind::Camera, "moved the camera of " + label());
+  }
+
+  void describeVisibility(const Scene& scene, bool visible) {
+    const bool isDisplay = scene.proxy(key_).group() == "representations";
+    add(scene, visible ? ChangeKind::Shown : ChangeKind::Hidden,
+        (visible ? "showed " : "hid ") + (isDisplay ? sourceNameOf(scene, key_) : labelOf(scene, key_)) +
+            (isDisplay && scene.session().views.size() > 1 ? " in " + viewNameOf(scene, key_) : ""));
+  }
+
+  void describeArrival(bool arrived) {
+    const Scene& scene = arrived ? after_ : before_;
+    const ProxyRecord& record = scene.proxy(key_);
+    if (keys::isFixed(key_))
+      return;
+    if (isOneOf(record.group(), {"sources", "views", "layouts", "extractors", "additional_lights", "animation"})) {
+      const ChangeKind kind = arrived ? ChangeKind::Added : ChangeKind::Removed;
+      add(scene, kind, wordFor(kind) + " " + labelOf(scene, key_));
+    } else if (isOneOf(record.group(), {"representations", "scalar_bars"}) && isOn(record.values("Visibility"))) {
+      const Reference input = record.target("Input");
+      const bool leftWithItsSource = !arrived && input && !after_.has(input.key);
+      if (!leftWithItsSource && !viewNameOf(scene, key_).empty())
+        describeVisibility(scene, arrived);
+    }
+  }
+
+  void describeValues(const std::string& name, const Values& old, const Values& values) {
+    if (group() == "views" && isViewpoint(name))
+      hasCameraMoved_ = true;
+    else if (name == "Visibility" && isOneOf(group(), {"representations", "scalar_bars"}))
+      describeVisibility(after_, isOn(values));
+    else if (group() == "representations" && startsWith(name, "Series") && values.size() > 1)
+      describeSeries(name, old, values);
+    else if (name == "RGBPoints" || (name == "Points" && group() == "piecewise_functions"))
+      describeMap(name, old, values);
+    else
+      describeProperty(name);
+  }
+
+  bool isPlacedByParaView(const std::string& property) const {
+    const Values& location = after_.proxy(key_).values("WindowLocation");
+    return property == "Position" && location.size() == 1 && location != Values{{std::int64_t{0}}};
+  }
+
+  void describeSeries(const std::string& name, const JsonValue& old, const JsonValue& values) {
+    if (name == "SeriesVisibility") {
+      if (seriesShown(old) != seriesShown(values))
+        addValues(name, seriesShown(old), seriesShown(values));
+      return;
+    }
+    const std::size_t stride = name == "SeriesColor" ? 4 : 2;
+    std::map<std::string, JsonValue> former = bySeries(old, stride);
+    for (const auto& [series, setting] : bySeries(values, stride))
+      if (former[series] != setting)
+        addValues(name + "[" + series + "]", former[series], setting);
+  }
+
+  void describeMap(const std::string& name, const JsonValue& old, const JsonValue& points) {
+    const bool isColorMap = name == "RGBPoints";
+    if (differOnlyInRange(old, points)) {
+      Change& change = addValues("range", rangeOf(old), rangeOf(points));
+      change.text = "rescaled " + change.subject + " " + inWords(change.from) + " → " + inWords(change.to);
+      if (!isColorMap) {
+        opacityRescales_.push_back(std::move(change));
+        changes_.pop_back();
+      }
+    } else if (Change& change = describeProperty(name); isColorMap) {
+      change.text = "recolored " + change.subject + " over " + inWords(rangeOf(points));
+    }
+  }
+
+  Change& describeProperty(const std::string& name) {
+    return addValues(pythonNameOf(after_.proxy(key_), name), readableValue(before_, key_, name),
+                     readableValue(after_, key_, name));
+  }
+
+  Change& addValues(const std::string& property, const JsonValue& from, const JsonValue& to) {
+    Change& change = addEdit(label() + "." + property + " " + contrast(from, to));
+    change.property = property;
+    change.from = from;
+    change.to = to;
+    return change;
+  }
+
+  const Patch& patch_;
+  const Scene& before_;
+  const Scene& after_;
+  ProxyKey key_ = ProxyKey::None; ///< The proxy that is being described.
+  std::ptrdiff_t firstOfProxy_ = 0;
+  bool hasCameraMoved_ = false;
+  Changes changes_;
+  Changes opacityRescales_;
+};
+
+int rankOf(const Change& change) {
+  if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed)
+    return 0;
+  return change.isIncidental() ? 3 : change.source.empty() ? 2 : 1;
+}
+
+/// "added A, removed A" would read as though there were no A now.
+void foldReplacements(Changes& changes) {
+  std::multimap<std::string, Change*> added;
+  for (Change& change : changes)
+    if (change.kind == ChangeKind::Added)
+      added.emplace(change.subject, &change);
+  for (Change& change : changes)
+    if (const auto namesake = added.find(change.subject);
+        change.kind == ChangeKind::Removed && namesake != added.end()) {
+      namesake->second->text = "replaced " + change.subject;
+      added.erase(namesake);
+      change.text.clear();
+    }
+  changes.erase(std::remove_if(changes.begin(), changes.end(), [](const Change& c) { return c.text.empty(); }),
+                changes.end());
+}
+
+} // namespace
+
+Changes describeChanges(const Patch& patch) {
+  Changes changes = Describer(patch).describe();
+  foldReplacements(changes);
+  std::stable_sort(changes.begin(), changes.end(),
+                   [](const Change& a, const Change& b) { return rankOf(a) < rankOf(b); });
+  return changes;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scene/Patch.h"
+
+namespace pvmcp {
+
+/// Python that makes a patch's edits to a live pipeline. It needs the preamble.
+std::string patchAsPython(const Patch& patch);
+std::string patchAsPythonPreamble();
+
+} // namespace pvmcp

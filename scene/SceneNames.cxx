@@ -1,0 +1,52 @@
+#include "scene/SceneNames.h"
+
+#include "common/Text.h"
+
+namespace pvmcp {
+
+std::string labelOf(const Scene& scene, ProxyKey key) {
+  if (key == keys::kPalette)
+    return "palette";
+  if (key == keys::kAnimation || key == keys::kTimeKeeper)
+    return "animation";
+  const ProxyRecord& record = scene.proxy(key);
+  const std::string& group = record.group();
+  const std::string array = record.name().substr(0, record.name().rfind('.'));
+  if (group == "helpers") {
+    const ProxyKey owner = record.names[0].owner;
+    return labelOf(scene, owner) + "." + pythonNameOf(scene.proxy(owner), record.name());
+  }
+  if (group == "representations")
+    return sourceNameOf(scene, key) + " display";
+  if (group == "lookup_tables")
+    return array + " color map";
+  if (group == "piecewise_functions")
+    return array + " opacity map";
+  if (group == "scalar_bars")
+    return replaced(labelOf(scene, record.target("LookupTable").key), " color map", "") + " legend";
+  return record.name().empty() ? record.definition.type : record.name();
+}
+
+std::string sourceNameOf(const Scene& scene, ProxyKey key) {
+  const ProxyRecord& record = scene.proxy(key);
+  if (record.group() == "sources")
+    return record.name();
+  if (record.group() == "helpers")
+    return sourceNameOf(scene, record.names[0].owner);
+  return record.group() == "representations" ? sourceNameOf(scene, record.target("Input").key) : "";
+}
+
+std::string viewNameOf(const Scene& scene, ProxyKey representation) {
+  for (const ProxyKey view : scene.session().views)
+    for (const Element& held : scene.proxy(view).values("Representations"))
+      if (held.reference() && held.reference()->key == representation)
+        return labelOf(scene, view);
+  return "";
+}
+
+std::string pythonNameOf(const ProxyRecord& record, const std::string& property) {
+  const Property* found = findIn(record.properties, property);
+  return found && !found->pythonName.empty() ? found->pythonName : property;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,66 @@
+#include "scene/ValueWords.h"
+
+#include "common/Text.h"
+#include "scene/RecordJson.h"
+#include "scene/SceneNames.h"
+
+#include <algorithm>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kMostValuesShown = 6;
+constexpr std::size_t kMostValuesKept = 32;
+
+JsonValue readableElement(const Scene& scene, const Element& element) {
+  if (const Reference* reference = element.reference(); reference && *reference) {
+    const ProxyRecord& target = scene.proxy(reference->key);
+    return target.group() == "helpers" ? target.definition.type : labelOf(scene, reference->key);
+  }
+  return element.text() && isUtf8(*element.text()) ? JsonValue(shortened(*element.text(), 200)) : JsonValue(element);
+}
+
+} // namespace
+
+JsonValue readableValue(const Scene& scene, ProxyKey key, const std::string& property) {
+  const ProxyRecord& record = scene.proxy(key);
+  if (const Property* found = findIn(record.properties, property); found && !found->word.empty())
+    return found->word;
+  JsonValue values = JsonValue::array();
+  for (const Element& element : record.values(property)) {
+    if (values.size() == kMostValuesKept) {
+      values.push_back("…");
+      break;
+    }
+    values.push_back(readableElement(scene, element));
+  }
+  // An array selection is (index, port, connection, association, name), and only the name tells anything.
+  const bool selectsArray = values.size() == 5 && values[0].is_string() && values[0].get<std::string>().size() <= 1;
+  return values.size() == 1 || selectsArray ? values.back() : values;
+}
+
+std::string inWords(const JsonValue& value) {
+  if (value.is_number())
+    return value.is_number_integer() ? dump(value) : fmt::format("{:g}", value.get<double>());
+  if (value.is_string())
+    return value == "" ? "none" : shortened(replaced(value, "\n", "⏎"), 60);
+  if (!value.is_array() || value.empty())
+    return value.empty() ? "none" : shortened(dump(value), 60);
+  Strings parts;
+  for (const JsonValue& part : value)
+    parts.push_back(parts.size() < kMostValuesShown ? inWords(part) : "…");
+  parts.resize(std::min(parts.size(), kMostValuesShown + 1));
+  return "[" + join(parts, ", ") + "]";
+}
+
+std::string contrast(JsonValue from, JsonValue to) {
+  if (from.is_array() && to.is_array()) {
+    const auto same = std::mismatch(from.begin(), from.end(), to.begin(), to.end()).first - from.begin();
+    for (JsonValue* list : {&from, &to})
+      if (static_cast<std::size_t>(same) >= kMostValuesShown)
+        *list->erase(list->begin(), list->begin() + same - 1) = "…";
+  }
+  return inWords(from) == inWords(to) ? "changed" : inWords(from) + " → " + inWords(to);
+}
+
+} // namespace pvmcp

@@ -1,0 +1,122 @@
+#include "common/Files.h"
+#include "server/cli/Subcommands.h"
+
+#include <iostream>
+
+namespace pvmcp {
+namespace {
+
+class Examination {
+public:
+  /// `probe` gives what it found, or throws what is wrong and how to mend it.
+  bool check(const std::string& name, const std::function<std::string()>& probe) {
+    try {
+      const std::string finding = probe();
+      std::cout << "ok    " << name << ": " << finding << std::endl;
+      return true;
+    } catch (const std::exception& error) {
+      std::cout << "FAIL  " << name << ": " << error.what() << std::endl;
+      return isHealthy_ = false;
+    }
+  }
+
+  bool isHealthy() const { return isHealthy_; }
+
+private:
+  bool isHealthy_ = true;
+};
+
+std::string checkVersion() {
+  return requireFittingParaView().text();
+}
+
+std::string checkDisplay() {
+  if (platform::hasDisplay())
+    return "found";
+  if (const std::string obstacle = platform::VirtualDisplay::obstacle(); !obstacle.empty())
+    throw std::runtime_error(obstacle);
+  return "none, so `launch` makes a virtual one";
+}
+
+std::string checkHistory() {
+  try {
+    History history(History::folderIn(homeFolder()));
+    Database::Transaction(history.database()).commit(); // Takes the write lock.
+    if (auto report = history.database().query("PRAGMA quick_check(1)"); report.next() && report.text(0) != "ok")
+      throw HistoryError(history.database().path().string() + " is damaged: " + report.text(0));
+    return homeFolder().string() + ", " + counted(history.recordings().size(), "recording");
+  } catch (const HistoryError& error) {
+    throw std::runtime_error(error.what() + std::string("; mend that, or set PARAVIEW_MCP_HOME to another folder"));
+  }
+}
+
+/// With the user's settings, but without touching their history or being found by their agents.
+void checkTrialStart(Examination& examination) {
+  const ScratchFolder home;
+  LaunchOptions options;
+  options.forceVirtualDisplay = true;
+  options.port = 0;
+  options.arguments = {"--dr"};
+  options.log = home / "log";
+  options.environment = {{"PARAVIEW_MCP_HOME", home / "home"}, {"PARAVIEW_AUTH_TOKEN", ""}};
+  std::optional<LaunchedParaView> paraview;
+  Instance instance;
+  const bool loads = examination.check("Plugin loads", [&] {
+    try {
+      instance = paraview.emplace(options).waitUntilListening(std::chrono::seconds(60));
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(error.what() +
+                               (fs::exists(options.log) ? "\n" + headAndTail(readFile(options.log), 2000) : ""));
+    }
+    return pluginFile().string();
+  });
+  if (loads)
+    examination.check("Python", [&] {
+      const JsonValue result = WireClient(instance, "doctor", "")
+                                   .call("execute_python", {{"code", "import sys; print(sys.version.split()[0])"}});
+      if (result["ok"] != true)
+        throw std::runtime_error(textOf(result, "error") + "; install ParaView's Python support (python3-paraview)");
+      return trimmed(textOf(result, "stdout"));
+    });
+}
+
+std::string checkConnection() {
+  const std::optional<Instance> configured = configuredInstance();
+  Strings found;
+  for (Instance instance : configured ? std::vector{*configured} : runningInstances()) {
+    if (const std::string token = environment("PARAVIEW_AUTH_TOKEN"); !token.empty())
+      instance.token = token;
+    try {
+      WireClient(instance, "doctor", "").call("ping");
+    } catch (const WireError& error) {
+      throw std::runtime_error(error.what() +
+                               std::string("; put the token from ParaView's MCP panel in PARAVIEW_AUTH_TOKEN"));
+    } catch (const ConnectionLost& error) {
+      throw std::runtime_error(error.what() +
+                               std::string("; start ParaView there, or correct PARAVIEW_HOST and PARAVIEW_PORT"));
+    }
+    found.push_back(fmt::format("{}:{}", instance.host, instance.port));
+  }
+  return found.empty() ? "no ParaView is listening now; one that starts takes a free port"
+                       : join(found, ", ") + " lets us in";
+}
+
+} // namespace
+
+int doctorCommand() {
+  platform::catchTermination();
+  Examination examination;
+  if (examination.check("ParaView", [] { return paraViewProgram("paraview").string(); }) &&
+      examination.check("Version", checkVersion) && examination.check("Display", checkDisplay)) {
+    checkTrialStart(examination);
+    examination.check("Start-up", [] {
+      return isPluginInstalled() ? "ParaView loads the plugin by itself"
+                                 : "only `launch` loads the plugin; `paraview-mcp install` makes every ParaView do so";
+    });
+  }
+  examination.check("Port and token", checkConnection);
+  examination.check("History", checkHistory);
+  return examination.isHealthy() ? 0 : 1;
+}
+
+} // namespace pvmcp

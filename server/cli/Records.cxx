@@ -1,0 +1,65 @@
+#include "common/Files.h"
+#include "server/cli/Subcommands.h"
+
+#include <algorithm>
+#include <iostream>
+
+namespace pvmcp {
+namespace {
+
+fs::path existingHistory() {
+  fs::path folder = History::folderIn(homeFolder());
+  if (!fs::exists(folder / "history.db"))
+    throw std::runtime_error("nothing has been recorded in " + folder.string());
+  return folder;
+}
+
+/// A terminal would obey the control characters in an agent's text.
+std::string printable(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');
+  return text;
+}
+
+void listRecordings(History& history) {
+  for (const Recording& recording : history.recordings())
+    std::cout << fmt::format("{:5}  {}  ParaView {}  {}{}\n", recording.id, localTime(recording.startedMs, "%F %T"),
+                             recording.paraview, counted(static_cast<std::size_t>(recording.steps), "step"),
+                             recording.live ? "  running" : "");
+}
+
+} // namespace
+
+int exportCommand(const ExportRequest& request, const std::string& output) {
+  History history(existingHistory());
+  const std::string content = exportHistory(history, request);
+  if (output == "-")
+    std::cout << content;
+  else
+    writeFile(output, content);
+  return 0;
+}
+
+int historyCommand(const HistoryListing& listing) {
+  History history(existingHistory());
+  if (listing.recordings) {
+    listRecordings(history);
+    return 0;
+  }
+  std::vector<StepOutline> steps =
+      history.outline(listing.all ? RecordingId::None : chooseRecording(history, listing.recording).id, listing.filter);
+  steps.erase(steps.begin(), steps.end() - static_cast<std::ptrdiff_t>(std::min(listing.limit, steps.size())));
+  for (const StepOutline& outline : steps) {
+    const Step step = history.step(outline.id);
+    if (listing.json)
+      std::cout << dump(toJson(step)) << '\n';
+    else
+      std::cout << fmt::format("{:6}  {}  {:10}{:13}{}{}\n", step.id, localTime(step.startedMs, "%F %T"),
+                               wordFor(step.status), printable(step.author + " "), printable(step.heading()),
+                               step.error.empty() ? ""
+                                                  : "  [" + printable(shortened(firstLine(step.error), 100)) + "]");
+  }
+  return steps.empty() && !listing.filter.isEmpty() ? 1 : 0; // As grep does.
+}
+
+} // namespace pvmcp

@@ -1,0 +1,128 @@
+#include "common/Files.h"
+#include "server/cli/Subcommands.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace {
+
+using namespace pvmcp;
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+/// The command line, and the command that it chose.
+class Interface {
+public:
+  Interface() {
+    app_.set_version_flag("--version", "paraview-mcp " PVMCP_VERSION " (for ParaView " PVMCP_PARAVIEW_VERSION ")");
+    app_.require_subcommand(0, 1);
+    app_.add_option("--tools", tools_, "basic: only code, inspection and screenshots")
+        ->check(CLI::IsMember({"all", "basic"}));
+    app_.add_flag("--start-headless", link_.startsHeadless, "Start a ParaView without a window if none is running")
+        ->envname("PARAVIEW_MCP_START_HEADLESS");
+    app_.add_option("--patience", patienceSeconds_, "Seconds after which a call answers \"still running\" (50)")
+        ->check(CLI::Range(0.1, 86400.0));
+    action_ = [this] {
+      link_.patience = std::chrono::milliseconds(static_cast<std::int64_t>(patienceSeconds_ * 1000));
+      return serveCommand(link_, tools_ == "basic");
+    };
+    addLaunch();
+    add("demo", "Launch ParaView, drive it through MCP, restore a step, and write pictures", [this] {
+      return demoCommand(output_.empty() ? "paraview-mcp-demo" : output_);
+    })->add_option("--output", output_, "The folder for the pictures (paraview-mcp-demo)");
+    add("install", "Make your ParaView load the plugin when it starts", [] { return installCommand(true); });
+    add("uninstall", "Undo install", [] { return installCommand(false); });
+    CLI::App* config =
+        add("config", "Print the registration for an MCP client", [this] { return configCommand(client_, write_); });
+    config->add_option("client", client_, "claude-code, claude-desktop, codex, cursor or vscode")->required();
+    config->add_flag("--write", write_, "Add it to the client's configuration file");
+    add("doctor", "Check each link, and say how to mend what fails", doctorCommand);
+    addHistory();
+    addExport();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kBadUsage;
+    }
+    return action_();
+  }
+
+private:
+  CLI::App* add(const char* name, const char* description, const std::function<int()>& action) {
+    return app_.add_subcommand(name, description)->callback([this, action] { action_ = action; });
+  }
+
+  void addLaunch() {
+    CLI::App* launch =
+        add("launch", "Run ParaView with the plugin listening, under Xvfb where there is no display", [this] {
+          launch_.port = port_ < 0 ? std::nullopt : std::optional(port_);
+          launch_.program = CLI::detail::split_up(program_);
+          return launchCommand(launch_);
+        });
+    launch->add_option("--port", port_, "Listen on this port or fail; 0 takes any free one")
+        ->check(CLI::Range(0, 65535))
+        ->envname("PARAVIEW_PORT");
+    launch->add_flag("--headless", launch_.headless, "Use pvpython: no window, no Qt");
+    launch->add_option("--program", program_, "Run this instead, such as \"mpiexec -n 2 pvbatch\"");
+    launch->add_option("arguments", launch_.arguments, "For ParaView, after --");
+  }
+
+  void addHistory() {
+    CLI::App* history = add("history", "List or search the steps of the running, else the latest, recording", [this] {
+      listing_.filter.text = join(words_, " ");
+      return historyCommand(listing_);
+    });
+    history->add_option("words", words_, "In titles, code, output or changes");
+    history->add_option("--recording", listing_.recording, "Another recording");
+    history->add_flag("--all", listing_.all, "Every recording");
+    history->add_flag("--recordings", listing_.recordings, "List the recordings instead");
+    history->add_flag("--errors", listing_.filter.errorsOnly, "Only failed steps");
+    history->add_flag("--bookmarks", listing_.filter.bookmarksOnly, "Only bookmarked steps");
+    history->add_option("--author", listing_.filter.author, "Only this client's, or the analyst's");
+    history->add_option("--source", listing_.filter.source, "Only steps that changed this source");
+    history->add_option("--limit", listing_.limit, "Only the newest N (50)")->check(CLI::PositiveNumber);
+    history->add_flag("--json", listing_.json, "One JSON object a line");
+  }
+
+  void addExport() {
+    CLI::App* command = add("export", "Export the current line of the running, else the latest, recording",
+                            [this] { return exportCommand(export_, output_); });
+    command->add_option("--format", export_.format)->required()->check(CLI::IsMember(exportFormats()));
+    command->add_option("--output", output_, "A file, or - for standard output")->required();
+    command->add_option("--recording", export_.recording, "Another recording");
+    CLI::Option* step = command->add_option("--step", export_.step, "End with this step, on any branch");
+    command->add_flag("--before", export_.before, "End just before that step")->needs(step);
+  }
+
+  CLI::App app_{"Lets an AI agent drive a live ParaView. Without a subcommand, it is the MCP server on stdio.",
+                "paraview-mcp"};
+  std::function<int()> action_;
+  ParaViewLink::Options link_;
+  LaunchOptions launch_;
+  HistoryListing listing_;
+  ExportRequest export_;
+  Strings words_;
+  std::string tools_ = "all";
+  std::string output_;
+  std::string client_;
+  std::string program_;
+  double patienceSeconds_ = 50;
+  int port_ = -1;
+  bool write_ = false;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return Interface().run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "paraview-mcp: " << error.what() << '\n';
+    return kFailure;
+  }
+}

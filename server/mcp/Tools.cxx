@@ -1,0 +1,169 @@
+#include "server/mcp/Tools.h"
+
+#include "bridge/commands/Command.h"
+#include "server/mcp/CommandTools.h"
+#include "server/mcp/Replies.h"
+
+// The tools that are not one command each.
+namespace pvmcp {
+namespace {
+
+void borrow(CommandSpec& spec, const std::string& command, const Strings& parameters) {
+  for (const std::string& name : parameters)
+    spec.parameters.borrow(findCommand(command)->spec.parameters, name);
+}
+
+JsonValue showStep(ParaViewLink& link, ToolCall& call, StepId step) {
+  return link.run(call, "get_history", {{"entry_id", step}}, presentEntry);
+}
+
+enum class HistoryToolScope { Line, All, Branches };
+constexpr auto wordsOf(HistoryToolScope) {
+  return std::array{"line", "all", "branches"};
+}
+
+struct HistoryTool {
+  std::optional<StepId> step;
+  HistoryToolScope scope = HistoryToolScope::Line;
+  int limit = 20;
+
+  void describe(CommandSpec& spec) {
+    spec.tool = "get_history";
+    spec.toolDescription = "List or search the recorded steps with previews, oldest first, or read one in full.";
+    spec.parameters.add("step", step, "Read this one in full.");
+    spec.parameters.add("scope", scope,
+                        "line: what led here. all: every branch and earlier run. branches: the abandoned ones.");
+    spec.parameters.add("limit", limit).within(1, 100);
+    borrow(spec, "get_history", {"query", "source", "errors", "before_id"});
+  }
+
+  JsonValue run(ParaViewLink& link, ToolCall& call) const {
+    if (step)
+      return showStep(link, call, *step);
+    if (scope == HistoryToolScope::Branches)
+      return link.run(call, "list_branches", JsonValue::object(), presentBranches);
+    JsonValue params = call.arguments;
+    params.update({{"preview", true}, {"limit", limit}});
+    return link.run(call, "get_history", params, presentHistory);
+  }
+};
+
+enum class RestoreAction { Undo, Redo, Before, After };
+constexpr auto wordsOf(RestoreAction) {
+  return std::array{"undo", "redo", "before", "after"};
+}
+
+struct RestoreTool {
+  RestoreAction action = RestoreAction::Undo;
+  std::optional<StepId> step;
+
+  void describe(CommandSpec& spec) {
+    spec.effect = Effect::Restores;
+    spec.tool = "restore";
+    spec.toolDescription =
+        "Undo, redo, or take the scene to before or after any step. It says whether that was exact. Nothing is lost: "
+        "later steps stay as a branch, and a restore can be undone. Undo also takes back the analyst's steps.";
+    spec.parameters.add("action", action).required();
+    spec.parameters.add("step", step, "The step's id, for before and after.");
+    borrow(spec, "undo", {"steps", "files", "relocate", "accept_inexact", "load_plugins"});
+  }
+
+  JsonValue run(ParaViewLink& link, ToolCall& call) const {
+    const bool needsStep = action == RestoreAction::Before || action == RestoreAction::After;
+    if (needsStep != step.has_value())
+      throw std::invalid_argument(
+          wordFor(action) + (needsStep
+                                 ? " needs the argument 'step'"
+                                 : " takes a count in 'steps'; to go to one step, use the action before or after"));
+    JsonValue params = call.arguments;
+    if (step)
+      params.update({{"entry_id", *step}, {"when", wordFor(action)}});
+    return link.run(call, step ? "restore_snapshot" : wordFor(action), params, presentMove);
+  }
+};
+
+struct WaitTool {
+  StepId step = StepId::None;
+  bool cancels = false;
+
+  void describe(CommandSpec& spec) {
+    spec.effect = Effect::Annotates;
+    spec.tool = "wait_for_step";
+    spec.toolDescription = "Wait for the result of a call that answered 'No result yet', or cancel it.";
+    spec.parameters.add("step", step, "Default: your oldest unanswered call.");
+    spec.parameters.add("cancel", cancels);
+  }
+
+  JsonValue run(ParaViewLink& link, ToolCall& call) const {
+    if (JsonValue result = link.resume(call, step, cancels); !result.is_null())
+      return result;
+    return step == StepId::None ? textResult("None of your calls is unanswered.") : showStep(link, call, step);
+  }
+};
+
+struct SelectTool {
+  std::optional<int> pid;
+
+  void describe(CommandSpec& spec) {
+    spec.effect = Effect::Annotates;
+    spec.tool = "select_paraview";
+    spec.toolDescription = "List the user's running ParaViews, or choose which one to drive.";
+    spec.parameters.add("pid", pid, "The one to drive from now on.").within(1, std::numeric_limits<int>::max());
+  }
+
+  JsonValue run(ParaViewLink& link, ToolCall&) const {
+    if (pid)
+      link.choose(*pid);
+    Strings lines;
+    for (const Instance& instance : runningInstances())
+      lines.push_back(fmt::format("pid {}: ParaView {}{}, port {}, since {}{}", instance.pid, instance.paraview,
+                                  instance.headless ? ", headless" : "", instance.port,
+                                  localTime(instance.startedMs, "%F %T"),
+                                  instance.pid == link.pid() ? " (in use)" : ""));
+    return textResult(lines.empty() ? "No ParaView of this user is listening on this machine." : join(lines, "\n"));
+  }
+};
+
+template <typename Definition>
+Tool defineTool(ParaViewLink& link) {
+  Definition defaults;
+  CommandSpec spec;
+  defaults.describe(spec);
+  return makeTool(spec, [&link](ToolCall& call) { return withArguments<Definition>(call.arguments).run(link, call); });
+}
+
+} // namespace
+
+std::vector<Tool> makeTools(ParaViewLink& link, bool basic) {
+  std::vector<Tool> tools = makeCommandTools(link);
+  if (basic)
+    tools.resize(3);
+  else
+    tools.insert(tools.end(), {defineTool<HistoryTool>(link), defineTool<RestoreTool>(link), defineTool<WaitTool>(link),
+                               defineTool<SelectTool>(link)});
+  return tools;
+}
+
+std::string makeInstructions(bool basic) {
+  std::string text =
+      "You drive a live ParaView that an analyst shares. Every call is recorded for them to review.\n"
+      "- Start with get_pipeline_info: it has the names, arrays and ranges. Do not guess them.\n"
+      "- Work in small steps with execute_paraview_code, each with a title. paraview.simple is imported and variables "
+      "last. Get existing objects with FindSource(name), GetActiveView() and GetDisplayProperties(source).\n"
+      "- Name a filter's array, as in ContourBy=['POINTS', 'Temp']. A new filter is invisible until Show(filter); "
+      "Hide(its input) if that covers it. ResetCamera() frames the scene.\n"
+      "- ParaView reports many mistakes as success. Read each reply's Changes, VTK and Hint lines, and mend what they "
+      "name.\n"
+      "- Pass screenshot: true when the look matters, and on_error: 'rollback' for a risky step.\n"
+      "- Notices say what the analyst did meanwhile. Their work is theirs: do not delete or reset it unasked.\n";
+  if (!basic)
+    text += "- Open files with open_data. Choose isovalues with get_array_statistics.\n"
+            "- Property names differ between versions: ask search_docs, which also finds the analyst's recipes. Prefer "
+            "a verified recipe.\n"
+            "- After a wrong turn, use restore (undo) rather than repairing by hand. It is instant, and can "
+            "be redone.\n"
+            "- 'No result yet' means that the step goes on: use wait_for_step, and never send the code again.\n";
+  return text;
+}
+
+} // namespace pvmcp

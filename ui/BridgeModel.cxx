@@ -1,0 +1,105 @@
+#include "ui/BridgeModel.h"
+
+#include "bridge/wire/Protocol.h"
+
+#include <QPointer>
+
+namespace pvmcp {
+namespace {
+
+// A repaint composes the whole window anew, which without a GPU costs as much as twenty commands.
+constexpr int kPauseMs = 40;
+constexpr int kLongestDelayMs = 400;
+
+} // namespace
+
+BridgeModel::BridgeModel() {
+  flushTimer_.setSingleShot(true);
+  flushTimer_.setInterval(kPauseMs);
+  connect(&flushTimer_, &QTimer::timeout, this, &BridgeModel::flush);
+}
+
+BridgeModel::Status BridgeModel::status() const {
+  if (const JsonValue running = controller_->activity().describe(); !running.is_null()) {
+    QString text = tr("Running step %1 for %2, %3")
+                       .arg(toQt(dump(running["entry_id"])), toQt(running["client"]),
+                            toQt(formatDuration(running["elapsed_s"].get<double>() * 1000)));
+    for (const char* part : {"task", "stopping"})
+      text += running.contains(part) ? " · " + toQt(running[part]) : "";
+    return {State::Running, text, static_cast<int>(running.value("progress", -0.01) * 100)};
+  }
+  if (submitted_ > 0)
+    return {State::Running, tr("Working…")};
+  if (!controller_->listenError().empty())
+    return {State::Error, tr("Error: %1").arg(toQt(controller_->listenError()))};
+  const SocketServer* socket = controller_->socket();
+  if (!socket)
+    return {State::Stopped, tr("Stopped")};
+  const Strings clients = socket->clients();
+  if (clients.empty())
+    return {State::Listening, tr("Listening on %1:%2").arg(toQt(socket->host())).arg(socket->port())};
+  return {State::Connected, tr("Connected: %1").arg(toQt(listed(clients, 4)))};
+}
+
+void BridgeModel::submit(const std::string& type, const JsonValue& params, QObject* context,
+                         const std::function<void(const JsonValue&)>& done) {
+  ++submitted_;
+  Q_EMIT statusChanged(); // Painted now, since nothing is while the command runs.
+  controller_->queue().submit({type, params}, [this, guard = QPointer(context), done](const JsonValue& reply) {
+    // Later, so that a dialog which it opens is not part of the command.
+    QMetaObject::invokeMethod(
+        this,
+        [this, guard, done, reply] {
+          --submitted_;
+          flush();
+          if (guard)
+            done(reply);
+        },
+        Qt::QueuedConnection);
+  });
+}
+
+JsonValue BridgeModel::runNow(const std::string& type, const JsonValue& params) {
+  return resultOf(controller_->queue().runNow({type, params}));
+}
+
+void BridgeModel::changeSettings(const std::function<void(Settings&)>& change) {
+  Settings settings = controller_->settings();
+  change(settings);
+  controller_->changeSettings(settings);
+}
+
+JsonValue BridgeModel::recall(const std::string& name, const JsonValue& fallback) const {
+  const JsonValue& value = member(controller_->settings().panel, name);
+  return value.type() == fallback.type() ? value : fallback;
+}
+
+void BridgeModel::remember(const std::string& name, const JsonValue& value) {
+  if (member(controller_->settings().panel, name) != value)
+    changeSettings([&](Settings& settings) { settings.panel[name] = value; });
+}
+
+void BridgeModel::noteStatusChange() {
+  QMetaObject::invokeMethod(this, &BridgeModel::postponeFlush, Qt::QueuedConnection);
+}
+
+void BridgeModel::postponeFlush() {
+  if (!flushTimer_.isActive())
+    latestFlush_.setRemainingTime(kLongestDelayMs);
+  if (!latestFlush_.hasExpired())
+    flushTimer_.start();
+}
+
+void BridgeModel::noteHistoryChange(StepId id) {
+  changedSteps_.insert(id);
+  noteStatusChange();
+}
+
+void BridgeModel::flush() {
+  const std::set<StepId> changed = std::exchange(changedSteps_, {});
+  for (const StepId id : changed.count(StepId::None) != 0 ? std::set{StepId::None} : changed)
+    Q_EMIT historyChanged(id);
+  Q_EMIT statusChanged();
+}
+
+} // namespace pvmcp

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "bridge/BridgeController.h"
+
+#include <QDeadlineTimer>
+#include <QObject>
+#include <QTimer>
+
+#include <set>
+
+namespace pvmcp {
+
+inline QString toQt(const std::string& text) {
+  return QString::fromStdString(text);
+}
+
+/// The bridge, as the widgets see it: its events as signals, and its queue for the analyst's commands.
+class BridgeModel : public QObject {
+  Q_OBJECT
+
+public:
+  enum class State { Stopped, Listening, Connected, Running, Error };
+
+  struct Status {
+    State state;
+    QString text;
+    int percent = -1; ///< While running, if known.
+  };
+
+  BridgeModel();
+  void attach(BridgeController& controller) { controller_ = &controller; }
+
+  BridgeController& controller() const { return *controller_; }
+  History& history() const { return controller_->history(); }
+  Timeline& timeline() const { return controller_->timeline(); }
+  Status status() const;
+
+  /// Queues a command as the analyst. `done` gets the reply, unless `context` has gone by then.
+  void submit(const std::string& type, const JsonValue& params, QObject* context,
+              const std::function<void(const JsonValue&)>& done);
+  /// For a modal dialog, which holds up the queue. Gives the result, or throws WireError.
+  JsonValue runNow(const std::string& type, const JsonValue& params = JsonValue::object());
+  void changeSettings(const std::function<void(Settings&)>& change);
+
+  /// What the panel remembers between runs.
+  JsonValue recall(const std::string& name, const JsonValue& fallback) const;
+  void remember(const std::string& name, const JsonValue& value);
+
+  /// These gather events, so that a burst of commands costs one repaint. The first is safe on any thread.
+  void noteStatusChange();
+  void noteHistoryChange(StepId id);
+  void flush();
+
+Q_SIGNALS:
+  void statusChanged();
+  /// For each entry that was added or altered; None when many may have been.
+  void historyChanged(pvmcp::StepId id);
+
+private:
+  void postponeFlush();
+
+  BridgeController* controller_ = nullptr;
+  QTimer flushTimer_;
+  QDeadlineTimer latestFlush_;
+  std::set<StepId> changedSteps_;
+  int submitted_ = 0;
+};
+
+} // namespace pvmcp

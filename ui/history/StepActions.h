@@ -1,0 +1,42 @@
+#pragma once
+
+#include "history/export/Export.h"
+#include "ui/BridgeModel.h"
+
+class QMenu;
+
+namespace pvmcp {
+
+/// What the analyst can do to steps: each asks what it must, queues a command, and shows any failure.
+class StepActions : public QObject {
+  Q_OBJECT
+
+public:
+  /// Dialogs open over `parent`.
+  StepActions(BridgeModel& bridge, QWidget* parent);
+
+  void fillStepMenu(QMenu& menu, const std::vector<StepId>& steps);
+  void fillExportMenu(QMenu& menu, const ExportRequest& what);
+
+  void askToRestore(StepId id, const std::string& when);
+  /// Runs restore_snapshot, undo or redo, and sees missing files and inexact results through.
+  void move(const std::string& command, const JsonValue& params);
+  void copyCode(StepId id);
+  void takeCheckpoint();
+  void askToDeleteRecording(RecordingId recording);
+  void showRecipes();
+
+private:
+  void run(const std::string& command, const JsonValue& params);
+  void showMoveResult(const std::string& command, JsonValue params, const JsonValue& result);
+  void addSingleStepActions(QMenu& menu, const Step& step);
+  void editAndRun(const Step& step);
+  void exportTo(const ExportRequest& request, const std::string& file);
+  /// Calls it, and shows what it throws.
+  void guarded(const std::function<void()>& action);
+
+  BridgeModel& bridge_;
+  QWidget* parent_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,184 @@
+#include "ui/history/StepList.h"
+
+#include "ui/history/StepDetails.h"
+#include "ui/widgets/Theme.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace pvmcp {
+
+StepList::StepList(HistoryModel& model, History& history, QWidget* parent)
+    : QTableView(parent), model_(model), history_(history), delegate_(new StepDelegate(model, this)) {
+  setObjectName("StepList");
+  setAccessibleName(tr("Execution history"));
+  setModel(&model);
+  setItemDelegate(delegate_);
+  setShowGrid(false);
+  setTabKeyNavigation(false);
+  setAutoScroll(false);
+  setSelectionMode(ExtendedSelection);
+  setVerticalScrollMode(ScrollPerPixel);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setContextMenuPolicy(Qt::CustomContextMenu);
+  horizontalHeader()->hide();
+  horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(StepDelegate::headerHeight(fontMetrics()));
+
+  QScrollBar* bar = verticalScrollBar();
+  bar->setSingleStep(fontMetrics().height() * 2);
+  connect(bar, &QScrollBar::valueChanged, this,
+          [this](int value) { isFollowing_ = isResetting_ ? isFollowing_ : value == newestEnd(); });
+  connect(bar, &QScrollBar::rangeChanged, this, [this, bar] {
+    if (isFollowing_)
+      bar->setValue(newestEnd());
+  });
+  connect(&model, &HistoryModel::modelAboutToBeReset, this, &StepList::rememberPlace);
+  connect(&model, &HistoryModel::modelReset, this, &StepList::returnToPlace);
+  connect(&model, &HistoryModel::rowsInserted, this, [this, bar] {
+    if (model_.isNewestFirst() && !isFollowing_) { // The new row has pushed the reader's down.
+      updateGeometries();
+      bar->setValue(bar->value() + verticalHeader()->defaultSectionSize());
+    }
+    viewport()->update(); // The head has moved.
+  });
+  connect(&model, &HistoryModel::dataChanged, this, [this](const QModelIndex& index) {
+    if (expanded_.count(model_.idAt(index.row())) != 0)
+      showDetails(model_.idAt(index.row()));
+  });
+}
+
+int StepList::newestEnd() const {
+  return model_.isNewestFirst() ? 0 : verticalScrollBar()->maximum();
+}
+
+void StepList::rememberPlace() {
+  isResetting_ = true;
+  const int top = rowAt(0);
+  anchor_ = top < 0 ? StepId::None : model_.idAt(top);
+  anchorOffset_ = top < 0 ? 0 : rowViewportPosition(top);
+  current_ = currentIndex().isValid() ? model_.idAt(currentIndex().row()) : StepId::None;
+  for (const StepId id : expanded_) // The table would keep these heights for whichever rows come here.
+    if (const int row = model_.rowOf(id); row >= 0)
+      setRowHeight(row, verticalHeader()->defaultSectionSize());
+}
+
+void StepList::returnToPlace() {
+  for (const StepId id : expanded_)
+    showDetails(id);
+  if (const int row = model_.rowOf(current_); row >= 0)
+    setCurrentIndex(model_.index(row));
+  updateGeometries();
+  const int anchor = model_.rowOf(anchor_);
+  isFollowing_ = isFollowing_ || anchor < 0;
+  verticalScrollBar()->setValue(isFollowing_ ? newestEnd() : verticalHeader()->sectionPosition(anchor) - anchorOffset_);
+  isResetting_ = false;
+}
+
+std::vector<StepId> StepList::selectedSteps() const {
+  std::vector<StepId> ids;
+  for (const QModelIndex& index : selectedIndexes())
+    ids.push_back(model_.idAt(index.row()));
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+QRect StepList::restoreButton(int row) const {
+  return delegate_->restoreButton(visualRect(model_.index(row)), fontMetrics(), row);
+}
+
+void StepList::toggle(int row) {
+  const StepId id = model_.idAt(row);
+  if (model_.foldedCount(row) > 1) {
+    model_.unfold(row);
+  } else if (expanded_.insert(id).second) {
+    isFollowing_ = isFollowing_ && row == (model_.isNewestFirst() ? 0 : model_.rowCount() - 1);
+    showDetails(id);
+    updateGeometries();
+    scrollTo(model_.index(row));
+  } else {
+    expanded_.erase(id);
+    setIndexWidget(model_.index(row), nullptr);
+    setRowHeight(row, verticalHeader()->defaultSectionSize());
+  }
+}
+
+void StepList::showDetails(StepId id) {
+  const int row = model_.rowOf(id);
+  if (row < 0)
+    return;
+  // It covers the whole row, and lets the header and the gutter show through its margins.
+  auto* details =
+      new StepDetails(history_, id, {StepDelegate::kGutterWidth, verticalHeader()->defaultSectionSize(), 6, 8});
+  if (const auto* earlier = qobject_cast<StepDetails*>(indexWidget(model_.index(row))))
+    details->foldLike(*earlier);
+  connect(details, &StepDetails::heightChanged, this, [this, id] { fitDetails(id); });
+  setIndexWidget(model_.index(row), details);
+  fitDetails(id);
+}
+
+void StepList::fitDetails(StepId id) {
+  const int row = model_.rowOf(id);
+  if (const QWidget* details = row < 0 ? nullptr : indexWidget(model_.index(row)))
+    setRowHeight(row, details->hasHeightForWidth() ? details->heightForWidth(viewport()->width())
+                                                   : details->sizeHint().height());
+}
+
+void StepList::mouseReleaseEvent(QMouseEvent* event) {
+  QTableView::mouseReleaseEvent(event);
+  const int row = rowAt(event->pos().y());
+  if (row < 0 || row != currentIndex().row() || event->button() != Qt::LeftButton ||
+      event->modifiers() != Qt::NoModifier || selectedIndexes().size() > 1)
+    return;
+  if (restoreButton(row).contains(event->pos()))
+    Q_EMIT restoreRequested(model_.idAt(row));
+  else if (event->pos().y() - rowViewportPosition(row) < verticalHeader()->defaultSectionSize())
+    toggle(row);
+}
+
+void StepList::keyPressEvent(QKeyEvent* event) {
+  const int row = currentIndex().row();
+  const bool isExpanded = row >= 0 && expanded_.count(model_.idAt(row)) != 0;
+  const int key = event->key();
+  if (row >= 0 && event->matches(QKeySequence::Copy)) {
+    Q_EMIT copyRequested(model_.idAt(row));
+  } else if (row >= 0 && (key == Qt::Key_Return || key == Qt::Key_Enter ||
+                          (isExpanded ? key == Qt::Key_Left || key == Qt::Key_Escape : key == Qt::Key_Right))) {
+    toggle(row);
+  } else if (key == Qt::Key_Escape) {
+    clearSelection();
+    event->ignore();
+  } else {
+    QTableView::keyPressEvent(event);
+    if (currentIndex().row() != row)
+      scrollTo(currentIndex());
+  }
+}
+
+void StepList::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  for (const StepId id : expanded_)
+    fitDetails(id);
+}
+
+void StepList::paintEvent(QPaintEvent* event) {
+  delegate_->beginFrame();
+  QTableView::paintEvent(event);
+  if (delegate_->lacksThumbnails())
+    viewport()->update();
+  if (model_.rowCount() > 0)
+    return;
+  const QString text =
+      !model_.fault().isEmpty() ? tr("The history cannot be read.\n%1").arg(model_.fault())
+      : model_.isFiltered()
+          ? tr("No step matches.")
+          : tr("No steps yet.\n\nWhat an agent does appears here, and you can take the pipeline back to any of it.");
+  QPainter painter(viewport());
+  painter.setPen(theme::faint(palette()));
+  painter.drawText(viewport()->rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
+}
+
+} // namespace pvmcp

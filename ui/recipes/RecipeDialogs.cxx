@@ -1,0 +1,187 @@
+#include "ui/recipes/RecipeDialogs.h"
+
+#include "common/Files.h"
+#include "scene/PythonText.h"
+#include "ui/review/StepDialogs.h"
+#include "ui/widgets/Widgets.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableWidget>
+#include <QTreeWidget>
+
+namespace pvmcp {
+namespace {
+
+enum ParameterColumn { kName, kKind, kDefault };
+enum RecipeColumn { kTitle, kVerified, kRuns, kDescription };
+
+/// For `save_recipe`. A new recipe has no former name.
+JsonValue inPlaceOf(const std::string& formerName, const Recipe& recipe) {
+  JsonValue params = toJson(recipe);
+  params["replaces"] = formerName;
+  return params;
+}
+
+} // namespace
+
+Recipe draftRecipe(History& history, const std::vector<StepId>& steps) {
+  Recipe recipe;
+  for (const StepId id : steps)
+    if (const Step step = history.step(id); step.status == StepStatus::Ok && !step.code.empty())
+      recipe.code += assignments(step.edit().arguments) + trimmed(step.code) + "\n";
+  if (recipe.code.empty())
+    throw std::invalid_argument("None of these steps is code that succeeded.");
+  return recipe;
+}
+
+RecipeEditor::RecipeEditor(BridgeModel& bridge, const Recipe& recipe, QWidget* parent)
+    : QDialog(parent), bridge_(bridge), originalName_(recipe.name), name_(new QLineEdit(toQt(recipe.name))),
+      description_(new QLineEdit(toQt(recipe.description))), parameters_(new QTableWidget(0, 3)),
+      code_(new TextBlock(tr("Code"), TextBlock::Style::Python)) {
+  name_->setObjectName("RecipeName");
+  description_->setObjectName("RecipeDescription");
+  description_->setPlaceholderText(tr("What it does, in the words that an agent would search for"));
+  code_->makeEditable();
+  code_->setPlainText(toQt(recipe.code));
+  parameters_->setObjectName("RecipeParameters");
+  parameters_->setHorizontalHeaderLabels({tr("Variable"), tr("Kind"), tr("Default")});
+  parameters_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  parameters_->verticalHeader()->hide();
+  parameters_->setMaximumHeight(fontMetrics().height() * 9);
+  for (const JsonValue& parameter : recipe.parameters)
+    addParameter(parameter);
+
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+  connect(buttons->addButton(tr("Add Parameter"), QDialogButtonBox::ResetRole), &QPushButton::clicked, this,
+          [this] { addParameter({}); });
+  auto* form = new QFormLayout;
+  form->addRow(tr("&Name:"), name_);
+  form->addRow(tr("&Description:"), description_);
+  form->addRow(tr("&Code:"), code_);
+  form->addRow(tr("&Parameters:"), parameters_);
+  form->addRow("", plainLabel(tr("Wherever a parameter's default stands in the code, its variable takes its place.")));
+  setUpDialog(this, tr("Recipe"), buttons)->addLayout(form);
+}
+
+void RecipeEditor::addParameter(const JsonValue& parameter) {
+  const int row = parameters_->rowCount();
+  const JsonValue& value = member(parameter, "default");
+  auto* kind = new QComboBox;
+  kind->setAccessibleName(tr("Kind"));
+  kind->addItems({"value", "array", "file"});
+  kind->setCurrentText(toQt(textOf(parameter, "kind")));
+  parameters_->insertRow(row);
+  parameters_->setItem(row, kName, new QTableWidgetItem(toQt(textOf(parameter, "name"))));
+  parameters_->setCellWidget(row, kKind, kind);
+  parameters_->setItem(row, kDefault,
+                       new QTableWidgetItem(toQt(value.is_string() ? value.get<std::string>()
+                                                 : value.is_null() ? ""
+                                                                   : dump(value))));
+}
+
+Recipe RecipeEditor::entered() const {
+  JsonValue parameters = JsonValue::array();
+  for (int row = 0; row < parameters_->rowCount(); ++row) {
+    const std::string name = parameters_->item(row, kName)->text().trimmed().toStdString();
+    const std::string kind = qobject_cast<QComboBox*>(parameters_->cellWidget(row, kKind))->currentText().toStdString();
+    const std::string text = parameters_->item(row, kDefault)->text().toStdString();
+    if (name.empty())
+      continue;
+    parameters.push_back({{"name", name}, {"kind", kind}});
+    if (!text.empty())
+      parameters.back()["default"] =
+          kind == "value" && JsonValue::accept(text) ? JsonValue::parse(text) : JsonValue(text);
+  }
+  return recipeFromJson({{"name", name_->text().toStdString()},
+                         {"description", description_->text().toStdString()},
+                         {"code", parameterised(code_->toPlainText().toStdString(), parameters)},
+                         {"parameters", parameters}});
+}
+
+void RecipeEditor::accept() {
+  try {
+    bridge_.runNow("save_recipe", inPlaceOf(originalName_, entered()));
+    QDialog::accept();
+  } catch (const std::exception& error) {
+    tell(this, tr("The recipe is not saved."), toQt(error.what()));
+  }
+}
+
+RecipeManager::RecipeManager(BridgeModel& bridge, QWidget* parent)
+    : QDialog(parent), bridge_(bridge), list_(new QTreeWidget) {
+  list_->setObjectName("RecipeList");
+  list_->setAccessibleName(tr("Recipes"));
+  list_->setRootIsDecorated(false);
+  list_->setHeaderLabels({tr("Recipe"), tr("Verified"), tr("Succeeded"), tr("Description")});
+  list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  connect(list_, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+    const std::string name = item->text(kTitle).toStdString();
+    const bool verified = item->checkState(kVerified) == Qt::Checked;
+    QTimer::singleShot(0, this, [=] { change("verify_recipe", {{"name", name}, {"verified", verified}}); });
+  });
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  addButtons(*buttons);
+  QVBoxLayout* layout = setUpDialog(this, tr("Recipes"), buttons);
+  layout->addWidget(plainLabel(
+      tr("Agents find these when they search. To make one, select steps in the history and choose Save as Recipe.")));
+  layout->addWidget(list_);
+  refresh();
+}
+
+void RecipeManager::addButtons(QDialogButtonBox& buttons) {
+  const auto add = [&](const QString& text, const std::function<void(const Recipe&)>& action) {
+    QPushButton* button = buttons.addButton(text, QDialogButtonBox::ActionRole);
+    button->setEnabled(false);
+    connect(list_, &QTreeWidget::currentItemChanged, button,
+            [button](QTreeWidgetItem* item) { button->setEnabled(item != nullptr); });
+    connect(button, &QPushButton::clicked, this,
+            [this, action] { action(recipes_.at(static_cast<std::size_t>(list_->currentIndex().row()))); });
+  };
+  add(tr("Edit…"), [this](const Recipe& recipe) {
+    auto* editor = new RecipeEditor(bridge_, recipe, this);
+    connect(editor, &QDialog::accepted, this, &RecipeManager::refresh);
+    editor->open();
+  });
+  add(tr("Delete…"), [this](const Recipe& recipe) {
+    ask(this, tr("Delete the recipe “%1”?").arg(toQt(recipe.name)), tr("This cannot be undone."), tr("Delete"), [=] {
+      change("delete_recipe", {{"name", recipe.name}});
+    });
+  });
+  add(tr("Export…"), [this](const Recipe& recipe) {
+    askFile(this, tr("Export"), toQt(join(words(recipe.name), "-") + ".recipe.json"),
+            [=](const std::string& file) { writeFile(file, dump(toJson(recipe), 2) + "\n"); });
+  });
+  connect(buttons.addButton(tr("Import…"), QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
+    askFile(this, tr("Import"), {}, [this](const std::string& file) {
+      change("save_recipe", inPlaceOf("", recipeFromJson(parseUntrusted(readFile(file)))));
+    });
+  });
+}
+
+void RecipeManager::change(const std::string& command, const JsonValue& params) {
+  try {
+    bridge_.runNow(command, params);
+    refresh();
+  } catch (const std::exception& error) {
+    tell(this, tr("That could not be done."), toQt(error.what()));
+  }
+}
+
+void RecipeManager::refresh() {
+  const int current = qMax(0, list_->currentIndex().row());
+  recipes_ = RecipeBook(bridge_.history().database()).all();
+  list_->clear();
+  for (const Recipe& recipe : recipes_) {
+    auto* item = new QTreeWidgetItem(
+        {toQt(recipe.name), {}, tr("%1 of %2").arg(recipe.successes).arg(recipe.runs), toQt(recipe.description)});
+    item->setCheckState(kVerified, recipe.verified ? Qt::Checked : Qt::Unchecked);
+    list_->addTopLevelItem(item);
+  }
+  list_->setCurrentItem(list_->topLevelItem(qMin(current, list_->topLevelItemCount() - 1)));
+}
+
+} // namespace pvmcp

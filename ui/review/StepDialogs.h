@@ -1,0 +1,19 @@
+#pragma once
+
+#include "history/History.h"
+
+#include <QDialogButtonBox>
+
+class QDialog;
+class QVBoxLayout;
+
+namespace pvmcp {
+
+/// Titles the dialog, makes it delete itself, and gives its layout, which ends with the buttons.
+QVBoxLayout* setUpDialog(QDialog* dialog, const QString& title, QDialogButtonBox* buttons);
+
+/// The two pictures side by side, above the differences.
+void showComparison(QWidget* parent, History& history, StepId from, StepId to, const Strings& differences);
+void askCode(QWidget* parent, const QString& code, const std::function<void(const std::string&)>& run);
+
+} // namespace pvmcp

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "ui/widgets/Theme.h"
+
+#include <QLabel>
+#include <QTextEdit>
+#include <QToolButton>
+
+#include <functional>
+
+class QMessageBox;
+
+/// Small parts that the views share. All show their text as plain text, whoever wrote it.
+namespace pvmcp {
+
+/// Selectable text that wraps anywhere and is as tall as it needs, up to a limit.
+class TextBlock : public QTextEdit {
+  Q_OBJECT
+
+public:
+  enum class Style { Prose, Fixed, Python };
+
+  TextBlock(const QString& name, Style style, QWidget* parent = nullptr);
+
+  int heightForWidth(int width) const override;
+  QSize sizeHint() const override { return {200, heightForWidth(width())}; }
+  QSize minimumSizeHint() const override { return {0, 0}; }
+  /// For editing: it fills the room that it gets.
+  void makeEditable();
+};
+
+/// A heading that folds its content away.
+class Section : public QWidget {
+  Q_OBJECT
+
+public:
+  Section(const QString& title, QWidget* content, bool isOpen = true, QWidget* parent = nullptr);
+
+  QToolButton* heading() const { return heading_; }
+
+private:
+  QToolButton* heading_;
+};
+
+/// A picture that shrinks to fit.
+class PictureLabel : public QWidget {
+  Q_OBJECT
+
+public:
+  explicit PictureLabel(const std::string& image, QWidget* parent = nullptr);
+
+  int heightForWidth(int width) const override { return fitted(width).height(); }
+  QSize sizeHint() const override { return picture_.size(); }
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+
+private:
+  QSize fitted(int width) const;
+
+  QPixmap picture_;
+};
+
+QLabel* plainLabel(const QString& text = {});
+QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName);
+QString plainToolTip(const QString& text);
+/// From JPEG; with a size, just large enough to cover that.
+QPixmap toPixmap(const std::string& image, const QSize& covering = {});
+
+/// These return at once. The commands that follow them wait until the dialog has closed.
+void tell(QWidget* parent, const QString& text, const QString& details);
+QMessageBox* ask(QWidget* parent, const QString& question, const QString& details, const QString& verb,
+                 const std::function<void()>& agreed);
+void askText(QWidget* parent, const QString& title, const QString& label, const QString& text,
+             const std::function<void(const std::string&)>& entered);
+/// Asks where to save if `suggestion` is given, else what to open. What `chosen` throws is shown.
+void askFile(QWidget* parent, const QString& title, const QString& suggestion,
+             const std::function<void(const std::string&)>& chosen);
+
+} // namespace pvmcp
