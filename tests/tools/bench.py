@@ -249,17 +249,23 @@ def soak(folder):
 
 def growth(folder):
     with ParaView(folder / "home") as paraview:
-        wire = settled(paraview.connect(), "import os; s = Sphere()")
+        wire = settled(paraview.connect(), "import time; s = Sphere()")
 
         def saving(count, extension):
-            target = f"{folder}/{count}{extension}"
-            code = f"os.mkdir({target!r})\nfor i in range({count}): SaveData(f'{target}/out_{{i}}.{extension}', s)"
-            return once(lambda: wire.run(code))
+            """The milliseconds of the whole command, and of what follows its code."""
+            target = tempfile.mkdtemp(dir=folder)
+            code = f"t = time.monotonic()\nfor i in range({count}): SaveData(f'{target}/out_{{i}}.{extension}', s)\n"
+            own = []
+            whole = once(lambda: own.append(float(wire.value(code + "time.monotonic() - t")) * 1000))
+            return whole, whole - own[0]
 
         for extension in ("vtp", "pvtp"):
-            few, many = saving(200, extension), saving(2000, extension)
-            detail = f"{many:,.0f} ms against {few:,.0f} ms"
-            report(f"2,000 .{extension} files into one folder, against 200", many / few, "x", most=12, detail=detail)
+            before = [saving(200, extension) for _ in range(3)]
+            many = saving(2000, extension)
+            few = list(map(statistics.mean, zip(*before, *(saving(200, extension) for _ in range(3)))))
+            for part, name, most in ((0, f"2,000 .{extension} files into one folder", 12), (1, "after the code", None)):
+                detail = f"{many[part]:,.0f} ms against {few[part]:,.0f} ms"
+                report(name + ", against 200", many[part] / few[part], "x", most=most, detail=detail)
 
 
 def restoring(folder):
