@@ -1,4 +1,5 @@
-# Each NAME is a file NAME.cxx that defines `Command makeNAME()`. Agents see the tools in this order.
+# Each NAME is a file NAME.cxx that defines `Command makeNAME()`. Agents see the tools in this order, and the
+# first three are those of `--tools basic`.
 set(commands
   ExecutePython
   InspectPipeline

@@ -21,8 +21,14 @@ class StepRunner;
 class Timeline;
 struct QueryNote;
 
-/// What a command's `run` may take references to, in any order, besides the `const Request` and the `QueryNote`.
-/// It gets those that it names, and can reach no others.
+/// What a command's `run` may take references to, in any order. It gets those that it names, and can reach no others.
+///
+/// | CodeRunner, Snapshotter, Inspector, Renderer, DataFiles | ParaView itself: bridge/session/Engine.h         |
+/// | StepRunner, Restorer, Timeline, Notices                 | Each in its header in bridge/session             |
+/// | History, RecipeBook                                     | history/History.h, history/Recipes.h             |
+/// | DocumentationSearch                                     | bridge/guidance/DocumentationSearch.h            |
+/// | const Request                                           | Who sent it, for a command that makes a step     |
+/// | QueryNote                                               | For Effect::Inspects: bridge/session/QueryLog.h  |
 using Collaborators = std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DataFiles&, DocumentationSearch&,
                                  History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Notices&>;
 

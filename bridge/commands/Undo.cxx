@@ -1,31 +1,9 @@
-#include "bridge/commands/Command.h"
-#include "bridge/session/Restorer.h"
+#include "bridge/commands/Travel.h"
 
 namespace pvmcp::commands {
-namespace {
-
-struct Undo {
-  std::size_t steps = 1;
-  MoveOptions options;
-
-  void describe(CommandSpec& spec) {
-    spec.name = "undo";
-    spec.effect = Effect::Restores;
-    spec.result = "*move*";
-    spec.failureCode = "RESTORE_ERROR";
-    spec.parameters.add("steps", steps, "How many to undo or redo.").within(1);
-    options.declare(spec.parameters);
-  }
-
-  JsonValue run(const Request& request, Restorer& restorer) const {
-    return restorer.travel(request, Direction::Backward, steps, options);
-  }
-};
-
-} // namespace
 
 Command makeUndo() {
-  return defineCommand<Undo>();
+  return defineCommand<Travel<Direction::Backward>>();
 }
 
 } // namespace pvmcp::commands

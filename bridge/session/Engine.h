@@ -106,6 +106,7 @@ public:
   virtual JsonValue inspect(const std::string& source, std::size_t maxBytes) = 0;
   /// One source as the overview has it.
   virtual JsonValue summarise(const std::string& source) = 0;
+  /// In the order of their making.
   virtual Strings sourceNames() = 0;
   virtual JsonValue arrayStatistics(const ArrayQuery& query) = 0;
 };

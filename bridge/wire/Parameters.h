@@ -92,6 +92,7 @@ private:
       parameter.choices_ = allWords<Value>();
       return wordFor(value);
     } else if constexpr (std::is_enum_v<Value>) {
+      static_assert(sizeof(Value) == sizeof(std::int64_t), "an enum that is no id needs wordsOf; see common/Enums.h");
       parameter.within(1).type_ = Type::Integer;
     } else if constexpr (std::is_same_v<Value, bool>) {
       parameter.type_ = Type::Flag;
