@@ -98,7 +98,7 @@ void BridgeModel::noteHistoryChange(StepId id) {
 void BridgeModel::flush() {
   const std::set<StepId> changed = std::exchange(changedSteps_, {});
   for (const StepId id : changed.count(StepId::None) != 0 ? std::set{StepId::None} : changed)
-    Q_EMIT historyChanged(id);
+    Q_EMIT historyChanged(numberOf(id));
   Q_EMIT statusChanged();
 }
 

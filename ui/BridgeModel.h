@@ -53,8 +53,9 @@ public:
 
 Q_SIGNALS:
   void statusChanged();
-  /// For each entry that was added or altered; None when many may have been.
-  void historyChanged(pvmcp::StepId id);
+  /// For each entry that was added or altered; None when many may have been. Signals carry an id as its number,
+  /// since Qt 6.8 cannot register an enum over `long`.
+  void historyChanged(qint64 step);
 
 private:
   void postponeFlush();

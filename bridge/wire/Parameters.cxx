@@ -54,7 +54,7 @@ std::string Parameter::expectation() const {
   constexpr std::array kinds{
       "a string",  "a string or a list of strings", "one of ", "a whole number", "a number above 0", "true or false",
       "an object", "an object of strings",          "a list"};
-  const std::string kind = kinds.at(static_cast<std::size_t>(type_)) + join(choices_, ", ");
+  std::string kind = kinds.at(static_cast<std::size_t>(type_)) + join(choices_, ", ");
   if (least_ == -kUnbounded)
     return kind;
   return fmt::format("{} from {} {}", kind, least_, most_ == kUnbounded ? "up" : fmt::format("to {}", most_));

@@ -77,10 +77,11 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
   connect(&typing_, &QTimer::timeout, this, &HistoryView::refilter);
   connect(section_->heading(), &QToolButton::toggled, this,
           [this](bool open) { bridge_.remember("history_open", open); });
-  connect(&bridge, &BridgeModel::historyChanged, this, &HistoryView::onHistoryChanged);
+  connect(&bridge, &BridgeModel::historyChanged, this, [this](qint64 step) { onHistoryChanged(StepId{step}); });
   connect(&bridge, &BridgeModel::statusChanged, this, &HistoryView::updateControls);
-  connect(list_, &StepList::restoreRequested, this, [this](StepId id) { actions_.askToRestore(id, "before"); });
-  connect(list_, &StepList::copyRequested, &actions, &StepActions::copyCode);
+  connect(list_, &StepList::restoreRequested, this,
+          [this](qint64 step) { actions_.askToRestore(StepId{step}, "before"); });
+  connect(list_, &StepList::copyRequested, this, [this](qint64 step) { actions_.copyCode(StepId{step}); });
   connect(list_, &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);

@@ -134,7 +134,7 @@ void StepList::mouseReleaseEvent(QMouseEvent* event) {
       event->modifiers() != Qt::NoModifier || selectedIndexes().size() > 1)
     return;
   if (restoreButton(row).contains(event->pos()))
-    Q_EMIT restoreRequested(model_.idAt(row));
+    Q_EMIT restoreRequested(numberOf(model_.idAt(row)));
   else if (event->pos().y() - rowViewportPosition(row) < verticalHeader()->defaultSectionSize())
     toggle(row);
 }
@@ -144,7 +144,7 @@ void StepList::keyPressEvent(QKeyEvent* event) {
   const bool isExpanded = row >= 0 && expanded_.count(model_.idAt(row)) != 0;
   const int key = event->key();
   if (row >= 0 && event->matches(QKeySequence::Copy)) {
-    Q_EMIT copyRequested(model_.idAt(row));
+    Q_EMIT copyRequested(numberOf(model_.idAt(row)));
   } else if (row >= 0 && (key == Qt::Key_Return || key == Qt::Key_Enter ||
                           (isExpanded ? key == Qt::Key_Left || key == Qt::Key_Escape : key == Qt::Key_Right))) {
     toggle(row);

@@ -21,8 +21,8 @@ public:
   void toggle(int row);
 
 Q_SIGNALS:
-  void restoreRequested(pvmcp::StepId id);
-  void copyRequested(pvmcp::StepId id);
+  void restoreRequested(qint64 step);
+  void copyRequested(qint64 step);
 
 protected:
   void mouseReleaseEvent(QMouseEvent* event) override;
