@@ -4,7 +4,7 @@ import subprocess
 import time
 
 import pytest
-from harness import PANEL, Mcp, WireError, until
+from harness import PANEL, Mcp, ParaView, WireError, until
 
 ENDLESS = {
     "busy": "while True: pass",
@@ -67,12 +67,20 @@ def test_stopped_filter_is_hidden_so_that_no_render_runs_it(wire):
         "os.read(os.pipe()[0], 1)",
         "subprocess.run(['sleep', '999'])",
         "os.system('sleep 999')",
-        "import vtk; window = vtk.vtkRenderWindow(); i = vtk.vtkRenderWindowInteractor(); "
+        "window = vtk.vtkRenderWindow(); i = vtk.vtkRenderWindowInteractor(); "
         "i.SetRenderWindow(window)\ntry: i.Start()\nfinally: window.Finalize()",
     ],
 )
 def test_blocked_step_is_stopped(wire, wait):
-    assert wire.attempt(f"import os, subprocess, threading; {wait}", timeout_s=0.3)["status"] == "timeout"
+    wire.run("import os, subprocess, threading, vtk")
+    assert wire.attempt(wait, timeout_s=0.3)["status"] == "timeout"
+
+
+def test_step_that_is_stopped_while_it_imports_vtk_does_no_harm(home):
+    with ParaView(home, "--headless") as paraview:
+        wire = paraview.connect()
+        until(lambda: wire.attempt("import vtk", timeout_s=0.01)["ok"])
+        assert wire.value("vtk.vtkSphereSource().GetRadius()") == "0.5"
 
 
 def test_cancel_does_not_claim_a_call_that_cannot_be_aborted(paraview, wire):

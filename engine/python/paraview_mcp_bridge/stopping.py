@@ -2,6 +2,7 @@
 
 import sys
 import types
+from importlib.machinery import ExtensionFileLoader
 from typing import Any, Iterator
 
 from . import host, system
@@ -21,6 +22,16 @@ def step_frames(frame: types.FrameType | None) -> Iterator[types.FrameType]:
         if frame.f_code.co_filename.startswith(STEP_PREFIX):
             yield frame
         frame = frame.f_back
+
+
+def is_loading_extension(frame: types.FrameType | None) -> bool:
+    """VTK's modules call Python as they load, and crash if that raises."""
+    while frame:
+        if frame.f_code.co_name in ("create_module", "exec_module"):
+            if isinstance(frame.f_locals.get("self"), ExtensionFileLoader):
+                return True
+        frame = frame.f_back
+    return False
 
 
 def stop_at_next_line(frame: types.FrameType, event: str, _: Any) -> Any:
@@ -45,7 +56,7 @@ class Stopper:
 
     def on_wake(self, frame: types.FrameType | None) -> None:
         frames = list(step_frames(frame))
-        if not frames or not host.tick():
+        if not frames or not host.tick() or is_loading_extension(frame):
             return
         self.stops += 1
         if self.stops > 1:  # The code caught the first, so the next is raised inside its handler.
