@@ -60,7 +60,7 @@ def proxy_with_key(key: int) -> Any:
 def retire(wrapper: Any, key: int) -> None:
     wrapper.__del__()  # Removes its observers, and its place in servermanager's table of wrappers.
     kept = {"label": type(wrapper).__name__, "key": key, "port": wrapper.Port}
-    object.__setattr__(wrapper, "__dict__", {})
+    vars(wrapper).clear()
     vars(wrapper).update(kept)
     object.__setattr__(wrapper, "__class__", StaleProxy)
     _stale[id(wrapper)] = wrapper
@@ -85,7 +85,7 @@ def revive_returned() -> None:
             port = vars(wrapper)["port"]
             kind = type(compat.wrap(proxy, port))
             del _stale[id(wrapper)]
-            vars(wrapper).clear()
+            wrapper.__dict__.clear()
             object.__setattr__(wrapper, "__class__", kind)
             kind.__init__(wrapper, proxy=proxy, port=port)
 
