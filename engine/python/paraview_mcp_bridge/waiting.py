@@ -64,6 +64,9 @@ class PyplotFinder(importlib.abc.MetaPathFinder):
     @staticmethod
     def adapt(pyplot: Any) -> Any:
         pyplot.show = during_steps(pyplot.show, show_figures)
+        # Left to choose, it takes a backend with windows, and Tk's can crash ParaView.
+        if watchers.is_in_step() and not isinstance(dict.get(pyplot.rcParams, "backend"), str):
+            pyplot.switch_backend("agg")
 
 
 def install() -> None:
