@@ -217,14 +217,9 @@ void BridgeController::recordIdleChanges() {
 void BridgeController::addThumbnail() {
   const StepId id = timeline().lastChange();
   const std::optional<Step> step = id == lastPictured_ ? std::nullopt : history_->find(id);
-  if (!step || step->picture != Hash::None)
+  if (!step || step->picture != Hash::None || step->after != engine_.capture()->id())
     return;
-  // A step that changed nothing looks like the one before it.
-  const std::optional<Step> previous = history_->find(lastPictured_);
-  Hash picture = previous && previous->after == step->after ? previous->picture : Hash::None;
-  if (const std::string image = picture == Hash::None ? engine_.thumbnail() : ""; !image.empty())
-    picture = history_->savePicture(image);
-  if (picture != Hash::None)
+  if (const Hash picture = timeline().keepThumbnail(engine_.thumbnail(), step->after); picture != Hash::None)
     history_->setPicture(lastPictured_ = id, picture);
 }
 

@@ -5,9 +5,11 @@ target_link_libraries(pvmcp_wire PUBLIC pvmcp_common)
 target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVATE "${TOMLPP_INCLUDE_DIR}")
 
 add_library(pvmcp_session STATIC
-  session/Activity.cxx session/CommandQueue.cxx session/Losses.cxx session/Notices.cxx session/QueryLog.cxx
-  session/Restorer.cxx session/Settings.cxx session/StepRunner.cxx session/StepTransaction.cxx session/Timeline.cxx
-  data/Opening.cxx data/Table.cxx guidance/Briefing.cxx guidance/DocumentationSearch.cxx)
+  session/Activity.cxx session/CommandQueue.cxx session/Figures.cxx session/Losses.cxx session/Notices.cxx
+  session/QueryLog.cxx session/Restorer.cxx session/Settings.cxx session/StepRunner.cxx session/StepTransaction.cxx
+  session/Timeline.cxx data/Opening.cxx data/Table.cxx
+  guidance/Briefing.cxx guidance/DocumentationSearch.cxx guidance/Examples.cxx guidance/FindingReporter.cxx)
+pvmcp_embed(pvmcp_session SessionResources.h sessionFile "${PROJECT_SOURCE_DIR}/docs/examples.md")
 target_link_libraries(pvmcp_session PUBLIC pvmcp_history pvmcp_wire)
 
 add_subdirectory(commands)

@@ -9,7 +9,9 @@
 #include <cctype>
 #include <chrono>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <set>
 
 namespace pvmcp {
 namespace {
@@ -102,6 +104,49 @@ std::string listed(const Strings& names, std::size_t most) {
     return join(names, ", ");
   return fmt::format("{} and {} more", join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", "),
                      names.size() - most);
+}
+
+std::string withoutNumbers(std::string_view text) {
+  std::string shape;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto isDigit = [&](std::size_t i) { return i < text.size() && text[i] >= '0' && text[i] <= '9'; };
+    const bool isInNumber = endsWith(shape, "#");
+    const bool isExponent =
+        text[at] == 'e' && (isDigit(at + 1) || (isDigit(at + 2) && contains("+-", text.substr(at + 1, 1))));
+    if (isDigit(at) || (contains("+-", text.substr(at, 1)) && isDigit(at + 1)))
+      shape += isInNumber ? "" : "#";
+    else if (!isInNumber || !(isExponent || (text[at] == '.' && isDigit(at + 1))))
+      shape += text[at];
+  }
+  return shape;
+}
+
+std::vector<std::vector<std::size_t>> groupsAlike(const Strings& texts) {
+  std::vector<std::vector<std::size_t>> groups;
+  std::map<std::string, std::size_t> groupOf;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const auto [group, isNew] = groupOf.emplace(withoutNumbers(texts[i]), groups.size());
+    (isNew ? groups.emplace_back() : groups[group->second]).push_back(i);
+  }
+  return groups;
+}
+
+Strings foldedAlike(const Strings& texts) {
+  const auto subjectOf = [&](std::size_t i) { return texts[i].substr(0, texts[i].find_first_of(" :")); };
+  Strings folded;
+  for (const std::vector<std::size_t>& group : groupsAlike(texts)) {
+    std::set<std::string> distinct{texts[group[0]]};
+    Strings subjects;
+    for (const std::size_t i : group)
+      if (distinct.insert(texts[i]).second && subjectOf(i) != subjectOf(group[0]))
+        subjects.push_back(subjectOf(i));
+    folded.push_back(texts[group[0]]);
+    if (!subjects.empty())
+      folded.back() += " (Likewise " + listed(subjects, 12) + ".)";
+    else if (distinct.size() > 1)
+      folded.back() += fmt::format(" (And {} more like it.)", distinct.size() - 1);
+  }
+  return folded;
 }
 
 std::string counted(std::size_t count, const std::string& noun) {

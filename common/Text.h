@@ -24,6 +24,12 @@ std::string join(const Strings& parts, std::string_view separator);
 
 /// "a, b, c and 4 more".
 std::string listed(const Strings& names, std::size_t most);
+/// The text with "#" for each number, which is the same for texts that differ in their numbers alone.
+std::string withoutNumbers(std::string_view text);
+/// The positions of texts that differ in their numbers alone, in the order of each group's first.
+std::vector<std::vector<std::size_t>> groupsAlike(const Strings& texts);
+/// One text for each such group, which names the subjects (first words) of the rest.
+Strings foldedAlike(const Strings& texts);
 /// "1 step", "2 steps".
 std::string counted(std::size_t count, const std::string& noun);
 /// The runs of letters and digits, with non-ASCII bytes counted as letters.

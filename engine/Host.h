@@ -7,16 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/render/Raster.h"
+
 class vtkSMProxy;
 
 namespace pvmcp {
-
-/// Rows of RGB bytes, bottom row first, as VTK has them.
-struct Raster {
-  int width = 0;
-  int height = 0;
-  std::string pixels;
-};
 
 /// What the engine needs of the application around it. As it stands, this is a ParaView without a window.
 class Host {
@@ -37,7 +32,10 @@ public:
   virtual Scope holdPainting() { return {}; }
   /// Has the GUI finish answering the edits just made, so that its answer never counts as the analyst's work.
   virtual void finishPendingUpdates() {}
-  virtual void publishChanges() {}
+  /// Forgets ParaView's own undo history, and has the views drawn that are not already.
+  virtual void publishChanges(const std::function<bool(vtkSMProxy*)>& /*isDrawn*/) {}
+  /// False for a view in no layout or in a tab behind another, which cannot be drawn.
+  virtual bool isOnScreen(vtkSMProxy*) const { return true; }
   /// A hint that the scene may have changed.
   virtual void sceneTouched() {}
 

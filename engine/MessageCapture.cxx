@@ -69,7 +69,9 @@ private:
       return;
     }
     const auto find = [&] {
-      return std::find_if(messages.begin(), messages.end(), [&](const Message& m) { return m.text == text; });
+      const std::string shape = withoutNumbers(text);
+      return std::find_if(messages.begin(), messages.end(),
+                          [&](const Message& m) { return withoutNumbers(m.text) == shape; });
     };
     if (find() == messages.end() && messages.size() >= kMostMessages)
       text = "(further messages, left out)";

@@ -13,7 +13,7 @@ public:
   MessageCapture();
   ~MessageCapture();
 
-  /// [{level, text, count}], with repeats folded.
+  /// Those that differ in their numbers alone are folded into the first.
   Messages messages() const;
   /// What was printed through VTK, such as a server's Python output.
   std::string printed() const;

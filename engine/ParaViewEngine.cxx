@@ -1,11 +1,14 @@
 #include "engine/ParaViewEngine.h"
 
+#include "common/Files.h"
 #include "common/ScopeExit.h"
 #include "common/platform/Platform.h"
 #include "engine/MessageCapture.h"
+#include "engine/findings/SceneJudge.h"
 #include "engine/inspect/Catalog.h"
 #include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Inspection.h"
+#include "engine/inspect/Presets.h"
 #include "engine/python/Interrupter.h"
 #include "engine/python/PythonBridge.h"
 #include "engine/render/Screenshots.h"
@@ -24,7 +27,9 @@ constexpr std::size_t kMostUntracked = 20;
 class ParaViewEngine : public Engine {
 public:
   ParaViewEngine(Host& host, Activity& activity, std::function<JsonValue(const Request&)> command)
-      : host_(host), tracker_(host, files_), interrupter_(activity, host), command_(std::move(command)) {
+      : host_(host), tracker_(host, files_), interrupter_(activity, host), frames_(host),
+        judge_(host, frames_, [this](const ColoredArray& array) { return percentilesOf(array); }),
+        command_(std::move(command)) {
     vtkPythonInterpreter::Initialize();
     try {
       PythonBridge::Callbacks callbacks;
@@ -34,6 +39,9 @@ public:
       callbacks.idOf = [this](std::int64_t number) {
         const ProxyKey key{number};
         return tracker_.isInScene(key) && tracker_.proxy(key) ? tracker_.proxy(key)->GetGlobalID() : 0;
+      };
+      callbacks.scratchFile = [this](const std::string& name) {
+        return (scratch_ ? *scratch_ : scratch_.emplace()) / name;
       };
       python_.emplace(callbacks);
     } catch (const std::runtime_error& error) {
@@ -59,21 +67,27 @@ public:
     }
     outcome.interrupted = outcome.interrupted || hidden;
     if (tracker_.revision() != revision && !outcome.interrupted && !outcome.mustRollBack)
-      host_.finishPendingUpdates();
+      finishEdits(script, outcome);
     if (hidden && !hidden->empty())
       outcome.hints.push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     for (const std::string& dialog : host_.takeDeclinedDialogs())
       outcome.hints.push_back("ParaView opened a dialog, which was declined: " + dialog);
+    scratch_.reset();
     outcome.out += capture.printed();
     outcome.messages = capture.messages();
     return outcome;
   }
 
   Strings diagnose(const Changes& changes, const Outcome& outcome) override {
-    std::vector<vtkSMProxy*> proxies;
+    std::vector<Edited> proxies;
     const auto add = [&](vtkSMProxy* proxy) {
-      if (proxy && std::count(proxies.begin(), proxies.end(), proxy) == 0)
-        proxies.push_back(proxy);
+      if (!proxy ||
+          std::any_of(proxies.begin(), proxies.end(), [&](const Edited& other) { return other.proxy == proxy; }))
+        return;
+      proxies.push_back({proxy});
+      for (const auto& [key, property] : outcome.assignments)
+        if (key == tracker_.keyAt(proxy))
+          proxies.back().assigned.push_back(property);
     };
     for (const Change& change : changes) {
       if (change.isIncidental() || change.kind == ChangeKind::Removed || change.kind == ChangeKind::Hidden)
@@ -116,7 +130,10 @@ public:
     platform::releaseFreedMemory();
   }
 
-  void publishChanges() override { host_.publishChanges(); }
+  void publishChanges() override {
+    host_.publishChanges([this](vtkSMProxy* view) { return frames_.isCurrent(view); });
+  }
+  std::string presetOf(const Values& colorPoints) override { return presetWithColors(colorPoints); }
 
   JsonValue inspect(const std::string& source, std::size_t maxBytes) override {
     return inspectPipeline(source, maxBytes);
@@ -144,9 +161,19 @@ public:
 
   Picture screenshot(const ScreenshotRequest& wanted) override {
     const Host::Scope editing = host_.beginEditing();
-    return takeScreenshot(host_, wanted);
+    return takeScreenshot(host_, frames_, wanted);
   }
-  std::string thumbnail() override { return takeThumbnail(host_); }
+  std::string thumbnail() override { return takeThumbnail(host_, frames_); }
+
+  std::optional<Picture> reproduce(const std::vector<Tile>& tiles) override {
+    const MessageCapture capture; // A file that only has a picture's name is left out, and opens no Output Messages.
+    return reproduceTiles(tiles);
+  }
+
+  Findings judgePictures() override {
+    const Host::Scope editing = host_.beginEditing();
+    return judge_.judge();
+  }
 
   std::size_t catalogVersion() override { return catalogSize(); }
 
@@ -187,6 +214,7 @@ private:
     };
     JsonValue result;
     try {
+      const Host::Scope watched = frames_.whileCodeRuns();
       result = python().run({{"code", script.code},
                              {"step", script.step},
                              {"arguments", script.arguments},
@@ -203,8 +231,35 @@ private:
     outcome.value = result["value"];
     outcome.variables = result["variables"];
     outcome.interrupted = result["interrupted"];
+    result["assigned"].get_to(assigned_);
+    outcome.picturedViews = result["pictured_views"];
+    for (const JsonValue& figure : result["figures"]) {
+      outcome.figures.push_back({figure["path"]});
+      for (const auto& [label, png] : figure["tiles"].get<std::vector<std::pair<std::string, std::string>>>())
+        outcome.figures.back().tiles.push_back({label, "", fromBase64(png)});
+    }
     for (const JsonValue& hint : result["hints"])
       outcome.hints.push_back(hint);
+  }
+
+  void finishEdits(const Script& script, Outcome& outcome) {
+    host_.finishPendingUpdates();
+    if (script.drawsViews)
+      frames_.drawAll();
+    tracker_.capture(); // Gives the new proxies their keys.
+    for (const auto& [id, property] : std::exchange(assigned_, {}))
+      if (auto* proxy = vtkSMProxy::SafeDownCast(proxyManager().GetSession()->GetRemoteObject(id))) {
+        outcome.assignments.emplace(tracker_.keyAt(proxy), property);
+        judge_.noteAssignment(proxy, property);
+      }
+  }
+
+  std::vector<double> percentilesOf(const ColoredArray& array) {
+    return python().call("percentiles", {{"source", array.source.proxy->GetGlobalID()},
+                                         {"port", array.source.index},
+                                         {"array", array.name},
+                                         {"association", array.association},
+                                         {"component", array.component}});
   }
 
   static void updateViewsAfterStep(Outcome& outcome) {
@@ -246,11 +301,15 @@ private:
 
   Host& host_;
   ServerFiles files_;
+  std::optional<ScratchFolder> scratch_; ///< For the running step.
   Tracker tracker_;
   Interrupter interrupter_;
+  Frames frames_;
+  SceneJudge judge_;
   std::function<JsonValue(const Request&)> command_;
   std::optional<PythonBridge> python_;
   std::string pythonFault_;
+  std::vector<std::pair<vtkTypeUInt32, std::string>> assigned_; ///< By the running step: proxies' ids, and properties.
 };
 
 } // namespace

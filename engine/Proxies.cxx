@@ -12,6 +12,7 @@
 #include <vtkSMInputProperty.h>
 #include <vtkSMIntVectorProperty.h>
 #include <vtkSMOutputPort.h>
+#include <vtkSMPropertyHelper.h>
 #include <vtkSMPropertyIterator.h>
 #include <vtkSMProxyIterator.h>
 #include <vtkSMProxyManager.h>
@@ -155,10 +156,10 @@ std::string pythonName(const std::string& label) {
   return name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) ? name : "a" + name;
 }
 
-std::string pythonName(vtkSMProperty* property, const std::string& key) {
-  // A sub-proxy's property that is exposed under another name goes by that name.
-  return key == orEmpty(property->GetXMLName()) && property->GetXMLLabel() ? pythonName(property->GetXMLLabel())
-                                                                           : pythonName(key);
+std::string pythonName(vtkSMProxy* proxy, const std::string& key) {
+  // A sub-proxy's property goes by the name under which it is exposed.
+  vtkSMProperty* own = proxy->GetProperty(key.c_str(), 1);
+  return pythonName(own && own->GetXMLLabel() ? own->GetXMLLabel() : key);
 }
 
 void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::string&, vtkSMProperty*)>& visit) {
@@ -208,6 +209,20 @@ void setValues(vtkSMProperty* property, const Values& values) {
       texts.push_back(std::get<std::string>(element.value));
     strings->SetElements(texts);
   }
+}
+
+double numberIn(vtkSMProxy* proxy, const char* property, double fallback, unsigned index) {
+  const vtkSMPropertyHelper values(proxy, property, true);
+  return proxy->GetProperty(property) && index < values.GetNumberOfElements() ? values.GetAsDouble(index) : fallback;
+}
+
+std::string textIn(vtkSMProxy* proxy, const char* property, unsigned index) {
+  auto* strings = vtkSMStringVectorProperty::SafeDownCast(proxy->GetProperty(property));
+  return strings && index < strings->GetNumberOfElements() ? orEmpty(strings->GetElement(index)) : "";
+}
+
+std::vector<double> numbersIn(vtkSMProxy* proxy, const char* property) {
+  return proxy->GetProperty(property) ? vtkSMPropertyHelper(proxy, property).GetDoubleArray() : std::vector<double>();
 }
 
 std::string enumerationWord(vtkSMProperty* property) {

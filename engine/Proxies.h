@@ -52,7 +52,7 @@ vtkPVDataInformation* computedData(const Port& port);
 
 /// As `paraview.simple` spells a label.
 std::string pythonName(const std::string& label);
-std::string pythonName(vtkSMProperty* property, const std::string& key);
+std::string pythonName(vtkSMProxy* proxy, const std::string& key);
 
 /// Visits the properties that hold state: not information, commands or internals.
 void forEachProperty(vtkSMProxy* proxy, const std::function<void(const std::string&, vtkSMProperty*)>& visit);
@@ -62,6 +62,11 @@ Values valuesOf(vtkSMProperty* property);
 void setValues(vtkSMProperty* property, const Values& values);
 /// The same, for a reply.
 JsonValue elementsOf(vtkSMProperty* property);
+/// One element of a property, or the fallback where there is none.
+double numberIn(vtkSMProxy* proxy, const char* property, double fallback = 0, unsigned index = 0);
+std::string textIn(vtkSMProxy* proxy, const char* property, unsigned index = 0);
+/// All its numbers; none if there is no such property.
+std::vector<double> numbersIn(vtkSMProxy* proxy, const char* property);
 /// The word for an enumeration's value, or "".
 std::string enumerationWord(vtkSMProperty* property);
 /// All that an enumeration or a fixed list of strings allows.

@@ -25,6 +25,13 @@ public:
     return entry.value;
   }
 
+  template <typename Visit>
+  void forEach(Visit visit) {
+    for (auto& [address, entry] : entries_)
+      if (entry.proxy)
+        visit(entry.proxy.Get(), entry.value);
+  }
+
 private:
   struct Entry {
     vtkWeakPointer<vtkSMProxy> proxy;

@@ -8,7 +8,9 @@
 #include "ui/StatusButton.h"
 
 #include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
 #include <pqCoreUtilities.h>
+#include <pqSettings.h>
 
 #include <QAbstractEventDispatcher>
 #include <QApplication>
@@ -16,6 +18,7 @@
 #include <QMainWindow>
 #include <QMenu>
 #include <QScopedValueRollback>
+#include <QScreen>
 #include <QThread>
 #include <QToolBar>
 
@@ -26,6 +29,16 @@ constexpr int kQuietMs = 400;
 constexpr int kMaintenanceMs = 30'000;
 constexpr int kSignalPollMs = 200;
 constexpr int kDockWidth = 380;
+constexpr QSize kLargestWindow(1920, 1200);
+
+/// ParaView's first window leaves little room for the view. One whose size the user has chosen stays as it is.
+void enlargeIfOurs(QMainWindow* window) {
+  if (!qEnvironmentVariableIsSet("PARAVIEW_MCP_LISTEN") || !qEnvironmentVariableIsEmpty("PARAVIEW_MCP_KEEP_WINDOW") ||
+      pqApplicationCore::instance()->settings()->contains("MainWindow/Size"))
+    return;
+  const QRect screen = window->screen()->availableGeometry();
+  window->setGeometry({screen.topLeft(), screen.size().boundedTo(kLargestWindow)});
+}
 
 /// Why a command must not start now, or null.
 const char* holdUp() {
@@ -141,6 +154,8 @@ void WindowBridge::addToWindow() {
     window->addDockWidget(Qt::RightDockWidgetArea, dock);
     window->resizeDocks({dock}, {kDockWidth}, Qt::Horizontal);
   }
+
+  enlargeIfOurs(window);
 
   QToolBar* toolBar = window->addToolBar(tr("ParaView MCP"));
   toolBar->setObjectName("ParaViewMCPToolBar");

@@ -142,12 +142,18 @@ void WindowHost::finishPendingUpdates() {
       panel->setApplyChangesImmediately(true);
 }
 
-void WindowHost::publishChanges() {
+void WindowHost::publishChanges(const std::function<bool(vtkSMProxy*)>& isDrawn) {
   // Its entries assume a scene that is no more, and undoing one would leave a mixture. Ours has them all.
   if (pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack();
       stack && (stack->canUndo() || stack->canRedo()))
     stack->clear();
-  pqApplicationCore::instance()->render();
+  for (pqView* view : pqApplicationCore::instance()->getServerManagerModel()->findItems<pqView*>())
+    isDrawn(view->getProxy()) ? view->cancelPendingRenders() : view->render();
+}
+
+bool WindowHost::isOnScreen(vtkSMProxy* viewOrLayout) const {
+  const QWidget* widget = widgetOf(viewOrLayout);
+  return widget && widget->isVisible();
 }
 
 bool WindowHost::isUnapplied(vtkSMProxy* proxy) const {
@@ -180,7 +186,7 @@ Host::Scope WindowHost::reveal(vtkSMProxy* viewOrLayout) {
     pages->setCurrentIndex(index);
     processWindowEvents(QEventLoop::ExcludeUserInputEvents);
   };
-  if (!pages)
+  if (!pages || isOnScreen(viewOrLayout))
     return {};
   const int current = pages->currentIndex();
   show(pages->indexOf(page));

@@ -22,7 +22,8 @@ public:
   std::vector<std::string> takeDeclinedDialogs() override { return std::exchange(declinedDialogs_, {}); }
   Scope holdPainting() override;
   void finishPendingUpdates() override;
-  void publishChanges() override;
+  void publishChanges(const std::function<bool(vtkSMProxy*)>& isDrawn) override;
+  bool isOnScreen(vtkSMProxy* viewOrLayout) const override;
   void sceneTouched() override { Q_EMIT touched(); }
   bool isUnapplied(vtkSMProxy* proxy) const override;
   void setUnapplied(vtkSMProxy* proxy, bool unapplied) override;

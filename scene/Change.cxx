@@ -38,7 +38,10 @@ Strings textsOf(const Changes& changes) {
   return texts;
 }
 
-std::string titleFor(const Changes& changes) {
+std::string titleFor(Changes changes) {
+  const auto isDetail = [](const Change& change) { return change.kind == ChangeKind::Set; };
+  if (!std::all_of(changes.begin(), changes.end(), isDetail))
+    changes.erase(std::remove_if(changes.begin(), changes.end(), isDetail), changes.end());
   if (changes.empty())
     return "";
   const auto editsSubject = [&](const Change& change) {

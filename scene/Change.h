@@ -6,10 +6,10 @@
 
 namespace pvmcp {
 
-/// `More` stands for the rest of a list that was cut short.
-enum class ChangeKind { Added, Removed, Renamed, Shown, Hidden, Changed, Camera, Active, More };
+/// `Set` is a value of a proxy that has just been made. `More` stands for the rest of a list that was cut short.
+enum class ChangeKind { Added, Removed, Renamed, Shown, Hidden, Changed, Set, Camera, Active, More };
 constexpr auto wordsOf(ChangeKind) {
-  return std::array{"added", "removed", "renamed", "shown", "hidden", "changed", "camera", "active", "more"};
+  return std::array{"added", "removed", "renamed", "shown", "hidden", "changed", "set", "camera", "active", "more"};
 }
 
 /// One part of a patch, as a person would tell it.
@@ -36,6 +36,6 @@ void from_json(const JsonValue& json, Change& change);
 Changes abridged(Changes changes, std::size_t most = 200);
 Strings textsOf(const Changes& changes);
 /// "Added Clip1 (+2)", "Edited Clip1 (3 properties)", or "".
-std::string titleFor(const Changes& changes);
+std::string titleFor(Changes changes);
 
 } // namespace pvmcp

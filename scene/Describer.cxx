@@ -9,6 +9,8 @@
 namespace pvmcp {
 namespace {
 
+constexpr std::size_t kMostSeriesListed = 3;
+
 bool isOneOf(const std::string& text, std::initializer_list<const char*> options) {
   return std::find(options.begin(), options.end(), text) != options.end();
 }
@@ -66,7 +68,8 @@ bool differOnlyInRange(const JsonValue& a, const JsonValue& b) {
 
 class Describer {
 public:
-  explicit Describer(const Patch& patch) : patch_(patch), before_(patch.before()), after_(patch.after()) {}
+  Describer(const Patch& patch, const Background& background)
+      : patch_(patch), background_(background), before_(patch.before()), after_(patch.after()) {}
 
   Changes describe() {
     patch_.visitSession(*this);
@@ -161,6 +164,8 @@ private:
       add(before_, ChangeKind::Removed, "removed " + labelOf(before_, key) + ", which is still in use as an input");
     else if (key != keys::kTimeKeeper)
       patch_.visitProxy(key, *this);
+    if (patch_.adds(key) && !keys::isFixed(key))
+      describeFirstValues();
     if (std::exchange(hasCameraMoved_, false))
       add(after_, ChangeKind::Camera, "moved the camera of " + label());
   }
@@ -185,6 +190,32 @@ private:
       const bool leftWithItsSource = !arrived && input && !after_.has(input.key);
       if (!leftWithItsSource && !viewNameOf(scene, key_).empty())
         describeVisibility(scene, arrived);
+    }
+  }
+
+  void describeFirstValues() {
+    const ProxyRecord& record = after_.proxy(key_);
+    const auto addSet = [&](const std::string& property, const JsonValue& value, const std::string& text) {
+      Change& change = add(after_, ChangeKind::Set, text);
+      change.property = property;
+      change.to = value;
+    };
+    if (group() == "lookup_tables") {
+      const Values& points = record.values("RGBPoints");
+      const std::string preset = background_.presetOf(points);
+      addSet("range", rangeOf(points),
+             label() + (preset.empty() ? "" : " is " + preset) + " over " + inWords(rangeOf(points)));
+    }
+    for (const auto& [name, property] : record.properties) {
+      const bool isChosen = background_.assignments.count({key_, name}) != 0 ||
+                            (name == "ColorArrayName" && group() == "representations");
+      if (!isChosen || isBookkeeping(name) || isViewpoint(name) || isOneOf(name, {"Input", "Visibility", "RGBPoints"}))
+        continue;
+      const std::string alias = pythonNameOf(record, name);
+      if (const JsonValue value =
+              name == "SeriesVisibility" ? seriesShown(property.values) : readableValue(after_, key_, name);
+          value != "" && !value.empty())
+        addSet(alias, value, label() + "." + alias + " = " + inWords(value));
     }
   }
 
@@ -214,9 +245,16 @@ private:
     }
     const std::size_t stride = name == "SeriesColor" ? 4 : 2;
     std::map<std::string, JsonValue> former = bySeries(old, stride);
-    for (const auto& [series, setting] : bySeries(values, stride))
+    Strings changed;
+    const std::map<std::string, JsonValue> settings = bySeries(values, stride);
+    for (const auto& [series, setting] : settings)
       if (former[series] != setting)
-        addValues(name + "[" + series + "]", former[series], setting);
+        changed.push_back(series);
+    if (changed.size() > kMostSeriesListed)
+      addEdit(fmt::format("{}.{} changed for {} series", label(), name, changed.size()));
+    else
+      for (const std::string& series : changed)
+        addValues(name + "[" + series + "]", former[series], settings.at(series));
   }
 
   void describeMap(const std::string& name, const JsonValue& old, const JsonValue& points) {
@@ -229,7 +267,11 @@ private:
         changes_.pop_back();
       }
     } else if (Change& change = describeProperty(name); isColorMap) {
-      change.text = "recolored " + change.subject + " over " + inWords(rangeOf(points));
+      const std::string preset = background_.presetOf(after_.proxy(key_).values(name));
+      change.text =
+          "recolored " + change.subject + (preset.empty() ? "" : " as " + preset) + " over " + inWords(rangeOf(points));
+      // It is what a preset's other changes, such as the color space, come from.
+      std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end());
     }
   }
 
@@ -247,6 +289,7 @@ private:
   }
 
   const Patch& patch_;
+  const Background& background_;
   const Scene& before_;
   const Scene& after_;
   ProxyKey key_ = ProxyKey::None; ///< The proxy that is being described.
@@ -259,7 +302,7 @@ private:
 int rankOf(const Change& change) {
   if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed)
     return 0;
-  return change.isIncidental() ? 3 : change.source.empty() ? 2 : 1;
+  return change.isIncidental() ? 4 : change.kind == ChangeKind::Set ? 3 : change.source.empty() ? 2 : 1;
 }
 
 /// "added A, removed A" would read as though there were no A now.
@@ -281,8 +324,8 @@ void foldReplacements(Changes& changes) {
 
 } // namespace
 
-Changes describeChanges(const Patch& patch) {
-  Changes changes = Describer(patch).describe();
+Changes describeChanges(const Patch& patch, const Background& background) {
+  Changes changes = Describer(patch, background).describe();
   foldReplacements(changes);
   std::stable_sort(changes.begin(), changes.end(),
                    [](const Change& a, const Change& b) { return rankOf(a) < rankOf(b); });

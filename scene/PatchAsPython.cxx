@@ -211,8 +211,9 @@ std::string patchAsPython(const Patch& patch) {
 }
 
 std::string patchAsPythonPreamble() {
-  return std::string(resources::sceneFile("replay.py")) +
-         "\n\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\nreplay = Replay()\n";
+  return std::string(resources::sceneFile("replay.py")) + "\n\n" + std::string(resources::sceneFile("defaults.py")) +
+         "\n\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\nreplay = Replay()\n"
+         "servermanager.ParaViewPipelineController.PostInitializeProxy = finish_with_sound_defaults\n";
 }
 
 } // namespace pvmcp

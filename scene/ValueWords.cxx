@@ -5,6 +5,7 @@
 #include "scene/SceneNames.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace pvmcp {
 namespace {
@@ -26,6 +27,11 @@ JsonValue readableValue(const Scene& scene, ProxyKey key, const std::string& pro
   const ProxyRecord& record = scene.proxy(key);
   if (const Property* found = findIn(record.properties, property); found && !found->word.empty())
     return found->word;
+  if (const Values& files = record.values(property);
+      files.size() > 2 && files[0].text() && record.files.count(*files[0].text()) != 0)
+    return fmt::format("{} files, {} to {}", files.size(),
+                       std::filesystem::path(*files.front().text()).filename().string(),
+                       std::filesystem::path(*files.back().text()).filename().string());
   JsonValue values = JsonValue::array();
   for (const Element& element : record.values(property)) {
     if (values.size() == kMostValuesKept) {
@@ -43,7 +49,7 @@ std::string inWords(const JsonValue& value) {
   if (value.is_number())
     return value.is_number_integer() ? dump(value) : fmt::format("{:g}", value.get<double>());
   if (value.is_string())
-    return value == "" ? "none" : shortened(replaced(value, "\n", "⏎"), 60);
+    return value == "" ? "none" : shortened(replaced(value, "\n", "⏎"), 100);
   if (!value.is_array() || value.empty())
     return value.empty() ? "none" : shortened(dump(value), 60);
   Strings parts;

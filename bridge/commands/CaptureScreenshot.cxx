@@ -1,5 +1,6 @@
 #include "bridge/commands/Command.h"
-#include "bridge/commands/Pictures.h"
+#include "bridge/guidance/FindingReporter.h"
+#include "bridge/session/Figures.h"
 #include "bridge/session/QueryLog.h"
 #include "bridge/wire/Protocol.h"
 
@@ -12,10 +13,10 @@ struct CaptureScreenshot {
   void describe(CommandSpec& spec) {
     spec.name = "capture_screenshot";
     spec.effect = Effect::Inspects;
-    spec.result = "`format`, `image_data` (base64), `width`, `height`, `view`";
+    spec.result = "`format`, `image_data` (base64), `width`, `height`, `view`, `view_size`, `hints`";
     spec.failureCode = "SCREENSHOT_ERROR";
     spec.tool = "get_screenshot";
-    spec.toolDescription = "Take a picture of a view, leaving it as it was.";
+    spec.toolDescription = "Take a picture of a view, leaving it as it was, with hints on what is wrong with it.";
     wanted.maxBytes = limits::kPayloadBytes;
     spec.parameters.add("width", wanted.width).within(1, limits::kImageSide);
     spec.parameters.add("height", wanted.height).within(1, limits::kImageSide);
@@ -23,22 +24,23 @@ struct CaptureScreenshot {
                         "A view's or layout's name, 'layout' for all views of the active layout, or 'window'. Default: "
                         "the active view.");
     spec.parameters.add("widgets", wanted.widgets, "Include 3D widgets.");
+    spec.parameters.add("angles", wanted.angles, "One labelled sheet of a render view from six directions.");
+    spec.parameters.add("padded", wanted.isPadded).wireOnly();
     spec.parameters.add("max_bytes", wanted.maxBytes).within(10'000, limits::kPayloadBytes).wireOnly();
   }
 
-  JsonValue run(Renderer& renderer, History& history, Timeline& timeline, Notices& notices, QueryNote& note) const {
+  JsonValue run(const Request& request, Renderer& renderer, FindingReporter& findings, History& history,
+                Notices& notices, QueryNote& note) const {
     note.title = "Took a screenshot";
     const Picture picture = renderer.screenshot(wanted);
     note.title += " of " + picture.view;
     note.output = fmt::format("{} × {} {}", picture.width, picture.height, picture.format);
-    notices.tryStoring([&] {
-      note.picture = history.savePicture(picture.preview);
-      // An agent that looks straight after a step leaves ParaView no idle moment for its thumbnail.
-      const std::optional<Step> pictured = history.find(timeline.lastChange());
-      if (pictured && pictured->picture == Hash::None && wanted.view != "window")
-        history.setPicture(pictured->id, note.picture);
-    });
-    return toJson(picture);
+    notices.tryStoring([&] { note.picture = history.savePicture(picture.preview); });
+    Strings hints;
+    findings.addNews(hints, request.caller, picture.views);
+    JsonValue result = toJson(picture);
+    result["hints"] = hints;
+    return result;
   }
 };
 

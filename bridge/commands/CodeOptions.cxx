@@ -1,7 +1,5 @@
 #include "bridge/commands/CodeOptions.h"
 
-#include "bridge/commands/Pictures.h"
-
 namespace pvmcp {
 
 void CodeOptions::declare(Parameters& parameters) {
@@ -17,23 +15,8 @@ CodeRun CodeOptions::appliedTo(CodeRun run) const {
   run.title = title.value_or(run.title);
   run.timeoutSeconds = timeoutSeconds;
   run.onError = onError;
+  run.wantsScreenshot = wantsPicture;
   return run;
-}
-
-void CodeOptions::addPicture(JsonValue& result, Renderer& renderer, History& history, Notices& notices) const {
-  if (!wantsPicture)
-    return;
-  ScreenshotRequest small;
-  small.width = 640;
-  small.height = 400;
-  small.maxBytes = 300'000;
-  try {
-    const Picture picture = renderer.screenshot(small);
-    result["screenshot"] = toJson(picture);
-    notices.tryStoring([&] { history.setPicture(result["entry_id"], history.savePicture(picture.preview)); });
-  } catch (const std::exception& error) {
-    notices.add(fmt::format("No screenshot: {}", error.what()));
-  }
 }
 
 } // namespace pvmcp

@@ -14,8 +14,6 @@ struct CodeOptions {
   void declare(Parameters& parameters);
   /// The run, as they change it.
   CodeRun appliedTo(CodeRun run) const;
-  /// Adds the picture, if one is wanted, to a step and its result.
-  void addPicture(JsonValue& result, Renderer& renderer, History& history, Notices& notices) const;
 };
 
 } // namespace pvmcp

@@ -10,6 +10,7 @@ namespace pvmcp {
 class CodeRunner;
 class DataFiles;
 class DocumentationSearch;
+class FindingReporter;
 class History;
 class Inspector;
 class Notices;
@@ -26,11 +27,11 @@ struct QueryNote;
 /// | CodeRunner, Snapshotter, Inspector, Renderer, DataFiles | ParaView itself: bridge/session/Engine.h         |
 /// | StepRunner, Restorer, Timeline, Notices                 | Each in its header in bridge/session             |
 /// | History, RecipeBook                                     | history/History.h, history/Recipes.h             |
-/// | DocumentationSearch                                     | bridge/guidance/DocumentationSearch.h            |
+/// | DocumentationSearch, FindingReporter                    | Each in its header in bridge/guidance            |
 /// | const Request                                           | Who sent it, for a command that makes a step     |
 /// | QueryNote                                               | For Effect::Inspects: bridge/session/QueryLog.h  |
 using Collaborators = std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DataFiles&, DocumentationSearch&,
-                                 History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Notices&>;
+                                 FindingReporter&, History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Notices&>;
 
 struct Command {
   CommandSpec spec;

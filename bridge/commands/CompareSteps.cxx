@@ -1,6 +1,6 @@
 #include "bridge/commands/Command.h"
+#include "bridge/session/Timeline.h"
 #include "history/History.h"
-#include "scene/Describer.h"
 
 namespace pvmcp::commands {
 namespace {
@@ -20,10 +20,10 @@ struct CompareSteps {
     spec.parameters.add("to", to).required();
   }
 
-  JsonValue run(History& history) const {
+  JsonValue run(History& history, Timeline& timeline) const {
     const ScenePtr first = sceneAfter(history, from);
     const ScenePtr second = sceneAfter(history, to);
-    return {{"changes", abridged(describeChanges({*first, *second}), 2000)}};
+    return {{"changes", abridged(timeline.describe({*first, *second}), 2000)}};
   }
 
   static ScenePtr sceneAfter(History& history, StepId id) {

@@ -9,10 +9,11 @@ namespace pvmcp {
 Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& settings, Activity& activity,
                        const std::function<void(const std::string&)>& historyFailed)
     : settings_(settings), historyFailed_(historyFailed), timeline_(history, engine, settings), notices_(historyFailed),
-      steps_(engine, engine, timeline_, activity, notices_), restorer_(engine, engine, history, timeline_, notices_),
-      recipes_(history.database()), documentation_(engine, history.database()),
-      collaborators_(engine, engine, engine, engine, engine, documentation_, history, recipes_, timeline_, steps_,
-                     restorer_, notices_) {
+      findings_(engine, timeline_, settings), steps_(engine, timeline_, activity, notices_, findings_),
+      restorer_(engine, engine, history, timeline_, notices_), recipes_(history.database()),
+      documentation_(engine, history.database()),
+      collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
+                     steps_, restorer_, notices_) {
   timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
   timeline_.stepEnded = [this](const Step& step, const Caller& caller) {
     briefing_.observe(step, caller, timeline_.line());

@@ -37,6 +37,7 @@ private:
   Timeline timeline_;
   Notices notices_;
   Briefing briefing_;
+  FindingReporter findings_;
   StepRunner steps_;
   Restorer restorer_;
   RecipeBook recipes_;

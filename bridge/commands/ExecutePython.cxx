@@ -18,20 +18,19 @@ struct ExecutePython {
     spec.tool = "execute_paraview_code";
     spec.toolDescription =
         "Run Python in the live ParaView as one recorded step. All of paraview.simple is imported, and variables last "
-        "between calls. Returns the output, the value of a last expression, what changed, VTK's messages and hints.";
+        "between calls. Returns the output, the value of a last expression, what changed, VTK's messages, copies of "
+        "the "
+        "pictures that it saved, and hints, which say what is wrong with the picture and how to mend it.";
     spec.parameters.add("code", code, "Python source.").required();
     spec.parameters.add("arguments", arguments, "Variables to set first.").wireOnly();
     options.declare(spec.parameters);
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, Renderer& renderer, History& history,
-                Notices& notices) const {
+  JsonValue run(const Request& request, StepRunner& steps) const {
     for (const auto& [name, value] : arguments.items())
       if (!isPythonName(name))
         throw std::invalid_argument("the argument name '" + shortened(name, 60) + "' is not a Python name");
-    JsonValue result = steps.execute(request, options.appliedTo({code, "", arguments}));
-    options.addPicture(result, renderer, history, notices);
-    return result;
+    return steps.execute(request, options.appliedTo({code, "", arguments}));
   }
 };
 

@@ -1,4 +1,5 @@
 #include "bridge/commands/Command.h"
+#include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/QueryLog.h"
 #include "bridge/wire/Protocol.h"
 
@@ -12,17 +13,22 @@ struct InspectPipeline {
   void describe(CommandSpec& spec) {
     spec.name = "inspect_pipeline";
     spec.effect = Effect::Inspects;
-    spec.result = "`count`, `sources` (*source*), `views`, `active`, `time`, `left_out`";
+    spec.result = "`count`, `sources` (*source*), `views`, `active`, `time`, `findings`, `left_out`";
     spec.tool = "get_pipeline_info";
-    spec.toolDescription = "Describe the pipeline: sources, inputs, non-default properties, data sizes, bounds, arrays "
-                           "with ranges, and what each view shows. Runs no filter.";
+    spec.toolDescription =
+        "Describe the pipeline: sources, inputs, non-default properties, data sizes, bounds, arrays "
+        "with ranges, what each view shows, and what is still wrong with the picture. Runs no filter.";
     spec.parameters.add("source", source, "The name of one source, to get it in full.");
     spec.parameters.add("max_bytes", maxBytes).within(1000, limits::kPayloadBytes).wireOnly();
   }
 
-  JsonValue run(Inspector& inspector, QueryNote& note) const {
+  JsonValue run(Inspector& inspector, FindingReporter& reporter, QueryNote& note) const {
     note.title = "Inspected " + (source.empty() ? "the pipeline" : shortened(source, 80));
-    JsonValue result = inspector.inspect(source, maxBytes);
+    JsonValue findings = source.empty() ? reporter.holding() : Strings();
+    while (dump(findings).size() > maxBytes / 4)
+      findings.erase(findings.size() - 1);
+    JsonValue result = inspector.inspect(source, maxBytes - dump(findings).size());
+    setIfAny(result, "findings", findings);
     note.output = counted(result["count"], "source");
     return result;
   }

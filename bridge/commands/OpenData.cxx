@@ -24,11 +24,10 @@ struct OpenData {
     options.declare(spec.parameters);
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector, Renderer& renderer,
-                History& history, Notices& notices) const {
+  JsonValue run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector,
+                Notices& notices) const {
     const Opening opening = planOpening(wanted, files, inspector.sourceNames());
     JsonValue result = steps.execute(request, options.appliedTo({opening.code, "Open " + opening.name}));
-    options.addPicture(result, renderer, history, notices);
     for (const std::string& note : opening.notes)
       notices.add(note);
     if (result["ok"] == true)

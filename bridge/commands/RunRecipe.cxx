@@ -22,12 +22,10 @@ struct RunRecipe {
     options.declare(spec.parameters);
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, RecipeBook& book, Renderer& renderer, History& history,
-                Notices& notices) const {
+  JsonValue run(const Request& request, StepRunner& steps, RecipeBook& book, Notices& notices) const {
     const Recipe recipe = book.get(name);
     JsonValue result =
         steps.execute(request, options.appliedTo({recipe.code, recipe.name, bindArguments(recipe, arguments)}));
-    options.addPicture(result, renderer, history, notices);
     notices.tryStoring([&] { book.countRun(recipe.name, result["ok"] == true); });
     return result;
   }

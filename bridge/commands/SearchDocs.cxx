@@ -12,11 +12,12 @@ struct SearchDocs {
   void describe(CommandSpec& spec) {
     spec.name = "search_docs";
     spec.effect = Effect::Inspects;
-    spec.result = "`results` (`name`, `kind`, `summary`, `details`)";
+    spec.result = "`results` (`name`, `kind`, `summary`, `details`; for an example, `code`)";
     spec.tool = "search_docs";
     spec.toolDescription =
         "Search this ParaView's sources, filters, readers, writers, views, display properties, functions and color "
-        "presets, and the analyst's recipes. The best match comes with its properties, defaults and allowed values.";
+        "presets, worked examples, and the analyst's recipes. The best match comes with its properties, defaults and "
+        "allowed values.";
     spec.parameters.add("query", query, "What you want to do, or an exact name.").required();
     spec.parameters.add("limit", limit).within(1, 50);
   }

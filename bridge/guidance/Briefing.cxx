@@ -54,16 +54,23 @@ void Briefing::observe(const Step& step, const Caller& caller, const std::vector
 
   Memory& memory = memoryOf(caller);
   memory.warning.clear();
-  if (step.failed() || !changes.empty()) {
+  // Going back is no circle, and neither is a step whose point is a file.
+  if (step.failed() || (step.kind() == StepKind::Edit && !changes.empty() && step.effects.files.empty())) {
+    std::deque<Hash>& recent = memory.recentOutcomes;
+    const auto timesOf = [&](Hash outcome) { return std::count(recent.begin(), recent.end(), outcome); };
     const Hash outcome = step.failed() ? hashOf(step.error) : step.after;
-    memory.recentOutcomes.push_back(outcome);
-    if (memory.recentOutcomes.size() > kOutcomesRemembered)
-      memory.recentOutcomes.pop_front();
-    if (const auto times = std::count(memory.recentOutcomes.begin(), memory.recentOutcomes.end(), outcome);
-        times >= kCircle)
+    // A sweep also comes back to where it starts, but it has tried something new on the way.
+    const bool isSweep =
+        !step.failed() && std::any_of(recent.rbegin(), std::find(recent.rbegin(), recent.rend(), outcome),
+                                      [&](Hash between) { return timesOf(between) == 1; });
+    recent.push_back(outcome);
+    if (recent.size() > kOutcomesRemembered)
+      recent.pop_front();
+    if (timesOf(outcome) >= kCircle && !isSweep)
       memory.warning = fmt::format(
           "You are going in circles: {}{} times. {}Look at the pipeline or search the docs before trying again.",
-          step.failed() ? "this error has come " : "the scene has been in this state ", times, lastGoodStep(line));
+          step.failed() ? "this error has come " : "the scene has been in this state ", timesOf(outcome),
+          lastGoodStep(line));
   }
   if (step.kind() == StepKind::Edit && !step.failed() && !step.warned && memory.warning.empty()) {
     goodSteps_.push_back({step.id, "The last good step is " + number + " (" + step.heading() + "). "});

@@ -1,5 +1,6 @@
 #include "bridge/guidance/DocumentationSearch.h"
 
+#include "bridge/guidance/Examples.h"
 #include "history/Recipes.h"
 
 #include <algorithm>
@@ -112,6 +113,7 @@ void DocumentationSearch::refresh() {
   const std::vector<CatalogEntry> catalog = documentation_.catalog();
   index_ = std::make_unique<Database>("");
   index_->runScript("CREATE VIRTUAL TABLE entries USING fts5(name, words, text, terms, kind, tokenize = porter);"
+                    "CREATE VIRTUAL TABLE examples USING fts5(title, text, code, tokenize = porter);"
                     "CREATE VIRTUAL TABLE recipes USING fts5(text, tokenize = porter);"
                     "CREATE VIRTUAL TABLE names USING fts5(words, tokenize = porter)");
   Database::Transaction transaction(*index_);
@@ -122,6 +124,8 @@ void DocumentationSearch::refresh() {
     // The names alone, where a short one that the query covers whole outranks a long one that it touches.
     index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(), spaced);
   }
+  for (const Example& example : workedExamples())
+    index_->run("INSERT INTO examples VALUES(?, ?, ?)", example.title, example.text, spacedName(example.code));
   transaction.commit();
   indexedVersion_ = version;
 }
@@ -146,6 +150,20 @@ JsonValue DocumentationSearch::searchRecipes(const Strings& terms) {
   return found;
 }
 
+const Example* DocumentationSearch::bestExample(const Strings& terms) {
+  // It must speak of half of the words. One that merely uses them in its code is no answer.
+  std::map<std::int64_t, std::size_t> wordsCovered;
+  for (const std::string& term : terms)
+    for (auto rows = index_->query("SELECT rowid FROM examples(?)", "{title text}: (" + anyOf({term}) + ")");
+         rows.next();)
+      ++wordsCovered[rows.integer(0)];
+  for (auto rows = index_->query("SELECT rowid FROM examples(?) ORDER BY bm25(examples, 5, 2, 0.3)", anyOf(terms));
+       rows.next();)
+    if (2 * wordsCovered[rows.integer(0)] >= terms.size())
+      return &workedExamples().at(static_cast<std::size_t>(rows.integer(0) - 1));
+  return nullptr;
+}
+
 JsonValue DocumentationSearch::search(const std::string& query, std::size_t limit) {
   const Strings terms = termsOf(query);
   if (terms.empty())
@@ -165,6 +183,19 @@ JsonValue DocumentationSearch::search(const std::string& query, std::size_t limi
     results.push_back({{"name", rows.text(0)}, {"kind", rows.text(1)}, {"summary", firstSentence(rows.text(2))}});
   if (results.size() > best)
     results[best]["details"] = documentation_.reference(results[best]["kind"], results[best]["name"]);
+  // Whoever gives an exact name wants its reference.
+  const bool isName = results.size() > best && lowerCase(textOf(results[best], "name")) == lowerCase(trimmed(query));
+  if (const Example* example = isName ? nullptr : bestExample(terms)) {
+    const bool isTitle = lowerCase(example->title) == lowerCase(trimmed(query));
+    results.insert(results.begin() + static_cast<std::ptrdiff_t>(std::min(best + (isTitle ? 0 : 1), results.size())),
+                   JsonValue{{"name", example->title},
+                             {"kind", "example"},
+                             {"summary", firstSentence(example->text)},
+                             {"details", example->text + "\n" + example->code},
+                             {"code", example->code}});
+    if (results.size() > best + limit)
+      results.erase(results.size() - 1);
+  }
   return {{"results", results}};
 }
 

@@ -5,7 +5,9 @@
 
 namespace pvmcp {
 
-/// Answers "how do I…" and "what does this take" from the running ParaView and the saved recipes.
+struct Example;
+
+/// Answers "how do I…" and "what does this take" from the running ParaView, our examples and the saved recipes.
 class DocumentationSearch {
 public:
   DocumentationSearch(Documentation& documentation, Database& recipes)
@@ -17,6 +19,7 @@ public:
 private:
   void refresh();
   JsonValue searchRecipes(const Strings& terms);
+  const Example* bestExample(const Strings& terms);
 
   Documentation& documentation_;
   Database& recipes_;

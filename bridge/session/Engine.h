@@ -2,6 +2,7 @@
 
 #include "history/Step.h"
 #include "history/files/FileListener.h"
+#include "scene/Describer.h"
 #include "scene/Snapshot.h"
 
 /// ParaView, as the bridge sees it, in interfaces that each serve one job. Main thread only. A call throws
@@ -13,6 +14,20 @@ struct Script {
   StepId step = StepId::None;
   JsonValue arguments; ///< Variables that are set before it runs.
   FileListener* files = nullptr;
+  bool drawsViews = false; ///< Afterwards, those that the code has left out of date, so that they can be judged.
+};
+
+/// One picture on a sheet.
+struct Tile {
+  std::string label;
+  std::string file;
+  std::string png; ///< Instead of a file.
+};
+
+/// A picture, or the frames of an animation, that a step has made.
+struct Figure {
+  std::string path; ///< Empty for one that is in no file.
+  std::vector<Tile> tiles;
 };
 
 struct Outcome {
@@ -25,6 +40,9 @@ struct Outcome {
   Strings hints;
   Strings variables; ///< Those that the code bound or deleted.
   Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
+  Assignments assignments;
+  std::vector<Figure> figures; ///< Those that cannot be read from the files that it wrote.
+  Strings picturedViews;       ///< Those of which it took a picture.
   bool interrupted = false;
   bool mustRollBack = false; ///< What it left would take ParaView down.
 };
@@ -78,6 +96,8 @@ public:
   /// The same, with every proxy read again.
   virtual ScenePtr captureAfresh() = 0;
   virtual Snapshot captureScript() = 0;
+  /// The name of the preset that has the colors of these RGBPoints, or "".
+  virtual std::string presetOf(const Values& colorPoints) = 0;
   virtual Restoration restore(const Snapshot& target, const RestoreOptions& options) = 0;
   /// Lets go of undone data that was only in memory, oldest first, until the limits hold. 0 means none.
   virtual void releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes) = 0;
@@ -116,6 +136,8 @@ struct ScreenshotRequest {
   int width = 1600;
   int height = 900;
   bool widgets = false;
+  bool angles = false;  ///< A sheet of the view from six directions.
+  bool isPadded = true; ///< To that very size. Else it has the view's proportions.
   std::size_t maxBytes = 0;
 };
 
@@ -125,15 +147,36 @@ struct Picture {
   int width = 0;
   int height = 0;
   std::string view;
-  std::string preview; ///< A small JPEG of the same, for the history.
+  Strings views;                 ///< All that it shows.
+  std::array<int, 2> viewSize{}; ///< How large that is in ParaView.
+  std::string preview;           ///< A small JPEG of the same, for the history.
 };
 
 class Renderer {
 public:
   virtual ~Renderer() = default;
   virtual Picture screenshot(const ScreenshotRequest& request) = 0;
-  /// A small JPEG of what the active view shows, if that needs no rendering; else "".
+  /// A small JPEG of the active view, if that shows the scene as it is now without being drawn again; else "".
   virtual std::string thumbnail() = 0;
+  /// A small copy of one picture, or a sheet of several. Nothing if none can be read.
+  virtual std::optional<Picture> reproduce(const std::vector<Tile>& tiles) = 0;
+};
+
+/// Something that is wrong with what a view shows.
+struct Finding {
+  std::string key;  ///< The same for as long as the same fault lasts.
+  std::string text; ///< With the numbers, and the code that mends it.
+  std::string view;
+  bool explainsBlankFrame = false;
+  bool needsAnOnlooker = false; ///< It is no fault unless someone takes a picture, as with an empty view.
+};
+using Findings = std::vector<Finding>;
+
+class PictureJudge {
+public:
+  virtual ~PictureJudge() = default;
+  /// All that hold now. It runs none of the pipeline's filters, and costs nothing while the views stay as they are.
+  virtual Findings judgePictures() = 0;
 };
 
 /// Something that this ParaView offers.
@@ -177,6 +220,7 @@ class Engine : public CodeRunner,
                public Snapshotter,
                public Inspector,
                public Renderer,
+               public PictureJudge,
                public Documentation,
                public DataFiles {};
 

@@ -40,6 +40,7 @@ void Settings::declare(Parameters& parameters) {
   parameters.add("snapshots", snapshots);
   parameters.add("agents", agents);
   parameters.add("agents_may_restore", agentsMayRestore);
+  parameters.add("judge_pictures", judgesPictures);
   parameters.add("retention_days", retentionDays).within(0, kMost);
   parameters.add("retention_megabytes", retentionMegabytes).within(0, kMost);
   parameters.add("file_versions", fileVersions).within(0, kMost);

@@ -25,6 +25,7 @@ struct Settings {
   SnapshotStrategy snapshots = SnapshotStrategy::Native;
   AgentPolicy agents = AgentPolicy::Allow;
   bool agentsMayRestore = true;
+  bool judgesPictures = true;
   std::int64_t retentionDays = 90;
   std::int64_t retentionMegabytes = 2048;
   std::int64_t fileVersions = 10;

@@ -1,5 +1,6 @@
 #include "bridge/session/StepRunner.h"
 
+#include "bridge/session/Figures.h"
 #include "bridge/session/Losses.h"
 #include "bridge/wire/Protocol.h"
 #include "common/ScopeExit.h"
@@ -50,7 +51,7 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   activity_.beginInterruptible(run.timeoutSeconds);
   const ScopeExit done([&] { activity_.endInterruptible(outcome.interrupted); });
   try {
-    outcome = python_.execute({run.code, step.id, run.arguments, &files});
+    outcome = python_.execute({run.code, step.id, run.arguments, &files, findings_.isOn()});
   } catch (const std::exception& error) {
     outcome.error = error.what();
   }
@@ -70,6 +71,25 @@ void StepRunner::diagnose(const Changes& changes, Outcome& outcome) {
   } catch (const std::exception& error) {
     outcome.hints.push_back(fmt::format("The step's changes could not be checked: {}", error.what()));
   }
+}
+
+JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& outcome) {
+  JsonValue pictures = JsonValue::object();
+  try {
+    setIfAny(pictures, "images", imagesOf(step.effects.files, outcome.figures, renderer_));
+    if (run.wantsScreenshot) {
+      ScreenshotRequest small;
+      small.width = 640;
+      small.height = 400;
+      small.maxBytes = 200'000;
+      const Picture picture = renderer_.screenshot(small);
+      pictures["screenshot"] = toJson(picture);
+      outcome.picturedViews.insert(outcome.picturedViews.end(), picture.views.begin(), picture.views.end());
+    }
+  } catch (const std::exception& error) {
+    notices_.add(fmt::format("No screenshot: {}", error.what()));
+  }
+  return pictures;
 }
 
 void StepRunner::rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome) {
@@ -121,7 +141,7 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
   for (const SkippedFile& fault : files.faults())
     notices_.add(fault.path + ": " + fault.reason);
 
-  auto [after, changes] = transaction.outcome();
+  auto [after, changes] = transaction.outcome(outcome.assignments);
   if (!outcome.interrupted && !outcome.mustRollBack)
     diagnose(changes, outcome);
   const bool hasChanged = !after || after.id() != before.id();
@@ -129,12 +149,22 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
     rollBack(step, before, files, outcome);
     std::tie(after, changes) = transaction.outcome();
   }
-  if (hasChanged)
+  const JsonValue pictures = takePictures(step, run, outcome);
+  outcome.hints = foldedAlike(outcome.hints);
+  // A step that failed has left its scene half built, which is no news.
+  if ((hasChanged && outcome.error.empty()) || !outcome.picturedViews.empty())
+    findings_.addNews(outcome.hints, request.caller, outcome.picturedViews);
+  if (hasChanged || run.wantsScreenshot) {
+    notices_.tryStoring(
+        [&, scene = after.id()] { step.picture = timeline_.keepThumbnail(renderer_.thumbnail(), scene); });
     snapshotter_.publishChanges();
+  }
 
   takeOutcome(step, outcome);
   notices_.reportUnsaved(transaction.commit(after, changes));
-  return stepResult(step, outcome, changes);
+  JsonValue result = stepResult(step, outcome, changes);
+  result.update(pictures);
+  return result;
 }
 
 } // namespace pvmcp

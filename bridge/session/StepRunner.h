@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Activity.h"
 #include "bridge/session/Notices.h"
 #include "bridge/session/StepTransaction.h"
@@ -18,13 +19,15 @@ struct CodeRun {
   JsonValue arguments = JsonValue::object();
   double timeoutSeconds = 0; ///< 0 for none.
   OnError onError = OnError::Keep;
+  bool wantsScreenshot = false;
 };
 
 /// Runs code as a recorded step. Main thread only.
 class StepRunner {
 public:
-  StepRunner(CodeRunner& python, Snapshotter& snapshotter, Timeline& timeline, Activity& activity, Notices& notices)
-      : python_(python), snapshotter_(snapshotter), timeline_(timeline), activity_(activity), notices_(notices) {}
+  StepRunner(Engine& engine, Timeline& timeline, Activity& activity, Notices& notices, FindingReporter& findings)
+      : python_(engine), snapshotter_(engine), renderer_(engine), timeline_(timeline), activity_(activity),
+        notices_(notices), findings_(findings) {}
 
   /// Gives the wire's result. Throws HistoryError, having run nothing, if the step cannot be put on disk first.
   JsonValue execute(const Request& request, const CodeRun& run);
@@ -32,13 +35,17 @@ public:
 private:
   Outcome runCode(Step& step, const CodeRun& run, FileVersions& files);
   void diagnose(const Changes& changes, Outcome& outcome);
+  /// Gives what goes into the result: `images` and `screenshot`.
+  JsonValue takePictures(const Step& step, const CodeRun& run, Outcome& outcome);
   void rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome);
 
   CodeRunner& python_;
   Snapshotter& snapshotter_;
+  Renderer& renderer_;
   Timeline& timeline_;
   Activity& activity_;
   Notices& notices_;
+  FindingReporter& findings_;
 };
 
 } // namespace pvmcp

@@ -14,11 +14,11 @@ StepTransaction::~StepTransaction() {
     abandon("ParaView MCP failed during this step; its reply says how");
 }
 
-std::pair<Snapshot, Changes> StepTransaction::outcome() {
+std::pair<Snapshot, Changes> StepTransaction::outcome(const Assignments& assignments) {
   if (!before_ || !timeline_.isFollowingScene())
     return {};
   const ScenePtr after = timeline_.capture().snapshot.scene();
-  return {after, after && before_.scene() ? describeChanges({*before_.scene(), *after}) : Changes()};
+  return {after, after && before_.scene() ? timeline_.describe({*before_.scene(), *after}, assignments) : Changes()};
 }
 
 std::string StepTransaction::commit(const Snapshot& after, const Changes& changes) {

@@ -7,6 +7,7 @@ namespace {
 
 // Blanking out a shorter one would spoil code that holds the same letters by chance.
 constexpr std::size_t kShortestSecret = 8;
+constexpr std::size_t kThumbnailsRemembered = 100;
 constexpr std::string_view kRedacted = "[token]";
 
 /// Gives whether the secret was there.
@@ -31,6 +32,7 @@ void Timeline::startRecording() {
   storeUnsaved();
   recording_ = history_.beginRecording(snapshotter_.version());
   line_.clear();
+  thumbnails_.clear();
   undoable_.clear();
   redoable_.clear();
   scene_ = isFollowingScene() ? capture().snapshot.scene() : nullptr; // Work by hand counts from here.
@@ -53,6 +55,21 @@ Capture Timeline::capture() {
   }
 }
 
+Changes Timeline::describe(const Patch& patch, Assignments assignments) const {
+  return describeChanges(
+      patch, {[this](const Values& points) { return snapshotter_.presetOf(points); }, std::move(assignments)});
+}
+
+Hash Timeline::keepThumbnail(const std::string& image, Hash scene) {
+  if (image.empty())
+    return Hash::None;
+  const Hash picture = history_.savePicture(image);
+  if (scene != Hash::None)
+    thumbnails_.emplace_front(scene, picture);
+  thumbnails_.resize(std::min(thumbnails_.size(), kThumbnailsRemembered));
+  return picture;
+}
+
 FileVersions Timeline::fileVersionsFor(StepId step) const {
   return {history_.database(), step, {settings_.fileVersions, settings_.fileMegabytes}};
 }
@@ -70,7 +87,7 @@ Capture Timeline::catchUp() {
     scene_ = scene;
   if (!scene || scene->id() == scene_->id())
     return now;
-  const Changes changes = describeChanges({*scene_, *scene});
+  const Changes changes = describe({*scene_, *scene});
   // Looking around earns no step. It is not lost either: the next step starts from it.
   if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental))) {
     Step step;
@@ -101,6 +118,9 @@ void Timeline::begin(Step& step, const Caller& caller, const Snapshot& before) {
 void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, const Snapshot& after) {
   conclude(step, changes);
   step.after = after.id();
+  for (const auto& [scene, picture] : thumbnails_)
+    if (scene == step.after && step.picture == Hash::None)
+      step.picture = picture;
   advance(step, after);
   publish(step, caller);
   unsaved_.emplace_back(step, after);
@@ -157,6 +177,7 @@ void Timeline::setLine(std::vector<StepId> line) {
 }
 
 void Timeline::reload() {
+  thumbnails_.clear();
   line_ = history_.line(history_.headOf(recording_));
   for (std::vector<Operation>* operations : {&undoable_, &redoable_}) {
     std::vector<Operation> kept;

@@ -49,6 +49,9 @@ public:
   Capture catchUp();
   /// The same where it is cheap, for a command that needs no snapshot.
   void catchUpIfFollowing();
+  Changes describe(const Patch& patch, Assignments assignments = {}) const;
+  /// Stores a thumbnail of the scene as it is now, for this step and for others that leave the same scene.
+  Hash keepThumbnail(const std::string& image, Hash scene);
   /// What keeps the files that a step writes, within the settings' limits.
   FileVersions fileVersionsFor(StepId step) const;
   /// Whether changes by hand can be told now, at the cost of a native snapshot.
@@ -93,6 +96,7 @@ private:
   std::vector<Operation> redoable_;
   std::chrono::steady_clock::time_point stepBegan_;
   Strings secrets_;
+  std::deque<std::pair<Hash, Hash>> thumbnails_; ///< Of the latest scenes.
 };
 
 } // namespace pvmcp

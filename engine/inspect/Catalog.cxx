@@ -48,6 +48,8 @@ struct Styled {
   const char* name;
   const char* group;
   const char* type;
+
+  vtkSMProxy* prototype() const { return proxyManager().GetPrototypeProxy(group, type); }
 };
 constexpr std::array<Styled, 6> kStyled{{{"display", "representations", "UnstructuredGridRepresentation"},
                                          {"chartDisplay", "representations", "XYChartRepresentation"},
@@ -86,8 +88,9 @@ bool isOffered(vtkSMProperty* property) {
   return orEmpty(property->GetPanelVisibility()) != "never" || !filesIn(property).empty();
 }
 
-std::string describeProperty(const std::string& key, vtkSMProperty* property, std::size_t documentationBytes) {
-  std::string line = pythonName(property, key);
+std::string describeProperty(vtkSMProxy* proxy, const std::string& key, std::size_t documentationBytes) {
+  vtkSMProperty* property = proxy->GetProperty(key.c_str());
+  std::string line = pythonName(proxy, key);
   const JsonValue values = elementsOf(property);
   if (const std::string word = enumerationWord(property); !word.empty())
     line += " = '" + word + "'";
@@ -102,7 +105,7 @@ std::string describeProperty(const std::string& key, vtkSMProperty* property, st
       if (vtkSMProxy* choice = proxyManager().GetPrototypeProxy(type.GroupName.c_str(), type.ProxyName.c_str())) {
         Strings names;
         forEachProperty(choice,
-                        [&](const std::string& name, vtkSMProperty* part) { names.push_back(pythonName(part, name)); });
+                        [&](const std::string& name, vtkSMProperty*) { names.push_back(pythonName(choice, name)); });
         allowed.push_back("'" + orEmpty(choice->GetXMLLabel()) + "' (" + listed(names, documentationBytes > 0 ? 6 : 0) +
                           ")");
       }
@@ -129,7 +132,7 @@ std::string describeProxy(const Definition& definition) {
   if (definition.group == "representations")
     text += " Show(source) makes the display that fits; choose its kind with display.SetRepresentationType(name).";
   for (const auto& [key, property] : properties)
-    text += "\n  " + describeProperty(key, property, properties.size() > kMostDocumentedProperties ? 0 : 120);
+    text += "\n  " + describeProperty(prototype, key, properties.size() > kMostDocumentedProperties ? 0 : 120);
   return text;
 }
 
@@ -160,11 +163,10 @@ std::vector<CatalogEntry> proxyCatalog() {
       entries.back().label = hint->GetAttributeOrEmpty("extensions");
   }
   for (const Styled& styled : kStyled)
-    forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type),
-                    [&](const std::string& key, vtkSMProperty* property) {
-                      entries.push_back({styled.name + ("." + pythonName(property, key)), "property",
-                                         documentationOf(property), join(allowedWords(property), " ")});
-                    });
+    forEachProperty(styled.prototype(), [&](const std::string& key, vtkSMProperty* property) {
+      entries.push_back({styled.name + ("." + pythonName(styled.prototype(), key)), "property",
+                         documentationOf(property), join(allowedWords(property), " ")});
+    });
   vtkSMTransferFunctionPresets* presets = vtkSMTransferFunctionPresets::GetInstance();
   for (unsigned i = 0; i < presets->GetNumberOfPresets(); ++i)
     entries.push_back({presets->GetPresetName(i), "preset", "A color map preset."});
@@ -177,11 +179,10 @@ std::string proxyReference(const std::string& kind, const std::string& name) {
   std::string text;
   for (const Styled& styled : kStyled)
     if (kind == "property" && startsWith(name, styled.name + std::string(".")))
-      forEachProperty(proxyManager().GetPrototypeProxy(styled.group, styled.type),
-                      [&](const std::string& key, vtkSMProperty* property) {
-                        if (endsWith(name, "." + pythonName(property, key)))
-                          text = styled.name + ("." + describeProperty(key, property, 600));
-                      });
+      forEachProperty(styled.prototype(), [&](const std::string& key, vtkSMProperty*) {
+        if (endsWith(name, "." + pythonName(styled.prototype(), key)))
+          text = styled.name + ("." + describeProperty(styled.prototype(), key, 600));
+      });
   for (const Definition& definition : definitions())
     if (text.empty() && definition.name() == name && definition.kind() == kind)
       text = describeProxy(definition);
@@ -214,7 +215,7 @@ ReaderNames findReader(const std::string& path) {
         "no reader takes " + path +
         (closest(extension, known).empty() ? "" : "; similar extensions: " + join(closest(extension, known), ", ")));
   const std::string property = orEmpty(vtkSMCoreUtilities::GetFileNameProperty(reader));
-  return {pythonName(orEmpty(reader->GetXMLLabel())), pythonName(reader->GetProperty(property.c_str()), property)};
+  return {pythonName(orEmpty(reader->GetXMLLabel())), pythonName(reader, property)};
 }
 
 } // namespace pvmcp

@@ -2,12 +2,16 @@
 
 #include "common/Files.h"
 #include "engine/ServerFiles.h"
+#include "engine/inspect/Decorators.h"
+#include "engine/inspect/Emptiness.h"
 #include "engine/inspect/Inspection.h"
+#include "engine/inspect/Phrases.h"
 #include "scene/PythonText.h"
 
 #include <vtkPVDataInformation.h>
 #include <vtkSMArrayListDomain.h>
-#include <vtkSMArrayRangeDomain.h>
+#include <vtkSMDomainIterator.h>
+#include <vtkSMInputArrayDomain.h>
 #include <vtkSMProxy.h>
 #include <vtkSMStringVectorProperty.h>
 
@@ -26,41 +30,44 @@ std::string suggestion(const std::string& wrong, const Strings& choices) {
   return similar.empty() ? "" : " Did you mean '" + join(similar, "' or '") + "'?";
 }
 
-bool isEmpty(vtkPVDataInformation* data) {
-  return data->GetNumberOfPoints() + data->GetNumberOfCells() + data->GetNumberOfRows() == 0;
+/// ParaView converts a cell array that such a filter is asked to take from the points. One that is asked for on the
+/// cells is read as though it were on the points, and past its end.
+bool needsItOnPoints(vtkSMProxy* filter, vtkSMArrayListDomain* arrays, const std::string& name) {
+  for (unsigned i = 0; i < arrays->GetNumberOfStrings(); ++i)
+    if (arrays->GetString(i) == name && arrays->GetDomainAssociation(i) != vtkDataObject::POINT)
+      return false;
+  const auto domains = vtk::TakeSmartPointer(filter->GetProperty("Input")->NewDomainIterator());
+  for (; !domains->IsAtEnd(); domains->Next())
+    if (auto* input = vtkSMInputArrayDomain::SafeDownCast(domains->GetDomain());
+        input && input->GetAttributeType() == vtkSMInputArrayDomain::POINT)
+      return true;
+  return false;
 }
 
 class Examination {
 public:
-  Examination(vtkSMProxy* proxy, const Outcome& outcome, ServerFiles& files, Strings& hints)
-      : proxy_(proxy), outcome_(outcome), files_(files), hints_(hints), input_(computedData(inputOf(proxy))),
-        arrays_(input_ ? describeArrays(input_, true) : JsonValue()) {
-    name_ = nameIn("sources", proxy);
-    isSource_ = !name_.empty();
-    if (!isSource_)
-      name_ = proxy->IsA("vtkSMRepresentationProxy") && inputOf(proxy).proxy
-                  ? nameIn("sources", inputOf(proxy).proxy) + " display"
-                  : orEmpty(proxy->GetXMLName());
-  }
+  Examination(const Edited& edited, const Outcome& outcome, ServerFiles& files, Strings& hints)
+      : proxy_(edited.proxy), assigned_(edited.assigned), outcome_(outcome), files_(files), hints_(hints),
+        input_(computedData(inputOf(proxy_))), arrays_(input_ ? describeArrays(input_, true) : JsonValue()),
+        name_(subjectOf(proxy_)), isSource_(!nameIn("sources", proxy_).empty()) {}
 
   void run() {
     const std::size_t before = hints_.size();
     forEachProperty(proxy_, [&](const std::string& key, vtkSMProperty* property) {
       if (property->IsA("vtkSMProxyProperty") || property->IsValueDefault())
         return;
-      const std::string subject = name_ + "." + pythonName(property, key);
+      const std::string subject = name_ + "." + pythonName(proxy_, key);
       checkFiles(subject, property);
       checkChoice(subject, property);
-      // A display has many array properties that ParaView fills in and does not use.
-      if (input_ && !isEmpty(input_) && (isSource_ || key == "ColorArrayName"))
-        checkArray(subject, property);
+      if (input_ && !isEmpty(input_) && usesArray(key))
+        checkArray(subject, key, property);
       if (input_ && (key == "Function" || key == "Expression"))
         checkExpression(subject, property);
       if (key == "Script")
         checkScript(subject);
     });
-    if (isSource_ && hints_.size() == before)
-      checkEmptiness();
+    if (std::string hint = isSource_ && hints_.size() == before ? explainEmptiness(proxy_) : ""; !hint.empty())
+      hints_.push_back(std::move(hint));
   }
 
 private:
@@ -72,16 +79,14 @@ private:
     return names;
   }
 
-  std::string arrayChoices() const {
-    Strings groups;
-    for (const auto& [association, group] : arrays_.items()) {
-      Strings names;
-      for (const auto& [name, range] : group.items())
-        names.push_back(name);
-      if (association != "field" || arrays_.size() == 1)
-        groups.push_back("on " + association + ": " + listed(names, kMostChoices));
-    }
-    return groups.empty() ? " Its input has no arrays." : " Its input has, " + join(groups, "; ") + ".";
+  std::string arrayChoices() const { return arrayChoicesIn(input_); }
+
+  /// ParaView fills in many array properties that it does not use, and some with junk.
+  bool usesArray(const std::string& key) const {
+    if (!isSource_)
+      return key == "ColorArrayName";
+    vtkPVDataInformation* output = computedData({proxy_});
+    return (has(assigned_, key) || (output && isEmpty(output))) && !obstacleTo(proxy_, key);
   }
 
   void checkFiles(const std::string& subject, vtkSMProperty* property) {
@@ -113,7 +118,7 @@ private:
     }
   }
 
-  void checkArray(const std::string& subject, vtkSMProperty* property) {
+  void checkArray(const std::string& subject, const std::string& key, vtkSMProperty* property) {
     auto* domain = property->FindDomain<vtkSMArrayListDomain>();
     const JsonValue values = elementsOf(property);
     if (!domain || values.size() != 5 || !values[4].is_string() || values[4] == "")
@@ -125,6 +130,10 @@ private:
     if (!has(arrayNames(), name) && !domain->IsInDomain(name.c_str(), index))
       hints_.push_back(subject + ": there is no array '" + name + "'." + suggestion(name, arrayNames()) +
                        arrayChoices());
+    else if (isSource_ && values[3] == "1" && needsItOnPoints(proxy_, domain, name))
+      hints_.push_back(subject + ": this filter needs point data, and makes nonsense of the cell data '" + name +
+                       "'. ParaView converts an array that is asked for on the points." +
+                       mend(codeToSet(proxy_, key, {"POINTS", name})));
     else if (const char* group = values[3] == "0"   ? "points"
                                  : values[3] == "1" ? "cells"
                                                     : nullptr;
@@ -167,55 +176,24 @@ private:
                      ", so its output is not what it should be." + (input_ ? arrayChoices() : ""));
   }
 
-  void checkEmptiness() {
-    vtkPVDataInformation* output = computedData({proxy_});
-    // Texts and annotations have a table for output, and what comes from nothing was reported upstream.
-    if (!output || !isEmpty(output) || output->DataSetTypeIsA("vtkTable") ||
-        (inputOf(proxy_).proxy && (!input_ || isEmpty(input_))))
-      return;
-    std::string hint = name_ + " is empty.";
-    const std::size_t bare = hint.size();
-    forEachProperty(proxy_, [&](const std::string& key, vtkSMProperty* property) {
-      if (proxy_->GetProperty("ClipFunction") || proxy_->GetProperty("CutFunction"))
-        return; // These have an array and a value that they seldom use.
-      auto* range = property->FindDomain<vtkSMArrayRangeDomain>();
-      if (const JsonValue values = elementsOf(property);
-          property->FindDomain<vtkSMArrayListDomain>() && values.size() == 5 && values[4] == "") {
-        hint += " " + pythonName(property, key) + " names no array." + arrayChoices();
-      } else if (range && range->GetNumberOfEntries() > 0) {
-        const unsigned magnitude = range->GetNumberOfEntries() - 1;
-        hint += " " + pythonName(property, key) + " is " + shortened(dump(elementsOf(property)), 80) +
-                ", and the array ranges from " + dump(rounded(range->GetMinimum(magnitude))) + " to " +
-                dump(rounded(range->GetMaximum(magnitude))) + ".";
-      }
-    });
-    if (input_ && hint.size() == bare) {
-      JsonValue bounds;
-      for (int i = 0; i < 6; ++i)
-        bounds.push_back(rounded(input_->GetBounds()[i]));
-      hint += " The bounds of its input are " + dump(bounds) + ", and its arrays " +
-              shortened(dump(describeArrays(input_, false)), 400) + ".";
-    }
-    hints_.push_back(hint);
-  }
-
   vtkSMProxy* proxy_;
+  const Strings& assigned_;
   const Outcome& outcome_;
   ServerFiles& files_;
   Strings& hints_;
   vtkPVDataInformation* input_;
   JsonValue arrays_;
   std::string name_;
-  bool isSource_ = false;
+  bool isSource_;
 };
 
 } // namespace
 
-Strings diagnoseProxies(const std::vector<vtkSMProxy*>& proxies, const Outcome& outcome, ServerFiles& files) {
+Strings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outcome, ServerFiles& files) {
   Strings hints;
-  for (vtkSMProxy* proxy : proxies)
-    if (hints.size() < kMostHints)
-      Examination(proxy, outcome, files, hints).run();
+  for (const Edited& edited : proxies)
+    if (groupsAlike(hints).size() < kMostHints)
+      Examination(edited, outcome, files, hints).run();
   return hints;
 }
 

@@ -1,5 +1,7 @@
 #include "engine/inspect/Inspection.h"
 
+#include "engine/inspect/Phrases.h"
+
 #include <vtkDataAssembly.h>
 #include <vtkDataObject.h>
 #include <vtkPVArrayInformation.h>
@@ -19,13 +21,6 @@ namespace pvmcp {
 namespace {
 
 enum class Detail { Names, Overview, Full };
-
-JsonValue roundedAll(const double* values, int count) {
-  JsonValue list = JsonValue::array();
-  for (int i = 0; i < count; ++i)
-    list.push_back(rounded(values[i]));
-  return list;
-}
 
 JsonValue abridged(JsonValue list, std::size_t most) {
   if (const std::size_t size = list.size(); size > most) {
@@ -70,7 +65,7 @@ JsonValue valueOf(vtkSMProxy* proxy, const char* property) {
 JsonValue describeProperties(vtkSMProxy* proxy, Detail detail, bool isChoice = false) {
   JsonValue properties = JsonValue::object();
   forEachProperty(proxy, [&](const std::string& key, vtkSMProperty* property) {
-    const std::string name = pythonName(property, key);
+    const std::string name = pythonName(proxy, key);
     const std::string visibility = orEmpty(property->GetPanelVisibility());
     const bool isNoise = visibility == "never" || startsWith(key, "HyperTreeGrid") || startsWith(key, "Series") ||
                          property->FindDomain<vtkSMArraySelectionDomain>();
@@ -139,7 +134,7 @@ JsonValue describeSource(const Named& source, Detail detail) {
     if (auto* input = vtkSMInputProperty::SafeDownCast(property))
       for (unsigned i = 0; i < input->GetNumberOfProxies(); ++i)
         if (const std::string name = nameIn("sources", input->GetProxy(i)); !name.empty())
-          entry["inputs"].push_back((key == "Input" ? "" : pythonName(property, key) + "=") + name +
+          entry["inputs"].push_back((key == "Input" ? "" : pythonName(proxy, key) + "=") + name +
                                     (input->GetOutputPortForConnection(i) > 0
                                          ? fmt::format(":{}", input->GetOutputPortForConnection(i))
                                          : ""));

@@ -39,6 +39,7 @@ void lendFunctions(const py::module_& host) {
   host.attr("key_at") =
       py::cpp_function([](std::uintptr_t address) { return current ? callbacks().keyAt(address) : 0; });
   host.attr("id_of") = py::cpp_function([](std::int64_t key) { return callbacks().idOf(key); });
+  host.attr("scratch_file") = py::cpp_function([](const std::string& name) { return callbacks().scratchFile(name); });
   host.attr("writer_will_write") = py::cpp_function([](const py::list& files) {
     std::vector<std::filesystem::path> paths;
     for (const py::handle file : files)

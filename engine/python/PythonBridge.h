@@ -31,6 +31,7 @@ public:
     std::function<bool()> tick;                                                         ///< Gives whether to stop.
     std::function<std::int64_t(std::uintptr_t address)> keyAt;
     std::function<unsigned(std::int64_t key)> idOf;
+    std::function<std::string(const std::string& name)> scratchFile;
   };
 
   /// The interpreter must be running. Throws std::runtime_error if the package cannot be imported.

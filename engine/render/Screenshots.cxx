@@ -2,86 +2,26 @@
 
 #include "common/ScopeExit.h"
 #include "engine/Proxies.h"
+#include "engine/render/Images.h"
+#include "engine/render/Placement.h"
 
+#include <vtkCamera.h>
 #include <vtkImageData.h>
-#include <vtkImageExtractComponents.h>
-#include <vtkImageResize.h>
-#include <vtkJPEGWriter.h>
-#include <vtkNew.h>
-#include <vtkPNGWriter.h>
-#include <vtkRenderWindow.h>
-#include <vtkSMParaViewPipelineController.h>
+#include <vtkRenderer.h>
 #include <vtkSMPropertyHelper.h>
-#include <vtkSMSaveScreenshotProxy.h>
-#include <vtkSMSessionProxyManager.h>
+#include <vtkSMRenderViewProxy.h>
 #include <vtkSMViewLayoutProxy.h>
-#include <vtkSMViewProxy.h>
-#include <vtkUnsignedCharArray.h>
+#include <vtkVector.h>
 
-#include <cstring>
+#include <cmath>
 
 namespace pvmcp {
 namespace {
 
-using Image = vtkSmartPointer<vtkImageData>;
-
-constexpr int kPreviewSide = 480;
-
-Image toImage(const Raster& raster) {
-  if (raster.pixels.empty())
-    return nullptr;
-  auto image = Image::New();
-  image->SetDimensions(raster.width, raster.height, 1);
-  image->AllocateScalars(VTK_UNSIGNED_CHAR, 3);
-  std::memcpy(image->GetScalarPointer(), raster.pixels.data(), raster.pixels.size());
-  return image;
-}
-
-Image fitted(const Image& image, int width, int height) {
-  const int* size = image->GetDimensions();
-  const double scale = std::min(static_cast<double>(width) / size[0], static_cast<double>(height) / size[1]);
-  if (scale >= 1)
-    return image;
-  vtkNew<vtkImageResize> resize;
-  resize->SetInputData(image);
-  resize->SetOutputDimensions(std::max(1, static_cast<int>(size[0] * scale)),
-                              std::max(1, static_cast<int>(size[1] * scale)), 1);
-  resize->Update();
-  return resize->GetOutput();
-}
-
-template <typename Writer>
-std::string encoded(Writer* writer, const Image& image) {
-  writer->SetInputData(image);
-  writer->WriteToMemoryOn();
-  writer->Write();
-  vtkUnsignedCharArray* bytes = writer->GetResult();
-  return {reinterpret_cast<const char*>(bytes->GetPointer(0)), static_cast<std::size_t>(bytes->GetNumberOfValues())};
-}
-
-std::string toJpeg(const Image& image) {
-  vtkNew<vtkImageExtractComponents> opaque;
-  opaque->SetInputData(image);
-  opaque->SetComponents(0, 1, 2);
-  opaque->Update();
-  vtkNew<vtkJPEGWriter> writer;
-  writer->SetQuality(85);
-  writer->ProgressiveOff(); // That would take the panel three times as long to read.
-  return encoded(writer.Get(), opaque->GetOutput());
-}
-
-Picture encode(Image image, const std::string& view, std::size_t maxBytes) {
-  Picture picture{encoded(vtkNew<vtkPNGWriter>().Get(), image),     "png", 0, 0, view,
-                  toJpeg(fitted(image, kPreviewSide, kPreviewSide))};
-  while (picture.bytes.size() > maxBytes) {
-    if (std::exchange(picture.format, "jpeg") == "jpeg")
-      image = fitted(image, image->GetDimensions()[0] * 3 / 4, image->GetDimensions()[1] * 3 / 4);
-    picture.bytes = toJpeg(image);
-  }
-  picture.width = image->GetDimensions()[0];
-  picture.height = image->GetDimensions()[1];
-  return picture;
-}
+constexpr int kCopySide = 640;
+constexpr int kSheetSide = 1000;
+constexpr std::size_t kCopyBytes = 100'000;
+constexpr int kMostMagnification = 8;
 
 Named findTarget(const std::string& name) {
   std::vector<Named> targets = registered("views");
@@ -118,30 +58,80 @@ void showWidgets(const std::vector<vtkSmartPointer<vtkSMProxy>>& widgets, bool v
   }
 }
 
-Image render(vtkSMViewProxy* view, vtkSMViewLayoutProxy* layout, const ScreenshotRequest& wanted) {
-  const auto options =
-      vtk::TakeSmartPointer(vtkSMSaveScreenshotProxy::SafeDownCast(proxyManager().NewProxy("misc", "SaveScreenshot")));
-  vtkNew<vtkSMParaViewPipelineController> controller;
-  controller->PreInitializeProxy(options);
-  vtkSMPropertyHelper(options, "View").Set(view);
-  vtkSMPropertyHelper(options, "Layout").Set(layout);
-  vtkSMPropertyHelper(options, "SaveAllViews").Set(layout ? 1 : 0);
-  controller->PostInitializeProxy(options);
-  const std::array<int, 2> size{wanted.width, wanted.height};
-  vtkSMPropertyHelper(options, "ImageResolution").Set(size.data(), 2);
-  vtkSMPropertyHelper(options, "TransparentBackground").Set(0);
-  vtkSMPropertyHelper(options, "OverrideColorPalette").Set("");
-  return options->CaptureImage();
+Raster capture(Frames& frames, vtkSMProxy* viewOrLayout, const std::array<int, 2>& size,
+               const ScreenshotRequest& wanted) {
+  // Magnifying by n takes n² renders, so a little is done by interpolation.
+  const double scale = std::min(1.0 * wanted.width / std::max(size[0], 1), 1.0 * wanted.height / std::max(size[1], 1));
+  const int magnification = std::clamp(static_cast<int>(scale + 0.6), 1, kMostMagnification);
+  if (auto* layout = vtkSMViewLayoutProxy::SafeDownCast(viewOrLayout))
+    return toRaster(vtk::TakeSmartPointer(layout->CaptureWindow(magnification)));
+  Raster frame = magnification == 1 ? frames.read(viewOrLayout) : Raster();
+  return frame.empty()
+             ? toRaster(vtk::TakeSmartPointer(vtkSMViewProxy::SafeDownCast(viewOrLayout)->CaptureWindow(magnification)))
+             : frame;
+}
+
+Raster fromSixSides(Frames& frames, const Named& target, const ScreenshotRequest& wanted) {
+  auto* view = vtkSMRenderViewProxy::SafeDownCast(target.proxy);
+  if (!view)
+    throw std::invalid_argument("'angles' needs a render view, which " + target.name + " is not");
+  if (!frames.isCurrent(view))
+    view->StillRender();
+  vtkCamera* camera = view->GetActiveCamera();
+  vtkNew<vtkCamera> original;
+  original->DeepCopy(camera);
+  const ScopeExit putBack([&] {
+    camera->DeepCopy(original);
+    camera->Modified();
+  });
+  vtkBoundingBox bounds;
+  for (vtkSMProxy* display : displaysIn(view))
+    bounds.AddBox(worldBoundsOf(display));
+  std::array<double, 6> limits{-1, 1, -1, 1, -1, 1};
+  if (bounds.IsValid())
+    bounds.GetBounds(limits.data());
+
+  std::vector<LabelledRaster> tiles;
+  for (const int sign : {1, -1})
+    for (const int axis : {0, 1, 2}) {
+      std::array<double, 3> position{};
+      position[axis] = sign;
+      camera->SetFocalPoint(0, 0, 0);
+      camera->SetPosition(position.data());
+      camera->SetViewUp(0, axis == 2 ? 1 : 0, axis == 2 ? 0 : 1);
+      camera->SetViewAngle(30);
+      view->GetRenderer()->ResetCamera(limits.data());
+      tiles.push_back({fmt::format("from {}{}", sign > 0 ? '+' : '-', "XYZ"[axis]), frames.drawAside(view)});
+      if (tiles.back().raster.empty())
+        return {};
+    }
+  return sheetOf(tiles, wanted.width, wanted.height);
+}
+
+Rgb marginColor(const Raster& raster, vtkSMViewProxy* view) {
+  const unsigned char* corner = raster.at(0, raster.height - 1);
+  Rgb color{corner[0], corner[1], corner[2]};
+  if (auto* renderView = vtkSMRenderViewProxy::SafeDownCast(view))
+    for (int c = 0; c < 3; ++c)
+      color[c] = static_cast<unsigned char>(std::lround(255 * renderView->GetRenderer()->GetBackground()[c]));
+  return color;
+}
+
+Picture pictureOf(const Raster& raster, const std::string& name, const ScreenshotRequest& wanted) {
+  Picture picture = encode(raster, wanted.maxBytes);
+  picture.view = name;
+  picture.preview = toThumbnail(raster);
+  return picture;
 }
 
 } // namespace
 
-Picture takeScreenshot(Host& host, const ScreenshotRequest& wanted) {
+Picture takeScreenshot(Host& host, Frames& frames, const ScreenshotRequest& wanted) {
   if (wanted.view == "window") {
-    const Image window = toImage(host.grab(nullptr));
-    if (!window)
+    const Raster window = host.grab(nullptr);
+    if (window.empty())
       throw std::runtime_error("this ParaView has no window");
-    return encode(fitted(window, wanted.width, wanted.height), "the window", wanted.maxBytes);
+    return pictureOf(shrunk(window, wanted.width, wanted.height), "the window", wanted);
   }
 
   const Named target = findTarget(wanted.view);
@@ -152,28 +142,55 @@ Picture takeScreenshot(Host& host, const ScreenshotRequest& wanted) {
     throw std::runtime_error(target.name + " holds no view");
   const Host::Scope revealed = host.reveal(target.proxy);
   if (view && orEmpty(view->GetXMLName()) == "SpreadSheetView") {
-    const Image table = toImage(host.grab(view));
-    if (!table)
+    const Raster table = host.grab(view);
+    if (table.empty())
       throw std::runtime_error(
           "a spreadsheet has no picture outside a layout of ParaView's window; read its data with code");
-    return encode(fitted(table, wanted.width, wanted.height), target.name, wanted.maxBytes);
+    return pictureOf(shrunk(table, wanted.width, wanted.height), target.name, wanted);
   }
 
+  const Host::Scope untouched = frames.keepCurrent();
   const auto widgets = wanted.widgets ? std::vector<vtkSmartPointer<vtkSMProxy>>() : visibleWidgets(views);
   showWidgets(widgets, false);
   const ScopeExit putBack([&] { showWidgets(widgets, true); });
-  const Image image = render(view, layout, wanted);
-  if (!image || image->GetNumberOfPoints() == 0)
+  if (!widgets.empty())
+    frames.noteEdit();
+  std::array<int, 2> size{};
+  if (layout)
+    size = {layout->GetSize()[0], layout->GetSize()[1]};
+  else
+    vtkSMPropertyHelper(view, "ViewSize").Get(size.data(), 2);
+
+  Raster raster = wanted.angles ? fromSixSides(frames, target, wanted) : capture(frames, target.proxy, size, wanted);
+  if (raster.empty())
     throw std::runtime_error(target.name + " gave no picture");
-  return encode(image, target.name, wanted.maxBytes);
+  if (!wanted.angles)
+    raster = fitted(raster, wanted.width, wanted.height);
+  if (wanted.isPadded)
+    raster = padded(raster, wanted.width, wanted.height, marginColor(raster, wanted.angles ? nullptr : views[0]));
+  Picture picture = pictureOf(raster, target.name, wanted);
+  picture.viewSize = wanted.angles ? std::array{0, 0} : size;
+  for (vtkSMViewProxy* shown : views)
+    picture.views.push_back(nameIn("views", shown));
+  return picture;
 }
 
-std::string takeThumbnail(Host& host) {
+std::string takeThumbnail(Host& host, Frames& frames) {
   auto* view = vtkSMViewProxy::SafeDownCast(active("ActiveView").proxy);
   if (!view || view->GetNeedsUpdate())
     return "";
-  const Image image = toImage(host.grab(view));
-  return image ? toJpeg(fitted(image, kPreviewSide, kPreviewSide)) : "";
+  const Raster raster = orEmpty(view->GetXMLName()) == "SpreadSheetView" ? host.grab(view) : frames.read(view);
+  return raster.empty() ? "" : toThumbnail(raster);
+}
+
+std::optional<Picture> reproduceTiles(const std::vector<Tile>& tiles) {
+  std::vector<LabelledRaster> copies;
+  for (const Tile& tile : tiles)
+    if (const Raster raster = readRaster(tile); !raster.empty())
+      copies.push_back({tile.label, shrunk(raster, kCopySide, kCopySide)});
+  if (copies.empty())
+    return std::nullopt;
+  return encode(tiles.size() == 1 ? copies[0].raster : sheetOf(copies, kSheetSide, kSheetSide), kCopyBytes);
 }
 
 } // namespace pvmcp

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "bridge/session/Engine.h"
-#include "engine/Host.h"
+#include "engine/render/Frames.h"
 
 namespace pvmcp {
 
-/// In memory, leaving the views as they were.
-Picture takeScreenshot(Host& host, const ScreenshotRequest& wanted);
+/// In memory, leaving the views as they were. It is the view, enlarged or shrunk as a whole, so that text keeps its
+/// proportion to the rest.
+Picture takeScreenshot(Host& host, Frames& frames, const ScreenshotRequest& wanted);
 
-/// A small JPEG of what the active view last drew. It draws nothing, so no filter runs. "" if there is none.
-std::string takeThumbnail(Host& host);
+/// As Renderer::thumbnail and Renderer::reproduce.
+std::string takeThumbnail(Host& host, Frames& frames);
+std::optional<Picture> reproduceTiles(const std::vector<Tile>& tiles);
 
 } // namespace pvmcp

@@ -79,7 +79,7 @@ Property Recorder::recordProperty(vtkSMProxy* proxy, const std::string& name, vt
   const bool holdsProxies = property->IsA("vtkSMProxyProperty");
   record.isCustom = holdsProxies ? !record.values.empty()
                                  : !property->IsValueDefault() || (isColor(record.values) && property->GetHints());
-  if (std::string alias = pythonName(property, name); alias != name)
+  if (std::string alias = pythonName(proxy, name); alias != name)
     record.pythonName = std::move(alias);
   record.word = enumerationWord(property);
   if (vtkSMSettingsProxy* colors = isColor(record.values) ? palette() : nullptr)

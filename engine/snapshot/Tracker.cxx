@@ -10,6 +10,7 @@
 #include <vtkSMProperty.h>
 #include <vtkSMProxyIterator.h>
 #include <vtkSMProxyManager.h>
+#include <vtkSMProxySelectionModel.h>
 #include <vtkSMRenderViewProxy.h>
 #include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
@@ -313,6 +314,13 @@ void Tracker::collectReachable() {
       forget(key);
 }
 
+void Tracker::forgetDeadActiveSource() {
+  // ParaView holds on to its output port, and GetActiveSource() then raises.
+  vtkSMProxySelectionModel* model = proxyManager().GetSelectionModel("ActiveSources");
+  if (model && model->GetCurrentProxy() && !asPort(model->GetCurrentProxy()).proxy)
+    model->SetCurrentProxy(nullptr, vtkSMProxySelectionModel::CLEAR);
+}
+
 ScenePtr Tracker::capture(bool whole) {
   files_.forget();
   bool mustWalk = whole || registrationsChanged_;
@@ -320,6 +328,7 @@ ScenePtr Tracker::capture(bool whole) {
     readRegistrations();
   registrationsChanged_ = false;
   pollQuietChanges();
+  forgetDeadActiveSource();
   if (whole)
     for (const auto& [key, entry] : entries_)
       dirty_.insert(key);

@@ -67,6 +67,7 @@ private:
   void mark(ProxyKey key);
   void noticeRegistration(const void* information);
   void pollQuietChanges();
+  static void forgetDeadActiveSource();
   void readRegistrations();
   /// Gives whether its references have changed.
   bool refresh(ProxyKey key);

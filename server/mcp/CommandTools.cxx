@@ -17,6 +17,7 @@ struct Fitting {
 };
 
 void limitPicture(JsonValue& params) {
+  params["padded"] = !member(params, "width").is_null() && !member(params, "height").is_null();
   int width = 0;
   int height = 0;
   Parameters size;

@@ -3,8 +3,29 @@
 #include "history/StepPayload.h"
 #include "server/mcp/McpServer.h"
 
+#include <filesystem>
+
 namespace pvmcp {
 namespace {
+
+/// "created /out/f.0000.png … f.0099.png (100 files)".
+Strings summedUp(const WrittenFiles& files) {
+  Strings lines;
+  for (const WrittenFile& file : files)
+    lines.push_back(file.action + " " + file.path);
+  std::sort(lines.begin(), lines.end(),
+            [](const std::string& a, const std::string& b) { return std::pair(a.size(), a) < std::pair(b.size(), b); });
+  Strings summed;
+  for (const std::vector<std::size_t>& series : groupsAlike(lines)) {
+    if (series.size() > 2)
+      summed.push_back(fmt::format("{} … {} ({} files)", lines[series.front()],
+                                   std::filesystem::path(lines[series.back()]).filename().string(), series.size()));
+    else
+      for (const std::size_t i : series)
+        summed.push_back(lines[i]);
+  }
+  return summed;
+}
 
 /// Sections of text, each with its own share of the room, so that a flood of output hides no error.
 class Reply {
@@ -25,9 +46,7 @@ public:
     Strings messages;
     for (const Message& message : effects.messages)
       messages.push_back(message.inWords());
-    Strings files;
-    for (const WrittenFile& file : effects.files)
-      files.push_back(file.action + " " + file.path);
+    Strings files = summedUp(effects.files);
     for (const SkippedFile& file : effects.filesSkipped)
       files.push_back("left alone " + file.path + ": " + file.reason);
     const char* heading = member(result, "ok") == false ? "Left behind: " : "Changes: ";
@@ -35,7 +54,7 @@ public:
         .add(heading, listed(textsOf(effects.changes), 25))
         .addList("Files:", files, 1000)
         .addList("VTK:", messages)
-        .addList("Hint:", result.value("hints", Strings()), 3000);
+        .addList("Hint:", result.value("hints", Strings()), 4000);
   }
 
   JsonValue finish(bool isError = false) const { return textResult(headAndTail(text_, kTextBytes), isError); }
@@ -46,6 +65,16 @@ private:
 
 JsonValue imageOf(const JsonValue& picture) {
   return {{"type", "image"}, {"data", picture["image_data"]}, {"mimeType", "image/" + textOf(picture, "format")}};
+}
+
+std::string captionOf(const JsonValue& picture) {
+  const int width = picture["width"];
+  const int height = picture["height"];
+  const std::string caption = fmt::format("{}, {} × {}", textOf(picture, "view"), width, height);
+  const auto view = picture.value("view_size", std::array{width, height});
+  const bool hasMargins = std::abs(view[0] * height - view[1] * width) > 2 * (view[0] + view[1]);
+  return hasMargins ? fmt::format("{} (the view is {} × {}; the margins are not part of it)", caption, view[0], view[1])
+                    : caption;
 }
 
 std::string historyLine(const JsonValue& entry) {
@@ -80,9 +109,17 @@ JsonValue presentStep(const JsonValue& result) {
       .addEffects(result);
   if (result.contains("source"))
     reply.add("Source: ", dump(result["source"]), 12'000);
-  JsonValue answer = reply.finish(failed);
-  if (result.contains("screenshot"))
-    answer["content"].push_back(imageOf(result["screenshot"]));
+  JsonValue pictures = result.value("images", JsonValue::array());
+  Strings captions;
+  for (const JsonValue& picture : pictures)
+    captions.push_back((picture.contains("frames") ? "a sheet of " : "") + picture.value("path", "the step's figure"));
+  if (result.contains("screenshot")) {
+    pictures.push_back(result["screenshot"]);
+    captions.push_back(captionOf(pictures.back()));
+  }
+  JsonValue answer = reply.add("Pictures: ", join(captions, "; ")).finish(failed);
+  for (const JsonValue& picture : pictures)
+    answer["content"].push_back(imageOf(picture));
   return answer;
 }
 
@@ -99,7 +136,8 @@ JsonValue presentMove(const JsonValue& result) {
 }
 
 JsonValue presentPicture(const JsonValue& result) {
-  JsonValue answer = textResult(textOf(result, "view") + ", " + dump(result["width"]) + " × " + dump(result["height"]));
+  JsonValue answer =
+      Reply().add("", captionOf(result)).addList("Hint:", result.value("hints", Strings()), 4000).finish();
   answer["content"].insert(answer["content"].begin(), imageOf(result));
   return answer;
 }

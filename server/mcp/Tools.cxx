@@ -153,12 +153,13 @@ std::string makeInstructions(bool basic) {
       "- Name a filter's array, as in ContourBy=['POINTS', 'Temp']. A new filter is invisible until Show(filter); "
       "Hide(its input) if that covers it. ResetCamera() frames the scene.\n"
       "- ParaView reports many mistakes as success. Read each reply's Changes, VTK and Hint lines, and mend what they "
-      "name.\n"
+      "name. Hints also judge the picture, each once; get_pipeline_info lists those that still hold.\n"
       "- Pass screenshot: true when the look matters, and on_error: 'rollback' for a risky step.\n"
       "- Notices say what the analyst did meanwhile. Their work is theirs: do not delete or reset it unasked.\n";
   if (!basic)
     text += "- Open files with open_data. Choose isovalues with get_array_statistics.\n"
-            "- Property names differ between versions: ask search_docs, which also finds the analyst's recipes. Prefer "
+            "- Property names differ between versions: ask search_docs, which also finds worked examples and the "
+            "analyst's recipes. Prefer "
             "a verified recipe.\n"
             "- After a wrong turn, use restore (undo) rather than repairing by hand. It is instant, and can "
             "be redone.\n"

@@ -24,6 +24,7 @@ SERVER = os.environ.get("PVMCP_SERVER", str(BUILD / "bin/paraview-mcp"))
 RANKS = 1 if os.environ.get("PVMCP_TOOLCHAIN") == "conda" else 2  # conda-forge's ParaView has no MPI.
 MPIEXEC = "mpiexec --allow-run-as-root --oversubscribe --mca btl ^tcp -n 2" if RANKS > 1 else ""
 PATIENCE = int(os.environ.get("PVMCP_PATIENCE", 180))
+SMALL_WINDOW = {"PARAVIEW_MCP_KEEP_WINDOW": "1"}  # Software rendering pays for each pixel.
 PANEL = "ParaViewMCPPanel"
 LIST = PANEL + "/StepList"
 
@@ -47,7 +48,7 @@ def environment(home, **more):
     clean = {name: value for name, value in os.environ.items() if not name.startswith(("PARAVIEW_", "XDG_", "PV_"))}
     user = pathlib.Path(f"{home}-user")
     user.mkdir(exist_ok=True)
-    return clean | {"PARAVIEW_MCP_HOME": str(home), "HOME": str(user), "LANG": "C.UTF-8"} | more
+    return clean | {"PARAVIEW_MCP_HOME": str(home), "HOME": str(user), "LANG": "C.UTF-8"} | SMALL_WINDOW | more
 
 
 def cli(home, *arguments, **variables):

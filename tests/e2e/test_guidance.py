@@ -5,7 +5,7 @@ import json
 import pytest
 from harness import WireError, image, until
 
-DATA = "w = Wavelet(); r = Calculator(w, ResultArrayName='Temp', Function='RTData'); d = Show(r)\n"
+DATA = "w = Wavelet(); r = Calculator(w, ResultArrayName='Temp', Function='RTData'); d = Show(r); ResetCamera()\n"
 
 MISTAKES = {
     "Show(Calculator(r, Function='Temperature*2'))": ["no array 'Temperature'", "Did you mean 'Temp'"],
@@ -74,6 +74,51 @@ QUERIES = {
 }
 
 
+# Written after the ranking and the examples were, and never used to tune them. Either answer would serve.
+NEW_QUERIES = {
+    "dpi": ["Publication figure"],
+    "high resolution image for a journal": ["Publication figure", "SaveScreenshot"],
+    "make the background white": ["White background"],
+    "png without background": ["Transparent background"],
+    "two viewports with the same camera": ["Linked views", "AddCameraLink"],
+    "split screen comparison": ["Linked views", "layout.Split"],
+    "opacity curve for volume": ["Volume rendering", "GetOpacityTransferFunction"],
+    "where do streamlines start": ["Seeding stream", "StreamTracer"],
+    "velocity vectors too long": ["Arrows for", "Glyph"],
+    "rotating 360 degree video": ["Orbit the camera"],
+    "timestamp on each frame": ["Animate the time", "AnnotateTime"],
+    "jump to the final timestep": ["Go to a time", "GoToLast"],
+    "pressure history at a sensor": ["Plot a value over time", "PlotDataOverTime"],
+    "temperature profile graph": ["Plot a profile", "PlotOverLine"],
+    "lock colorbar limits": ["Color map with", "RescaleTransferFunction"],
+    "log colors": ["Logarithmic color", "UseLogScale"],
+    "horizontal colorbar at the bottom": ["Place and style"],
+    "look from above without perspective": ["Slice seen", "CameraParallelProjection"],
+    "see through the outer wall": ["Isosurface inside", "display.Opacity"],
+    "isolines": ["Contour"],
+    "exaggerate deformation": ["Deformed shape", "WarpByVector"],
+    "particles from csv": ["Points from a table", "TableToPoints"],
+    "add a caption": ["Title and axes", "Text"],
+    "get data into numpy": ["Values in NumPy", "Fetch"],
+    "merge blocks into one mesh": ["MergeBlocks"],
+    "surface normals": ["SurfaceNormals", "GenerateSurfaceNormals"],
+    "area of each cell": ["CellSize"],
+    "q criterion": ["Gradient"],
+    "sharp edges of a surface": ["FeatureEdges"],
+    "interpolate one mesh onto another": ["ResampleWithDataset"],
+    "random subset of points": ["MaskPoints"],
+    "revolve a 2d profile around an axis": ["RotationalExtrusion"],
+    "remove duplicate points": ["Clean"],
+    "write an stl file": ["STLWriter", "PSTLWriter", "SaveData"],
+    "open an openfoam case": ["OpenFOAMReader"],
+    "mesh element quality": ["MeshQuality"],
+    "thicker lines": ["display.LineWidth"],
+    "hide the little xyz triad": ["view.OrientationAxesVisibility"],
+    "rename an array": ["RenameArrays"],
+    "trace particles through unsteady flow": ["ParticleTracer", "ParticlePath"],
+}
+
+
 @pytest.mark.parametrize("code", MISTAKES)
 def test_mistake_is_named_with_the_choices(wire, code):
     assert wire.run(DATA)["hints"] == []
@@ -85,8 +130,8 @@ def test_mistake_is_named_with_the_choices(wire, code):
 def test_sound_work_brings_no_hint_or_message(wire):
     result = wire.run(
         DATA
-        + """Show(Tube(Line())); t = Threshold(r, LowerThreshold=0); t.LowerThreshold = 0
-Show(PlotOverLine(r), CreateView('XYChartView')).SeriesVisibility = ['Temp']"""
+        + """Show(Tube(Line(Point2=[9, 9, 0]))); t = Threshold(r, LowerThreshold=0); t.LowerThreshold = 0
+chart = CreateView('XYChartView'); AssignViewToLayout(chart); Show(PlotOverLine(r), chart).SeriesVisibility = ['Temp']"""
     )
     assert result["hints"] == [] and result["messages"] == []
     assert wire.call("inspect_pipeline")["views"][1]["shows"] == ['PlotOverLine1 with the series ["Temp"]']
@@ -99,14 +144,48 @@ def test_vtk_messages_are_folded(wire):
     assert message["count"] == 3 and "Nope" in message["text"]
 
 
-def test_circles_are_pointed_out(wire):
+def test_messages_that_differ_in_their_numbers_fold(wire):
+    code = "for i in range(3): servermanager.vtkSMPropertyHelper(GetActiveView().SMProxy, f'Nope{i}')"
+    assert [message["count"] for message in wire.run(code)["messages"]] == [3]
+
+
+def test_third_time_of_an_error_names_the_last_good_step(wire):
     good = wire.run("s = Sphere()")
     assert [bool(wire.attempt("1 / 0")["hints"]) for _ in range(2)] == [False, False]
     assert f"last good step is step {good['entry_id']}" in wire.attempt("1 / 0")["hints"][0]
+
+
+def test_going_back_and_forth_is_a_circle(wire):
+    wire.run("s = Sphere()")
     assert "in this state 3 times" in [wire.run(f"s.Radius = {radius}") for radius in (1, 2, 1, 2, 1)][-1]["hints"][0]
-    good = wire.run("s.Radius = 7")
-    undone = [(wire.run(f"s.Radius = {radius}"), wire.call("undo"))[1] for radius in (8, 9)]
-    assert f"last good step is step {good['entry_id']}" in undone[-1]["hints"][0]
+
+
+def test_sweep_and_undo_are_no_circles(wire):
+    wire.run("s = Sphere()")
+    results = [wire.run(f"s.Radius = {radius}") for radius in (1, 2, 1, 3, 1, 4, 1)]
+    results += [result for radius in (7, 8, 9) for result in (wire.run(f"s.Radius = {radius}"), wire.call("undo"))]
+    assert not any(result.get("hints") for result in results)
+
+
+def change_texts(result):
+    return [change["text"] for change in result["changes"]]
+
+
+def test_changes_list_what_was_set_on_a_new_proxy(wire):
+    texts = change_texts(wire.run(DATA + "ColorBy(d, ('POINTS', 'Temp')); d.LookupTable.RescaleTransferFunction(1, 300)"))
+    assert {"Calculator1.Function = RTData", "Calculator1 display.ColorArrayName = Temp"} <= set(texts)
+    assert any(text.startswith("Temp color map") and text.endswith("over [1, 300]") for text in texts) and len(texts) < 10
+
+
+def test_changes_name_a_preset(wire):
+    wire.run(DATA + "ColorBy(d, ('POINTS', 'Temp'))")
+    texts = change_texts(wire.run("d.LookupTable.ApplyPreset('Black-Body Radiation', True)"))
+    assert texts[0].startswith("recolored Temp color map as Black-Body Radiation")
+
+
+def test_changes_use_the_names_that_python_takes(wire):
+    wire.run(DATA + "ColorBy(d, ('POINTS', 'Temp')); bar = GetScalarBar(d.LookupTable, GetActiveView())")
+    assert change_texts(wire.run("bar.ScalarBarLength = 0.5"))[0] == "Temp legend.ScalarBarLength 0.33 → 0.5"
 
 
 def test_inspection(paraview, wire):
@@ -228,6 +307,16 @@ def test_search_finds_the_right_entry(wire):
     }
     print(f"{len(QUERIES) - len(missed)} of {len(QUERIES)} in the first three; missed: {missed}")
     assert len(QUERIES) == 40 and len(missed) <= 4
+
+
+def test_search_finds_answers_to_queries_that_it_was_not_tuned_on(wire):
+    def is_answered(query):
+        names = [entry["name"] for entry in wire.call("search_docs", query=query, limit=3)["results"]]
+        return any(answer in name for name in names for answer in NEW_QUERIES[query])
+
+    missed = [query for query in NEW_QUERIES if not is_answered(query)]
+    print(f"{len(NEW_QUERIES) - len(missed)} of {len(NEW_QUERIES)} in the first three; missed: {missed}")
+    assert len(NEW_QUERIES) == 40 and len(missed) <= 16
 
 
 def test_best_match_comes_with_defaults_and_choices(wire):

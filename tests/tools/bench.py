@@ -117,6 +117,29 @@ def snapshots(folder):
         report("stored for a one-property step", (stored_bytes(paraview.home) - before) / 300, "bytes", most=4096)
 
 
+def rendering(folder):
+    def cpu_seconds():
+        fields = pathlib.Path(f"/proc/{paraview.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def cost(edit, **options):
+        """The CPU time until ParaView is idle again, against that of the code."""
+        start = cpu_seconds()
+        own = float(wire.run(f"t = process_time(); {edit}; Render(); process_time() - t", **options)["value"])
+        time.sleep(1.5)
+        return (cpu_seconds() - start) / own
+
+    scene = """from time import process_time
+w = Wavelet(WholeExtent=[-100, 100] * 3); Show(w); c = Contour(w, Isosurfaces=[120, 150, 180], ComputeScalars=1)
+d = Show(c); ColorBy(d, ('POINTS', 'RTData')); d.SetScalarBarVisibility(GetActiveView(), True); ResetCamera()"""
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), scene)
+        for name, edit in (("color", "d.Ambient += 0.01"), ("isovalue", "c.Isosurfaces[0] += 1")):
+            for options, most in (({}, 1.3), ({"screenshot": True}, 2.2)):
+                title = f"an edit of a heavy contour's {name}{' with a screenshot' * bool(options)}, against its code"
+                report(title, statistics.median(cost(edit, **options) for _ in range(5)), "x", most=most)
+
+
 def scaling(folder):
     with ParaView(folder / "small") as small, ParaView(folder / "large") as large:
         one, many = settled(small.connect(), "Show(Sphere())"), large.connect()
@@ -285,7 +308,7 @@ def restoring(folder):
 
 
 def main():
-    functions = (server, snapshots, scaling, growth, restoring, panel, data_size, stopping, soak)
+    functions = (server, snapshots, rendering, scaling, growth, restoring, panel, data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

@@ -88,6 +88,9 @@ public:
   JsonValue arrayStatistics(const ArrayQuery&) override { return {}; }
   Picture screenshot(const ScreenshotRequest&) override { throw std::runtime_error("there is no view"); }
   std::string thumbnail() override { return ""; }
+  std::optional<Picture> reproduce(const std::vector<Tile>&) override { return {}; }
+  Findings judgePictures() override { return {}; }
+  std::string presetOf(const Values&) override { return ""; }
   std::size_t catalogVersion() override { return 1; }
   std::vector<CatalogEntry> catalog() override {
     if (std::exchange(failsOnce, false))

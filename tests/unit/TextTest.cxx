@@ -14,6 +14,11 @@ namespace {
 
 using testing::HasSubstr;
 
+TEST(Text, TextsThatDifferInTheirNumbersAloneFold) {
+  EXPECT_EQ(foldedAlike({"Slice1 is at -2.5e-3", "Other", "Slice2 is at 7", "Slice2 is at 7"}),
+            (Strings{"Slice1 is at -2.5e-3 (Likewise Slice2.)", "Other"}));
+}
+
 TEST(Properties, FramesSurviveAnyCutting) {
   EXPECT_TRUE(rc::check([](const std::vector<std::string>& texts, unsigned char cut) {
     std::string stream;

@@ -28,7 +28,7 @@ VirtualDisplay::VirtualDisplay() {
   Process::Options options;
   options.errors = scratch_ / "Xvfb.log";
   options.piped = true;
-  server_.emplace(Strings{"Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset",
+  server_.emplace(Strings{"Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset",
                           "-auth", authority},
                   options);
   const std::optional<std::string> number = server_->receiveLine();

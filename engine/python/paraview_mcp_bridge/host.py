@@ -13,6 +13,8 @@ note_untracked: Callable[[str], None]
 key_at: Callable[[int], int]
 #: The id of the proxy that has this key in the scene now, or 0.
 id_of: Callable[[int], int]
+#: A path for a file that goes when the step ends.
+scratch_file: Callable[[str], str]
 #: Sets an attribute of a class that is written in C.
 set_class_attribute: Callable[[type, str, Any], None]
 #: For the child of a fork, which must call none of the others afterwards.

@@ -71,3 +71,12 @@ def statistics(
         "bin_edges": [value_at(index / bins) for index in range(bins + 1)],
         "bin_counts": [sum(counts[start : start + per_bin]) for start in range(0, len(counts), per_bin)],
     }
+
+
+def percentiles(source: int, port: int, array: str, association: int, component: int) -> list[float]:
+    proxy = servermanager.ActiveConnection.Session.GetRemoteObject(source)
+    information = proxy.GetDataInformation(port).GetArrayInformation(array, association)
+    low, high = information.GetComponentFiniteRange(component)
+    column = information.GetNumberOfComponents() if component < 0 else component
+    counts = list(itertools.accumulate(count_in_bins(proxy, array, list(ASSOCIATIONS)[association], column, 50_000)))
+    return [low + (high - low) * (bisect.bisect_left(counts, counts[-1] * p / 100) + p / 100) / 50_000 for p in range(101)]

@@ -38,10 +38,14 @@ def time_step_count(source: Any) -> int:
     return max([int(own.GetNumberOfElements()) if own else 0, *map(time_step_count, producers)])
 
 
-def of_animation(file: str, scene: Any, params: dict[str, Any]) -> list[str]:
-    if file.lower().endswith(MOVIES):
-        return [file]
+def frames_of(scene: Any, params: dict[str, Any]) -> range:
     snaps = scene.PlayMode == "Snap To TimeSteps"
     count = len(list(scene.TimeKeeper.GetProperty("TimestepValues"))) if snaps else scene.NumberOfFrames
     first, last = params.get("FrameWindow", (0, max(count, 1) - 1))
-    return numbered(file, params.get("SuffixFormat", ".%04d"), range(first, last + 1)) or [file]
+    return range(first, last + 1)
+
+
+def of_animation(file: str, scene: Any, params: dict[str, Any]) -> list[str]:
+    if file.lower().endswith(MOVIES):
+        return [file]
+    return numbered(file, params.get("SuffixFormat", ".%04d"), frames_of(scene, params)) or [file]

@@ -8,7 +8,7 @@ import sys
 import traceback
 from typing import Any
 
-from . import hints, host, streams, system, watchers
+from . import assignments, figures, hints, host, streams, system, watchers
 from .namespace import Namespace
 from .stopping import STEP_PREFIX, Stopper
 
@@ -17,6 +17,7 @@ LONGEST_VALUE = 4000
 LONGEST_TRACEBACK = 16000
 # These write files from C, where no audit hook sees it.
 UNTRACKED_WRITERS = {"h5py", "netCDF4", "sqlite3", "to_hdf", "to_netcdf", "SaveExtracts", "Write"}
+COMMANDS = ("Save", "Export", "Write", "Apply", "Rescale", "Set", "Assign", "Update", "Invert", "Hide", "MapControl")
 
 _sources: collections.deque[str] = collections.deque()
 _stdout, _stderr = streams.StepOutput("stdout"), streams.StepOutput("stderr")
@@ -51,6 +52,12 @@ def describe_value(value: object) -> str:
     if value is None:
         return ""
     return abridge(hints.name_of_proxy(value) or repr(value), LONGEST_VALUE)
+
+
+def is_command(statement: ast.AST | None) -> bool:
+    """Whether it calls one of ParaView's functions whose True says no more than that the step is ok."""
+    function = getattr(getattr(statement, "value", None), "func", None)
+    return str(getattr(function, "id", None) or getattr(function, "attr", "")).startswith(COMMANDS)
 
 
 def remember_source(code: str, name: str) -> None:
@@ -91,7 +98,10 @@ class Run:
         last = module.body[-1] if module.body else None
         expression = compile(ast.Expression(last.value), name, "eval") if isinstance(last, ast.Expr) else None
         exec(compile(ast.Module(module.body[:-1], []) if expression else module, name, "exec"), self.namespace.values)
-        self.value = describe_value(eval(expression, self.namespace.values)) if expression else ""
+        value = eval(expression, self.namespace.values) if expression else None
+        self.value = "" if value is True and is_command(last) else describe_value(value)
+        if value is not None:
+            watchers.attempt(figures.add_value, value)
 
     def execute(self, code: str) -> dict[str, Any]:
         process, failure = os.getpid(), None
@@ -120,6 +130,8 @@ class Run:
             "hints": (noticed := watchers.end_step()),
             "interrupted": self.stopper.stops > 0,
             "variables": self.namespace.end_step(self.step, self.module),
+            "assigned": assignments.take(),
+            **figures.take(),
         }
         if failure is not None:
             try:  # Both look into the step's objects, which can raise anything.

@@ -5,11 +5,12 @@ from typing import Any, Callable
 
 from paraview import servermanager
 
-from . import (compat, host, measure, namespace, reference, runner, scripts, stopping, system, waiting, watchers,
-               wrappers)
+from . import (assignments, compat, host, measure, namespace, reference, runner, scripts, stopping, system, waiting,
+               watchers, wrappers)
 
 wrappers.install()
 watchers.install()
+assignments.install()
 waiting.install()
 system.on_fork(in_child=host.disown)
 system.on_fork(in_child=watchers.disown)
@@ -21,6 +22,7 @@ array_statistics = measure.statistics
 describe_function = reference.describe
 list_functions = reference.entries
 nudge = stopping.nudge
+percentiles = measure.percentiles
 reset_namespace = _namespace.reset
 run_script = scripts.run
 

@@ -11,7 +11,7 @@ from typing import Any, Callable
 
 from vtkmodules.vtkRenderingCore import vtkRenderWindowInteractor
 
-from . import host, system, watchers
+from . import figures, host, system, watchers
 
 _sleep = time.sleep
 
@@ -48,7 +48,11 @@ def start_interactor(interactor: Any) -> None:
 
 
 def show_figures(*_: Any, **__: Any) -> None:
-    watchers.notice("plt.show() shows nothing in a step, where it would never return. Use plt.savefig(path).")
+    """The figures go into the reply instead."""
+    pyplot = sys.modules["matplotlib.pyplot"]
+    for manager in pyplot._pylab_helpers.Gcf.get_all_fig_managers():
+        figures.add_value(manager.canvas.figure)
+    watchers.notice("plt.show() opens no window in a step: the analyst does not see it. Use plt.savefig(path).")
 
 
 class PyplotFinder(importlib.abc.MetaPathFinder):

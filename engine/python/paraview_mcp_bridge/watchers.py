@@ -9,7 +9,7 @@ from typing import Any, Callable, Iterator
 
 from paraview import make_name_valid, servermanager, simple
 
-from . import compat, hints, host, outputs
+from . import compat, figures, hints, host, outputs
 from .wrappers import MAIN_THREAD
 
 WRITING_FUNCTIONS = ("SaveScreenshot", "ExportView", "SaveState", "WriteImage")
@@ -66,6 +66,17 @@ def preceded(function: Callable[..., Any], check: Callable[..., None]) -> Callab
         if is_in_step():
             attempt(check, *args, **kwargs)
         return function(*args, **kwargs)
+
+    return checked
+
+
+def followed(function: Callable[..., Any], check: Callable[..., None]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        result = function(*args, **kwargs)
+        if is_in_step():
+            attempt(check, *args, **kwargs)
+        return result
 
     return checked
 
@@ -138,20 +149,46 @@ def check_preset(name: object = None, *_: Any) -> None:
         notice(f"There is no preset '{name}', so the colors are unchanged." + hints.offer(name, presets, 12))
 
 
+def check_representation(display: Any, name: object = None, *_: Any) -> None:
+    if isinstance(name, str) and name not in (choices := list(display.GetProperty("Representation").Available)):
+        notice(f"There is no representation '{name}', so the display is unchanged." + hints.offer(name, choices))
+
+
+def check_state_file(filename: Any, *_: Any, **__: Any) -> None:
+    if (file := os.fsdecode(filename)).lower().endswith(".py") and os.path.exists(file):
+        with open(file, "rb") as written:
+            if written.read(1) == b"<":
+                code = f"from paraview import smstate; open({file!r}, 'w').write(smstate.get_state())"
+                notice(f"SaveState wrote XML, not Python, into {file}. Mend: `{code}`")
+
+
+def watch(name: str, wrap: Callable[..., Callable[..., Any]], check: Callable[..., None]) -> None:
+    if inspect.isfunction(getattr(simple, name, None)):
+        watched = wrap(getattr(simple, name), check)
+        for module in compat.defining_modules(name):
+            setattr(module, name, watched)
+
+
 def install() -> None:
-    checks: dict[str, Callable[..., None]] = dict.fromkeys(WRITING_FUNCTIONS, announce_file)
-    checks |= {"SaveAnimation": announce_animation, "Interact": refuse_interaction}
-    for name, check in checks.items():
-        if inspect.isfunction(getattr(simple, name, None)):
-            watched = preceded(getattr(simple, name), check)
-            for module in compat.defining_modules(name):
-                setattr(module, name, watched)
+    watch("SaveAnimation", followed, functools.partial(figures.add_movie, simple.SaveAnimation))
+    watch("SaveAnimation", preceded, announce_animation)
+    watch("SaveState", followed, check_state_file)
+    watch("Interact", preceded, refuse_interaction)
+    for name in WRITING_FUNCTIONS:
+        watch(name, preceded, announce_file)
+    for name in ("SaveScreenshot", "SaveAnimation"):
+        watch(name, followed, figures.note_pictured)
     for name in ("SetData", "__setitem__"):
         setter = getattr(servermanager.VectorProperty, name)
         setattr(servermanager.VectorProperty, name, preceded(setter, check_assignment))
     source = servermanager.SourceProxy
     source.UpdatePipeline = preceded(source.UpdatePipeline, announce_writer)
-    # Wrappers forward this to C++, where it answers an unknown name with nothing but False.
+    # Wrappers forward these to C++, where they answer an unknown name with nothing but False.
+    servermanager.Proxy.SetRepresentationType = property(
+        lambda display: preceded(
+            display.__getattr__("SetRepresentationType"), functools.partial(check_representation, display)
+        )
+    )
     servermanager.Proxy.ApplyPreset = property(lambda proxy: preceded(proxy.__getattr__("ApplyPreset"), check_preset))
     if method := compat.preset_method():
         servermanager.TransferFunctionProxy.ApplyPreset = preceded(method, lambda _, *rest, **__: check_preset(*rest))

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "bridge/session/Engine.h"
+#include "bridge/session/Request.h"
+
+#include <map>
+
+namespace pvmcp {
+
+struct Settings;
+class Timeline;
+
+/// Tells each caller of each finding once.
+class FindingReporter {
+public:
+  FindingReporter(PictureJudge& judge, const Timeline& timeline, const Settings& settings)
+      : judge_(judge), timeline_(timeline), settings_(settings) {}
+
+  bool isOn() const;
+  /// Adds those that are new to the caller, and the reason for each blank frame among the views that were pictured.
+  void addNews(Strings& hints, const Caller& caller, const Strings& picturedViews = {});
+  /// All that hold, or for a view's name those about it.
+  Strings holding(const std::string& view = "");
+
+private:
+  Findings judge();
+
+  PictureJudge& judge_;
+  const Timeline& timeline_;
+  const Settings& settings_;
+  /// By a finding's key and a caller's id: the end of the line when it was told.
+  std::map<std::string, std::map<std::string, StepId>> told_;
+};
+
+} // namespace pvmcp

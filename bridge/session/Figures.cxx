@@ -1,0 +1,80 @@
+#include "bridge/session/Figures.h"
+
+#include "common/Files.h"
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kMostImages = 4;
+constexpr std::size_t kMostTiles = 9;
+constexpr std::size_t kFewestFrames = 3;
+
+bool isPictureFile(const WrittenFile& file) {
+  const std::string extension = lowerCase(fs::path(file.path).extension().string());
+  return file.action != "deleted" && !extension.empty() &&
+         contains(" .png .jpg .jpeg .tif .tiff .bmp ", " " + extension + " ");
+}
+
+/// Files that differ in their numbers alone are the frames of one figure.
+std::vector<Figure> figuresAmong(const WrittenFiles& files) {
+  Strings paths;
+  for (const WrittenFile& file : files)
+    if (isPictureFile(file))
+      paths.push_back(file.path);
+  std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) {
+    return std::pair(a.size(), a) < std::pair(b.size(), b); // frame_9 before frame_10.
+  });
+  std::vector<Figure> figures;
+  for (const std::vector<std::size_t>& group : groupsAlike(paths))
+    for (const std::size_t i : group) {
+      if (i == group[0] || group.size() < kFewestFrames)
+        figures.push_back({paths[i]});
+      figures.back().tiles.push_back({fs::path(paths[i]).filename().string(), paths[i]});
+    }
+  return figures;
+}
+
+/// The first, the last, and others evenly between.
+std::vector<Tile> sampled(const std::vector<Tile>& tiles) {
+  if (tiles.size() <= kMostTiles)
+    return tiles;
+  std::vector<Tile> chosen;
+  for (std::size_t i = 0; i < kMostTiles; ++i)
+    chosen.push_back(tiles[i * (tiles.size() - 1) / (kMostTiles - 1)]);
+  return chosen;
+}
+
+} // namespace
+
+JsonValue toJson(const Picture& picture) {
+  JsonValue json{{"format", picture.format},
+                 {"image_data", toBase64(picture.bytes)},
+                 {"width", picture.width},
+                 {"height", picture.height}};
+  if (!picture.view.empty())
+    json["view"] = picture.view;
+  if (picture.viewSize[0] > 0)
+    json["view_size"] = picture.viewSize;
+  return json;
+}
+
+JsonValue imagesOf(const WrittenFiles& files, const std::vector<Figure>& others, Renderer& renderer) {
+  std::vector<Figure> figures = figuresAmong(files);
+  figures.insert(figures.end(), others.begin(), others.end());
+  for (; figures.size() > kMostImages; figures.pop_back()) { // The last sheet takes the rest.
+    Figure& last = figures[figures.size() - 2];
+    last.path.clear();
+    last.tiles.insert(last.tiles.end(), figures.back().tiles.begin(), figures.back().tiles.end());
+  }
+  JsonValue images = JsonValue::array();
+  for (const Figure& figure : figures)
+    if (const std::optional<Picture> copy = renderer.reproduce(sampled(figure.tiles))) {
+      images.push_back(toJson(*copy));
+      setIfAny(images.back(), "path", figure.path);
+      if (figure.tiles.size() > 1)
+        images.back()["frames"] = figure.tiles.size();
+    }
+  return images;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,102 @@
+#include "engine/inspect/Emptiness.h"
+
+#include "engine/inspect/Decorators.h"
+#include "engine/inspect/Inspection.h"
+#include "engine/inspect/Phrases.h"
+
+#include <vtkPVDataInformation.h>
+#include <vtkSMArrayListDomain.h>
+#include <vtkSMArrayRangeDomain.h>
+#include <vtkSMProperty.h>
+#include <vtkSMProxy.h>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kMostArrayChoices = 30;
+
+/// For a filter that picks by an array's values.
+std::string explainByValues(vtkSMProxy* source, vtkPVDataInformation* input) {
+  std::string text;
+  Strings remedies;
+  forEachProperty(source, [&](const std::string& key, vtkSMProperty* property) {
+    auto* range = property->FindDomain<vtkSMArrayRangeDomain>();
+    auto* arrays = property->FindDomain<vtkSMArrayListDomain>();
+    const JsonValue values = elementsOf(property);
+    if ((!range && !arrays) || obstacleTo(source, key))
+      return;
+    if (arrays && values.size() == 5 && values[4] == "") {
+      text += " " + pythonName(source, key) + " names no array." + arrayChoicesIn(input);
+      if (arrays->GetNumberOfStrings() > 0)
+        remedies.push_back(
+            codeToSet(source, key, {arrays->GetFieldAssociation(0) == 1 ? "CELLS" : "POINTS", arrays->GetString(0)}));
+    } else if (range && range->GetNumberOfEntries() > 0) {
+      const double low = range->GetMinimum(range->GetNumberOfEntries() - 1); // The last is the magnitude's.
+      const double high = range->GetMaximum(range->GetNumberOfEntries() - 1);
+      text += fmt::format(" {} is {}, and the array ranges from {}.", pythonName(source, key),
+                          shortened(dump(values), 80), rangeInWords(low, high));
+      remedies.push_back(codeToSet(source, key,
+                                   rounded(startsWith(key, "Lower")   ? low
+                                           : startsWith(key, "Upper") ? high
+                                                                      : (low + high) / 2)));
+    }
+  });
+  return remedies.empty() ? text : text + mend(join(remedies, "; "));
+}
+
+/// For one that picks by place: with a plane, a box, or seeds.
+std::string explainByPlace(vtkSMProxy* source, vtkPVDataInformation* input) {
+  const vtkBoundingBox bounds(input->GetBounds());
+  std::array<double, 3> centre{};
+  bounds.GetCenter(centre.data());
+  std::string text = " The bounds of its input are " + boundsInWords(bounds);
+  Strings remedies;
+  for (const char* key : {"CutFunction", "ClipFunction", "Source"})
+    for (vtkSMProxy* shape : proxiesIn(source, key))
+      for (const auto& [place, better] : {std::pair<const char*, const double*>("Origin", centre.data()),
+                                          {"Center", centre.data()},
+                                          {"Point1", bounds.GetMinPoint()},
+                                          {"Point2", bounds.GetMaxPoint()}})
+        if (const std::vector<double> point = numbersIn(shape, place); point.size() == 3 && !codeFor(shape).empty()) {
+          text += fmt::format(", and the {} of its {} is {}", place,
+                              key == std::string("Source") ? "seeds" : pythonName(source, key),
+                              dump(roundedAll(point.data(), 3)));
+          remedies.push_back(codeToSet(shape, place, roundedAll(better, 3)));
+        }
+  if (source->GetProperty("CutFunction") && numbersIn(source, "ContourValues") != std::vector{0.0})
+    remedies.push_back(codeToSet(source, "ContourValues", JsonValue::array({0})));
+  return remedies.empty() ? text + ", and its arrays " + shortened(dump(describeArrays(input, false)), 400) + "."
+                          : text + "." + mend(join(remedies, "; "));
+}
+
+} // namespace
+
+bool isEmpty(vtkPVDataInformation* data) {
+  return data->GetNumberOfPoints() + data->GetNumberOfCells() + data->GetNumberOfRows() == 0;
+}
+
+std::string arrayChoicesIn(vtkPVDataInformation* input) {
+  const JsonValue arrays = input ? describeArrays(input, true) : JsonValue::object();
+  Strings groups;
+  for (const auto& [association, group] : arrays.items()) {
+    Strings names;
+    for (const auto& [name, range] : group.items())
+      names.push_back(name);
+    if (association != "field" || arrays.size() == 1)
+      groups.push_back("on " + association + ": " + listed(names, kMostArrayChoices));
+  }
+  return groups.empty() ? " Its input has no arrays." : " Its input has, " + join(groups, "; ") + ".";
+}
+
+std::string explainEmptiness(vtkSMProxy* source) {
+  vtkPVDataInformation* output = computedData({source});
+  vtkPVDataInformation* input = computedData(inputOf(source));
+  // Texts and annotations have a table for output.
+  if (!output || !isEmpty(output) || output->DataSetTypeIsA("vtkTable") ||
+      (inputOf(source).proxy && (!input || isEmpty(input))))
+    return "";
+  const std::string byValues = explainByValues(source, input);
+  return subjectOf(source) + " is empty." + (byValues.empty() && input ? explainByPlace(source, input) : byValues);
+}
+
+} // namespace pvmcp

@@ -1,0 +1,108 @@
+#include "engine/inspect/Phrases.h"
+
+#include "scene/PythonText.h"
+
+#include <vtkSMProperty.h>
+#include <vtkSMProxy.h>
+
+namespace pvmcp {
+namespace {
+
+std::string quoted(const std::string& text) {
+  const std::string literal = pythonLiteral(text);
+  return contains(literal, "\\") || contains(text, "'") ? literal : "'" + text + "'";
+}
+
+/// The registered proxy that has this one in a property, and the property's name.
+std::pair<vtkSMProxy*, std::string> holderOf(vtkSMProxy* proxy) {
+  for (unsigned i = 0; i < proxy->GetNumberOfConsumers(); ++i) {
+    vtkSMProxy* holder = proxy->GetConsumerProxy(i) ? proxy->GetConsumerProxy(i)->GetTrueParentProxy() : nullptr;
+    const char* key =
+        holder && proxy->GetConsumerProperty(i) ? holder->GetPropertyName(proxy->GetConsumerProperty(i)) : nullptr;
+    if (key && !(nameIn("sources", holder) + nameIn("views", holder) + nameIn("representations", holder)).empty())
+      return {holder, key};
+  }
+  return {};
+}
+
+vtkSMProxy* mapOfLegend(vtkSMProxy* proxy) {
+  const std::vector<vtkSMProxy*> maps = proxiesIn(proxy, "LookupTable");
+  return maps.empty() || nameIn("scalar_bars", proxy).empty() ? nullptr : maps[0];
+}
+
+} // namespace
+
+std::string arrayOfMap(vtkSMProxy* map) {
+  const std::string name = nameIn("lookup_tables", map);
+  const std::size_t start = startsWith(name, "Separate_") ? name.find('_', name.find('_') + 1) + 1 : 0;
+  return name.substr(start, name.rfind('.') - start);
+}
+
+std::string subjectOf(vtkSMProxy* proxy) {
+  if (std::string name = nameIn("sources", proxy) + nameIn("views", proxy); !name.empty())
+    return name;
+  if (!nameIn("lookup_tables", proxy).empty())
+    return arrayOfMap(proxy) + " color map";
+  if (vtkSMProxy* map = mapOfLegend(proxy))
+    return arrayOfMap(map) + " legend";
+  if (proxy->IsA("vtkSMRepresentationProxy") && inputOf(proxy).proxy)
+    return subjectOf(inputOf(proxy).proxy) + " display";
+  const auto [holder, key] = holderOf(proxy);
+  return holder ? subjectOf(holder) + "." + pythonName(holder, key) : orEmpty(proxy->GetXMLName());
+}
+
+std::string codeFor(vtkSMProxy* proxy) {
+  if (const std::string name = nameIn("sources", proxy); !name.empty())
+    return "FindSource(" + quoted(name) + ")";
+  if (const std::string name = nameIn("views", proxy); !name.empty())
+    return "FindView(" + quoted(name) + ")";
+  if (const std::string name = nameIn("lookup_tables", proxy); !name.empty() && !startsWith(name, "Separate_"))
+    return "GetColorTransferFunction(" + quoted(arrayOfMap(proxy)) + ")";
+  const auto [holder, key] = holderOf(proxy);
+  if (!holder)
+    return "";
+  if (vtkSMProxy* map = mapOfLegend(proxy))
+    return "GetScalarBar(" + codeFor(map) + ", " + codeFor(holder) + ")";
+  if (const Port input = inputOf(proxy); key == "Representations" && input.proxy) {
+    const std::string source =
+        input.index == 0 ? codeFor(input.proxy) : fmt::format("OutputPort({}, {})", codeFor(input.proxy), input.index);
+    return "GetDisplayProperties(" + source + viewArgument(holder) + ")";
+  }
+  return codeFor(holder) + "." + pythonName(holder, key);
+}
+
+std::string codeToSet(vtkSMProxy* proxy, const std::string& property, const JsonValue& value) {
+  return codeFor(proxy) + "." + pythonName(proxy, property) + " = " +
+         (value.is_string() ? quoted(value) : pythonLiteral(value));
+}
+
+std::string viewArgument(vtkSMProxy* view) {
+  return registered("views").size() > 1 || active("ActiveView").proxy != view ? ", " + codeFor(view) : "";
+}
+
+std::string mend(const std::string& code) {
+  return " Mend: `" + code + "`";
+}
+
+std::string rangeInWords(double low, double high) {
+  return dump(rounded(low)) + " to " + dump(rounded(high));
+}
+
+JsonValue roundedAll(const double* values, int count) {
+  JsonValue list = JsonValue::array();
+  for (int i = 0; i < count; ++i)
+    list.push_back(rounded(values[i]));
+  return list;
+}
+
+std::string boundsInWords(const vtkBoundingBox& bounds) {
+  std::array<double, 6> limits{};
+  bounds.GetBounds(limits.data());
+  return dump(roundedAll(limits.data(), 6));
+}
+
+double roughly(double value) {
+  return std::isfinite(value) ? JsonValue::parse(fmt::format("{:.3g}", value)).get<double>() : value;
+}
+
+} // namespace pvmcp

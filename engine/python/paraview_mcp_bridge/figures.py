@@ -1,0 +1,89 @@
+"""The pictures that a step makes, where they cannot be read from its files afterwards."""
+
+import base64
+import io
+import os
+import pathlib
+import sys
+from typing import Any, Callable
+
+from paraview import servermanager, simple
+from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkIOImage import vtkPNGWriter
+
+from . import host, outputs
+
+MOST_FIGURES = 9
+FRAMES_OF_A_MOVIE = 6
+KEPT_FOR_FRAMES = ("OverrideColorPalette", "FontScaling", "ImageResolution", "SeparatorWidth", "SeparatorColor")
+
+_figures: list[dict[str, Any]] = []
+_pictured_views: set[str] = set()
+
+
+def take() -> dict[str, list[Any]]:
+    taken: dict[str, list[Any]] = {"figures": _figures[:], "pictured_views": sorted(_pictured_views)}
+    _figures.clear()
+    _pictured_views.clear()
+    return taken
+
+
+def add(tiles: list[tuple[str, bytes]], path: str = "") -> None:
+    if tiles and len(_figures) < MOST_FIGURES:
+        _figures.append({"path": path, "tiles": [(label, base64.b64encode(png).decode()) for label, png in tiles]})
+
+
+def is_a(value: object, module: str, name: str) -> bool:
+    """Without importing the module."""
+    return module in sys.modules and issubclass(type(value), getattr(sys.modules[module], name))
+
+
+def png_of(value: Any) -> bytes:
+    """Nothing for a value that is no picture."""
+    if is_a(value, "matplotlib.figure", "Figure"):
+        value.savefig(buffer := io.BytesIO(), format="png", dpi=800 / max(value.get_size_inches()))
+        return buffer.getvalue()
+    if is_a(value, "PIL.Image", "Image"):
+        value.convert("RGBA").save(buffer := io.BytesIO(), format="png")
+        return buffer.getvalue()
+    if is_a(value, "numpy", "ndarray") and value.dtype == "uint8" and value.ndim == 3 and value.shape[2] in (3, 4):
+        from vtkmodules.util.numpy_support import numpy_to_vtk
+
+        pixels, value = value, vtkImageData()
+        value.SetDimensions(pixels.shape[1], pixels.shape[0], 1)
+        value.GetPointData().SetScalars(numpy_to_vtk(pixels[::-1].reshape(-1, pixels.shape[2]), deep=True))
+    scalars = value.GetPointData().GetScalars() if issubclass(type(value), vtkImageData) else None
+    if not scalars or not scalars.IsA("vtkUnsignedCharArray") or value.GetDimensions()[2] != 1:
+        return b""
+    writer = vtkPNGWriter()
+    writer.SetInputData(value)
+    writer.WriteToMemoryOn()
+    writer.Write()
+    return bytes(memoryview(writer.GetResult()))
+
+
+def add_value(value: object) -> None:
+    if png := png_of(value):
+        add([("", png)])
+
+
+def note_pictured(_: object = None, viewOrLayout: Any = None, *__: Any, **___: Any) -> None:
+    target = viewOrLayout or simple.GetActiveView()
+    views = simple.GetViewsInLayout(target) if target and target.IsA("vtkSMViewLayoutProxy") else [target]
+    _pictured_views.update(servermanager.ProxyManager().GetProxyName("views", view) or "" for view in views if view)
+
+
+def add_movie(
+    save: Callable[..., Any], filename: Any, viewOrLayout: Any = None, scene: Any = None, *_: Any, **params: Any
+) -> None:
+    """No reader of movies is at hand, so a few of its frames are drawn again."""
+    if not os.fsdecode(filename).lower().endswith(outputs.MOVIES) or not os.path.exists(filename):
+        return
+    frames = outputs.frames_of(scene or simple.GetAnimationScene(), params)
+    kept = {name: params[name] for name in KEPT_FOR_FRAMES if name in params}
+    tiles = []
+    for frame in sorted({frames[i * (len(frames) - 1) // (FRAMES_OF_A_MOVIE - 1)] for i in range(FRAMES_OF_A_MOVIE)}):
+        file = pathlib.Path(host.scratch_file(f"{len(_figures)}-{frame}.png"))
+        save(str(file), viewOrLayout, scene, FrameWindow=[frame, frame], **kept)
+        tiles += [(f"frame {frame}", written.read_bytes()) for written in file.parent.glob(file.stem + ".*")]
+    add(tiles, os.path.abspath(os.fsdecode(filename)))

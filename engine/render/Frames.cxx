@@ -1,0 +1,158 @@
+#include "engine/render/Frames.h"
+
+#include "common/platform/Display.h"
+#include "engine/Proxies.h"
+
+#include <vtkCamera.h>
+#include <vtkClientServerStream.h>
+#include <vtkPVRenderView.h>
+#include <vtkRenderWindow.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMRenderViewProxy.h>
+#include <vtkSMSession.h>
+#include <vtkUnsignedCharArray.h>
+
+namespace pvmcp {
+namespace {
+
+/// Null for a view that is made of others, or is no picture.
+vtkRenderWindow* windowOf(vtkSMProxy* view) {
+  const bool hasOne = view->IsA("vtkSMRenderViewProxy") || view->IsA("vtkSMContextViewProxy");
+  return hasOne ? vtkSMViewProxy::SafeDownCast(view)->GetRenderWindow() : nullptr;
+}
+
+Raster readPixels(vtkRenderWindow* window, bool isOnScreen) {
+  Raster raster{window->GetSize()[0], window->GetSize()[1], {}};
+  vtkNew<vtkUnsignedCharArray> bytes;
+  if (raster.width < 2 || raster.height < 2 ||
+      window->GetPixelData(0, 0, raster.width - 1, raster.height - 1, isOnScreen, bytes, 0) != VTK_OK)
+    return {};
+  raster.pixels.assign(reinterpret_cast<const char*>(bytes->GetPointer(0)), raster.offsetOf(0, raster.height));
+  return raster;
+}
+
+/// Straight to the proxy's objects, in all of those processes.
+template <typename... Arguments>
+void callObjects(vtkSMProxy* proxy, vtkTypeUInt32 processes, const char* method, Arguments... arguments) {
+  vtkClientServerStream stream;
+  ((stream << vtkClientServerStream::Invoke << VTKOBJECT(proxy) << method) << ... << arguments)
+      << vtkClientServerStream::End;
+  proxy->GetSession()->ExecuteStream(processes, stream);
+}
+
+} // namespace
+
+Frames::Frames(Host& host)
+    : host_(host), proxies_(vtkSMProxyManager::GetProxyManager(),
+                            {vtkCommand::PropertyModifiedEvent, vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent},
+                            [this](unsigned long, void*) { ++edits_; }),
+      registrations_([this](const std::string& group, vtkSMProxy* proxy) {
+        if (group == "views" && windowOf(proxy) && !views_.find(proxy))
+          watch(vtkSMViewProxy::SafeDownCast(proxy));
+      }) {}
+
+void Frames::watch(vtkSMViewProxy* view) {
+  Watched& watched = views_.add(view);
+  const auto noteFrame = [this, view, &watched](unsigned long event, void* isInteractive) {
+    if (event == vtkCommand::UpdateDataEvent) {
+      ++edits_; // New data need not come with a new property.
+      return;
+    }
+    if (view->GetRenderWindow()->GetSwapBuffers()) // A capture leaves the screen as it was.
+      watched.drawn = isInteractive && *static_cast<int*>(isInteractive) != 0 ? Stamp() : stampOf(view);
+    watched.wasDrawnByCode = watched.wasDrawnByCode || isCodeRunning_;
+    if (isCodeRunning_ && drawnByCode)
+      drawnByCode(view);
+  };
+  watched.observation.emplace(
+      view, std::initializer_list<unsigned long>{vtkCommand::EndEvent, vtkCommand::UpdateDataEvent}, noteFrame);
+}
+
+Host::Scope Frames::whileCodeRuns() {
+  views_.forEach([](vtkSMProxy*, Watched& watched) { watched.wasDrawnByCode = false; });
+  isCodeRunning_ = true;
+  return {nullptr, [this](void*) { isCodeRunning_ = false; }};
+}
+
+bool Frames::wasDrawnByCode(vtkSMProxy* view) {
+  return views_.find(view) && views_.find(view)->wasDrawnByCode;
+}
+
+Frames::Stamp Frames::stampOf(vtkSMProxy* view) const {
+  std::vector<double> numbers;
+  if (vtkRenderWindow* window = windowOf(view))
+    numbers.assign(window->GetSize(), window->GetSize() + 2);
+  // Code can move the camera without touching a property.
+  if (auto* renderView = vtkSMRenderViewProxy::SafeDownCast(view)) {
+    vtkCamera* camera = renderView->GetActiveCamera();
+    for (const double* vector : {camera->GetPosition(), camera->GetFocalPoint(), camera->GetViewUp()})
+      numbers.insert(numbers.end(), vector, vector + 3);
+    numbers.insert(numbers.end(),
+                   {camera->GetViewAngle(), camera->GetParallelScale(), 1.0 * camera->GetParallelProjection(),
+                    camera->GetWindowCenter()[0], camera->GetWindowCenter()[1]});
+    if (numberIn(view, "LockBounds") != 0) // Otherwise it follows from the rest.
+      numbers.insert(numbers.end(), camera->GetClippingRange(), camera->GetClippingRange() + 2);
+  }
+  return {edits_, numbers};
+}
+
+bool Frames::isCurrent(vtkSMProxy* view) {
+  const Watched* watched = views_.find(view);
+  return watched && !vtkSMViewProxy::SafeDownCast(view)->GetNeedsUpdate() && watched->drawn == stampOf(view);
+}
+
+bool Frames::canDraw(vtkSMViewProxy* view) const {
+  // Without a display, a first render aborts any ParaView that lacks EGL and OSMesa.
+  return !view->GetNeedsUpdate() && host_.isOnScreen(view) &&
+         (platform::hasDisplay() || !view->GetRenderWindow()->GetNeverRendered());
+}
+
+void Frames::drawAll() {
+  std::vector<Host::Scope> kept; // Drawing one view edits properties, which changes nothing in the others.
+  kept.push_back(keepCurrent());
+  std::vector<vtkSmartPointer<vtkSMViewProxy>> outdated;
+  views_.forEach([&](vtkSMProxy* view, Watched&) {
+    if (!isCurrent(view) && !nameIn("views", view).empty())
+      outdated.emplace_back(vtkSMViewProxy::SafeDownCast(view));
+  });
+  for (vtkSMViewProxy* view : outdated) {
+    if (canDraw(view) && !isCurrent(view)) // A linked view may have drawn it meanwhile.
+      view->StillRender();
+    kept.push_back(keepCurrent());
+  }
+}
+
+Host::Scope Frames::keepCurrent() {
+  std::vector<vtkWeakPointer<vtkSMProxy>> current;
+  views_.forEach([&](vtkSMProxy* view, Watched&) {
+    if (isCurrent(view))
+      current.emplace_back(view);
+  });
+  return {nullptr, [this, current](void*) {
+            for (vtkSMProxy* view : current)
+              if (Watched* watched = views_.find(view))
+                watched->drawn.first = edits_;
+          }};
+}
+
+Raster Frames::read(vtkSMProxy* view) {
+  return isCurrent(view) && host_.isOnScreen(view) ? readPixels(windowOf(view), true) : Raster();
+}
+
+Raster Frames::drawAside(vtkSMProxy* view, const std::vector<vtkSMProxy*>& hidden) {
+  const Host::Scope notPainted = host_.holdPainting();
+  vtkRenderWindow* window = windowOf(view);
+  const vtkTypeBool swaps = window->GetSwapBuffers();
+  window->SwapBuffersOff();
+  for (vtkSMProxy* display : hidden)
+    callObjects(display, display->GetLocation(), "SetVisibility", 0);
+  callObjects(view, vtkPVRenderView::SafeDownCast(view->GetClientSideObject())->GetStillRenderProcesses(),
+              "StillRender");
+  Raster raster = readPixels(window, false);
+  for (vtkSMProxy* display : hidden)
+    callObjects(display, display->GetLocation(), "SetVisibility", 1);
+  window->SetSwapBuffers(swaps);
+  return raster;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,151 @@
+"""Scenes to judge. A wrong one comes with words that its finding must have, and a good one must get no finding."""
+
+START = """v = GetActiveView()
+def colored(source, array='RTData', kind='Surface', view=None):
+    d = Show(source, view or v); d.SetRepresentationType(kind); ColorBy(d, ('POINTS', array))
+    d.RescaleTransferFunctionToDataRange(False, True)
+    return d
+def wavelet():
+    w = Wavelet(); w.UpdatePipeline()
+    return w
+def flow():
+    c = Calculator(wavelet(), ResultArrayName='V', Function='-coordsY*iHat + coordsX*jHat + 2*kHat'); c.UpdatePipeline()
+    return c
+def legend(array='RTData'):
+    return GetScalarBar(GetColorTransferFunction(array), v)
+def white():
+    v.UseColorPaletteForBackground = 0; v.Background = [1, 1, 1]
+def look(*direction):
+    v.CameraFocalPoint = [0, 0, 0]; v.CameraPosition = direction; v.CameraViewUp = [0, 1, 0]; v.ResetCamera()
+def chart():
+    c = CreateView('XYChartView'); AssignViewToLayout(c, GetLayout(v))
+    return c, Show(PlotOverLine(wavelet()), c)
+"""
+BLOCK = "d = colored(wavelet()); look(1, 1, 2); lut = GetColorTransferFunction('RTData')\n"
+LEGEND = BLOCK + "d.SetScalarBarVisibility(v, True); bar = legend()\n"
+VOLUME = "d = colored(wavelet(), kind='Volume'); look(1, 1, 2); pwf = GetOpacityTransferFunction('RTData')\n"
+ARROWS = "g = Glyph(flow(), OrientationArray=['POINTS', 'V'], ScaleArray=['POINTS', 'V']); g.ScaleFactor = {}\n"
+LINES = "s = StreamTracer(flow(), SeedType='Point Cloud', Vectors=['POINTS', 'V']); s.SeedType.Radius = 4\n"
+
+WRONG = {
+    "looking away": ("Show(Sphere()); look(0, 0, 1); v.CameraFocalPoint = [0, 0, 50]", "Sphere1", "outside the camera"),
+    "added far away": (
+        "Show(Sphere()); look(0, 0, 1); Show(Cone(Center=[100, 0, 0]))",
+        "Cone1",
+        "outside the camera",
+    ),
+    "moved by its display": ("d = Show(Cone()); look(0, 0, 1); d.Origin = [-90, 0, 0]; d.Scale = [2, 2, 2]", "outside"),
+    "clipped": (
+        "Show(Sphere()); look(0, 0, 1); Render(); v.LockBounds = 1; GetActiveCamera().SetClippingRange(50, 60)",
+        "Sphere1",
+        "clipping range",
+    ),
+    "inside a sphere": ("Show(Sphere(Radius=3)); Show(Cone()); look(1, 1, 2)", "Cone1", "inside Sphere1"),
+    "behind a wall": (
+        "Show(Box(XLength=9, YLength=9)); Show(Cone(Center=[0, 0, -4])); look(0, 0, 1)",
+        "Cone1",
+        "behind Box1",
+    ),
+    "slice in its input": (BLOCK + "Show(Slice(FindSource('Wavelet1')))", "Slice1", "Wavelet1"),
+    "clip in its input": (BLOCK + "k = Clip(FindSource('Wavelet1')); k.Invert = 0; Show(k)", "Clip1", "Wavelet1"),
+    "edge-on": ("colored(Slice(wavelet())); look(0, 0, 1)", "Slice1", "edge-on"),
+    "oblique and edge-on": (
+        "w = wavelet(); Show(w); s = Slice(w); s.SliceType.Normal = [1, 1, 0]; colored(s); look(0, 0, 1)",
+        "Slice1",
+        "edge-on",
+    ),
+    "tiny": ("Show(Sphere()); look(0, 0, 1); v.CameraPosition = [0, 0, 900]", "Sphere1", "pixel"),
+    "no opacity": ("Show(Sphere()).Opacity = 0; look(0, 0, 1)", "Sphere1", "Opacity"),
+    "empty": ("Show(Contour(wavelet(), Isosurfaces=[999])); look(0, 0, 1)", "Contour1 is empty", "276.829"),
+    "camera in an outline": ("Show(wavelet()); v.CameraPosition = [0, 0, 5]", "Wavelet1", "camera is inside"),
+    "camera in a box": ("Show(Box(XLength=50, YLength=50, ZLength=50)); v.CameraPosition = [0, 0, 5]", "inside"),
+    "nothing shown": ("Sphere(); Render()", "shows nothing", "Sphere1"),
+    "white on white": ("Show(wavelet()); look(1, 1, 2); white()", "Wavelet1", "background"),
+    "map beside the data": (BLOCK + "lut.RescaleTransferFunction(0, 1)", "RTData", "276.829", "one color"),
+    "map far too wide": (BLOCK + "lut.RescaleTransferFunction(0, 1e5)", "RTData", "276.829", "one color"),
+    "map nearly all saturated": (BLOCK + "lut.RescaleTransferFunction(275, 400)", "RTData", "one color"),
+    "outliers": (
+        "c = Calculator(Slice(wavelet()), ResultArrayName='P', Function='1 / (0.001 + mag(coords)^4)')\n"
+        "colored(c, 'P'); look(1, 0, 0)",
+        "P color map",
+        "one color",
+    ),
+    "map of another time": (
+        "c = PythonCalculator(TimeSource(), Expression='points[:, 0] + 100 * time_value', ArrayName='T')\n"
+        "colored(c, 'T'); look(1, 1, 2); s = GetAnimationScene(); s.UpdateAnimationUsingDataTimeSteps()\n"
+        "s.Play(); s.GoToFirst()",
+        "T color map",
+        "time",
+    ),
+    "clear volume": (VOLUME + "pwf.Points = [37, 0, 0.5, 0, 277, 0, 0.5, 0]", "Wavelet1", "clear"),
+    "opaque volume": (VOLUME + "pwf.RescaleTransferFunction(0, 1)", "Wavelet1", "opaque"),
+    "two legends": (
+        LEGEND + "d2 = Show(Slice(FindSource('Wavelet1'))); d.Opacity = 0.3; ColorBy(d2, ('POINTS', 'RTData'), True)\n"
+        "d2.LookupTable.RGBPoints = list(lut.RGBPoints); d2.SetScalarBarVisibility(v, True)",
+        "two legends",
+        "RTData",
+    ),
+    "legend left over": (LEGEND + "d.ColorArrayName = ['POINTS', '']", "RTData legend", "nothing"),
+    "huge glyphs": (ARROWS.format(10) + "Show(g); look(1, 1, 2)", "Glyph1", "swamp"),
+    "vanishing glyphs": (ARROWS.format(1e-4) + "Show(g); look(1, 1, 2)", "Glyph1", "pixel"),
+    "fat tubes": (LINES + "t = Tube(s); t.Radius = 12; Show(t); look(1, 1, 2)", "Tube1", "swamp"),
+    "vanishing tubes": (LINES + "t = Tube(s); t.Radius = 1e-4; Show(t); look(1, 1, 2)", "Tube1", "pixel"),
+    "seeds outside": (LINES + "s.SeedType.Center = [90, 0, 0]; Show(s)", "StreamTracer1", "seeds"),
+    "pale legend": (LEGEND + "white()", "RTData legend", "contrast"),
+    "dark title": (BLOCK + "Show(Text(Text='Flow')).Color = [0.3, 0.3, 0.35]", "Text1", "contrast"),
+    "titles on each other": (BLOCK + "Show(Text(Text='Flow field')); Show(Text(Text='Run 7'))", "Text2", "overlap"),
+    "legend cut off": (LEGEND + "bar.WindowLocation = 'Any Location'; bar.Position = [0.97, 0.85]", "cut off"),
+    "title cut off": (BLOCK + "Show(Text(Text='A very long title ' * 9)).FontSize = 30", "Text1", "cut off"),
+    "background under the palette": (BLOCK + "v.Background = [1, 1, 1]", "UseColorPaletteForBackground = 0"),
+    "edges not drawn": (BLOCK + "d.EdgeColor = [1, 0, 0]", "EdgeColor has no effect"),
+    "view in no layout": ("o = CreateView('RenderView'); Show(Sphere(), o); ResetCamera(o)", "no layout"),
+    "chart of nothing": ("c, d = chart(); d.SeriesVisibility = []", "PlotOverLine1", "no series"),
+    "chart beside its data": (
+        "c, d = chart(); c.LeftAxisUseCustomRange = 1; c.LeftAxisRangeMinimum = 900; c.LeftAxisRangeMaximum = 1000",
+        "PlotOverLine1",
+        "axis",
+    ),
+}
+
+GOOD = {
+    "sphere": "Show(Sphere()); look(0, 0, 1)",
+    "outline": "Show(wavelet()); look(1, 1, 2)",
+    "block with a legend": LEGEND,
+    "close-up": BLOCK + "GetActiveCamera().Dolly(2.5)",
+    "close-up of one of two": "Show(Sphere()); look(0, 0, 1); GetActiveCamera().Zoom(3); Show(Cone(Center=[3, 0, 0]))",
+    "close-up in an outline": "w = wavelet(); Show(w); Show(Contour(w)); look(1, 1, 2); GetActiveCamera().Dolly(6)",
+    "translucent shell": "Show(Sphere(Radius=3)).Opacity = 0.3; Show(Cone()); look(1, 1, 2)",
+    "faint shell": BLOCK + "d.Opacity = 0.05; Show(Contour(FindSource('Wavelet1')))",
+    "wireframe shell": "Show(Sphere(Radius=3)).SetRepresentationType('Wireframe'); Show(Cone()); look(1, 1, 2)",
+    "open shell": "Show(Sphere(Radius=3, StartPhi=50)); Show(Cone()); look(0, 0, 1)",
+    "partly behind": "Show(Sphere()); Show(Cone(Center=[0.4, 0, -1])); look(0, 0, 1)",
+    "contour in an outline": "w = wavelet(); Show(w); colored(Contour(w, ComputeScalars=1)); look(1, 1, 2)",
+    "clip": "colored(Clip(wavelet())); look(2, 1, 1)",
+    "three slices": "w = wavelet()\nfor n in ([1, 0, 0], [0, 1, 0], [0, 0, 1]):\n"
+    "    s = Slice(w); s.SliceType.Normal = n; colored(s)\nlook(1, 1, 2)",
+    "2D image": "colored(Wavelet(WholeExtent=[-20, 20, -20, 20, 0, 0])); look(0, 0, 1)",
+    "isolines on a slice": "s = Slice(wavelet()); colored(s); k = Contour(s, Isosurfaces=[120, 160, 200])\n"
+    "e = Show(k); e.ColorArrayName = ['POINTS', '']; look(1, 0, 0)",
+    "a line": "Show(Line()); look(0, 0, 1)",
+    "points": "Show(PointSource(NumberOfPoints=200, Radius=1)); look(0, 0, 1)",
+    "range narrowed": BLOCK + "lut.RescaleTransferFunction(100, 160)",
+    "range narrowed to the top": "colored(Slice(wavelet())); look(1, 0, 0)\n"
+    "GetColorTransferFunction('RTData').RescaleTransferFunction(200, 270)",
+    "range rounded outwards": BLOCK + "lut.RescaleTransferFunction(0, 500)",
+    "gray map": BLOCK + "lut.ApplyPreset('X Ray', True)",
+    "log scale": "c = Calculator(Slice(wavelet()), ResultArrayName='P', Function='exp(RTData / 15)')\n"
+    "colored(c, 'P'); look(1, 0, 0); m = GetColorTransferFunction('P'); m.MapControlPointsToLogSpace()\n"
+    "m.UseLogScale = 1",
+    "volume": VOLUME,
+    "contour in a volume": VOLUME + "Show(Contour(FindSource('Wavelet1'), Isosurfaces=[220])); d.ScalarOpacityUnitDistance = 20",
+    "glyphs": ARROWS.format(0.1) + "Show(g); look(1, 1, 2)",
+    "stream tubes": LINES + "Show(FindSource('Calculator1')); t = Tube(s); t.Radius = 0.1; colored(t); look(1, 1, 2)",
+    "figure on white": LEGEND + "white(); bar.TitleColor = bar.LabelColor = [0, 0, 0]\n"
+    "t = Show(Text(Text='Wavelet')); t.Color = [0, 0, 0]",
+    "two titles": BLOCK + "Show(Text(Text='Flow')); Show(Text(Text='Run 7')).WindowLocation = 'Upper Right Corner'",
+    "edges": BLOCK + "d.EdgeColor = [1, 0, 0]; d.SetRepresentationType('Surface With Edges')",
+    "parallel projection": BLOCK + "v.CameraParallelProjection = 1; look(1, 1, 2)",
+    "far from the origin": "Show(Box(Center=[5e5, 5e6, 0], XLength=300, YLength=200, ZLength=40)); v.ResetCamera()",
+    "chart": "chart()",
+    "histogram": "c = CreateView('XYBarChartView'); AssignViewToLayout(c, GetLayout(v)); Show(Histogram(wavelet()), c)",
+}
