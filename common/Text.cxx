@@ -269,6 +269,13 @@ std::string localTime(std::int64_t ms, const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &time)};
 }
 
+std::string formatNumber(double value, double gap) {
+  const double size = std::isfinite(value) ? std::abs(value) : 0;
+  const double whole = size >= 1e4 && size < 1e9 ? std::ceil(std::log10(size)) + 3 : 0;
+  const double apart = gap > 0 && size > 0 ? std::ceil(std::log10(size / gap)) + 3 : 0;
+  return fmt::format("{:.{}g}", value, static_cast<int>(std::clamp(std::max(whole, apart), 6.0, 16.0)));
+}
+
 std::string formatDuration(double ms) {
   if (ms < 999.5)
     return fmt::format("{} ms", std::lround(std::max(ms, 1.0)));

@@ -53,6 +53,8 @@ std::string fromBase64(std::string_view text);
 std::int64_t nowMs();
 /// Formats milliseconds since the epoch in the local time zone, as strftime does.
 std::string localTime(std::int64_t ms, const char* format);
+/// To six digits, or as many more as keep three decimals of a large number, or tell apart numbers that differ by `gap`.
+std::string formatNumber(double value, double gap = 0);
 /// "12 ms", "3.4 s".
 std::string formatDuration(double ms);
 

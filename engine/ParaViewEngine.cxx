@@ -8,7 +8,9 @@
 #include "engine/inspect/Catalog.h"
 #include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Inspection.h"
+#include "engine/inspect/Measurer.h"
 #include "engine/inspect/Presets.h"
+#include "engine/inspect/Readers.h"
 #include "engine/python/Interrupter.h"
 #include "engine/python/PythonBridge.h"
 #include "engine/render/Screenshots.h"
@@ -27,8 +29,11 @@ constexpr std::size_t kMostUntracked = 20;
 class ParaViewEngine : public Engine {
 public:
   ParaViewEngine(Host& host, Activity& activity, std::function<JsonValue(const Request&)> command)
-      : host_(host), tracker_(host, files_), interrupter_(activity, host), frames_(host),
-        judge_(host, frames_, [this](const ColoredArray& array) { return percentilesOf(array); }),
+      : host_(host), activity_(activity), tracker_(host, files_), interrupter_(activity, host), frames_(host),
+        measurer_([this](const std::string& function, const JsonValue& arguments) {
+          return python().call(function, arguments);
+        }),
+        judge_(host, frames_, [this](const ColoredArray& array) { return measurer_.percentiles(array); }),
         command_(std::move(command)) {
     vtkPythonInterpreter::Initialize();
     try {
@@ -42,6 +47,12 @@ public:
       };
       callbacks.scratchFile = [this](const std::string& name) {
         return (scratch_ ? *scratch_ : scratch_.emplace()) / name;
+      };
+      callbacks.checkProgress = [this](const std::string& task, double fraction) {
+        if (!task.empty())
+          activity_.setProgress(task, fraction);
+        if (interrupter_.isInStep() && interrupter_.tick())
+          throw QueryStopped();
       };
       python_.emplace(callbacks);
     } catch (const std::runtime_error& error) {
@@ -60,7 +71,7 @@ public:
     std::optional<Strings> hidden;
     {
       interrupter_.beginStep();
-      const ScopeExit done([&] { hidden = interrupter_.endStep(); });
+      const ScopeExit done([&] { hidden = interrupter_.endStep(Interrupter::Aborted::AreHidden); });
       runCode(script, outcome);
       if (tracker_.revision() != revision && !outcome.interrupted && !outcome.mustRollBack)
         updateViewsAfterStep(outcome);
@@ -142,26 +153,18 @@ public:
   Strings sourceNames() override { return namesOf(registered("sources")); }
 
   JsonValue arrayStatistics(const ArrayQuery& query) override {
-    const Host::Scope editing = host_.beginEditing();
-    const MessageCapture capture;
-    vtkSMProxy* source = findSource(query.source);
-    if (!computedData({source}))
-      throw std::invalid_argument(nameIn("sources", source) +
-                                  " is not computed yet; show it, or call its UpdatePipeline()");
-    const JsonValue arguments{{"source", source->GetGlobalID()},
-                              {"arrays", describeArrays(computedData({source}), true)},
-                              {"array", query.array},
-                              {"association", wordFor(query.association)},
-                              {"component", query.component},
-                              {"bins", query.bins}};
-    JsonValue statistics = python().call("array_statistics", arguments);
-    setIfAny(statistics, "messages", capture.messages());
-    return statistics;
+    return runQuery([&] { return measurer_.statistics(query); });
   }
+  JsonValue measure(const MeasureQuery& query) override {
+    return runQuery([&] { return measurer_.measure(query); });
+  }
+  JsonValue selections() override { return measurer_.selections(); }
 
   Picture screenshot(const ScreenshotRequest& wanted) override {
     const Host::Scope editing = host_.beginEditing();
-    return takeScreenshot(host_, frames_, wanted);
+    Picture picture = takeScreenshot(host_, frames_, wanted);
+    measurer_.notePicture(picture);
+    return picture;
   }
   std::string thumbnail() override { return takeThumbnail(host_, frames_); }
 
@@ -196,7 +199,12 @@ public:
   }
   bool fileExists(const std::string& path) override { return files_.exists(path); }
   Strings listFolder(const std::string& folder) override { return files_.list(folder); }
-  ReaderNames readerFor(const std::string& path) override { return findReader(path); }
+  std::vector<ReaderNames> readersFor(const std::string& path, const std::string& extension) override {
+    const MessageCapture capture; // Some readers complain when they are only asked.
+    return findReaders(path, extension);
+  }
+  ReaderNames readerNamed(const std::string& name) override { return findReaderNamed(name); }
+  std::string explainUnreadable(const std::string& path) override { return explainUnreadableFile(path); }
 
 private:
   PythonBridge& python() {
@@ -254,12 +262,28 @@ private:
       }
   }
 
-  std::vector<double> percentilesOf(const ColoredArray& array) {
-    return python().call("percentiles", {{"source", array.source.proxy->GetGlobalID()},
-                                         {"port", array.source.index},
-                                         {"array", array.name},
-                                         {"association", array.association},
-                                         {"component", array.component}});
+  /// One that may take long: it shows its progress, and can be stopped.
+  JsonValue runQuery(const std::function<JsonValue()>& query) {
+    const Host::Scope editing = host_.beginEditing();
+    const MessageCapture capture;
+    bool isStopped = false;
+    activity_.beginInterruptible(0);
+    interrupter_.beginStep();
+    const ScopeExit done([&] {
+      interrupter_.endStep(Interrupter::Aborted::StayShown);
+      activity_.endInterruptible(isStopped);
+    });
+    try {
+      JsonValue result = query();
+      setIfAny(result, "messages", capture.messages());
+      if (!interrupter_.tick()) // A filter that was aborted has given only a part.
+        return result;
+    } catch (const std::exception&) {
+      if (!interrupter_.tick())
+        throw;
+    }
+    isStopped = true;
+    throw QueryStopped();
   }
 
   static void updateViewsAfterStep(Outcome& outcome) {
@@ -300,11 +324,13 @@ private:
   }
 
   Host& host_;
+  Activity& activity_;
   ServerFiles files_;
   std::optional<ScratchFolder> scratch_; ///< For the running step.
   Tracker tracker_;
   Interrupter interrupter_;
   Frames frames_;
+  Measurer measurer_;
   SceneJudge judge_;
   std::function<JsonValue(const Request&)> command_;
   std::optional<PythonBridge> python_;

@@ -261,12 +261,12 @@ Strings filesIn(vtkSMProperty* property) {
   return files;
 }
 
-JsonValue rounded(double value) {
+JsonValue rounded(double value, double gap) {
   if (!std::isfinite(value))
     return exactly(value);
   if (value == std::floor(value) && std::abs(value) < 1e15)
     return static_cast<std::int64_t>(value);
-  return JsonValue::parse(fmt::format("{:g}", value)).get<double>();
+  return JsonValue::parse(formatNumber(value, gap)).get<double>();
 }
 
 } // namespace pvmcp

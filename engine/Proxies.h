@@ -76,7 +76,7 @@ bool holdsChecklist(vtkSMProperty* property);
 /// The files that a property reads.
 Strings filesIn(vtkSMProperty* property);
 
-/// To six digits, for people and agents; text where JSON has no such number.
-JsonValue rounded(double value);
+/// As `formatNumber` has it, for people and agents; text where JSON has no such number.
+JsonValue rounded(double value, double gap = 0);
 
 } // namespace pvmcp

@@ -20,9 +20,10 @@ struct Change {
   std::string property; ///< With `from` and `to`, for a changed property.
   JsonValue from;
   JsonValue to;
-  /// These two are not stored or sent.
+  /// These three are not stored or sent.
   std::string source; ///< The pipeline source that it concerns, if any.
   ProxyKey key = ProxyKey::None;
+  bool isOfSelection = false;
 
   /// Looking around, as opposed to work: it is restored, but earns no step of its own.
   bool isIncidental() const { return kind == ChangeKind::Camera || kind == ChangeKind::Active; }

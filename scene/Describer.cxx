@@ -24,7 +24,8 @@ bool isViewpoint(const std::string& property) {
 bool isBookkeeping(const std::string& property) {
   return isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
                             "ScalarRangeInitialized", "TransferFunction2D", "ScalarOpacityFunction", "LookupTable",
-                            "ComponentTitle", "DataRangeMin", "DataRangeMax", "InteractionMode", "StickyVisible"});
+                            "ComponentTitle", "DataRangeMin", "DataRangeMax", "InteractionMode", "StickyVisible",
+                            "NameOfLastPresetApplied"});
 }
 
 bool isOn(const Values& values) {
@@ -127,7 +128,7 @@ public:
   void operator()(Applied, Applied after) { addEdit((after == Applied::Yes ? "applied " : "unapplied ") + label()); }
 
   void operator()(const Selections&, const Selections& after) {
-    addEdit((after.empty() ? "cleared the selection in " : "selected in ") + label());
+    addEdit((after.empty() ? "cleared the selection in " : "selected in ") + label()).isOfSelection = true;
   }
 
   void operator()(const OutputIdentity& before, const OutputIdentity& after) {
@@ -267,11 +268,14 @@ private:
         changes_.pop_back();
       }
     } else if (Change& change = describeProperty(name); isColorMap) {
-      const std::string preset = background_.presetOf(after_.proxy(key_).values(name));
-      change.text =
-          "recolored " + change.subject + (preset.empty() ? "" : " as " + preset) + " over " + inWords(rangeOf(points));
-      // It is what a preset's other changes, such as the color space, come from.
-      std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end());
+      change.text = "recolored " + change.subject + " over " + inWords(rangeOf(points));
+      const std::string former = background_.presetOf(before_.proxy(key_).values(name));
+      if (const std::string preset = background_.presetOf(after_.proxy(key_).values(name));
+          !preset.empty() && preset != former) {
+        addValues("preset", former, preset);
+        // It is what the others, such as the color space, come from.
+        std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end());
+      }
     }
   }
 

@@ -47,7 +47,7 @@ JsonValue readableValue(const Scene& scene, ProxyKey key, const std::string& pro
 
 std::string inWords(const JsonValue& value) {
   if (value.is_number())
-    return value.is_number_integer() ? dump(value) : fmt::format("{:g}", value.get<double>());
+    return value.is_number_integer() ? dump(value) : formatNumber(value.get<double>());
   if (value.is_string())
     return value == "" ? "none" : shortened(replaced(value, "\n", "⏎"), 100);
   if (!value.is_array() || value.empty())

@@ -10,15 +10,18 @@ struct ArrayStatistics {
   void describe(CommandSpec& spec) {
     spec.name = "array_statistics";
     spec.effect = Effect::Inspects;
-    spec.result = "`count`, `range`, `percentiles`, `bin_edges`, `bin_counts`, `messages`";
+    spec.result = "`count`, `missing`, `range`, `mean`, `weighted_mean`, `min_at`, `max_at`, `time`, `percentiles`, "
+                  "`bin_edges`, `bin_counts`, `over_time`, `messages`";
     spec.tool = "get_array_statistics";
     spec.toolDescription =
-        "Percentiles and a histogram of an array, for choosing isovalues, thresholds and color ranges.";
+        "Mean, percentiles, a histogram, missing values and where the extremes lie, for an array at the present time.";
     spec.parameters.add("array", query.array).required();
     spec.parameters.add("source", query.source, "Default: the active source.");
     spec.parameters.add("association", query.association);
     spec.parameters.add("component", query.component, "-1 for the magnitude.").within(-1, 1'000'000);
     spec.parameters.add("bins", query.bins).within(1, 200);
+    spec.parameters.add("over_time", query.isOverTime,
+                        "Make range, min_at and max_at those of all times, and say when.");
   }
 
   JsonValue run(Inspector& inspector, QueryNote& note) const {

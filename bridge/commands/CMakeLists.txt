@@ -6,6 +6,7 @@ set(commands
   CaptureScreenshot
   OpenData
   ArrayStatistics
+  Measure
   SearchDocs
   RunRecipe
   CompareSteps

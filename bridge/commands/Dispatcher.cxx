@@ -15,8 +15,11 @@ Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& setting
       collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
                      steps_, restorer_, notices_) {
   timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
-  timeline_.stepEnded = [this](const Step& step, const Caller& caller) {
-    briefing_.observe(step, caller, timeline_.line());
+  timeline_.stepEnded = [this, &engine](const Step& step, const Caller& caller) {
+    const Changes& changes = step.effects.changes;
+    const bool hasPointed =
+        caller.isAnalyst && std::any_of(changes.begin(), changes.end(), std::mem_fn(&Change::isOfSelection));
+    briefing_.observe(step, caller, timeline_.line(), hasPointed ? engine.selections() : JsonValue());
   };
 }
 
@@ -92,6 +95,8 @@ JsonValue Dispatcher::handle(const Request& request) {
     return successReply(run(*command, request));
   } catch (const WireError& error) {
     return errorReply(error.code, error.what());
+  } catch (const QueryStopped& error) {
+    return errorReply("CANCELLED", error.what());
   } catch (const HistoryError& error) {
     historyFailed_(error.what());
     return errorReply("HISTORY_ERROR", "nothing was done, because the history failed: " + std::string(error.what()));

@@ -12,28 +12,74 @@ struct OpenData {
   void describe(CommandSpec& spec) {
     spec.name = "open_data";
     spec.effect = Effect::Edits;
-    spec.result = "*step*, `code`, `source`";
+    spec.result = "*step*, `code`, `source`, `reader`, `other_readers`";
     spec.tool = "open_data";
-    spec.toolDescription =
-        "Open a data file, table or numbered series with the right reader, as the variable `reader`, and describe it.";
+    spec.toolDescription = "Open a data file, table, case folder, image stack or numbered series with the right "
+                           "reader, as the variable `reader`, and describe it.";
     options.onError = OnError::Rollback;
-    spec.parameters.add("path", wanted.paths, "A file, or a pattern with * for a series.").required();
+    spec.parameters.add("path", wanted.paths, "A file or folder, or a pattern with * for a series.").required();
     spec.parameters.add("series", wanted.isSeries, "Open the file together with its numbered siblings.");
     spec.parameters.add("show", wanted.shows, "Show it in the render view. Default: yes, except for tables.");
     spec.parameters.add("decimal", wanted.decimal, "A table's decimal mark.");
+    spec.parameters.add("reader", wanted.reader, "Such as one of a reply's other_readers. Default: chosen by content.");
+    spec.parameters.add("properties", wanted.properties, "The reader's, by their names in Python.");
     options.declare(spec.parameters);
   }
 
   JsonValue run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector,
                 Notices& notices) const {
     const Opening opening = planOpening(wanted, files, inspector.sourceNames());
-    JsonValue result = steps.execute(request, options.appliedTo({opening.code, "Open " + opening.name}));
+    JsonValue first;
+    for (const Attempt& attempt : opening.attempts) {
+      CodeRun run = options.appliedTo({attempt.code, "Open " + opening.name});
+      bool gaveNothing = false;
+      run.check = [&](Outcome& outcome) {
+        gaveNothing = !checkRead(opening, attempt, inspector.summarise(opening.name), outcome);
+      };
+      JsonValue result = steps.execute(request, run);
+      Strings others = opening.readers;
+      others.erase(std::remove(others.begin(), others.end(), attempt.reader), others.end());
+      result.update({{"code", attempt.code}, {"reader", attempt.reader}, {"other_readers", others}});
+      if (result["ok"] == true)
+        result["source"] = inspector.summarise(opening.name);
+      if (first.is_null() || result["ok"] == true)
+        first = result;
+      if (!gaveNothing || !result.contains("rolled_back"))
+        break;
+      if (opening.attempts.size() > 1)
+        notices.add(fmt::format("{} gave nothing (step {}).", attempt.reader, dump(result["entry_id"])));
+    }
     for (const std::string& note : opening.notes)
       notices.add(note);
-    if (result["ok"] == true)
-      result["source"] = inspector.summarise(opening.name);
-    result["code"] = opening.code;
-    return result;
+    return first;
+  }
+
+  /// Fails a read that is empty or that the reader says went wrong. Gives whether there is any data.
+  static bool checkRead(const Opening& opening, const Attempt& attempt, const JsonValue& source, Outcome& outcome) {
+    const auto hasData = [](const JsonValue& output) {
+      return output.value("points", 0.0) + output.value("cells", 0.0) + output.value("rows", 0.0) > 0 ||
+             output.contains("arrays");
+    };
+    const JsonValue& outputs = member(source, "outputs");
+    const auto error = std::find_if(outcome.messages.begin(), outcome.messages.end(), [](const Message& message) {
+      return message.level == "error" || startsWith(message.text, "Error reading");
+    });
+    const std::string complaint = error == outcome.messages.end() ? "" : " It said: " + firstLine(error->text);
+    if (std::none_of(outputs.begin(), outputs.end(), hasData)) {
+      outcome.error = fmt::format("{} found no data in {}.{}", attempt.reader, opening.name, complaint);
+      outcome.hints.push_back(source.contains("not_loaded")
+                                  ? "These can be asked for in properties: " + dump(source["not_loaded"])
+                                  : "The file may be empty, cut short, or meant for another reader.");
+      return false;
+    }
+    if (!complaint.empty()) {
+      outcome.error = fmt::format("{} read {} only in part, or wrongly.{}", attempt.reader, opening.name, complaint);
+      outcome.hints.push_back(trimmed(opening.suspicion + " With on_error 'keep', what was read stays."));
+    } else if (!outcome.messages.empty()) {
+      outcome.hints.emplace_back("The reader complained, so what it gave may not be all that the file holds.");
+    }
+    outcome.hints.insert(outcome.hints.end(), opening.warnings.begin(), opening.warnings.end());
+    return true;
   }
 };
 

@@ -10,13 +10,23 @@ struct OpenRequest {
   bool isSeries = false; ///< Each comes with its numbered siblings.
   std::optional<bool> shows;
   DecimalMark decimal = DecimalMark::Auto;
+  std::string reader; ///< "" to choose one.
+  JsonValue properties = JsonValue::object();
 };
 
 /// Plain `paraview.simple` code that opens some data, so that it is a step like any other.
-struct Opening {
+struct Attempt {
+  std::string reader;
   std::string code;
-  std::string name; ///< Of the source that it makes.
+};
+
+struct Opening {
+  std::vector<Attempt> attempts; ///< The likeliest first.
+  Strings readers;               ///< All that say they take it.
+  std::string name;              ///< Of the source that it makes.
+  std::string suspicion;         ///< What in the file may trip a reader.
   Strings notes;
+  Strings warnings; ///< Why what is read will not be all.
 };
 
 /// `taken` are the names of the sources that there are. Throws std::invalid_argument, naming the cause, for a file

@@ -1,345 +1,235 @@
 #include "bridge/data/Table.h"
 
-#include "common/platform/Platform.h"
+#include "bridge/data/Cells.h"
+#include "bridge/data/TableLayout.h"
 
 #include <algorithm>
-#include <map>
-#include <optional>
-#include <set>
+#include <functional>
 #include <stdexcept>
-#include <utility>
 
 namespace pvmcp {
 namespace {
 
-struct Row {
-  std::size_t line;
-  Strings cells;
+constexpr std::size_t kMostRemarks = 3;
 
-  std::size_t filled() const {
-    return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
-  }
+/// What the cells of one column are, if the decimal mark is a point (0) or a comma (1).
+struct ColumnFacts {
+  bool isEmpty = true;
+  std::array<std::size_t, 2> numbers{};
+  std::array<std::string, 2> firstText; ///< "'abc' on line 7".
 };
-using Rows = std::vector<Row>;
-using Repairs = std::set<std::string>;
 
-[[noreturn]] void refuse(const Row& row, const std::string& fault) {
-  throw std::invalid_argument(fmt::format("line {} {}", row.line, fault));
-}
+/// Two passes over the rows: one to learn what the columns hold, and one to write them.
+class TableCleaner {
+public:
+  TableCleaner(std::string bytes, DecimalMark decimal)
+      : text_(decodedTable(std::move(bytes), repairs_)), layout_(findLayout(text_, repairs_, remarks_)),
+        decimal_(decimal), facts_(layout_.names.size()) {}
 
-std::string decoded(std::string bytes, Repairs& repairs) {
-  if (!isUtf8(bytes)) {
-    const std::string encoding =
-        startsWith(bytes, "\xFF\xFE") || startsWith(bytes, "\xFE\xFF") ? "UTF-16" : "Windows-1252";
-    std::optional<std::string> text = platform::toUtf8(std::move(bytes), encoding);
-    if (!text)
-      throw std::invalid_argument("it is text neither in UTF-8 nor in " + encoding + "; save it as CSV in UTF-8");
-    repairs.insert("not UTF-8, so read as " + encoding);
-    bytes = std::move(*text);
+  CleanTable clean() {
+    if (layout_.delimiter != ',')
+      repairs_.insert(layout_.delimiter == '\t'  ? "tabs"
+                      : layout_.delimiter == ' ' ? "spaces"
+                                                 : fmt::format("'{}' as separator", layout_.delimiter));
+    forEachRow([this](const Row& row) { learn(row); });
+    if (rows_ == 0)
+      throw std::invalid_argument("it has no rows of data");
+    isFirstPass_ = false;
+    mark_ = chooseDecimalMark();
+    csv_.reserve(text_.size() + text_.size() / 16);
+    writeHeader();
+    forEachRow([this](const Row& row) { write(row); });
+    return {std::move(csv_), {repairs_.begin(), repairs_.end()}, std::move(remarks_)};
   }
-  if (contains(bytes, {"\0", 1}))
-    throw std::invalid_argument("it holds binary data, not a text table; save it as CSV");
-  const auto substitute = [&](std::string_view from, std::string_view to, const char* repair) {
-    if (contains(bytes, from))
-      repairs.insert(repair);
-    bytes = replaced(std::move(bytes), from, to);
-  };
-  substitute("\uFEFF", "", "a byte order mark");
-  substitute("\r\n", "\n", "line ends");
-  substitute("\r", "\n", "line ends");
-  substitute("\x1A", "", "an end-of-file mark");
-  substitute("\u00A0", " ", "no-break spaces");
-  substitute("\u202F", " ", "no-break spaces");
-  substitute("\u2212", "-", "typographic minus signs");
-  return bytes;
-}
 
-Rows parse(std::string_view text, char delimiter, Repairs& repairs) {
-  Rows rows;
-  Row row{1, {}};
-  std::string cell;
-  std::size_t line = 1;
-  bool quoted = false;
-  for (std::size_t at = 0; at <= text.size(); ++at) {
-    const char c = at < text.size() ? text[at] : '\n';
-    line += c == '\n' ? 1 : 0;
-    if (c == '"' && quoted && text.substr(at + 1, 1) == "\"") {
-      cell += text[++at];
-    } else if (c == '"' && (quoted || trimmed(cell).empty())) {
-      quoted = !quoted;
-    } else if ((quoted && at < text.size()) || (c != delimiter && c != '\n')) {
-      cell += c;
-    } else {
-      if (delimiter != ' ' || !cell.empty())
-        row.cells.push_back(trimmed(cell));
-      if (!cell.empty() && row.cells.back() != cell)
-        repairs.insert("padding");
-      cell.clear();
-      if (c != '\n')
-        continue;
-      if (row.filled() > 0)
-        rows.push_back(std::move(row));
-      else if (at < text.size())
-        repairs.insert("empty rows");
-      row = {line, {}};
+private:
+  /// Visits the rows of data, each with one cell for each name.
+  void forEachRow(const std::function<void(const Row&)>& visit) {
+    RowReader reader(text_, layout_.delimiter, repairs_);
+    for (Row row; reader.next(row);) {
+      if (reader.isInQuote())
+        row.refuse("opens a quote that never closes");
+      if (row.isComment && (row.line < layout_.firstLine || !isDataDespiteItsMark(row, layout_))) {
+        repairs_.insert("comment lines left out");
+      } else if (row.line >= layout_.firstLine && !leavesOut(row)) {
+        fitToColumns(row);
+        visit(row);
+      }
     }
   }
-  if (quoted)
-    repairs.insert("an unclosed quote");
-  return rows;
-}
 
-/// The most common number of cells in a row, and how many rows have it.
-std::pair<std::size_t, std::size_t> usualWidth(const Rows& rows) {
-  std::map<std::size_t, std::size_t> counts;
-  for (const Row& row : rows)
-    ++counts[row.cells.size()];
-  std::pair<std::size_t, std::size_t> best{0, 0};
-  for (const auto& count : counts)
-    best = count.second >= best.second || best.first == 1 ? std::pair<std::size_t, std::size_t>(count) : best;
-  return best;
-}
+  bool isNumeric(std::size_t column) const {
+    return column < layout_.columns.size() && layout_.columns[column].isNumeric;
+  }
 
-bool isPlainNumber(const std::string& text) {
-  std::string_view rest = text;
-  const auto skip = [&](std::string_view characters, std::size_t most) {
-    const std::size_t count = std::min({rest.find_first_not_of(characters), rest.size(), most});
-    rest.remove_prefix(count);
-    return count;
-  };
-  const auto skipDigits = [&] { return skip("0123456789", rest.size()); };
-  skip("+-", 1);
-  if (const std::string word = lowerCase(std::string(rest)); word == "nan" || word == "inf" || word == "infinity")
-    return true;
-  std::size_t digits = skipDigits();
-  if (skip(".", 1) != 0)
-    digits += skipDigits();
-  if (skip("eE", 1) != 0) {
-    skip("+-", 1);
-    if (skipDigits() == 0)
+  bool leavesOut(const Row& row) {
+    if (isNumeric(0) && isNumber(row.cells[0]))
       return false;
-  }
-  return digits != 0 && rest.empty();
-}
-
-/// The number in plain form, if that is what the text is where `mark` is the decimal mark.
-std::optional<std::string> asNumber(const std::string& text, char mark) {
-  const std::size_t wholeEnd = std::min(text.find_first_of({mark, 'e', 'E'}), text.size());
-  const std::string groupMarks = mark == '.' ? ", '" : ". '";
-  std::string plain;
-  std::optional<std::size_t> lastGroup;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (at >= wholeEnd || !contains(groupMarks, text.substr(at, 1))) {
-      if (text[at] == '.' && mark != '.')
-        return std::nullopt;
-      plain += text[at] == mark ? '.' : text[at];
-      continue;
+    if (row.cells == layout_.header) {
+      repairs_.insert("a header that comes again, as after a restart, left out");
+      return true;
     }
-    const std::string lead = text.substr(0, at).substr(std::min(text.find_first_not_of("+-"), at));
-    if (lastGroup ? at - *lastGroup != 4 : lead.empty() || lead.size() > 3 || lead[0] == '0')
-      return std::nullopt;
-    lastGroup = at;
-  }
-  return (!lastGroup || wholeEnd - *lastGroup == 4) && isPlainNumber(plain) ? std::optional(plain) : std::nullopt;
-}
-
-bool isNumber(const std::string& text) {
-  return asNumber(text, '.') || asNumber(text, ',');
-}
-
-bool isMissing(const std::string& text) {
-  return text.empty() ||
-         contains(" na n/a #n/a #div/0! #value! #num! #ref! #name? null none - – — ? ", " " + lowerCase(text) + " ");
-}
-
-char chooseDelimiter(std::string_view text) {
-  char best = ',';
-  std::size_t bestRows = 0;
-  // On a tie the comma loses, since it may be a decimal mark. Spaces count only where nothing else does.
-  for (const char candidate : {'\t', ';', '|', ',', ' '}) {
-    Repairs ignored;
-    const Rows rows = parse(text.substr(0, 1U << 16U), candidate, ignored);
-    const auto [width, count] = usualWidth(rows);
-    const bool isOneColumn =
-        candidate == ' ' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1), rows.end(),
-                                        [](const Row& row) { return !isNumber(row.cells.back()); });
-    if (width > 1 && 2 * count >= rows.size() && count > bestRows &&
-        (candidate != ' ' || (bestRows == 0 && !isOneColumn))) {
-      best = candidate;
-      bestRows = count;
+    const bool mayBeTotals =
+        contains(" total totals sum mean average ", " " + lowerCase(row.cells[0]) + " ") && !row.cells[0].empty();
+    bool hasText = false;
+    bool fitsAColumn = false;
+    bool areUnits = row.line <= layout_.firstLine + 1;
+    bool hasUnit = false;
+    bool areDashes = true;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      const std::string& cell = row.cells[i];
+      hasText = hasText || !isMissing(cell);
+      fitsAColumn = fitsAColumn || isValue(cell) || (!isMissing(cell) && !isNumeric(i) && i < layout_.columns.size());
+      hasUnit = hasUnit || (isNumeric(i) && isUnit(cell));
+      areDashes = areDashes && (cell.empty() || cell == "-");
+      areUnits = areUnits && (!isNumeric(i) || isUnit(cell) || isMissing(cell));
     }
-  }
-  return best;
-}
-
-/// Drops comments, and the titles and notes around the table. Leaves the header first, and no ragged row.
-void isolateTable(Rows& rows, Repairs& repairs) {
-  std::size_t width = usualWidth(rows).first;
-  std::size_t fullest = 0;
-  for (const Row& row : rows)
-    fullest = std::max(fullest, row.cells.size() == width ? row.filled() : 0);
-  const auto hasNumber = [](const Row& row) { return std::any_of(row.cells.begin(), row.cells.end(), isNumber); };
-  const auto isFull = [&](const Row& row) {
-    return row.filled() + 1 >= fullest && row.filled() >= std::min<std::size_t>(fullest, 2);
-  };
-
-  auto header = std::find_if(rows.begin(), rows.end(), isFull);
-  const auto data =
-      std::find_if(header, rows.end(), [&](const Row& row) { return row.filled() >= fullest && hasNumber(row); });
-  for (auto row = header; data != rows.end() && row != data; ++row)
-    if (row->filled() > header->filled() || (fullest == 1 && row + 1 == data))
-      header = row;
-  if (header != rows.begin())
-    repairs.insert(counted(static_cast<std::size_t>(header - rows.begin()), "line") + " above the header left out");
-  rows.erase(rows.begin(), header);
-  if (rows.size() < 2)
-    throw std::invalid_argument("it has no rows of data");
-
-  const auto comments = std::remove_if(rows.begin() + 1, rows.end(),
-                                       [&](const Row& row) { return startsWith(row.cells[0], "#") && !isFull(row); });
-  if (comments != rows.end())
-    repairs.insert("comment lines left out");
-  rows.erase(comments, rows.end());
-  while (rows.size() > 2 && fullest > 1 && rows.back().filled() == 1 && !hasNumber(rows.back())) {
-    repairs.insert(fmt::format("the note on line {} left out", rows.back().line));
-    rows.pop_back();
+    areUnits = areUnits && (hasUnit || areDashes);
+    const bool cannotBeData = areUnits || row.text == "```" || (mayBeTotals && isNumeric(0)) ||
+                              (hasText && !fitsAColumn && layout_.columns.size() > 1);
+    const bool isInDoubt = mayBeTotals || (row.cells.size() == 1 && layout_.columns.size() > 1);
+    if (isFirstPass_ && cannotBeData && ++rowsLeftOut_ <= kMostRemarks)
+      repairs_.insert(fmt::format("the {} on line {} left out: {}",
+                                  areUnits      ? "units"
+                                  : mayBeTotals ? "totals"
+                                                : "text",
+                                  row.line, shortened(row.text, 60)));
+    else if (isFirstPass_ && cannotBeData)
+      repairs_.insert("more such lines left out");
+    else if (isFirstPass_ && isInDoubt && remarks_.size() < kMostRemarks)
+      remarks_.push_back(fmt::format("line {} is kept, though it may be {}: {}", row.line,
+                                     mayBeTotals ? "totals" : "a note", shortened(row.text, 60)));
+    return cannotBeData;
   }
 
-  width = rows[0].cells.size();
-  for (Row& row : rows) {
+  void fitToColumns(Row& row) {
+    const std::size_t width = layout_.columns.size();
     while (row.cells.size() > width && row.cells.back().empty())
       row.cells.pop_back();
     if (row.cells.size() > width)
-      refuse(row,
-             fmt::format(
-                 "has {} where the header has {}; quote the values that hold the separator, or save with semicolons",
-                 counted(row.cells.size(), "value"), width));
+      row.refuse(fmt::format(
+          "has {} where the header has {}; quote the values that hold the separator, or save with semicolons",
+          counted(row.cells.size(), "value"), width));
     if (row.cells.size() < width)
-      repairs.insert("short rows filled up");
+      repairs_.insert("short rows filled up");
     row.cells.resize(width);
+    if (width == layout_.names.size())
+      return;
+    repairs_.insert("vectors split into their components");
+    Strings cells;
+    for (std::size_t i = 0; i < width; ++i) {
+      const std::size_t count = layout_.columns[i].components;
+      const Strings parts =
+          count == 1 || isMissing(row.cells[i]) ? Strings(count, row.cells[i]) : componentsOf(row.cells[i]);
+      if (parts.size() != count)
+        row.refuse(
+            fmt::format("has '{}' where others have a vector of {} numbers", shortened(row.cells[i], 60), count));
+      cells.insert(cells.end(), parts.begin(), parts.end());
+    }
+    row.cells = std::move(cells);
   }
-}
 
-void dropUnitsAndTotals(Rows& rows, Repairs& repairs) {
-  if (rows.size() > 3 && contains(" total totals sum ", " " + lowerCase(rows.back().cells[0]) + " ")) {
-    repairs.insert(fmt::format("the totals on line {} left out", rows.back().line));
-    rows.pop_back();
-  }
-  if (rows.size() < 3 || rows[1].cells.size() < 2 || std::any_of(rows[1].cells.begin(), rows[1].cells.end(), isNumber))
-    return;
-  const Strings& units = rows[1].cells;
-  bool areUnits = std::all_of(units.begin(), units.end(), isMissing);
-  for (std::size_t column = 0; column < units.size(); ++column)
-    areUnits = areUnits || (!isMissing(units[column]) && isNumber(rows[2].cells[column]));
-  if (areUnits) {
-    repairs.insert(fmt::format("the units on line {} left out: {}", rows[1].line, listed(units, 12)));
-    rows.erase(rows.begin() + 1);
-  }
-}
-
-char chooseDecimalMark(const Rows& rows, char delimiter) {
-  const Row* point = nullptr;
-  const Row* comma = nullptr;
-  std::optional<std::pair<const Row*, std::string>> ambiguous;
-  for (const Row& row : rows)
-    for (const std::string& cell : row.cells) {
-      const auto withPoint = asNumber(cell, '.');
-      const auto withComma = asNumber(cell, ',');
-      point = withPoint && !withComma ? &row : point;
-      comma = withComma && !withPoint ? &row : comma;
+  void learn(const Row& row) {
+    ++rows_;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      const std::string& cell = row.cells[i];
+      const std::array readings{asNumber(cell, '.'), asNumber(cell, ',')};
+      facts_[i].isEmpty = facts_[i].isEmpty && cell.empty();
+      for (const std::size_t mark : {0, 1}) {
+        facts_[i].numbers[mark] += readings[mark] ? 1 : 0;
+        if (readings[mark] && !readings[1 - mark])
+          lineWithMark_[mark] = row.line;
+        if (!readings[mark] && facts_[i].firstText[mark].empty() && !isMissing(cell))
+          facts_[i].firstText[mark] = fmt::format("'{}' on line {}", shortened(cell, 30), row.line);
+      }
       // Among commas and tabs, "1.234" is what programs write.
-      if (withPoint && withComma && withPoint != withComma && !ambiguous && (contains(cell, ",") || delimiter == ';'))
-        ambiguous = {&row, cell};
+      if (readings[0] && readings[1] && readings[0] != readings[1] && ambiguous_.empty() &&
+          (contains(cell, ",") || layout_.delimiter == ';'))
+        ambiguous_ = fmt::format("line {} has {}", row.line, cell);
     }
-  if (point && comma)
-    refuse(*comma,
-           fmt::format("has a decimal comma, and line {} a decimal point; set decimal to point or comma", point->line));
-  if (!point && !comma && ambiguous)
-    refuse(*ambiguous->first, "has " + ambiguous->second +
+  }
+
+  char chooseDecimalMark() const {
+    const auto [point, comma] = lineWithMark_;
+    if (decimal_ != DecimalMark::Auto)
+      return decimal_ == DecimalMark::Comma ? ',' : '.';
+    if (point != 0 && comma != 0)
+      throw std::invalid_argument(fmt::format(
+          "line {} has a decimal comma, and line {} a decimal point; set decimal to point or comma", comma, point));
+    if (point == 0 && comma == 0 && !ambiguous_.empty())
+      throw std::invalid_argument(ambiguous_ +
                                   ", which may hold a decimal mark or a thousands mark; set decimal to point or comma");
-  return comma ? ',' : '.';
-}
-
-void cleanColumn(Rows& rows, std::size_t column, char mark, Repairs& repairs) {
-  std::size_t numbers = 0;
-  const Row* odd = nullptr;
-  for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
-    if (asNumber(row->cells[column], mark))
-      ++numbers;
-    else if (!isMissing(row->cells[column]) && !odd)
-      odd = &*row;
+    return comma != 0 ? ',' : '.';
   }
-  if (odd && 2 * numbers >= rows.size())
-    repairs.insert(fmt::format("column {} is text because of '{}' on line {}", rows[0].cells[column],
-                               shortened(odd->cells[column], 30), odd->line));
-  if (odd)
-    return;
-  for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
-    const std::string number = asNumber(row->cells[column], mark).value_or("nan");
-    if (number != row->cells[column])
-      repairs.insert(number == "nan" ? "missing values are NaN" : mark == ',' ? "decimal commas" : "thousands marks");
-    row->cells[column] = number;
-  }
-}
 
-std::string toCsv(const Rows& rows, const std::vector<std::size_t>& columns, Repairs& repairs) {
-  std::string csv;
-  for (const Row& row : rows) {
-    for (const std::size_t column : columns) {
-      // ParaView's reader knows no escape for a quote or a line end in a cell.
-      const std::string cell = replaced(replaced(row.cells[column], "\"", "'"), "\n", " ");
-      if (cell != row.cells[column])
-        repairs.insert("quotes and line ends in cells replaced");
-      csv += contains(cell, ",") ? '"' + cell + '"' : cell;
-      csv += column == columns.back() ? '\n' : ',';
+  const std::string& firstTextIn(std::size_t column) const { return facts_[column].firstText[mark_ == ',' ? 1 : 0]; }
+
+  void writeHeader() {
+    std::set<std::string> taken;
+    for (std::size_t i = 0; i < facts_.size(); ++i) {
+      std::string name = layout_.names[i];
+      if (name.empty() && facts_[i].isEmpty) {
+        repairs_.insert("empty columns left out");
+        continue;
+      }
+      if (name.empty() || !taken.insert(name).second) {
+        name = fmt::format("{} {}", name.empty() ? "Column" : name, i + 1);
+        if (!layout_.header.empty())
+          repairs_.insert("columns without a name of their own are numbered");
+      }
+      if (!firstTextIn(i).empty() && 2 * facts_[i].numbers[mark_ == ',' ? 1 : 0] > rows_)
+        remarks_.push_back(fmt::format("column {} is text because of {}", name, firstTextIn(i)));
+      kept_.push_back(i);
+      writeText(name);
     }
+    csv_.back() = '\n';
   }
-  return csv;
-}
+
+  void write(const Row& row) {
+    for (const std::size_t i : kept_) {
+      const std::string& cell = row.cells[i];
+      if (!firstTextIn(i).empty()) {
+        writeText(cell);
+        continue;
+      }
+      const std::string number = asNumber(cell, mark_).value_or("nan");
+      if (number != cell)
+        repairs_.insert(isMissing(cell) ? "missing values are NaN"
+                        : mark_ == ','  ? "decimal commas"
+                                        : "plus signs, thousands marks or Fortran's exponents");
+      (csv_ += number) += ',';
+    }
+    csv_.back() = '\n';
+  }
+
+  /// ParaView's reader takes a backslash for an escape, and knows none for a quote or a line end in every version.
+  void writeText(const std::string& text) {
+    const std::string cell = replaced(replaced(replaced(text, "\"", "'"), "\n", " "), "\\", "\\\\");
+    if (cell != text)
+      repairs_.insert(contains(text, "\\") ? "backslashes escaped" : "quotes and line ends in cells replaced");
+    (csv_ += contains(cell, ",") ? '"' + cell + '"' : cell) += ',';
+  }
+
+  Repairs repairs_;
+  Strings remarks_;
+  const std::string text_;
+  const TableLayout layout_;
+  const DecimalMark decimal_;
+  std::vector<ColumnFacts> facts_;
+  bool isFirstPass_ = true;
+  std::size_t rows_ = 0;
+  std::size_t rowsLeftOut_ = 0;
+  std::array<std::size_t, 2> lineWithMark_{};
+  std::string ambiguous_;
+  char mark_ = '.';
+  std::vector<std::size_t> kept_;
+  std::string csv_;
+};
 
 } // namespace
 
 CleanTable cleanTable(std::string bytes, DecimalMark decimal) {
-  Repairs repairs;
-  const std::string text = decoded(std::move(bytes), repairs);
-  const char delimiter = chooseDelimiter(text);
-  if (delimiter != ',')
-    repairs.insert(delimiter == '\t'  ? "tabs"
-                   : delimiter == ' ' ? "spaces"
-                                      : std::string("'") + delimiter + "' as separator");
-  Rows rows = parse(text, delimiter, repairs);
-  if (rows.empty())
-    throw std::invalid_argument("it is empty");
-  if (repairs.count("an unclosed quote") != 0)
-    refuse(rows.back(), "opens a quote that never closes");
-  isolateTable(rows, repairs);
-  dropUnitsAndTotals(rows, repairs);
-
-  const char mark = decimal == DecimalMark::Auto    ? chooseDecimalMark(rows, delimiter)
-                    : decimal == DecimalMark::Comma ? ','
-                                                    : '.';
-  const Strings first = rows[0].cells;
-  if (std::all_of(first.begin(), first.end(), [](const std::string& cell) { return cell.empty() || isNumber(cell); })) {
-    repairs.insert("no header, so the columns are numbered");
-    rows.insert(rows.begin(), {0, Strings(first.size())});
-  }
-  std::vector<std::size_t> columns;
-  std::set<std::string> names;
-  for (std::size_t column = 0; column < first.size(); ++column) {
-    if (std::all_of(rows.begin(), rows.end(), [&](const Row& row) { return row.cells[column].empty(); })) {
-      repairs.insert("empty columns left out");
-      continue;
-    }
-    std::string& name = rows[0].cells[column];
-    if (name.empty() || !names.insert(name).second) {
-      name = fmt::format("{} {}", name.empty() ? "Column" : name, column + 1);
-      repairs.insert("columns without a name of their own are numbered");
-    }
-    cleanColumn(rows, column, mark, repairs);
-    columns.push_back(column);
-  }
-  std::string csv = toCsv(rows, columns, repairs);
-  return {std::move(csv), {repairs.begin(), repairs.end()}};
+  return TableCleaner(std::move(bytes), decimal).clean();
 }
 
 } // namespace pvmcp

@@ -12,9 +12,10 @@ constexpr auto wordsOf(DecimalMark) {
 struct CleanTable {
   std::string csv; ///< UTF-8, commas, decimal points, one header line.
   Strings repairs; ///< What had to be done. Empty if the original reads the same.
+  Strings remarks; ///< What was in doubt, and has been kept.
 };
 
-/// Reads a table as people and spreadsheets save it.
+/// Reads a table as people, spreadsheets and solvers save it. A row is left out only if it cannot be data.
 /// Throws std::invalid_argument, naming the line, the value and the remedy, rather than guess.
 CleanTable cleanTable(std::string bytes, DecimalMark decimal);
 

@@ -35,7 +35,8 @@ void Briefing::announce(const std::string& text) {
   add("", text, true);
 }
 
-void Briefing::observe(const Step& step, const Caller& caller, const std::vector<StepId>& line) {
+void Briefing::observe(const Step& step, const Caller& caller, const std::vector<StepId>& line,
+                       const JsonValue& selections) {
   const Strings changes = textsOf(step.effects.changes);
   const std::string number = fmt::format("step {}", step.id);
   if (!changes.empty() || (step.kind() == StepKind::Move && !step.failed())) {
@@ -47,6 +48,8 @@ void Briefing::observe(const Step& step, const Caller& caller, const std::vector
       parts.push_back(listed(changes, 6));
     if (const Strings dropped = step.move().droppedVariables.value_or(Strings()); !dropped.empty())
       parts.push_back("variables dropped: " + listed(dropped, 12));
+    if (!selections.empty())
+      parts.push_back("selected now: " + shortened(dump(selections), 1500));
     add(caller.id, who + " (" + number + "): " + join(parts, "; "), false);
   }
   if (step.kind() == StepKind::Query)

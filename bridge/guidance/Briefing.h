@@ -12,7 +12,8 @@ namespace pvmcp {
 /// What an agent should know beyond its own result: what others did meanwhile, and when it goes in circles.
 class Briefing {
 public:
-  void observe(const Step& step, const Caller& caller, const std::vector<StepId>& line);
+  /// `selections` are those that the step has left, if it changed any.
+  void observe(const Step& step, const Caller& caller, const std::vector<StepId>& line, const JsonValue& selections);
   /// For every caller, once.
   void announce(const std::string& text);
 

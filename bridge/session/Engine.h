@@ -116,6 +116,26 @@ struct ArrayQuery {
   Association association = Association::Any;
   int component = -1; ///< -1 for the magnitude.
   int bins = 10;
+  bool isOverTime = false;
+};
+
+/// At most one of the places is given; none means all of the data.
+struct MeasureQuery {
+  std::string source; ///< "" for the active one, or for the one at the pixel.
+  Strings arrays;     ///< None for all.
+  std::string weight;
+  std::vector<double> point;
+  std::vector<double> pixel; ///< From the top left of the active view's last screenshot, or else of the view.
+  std::vector<double> line;  ///< Its two ends.
+  std::vector<double> plane; ///< Its origin and its normal.
+  int samples = 21;
+  bool isOverTime = false;
+};
+
+/// Thrown by a long query that the analyst or its sender has stopped.
+class QueryStopped : public std::runtime_error {
+public:
+  QueryStopped() : std::runtime_error("it was stopped") {}
 };
 
 /// Its JSON goes on the wire as it is.
@@ -128,7 +148,11 @@ public:
   virtual JsonValue summarise(const std::string& source) = 0;
   /// In the order of their making.
   virtual Strings sourceNames() = 0;
+  /// These two compute the source for the present time, and work where the data is.
   virtual JsonValue arrayStatistics(const ArrayQuery& query) = 0;
+  virtual JsonValue measure(const MeasureQuery& query) = 0;
+  /// For each source in which something is selected: what, how much, where, and the first values.
+  virtual JsonValue selections() = 0;
 };
 
 struct ScreenshotRequest {
@@ -212,7 +236,12 @@ public:
   virtual bool isLocal() = 0;
   virtual bool fileExists(const std::string& path) = 0;
   virtual Strings listFolder(const std::string& folder) = 0;
-  virtual ReaderNames readerFor(const std::string& path) = 0;
+  /// Those that take the file, ParaView's own choice first. With an extension, those for such files come before them.
+  virtual std::vector<ReaderNames> readersFor(const std::string& path, const std::string& extension) = 0;
+  /// Throws std::invalid_argument, with similar names, if there is none.
+  virtual ReaderNames readerNamed(const std::string& name) = 0;
+  /// Why no reader takes a file, and what to do.
+  virtual std::string explainUnreadable(const std::string& path) = 0;
 };
 
 /// For those who put a bridge together. Everything else asks for the part that it needs.

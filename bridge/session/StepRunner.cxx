@@ -52,6 +52,8 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   const ScopeExit done([&] { activity_.endInterruptible(outcome.interrupted); });
   try {
     outcome = python_.execute({run.code, step.id, run.arguments, &files, findings_.isOn()});
+    if (run.check && outcome.error.empty() && !outcome.interrupted)
+      run.check(outcome);
   } catch (const std::exception& error) {
     outcome.error = error.what();
   }

@@ -20,6 +20,8 @@ struct CodeRun {
   double timeoutSeconds = 0; ///< 0 for none.
   OnError onError = OnError::Keep;
   bool wantsScreenshot = false;
+  /// Looks at what code that raised nothing has left. It may give the outcome an error, or hints.
+  std::function<void(Outcome&)> check;
 };
 
 /// Runs code as a recorded step. Main thread only.

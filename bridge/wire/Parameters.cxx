@@ -17,6 +17,11 @@ Parameter& Parameter::within(std::int64_t least, std::int64_t most) {
   return *this;
 }
 
+Parameter& Parameter::numbers() {
+  type_ = Type::Numbers;
+  return *this;
+}
+
 Parameter& Parameter::wireOnly() {
   isWireOnly_ = true;
   return *this;
@@ -46,14 +51,16 @@ bool Parameter::accepts(const JsonValue& value) const {
     return value.is_object() && holdsTexts();
   case Type::List:
     return value.is_array();
+  case Type::Numbers:
+    return value.is_structured();
   }
   return false;
 }
 
 std::string Parameter::expectation() const {
   constexpr std::array kinds{
-      "a string",  "a string or a list of strings", "one of ", "a whole number", "a number above 0", "true or false",
-      "an object", "an object of strings",          "a list"};
+      "a string",  "a string or a list of strings", "one of ", "a whole number",   "a number above 0", "true or false",
+      "an object", "an object of strings",          "a list",  "a list of numbers"};
   std::string kind = kinds.at(static_cast<std::size_t>(type_)) + join(choices_, ", ");
   if (least_ == -kUnbounded)
     return kind;
@@ -62,7 +69,8 @@ std::string Parameter::expectation() const {
 
 JsonValue Parameter::schema() const {
   // Some hosts take no alternatives in a schema, so several strings are offered as one.
-  constexpr std::array types{"string", "string", "string", "integer", "number", "boolean", "object", "object", "array"};
+  constexpr std::array types{"string",  "string", "string", "integer", "number",
+                             "boolean", "object", "object", "array",   "array"};
   JsonValue schema{{"type", types.at(static_cast<std::size_t>(type_))}};
   setIfAny(schema, "description", description_);
   setIfAny(schema, "enum", choices_);
@@ -70,6 +78,8 @@ JsonValue Parameter::schema() const {
     schema["minimum"] = least_;
   if (most_ != kUnbounded)
     schema["maximum"] = most_;
+  if (type_ == Type::Numbers)
+    schema["items"] = {{"type", "number"}};
   if (type_ == Type::PositiveNumber)
     schema["exclusiveMinimum"] = 0;
   if (!isRequired_ && accepts(initialValue_)) // Else it stands for "not given".

@@ -14,11 +14,14 @@ namespace pvmcp {
 class Parameter {
 public:
   static constexpr std::int64_t kUnbounded = std::numeric_limits<std::int64_t>::max();
-  enum class Type { Text, Texts, Choice, Integer, PositiveNumber, Flag, Object, ObjectOfTexts, List };
+  enum class Type { Text, Texts, Choice, Integer, PositiveNumber, Flag, Object, ObjectOfTexts, List, Numbers };
 
   Parameter& required();
   /// For an integer; both ends count.
   Parameter& within(std::int64_t least, std::int64_t most = kUnbounded);
+  /// For JSON: it is offered as a list of numbers, and any list or object is passed on for the command to make sense
+  /// of.
+  Parameter& numbers();
   /// Keeps it out of the MCP tool, whose every word costs an agent room.
   Parameter& wireOnly();
 

@@ -52,8 +52,9 @@ Finding aboutMap(vtkSMProxy* map, const ColorRangeJudge::Use& use, const std::st
   const std::string code = codeFor(map).empty() ? codeFor(use.thing->display) + ".LookupTable" : codeFor(map);
   return findingAbout(map, use.stage->view, fmt::format("range {} {}", ends[0], ends[1]),
                       fmt::format("The {} runs from {}, {}.{}", subjectOf(map), rangeInWords(ends[0], ends[1]), fault,
-                                  mend(fmt::format("{}.RescaleTransferFunction({}, {})", code, dump(rounded(better[0])),
-                                                   dump(rounded(better[1]))))));
+                                  mend(fmt::format("{}.RescaleTransferFunction({}, {})", code,
+                                                   dump(rounded(better[0], better[1] - better[0])),
+                                                   dump(rounded(better[1], better[1] - better[0]))))));
 }
 
 } // namespace

@@ -5,15 +5,12 @@
 
 #include <vtkPVProxyDefinitionIterator.h>
 #include <vtkPVXMLElement.h>
-#include <vtkSMCoreUtilities.h>
 #include <vtkSMDocumentation.h>
 #include <vtkSMDoubleRangeDomain.h>
 #include <vtkSMProperty.h>
 #include <vtkSMProxy.h>
 #include <vtkSMProxyDefinitionManager.h>
 #include <vtkSMProxyListDomain.h>
-#include <vtkSMProxyManager.h>
-#include <vtkSMReaderFactory.h>
 #include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMTransferFunctionPresets.h>
@@ -187,35 +184,6 @@ std::string proxyReference(const std::string& kind, const std::string& name) {
     if (text.empty() && definition.name() == name && definition.kind() == kind)
       text = describeProxy(definition);
   return text;
-}
-
-ReaderNames findReader(const std::string& path) {
-  vtkSMReaderFactory* factory = vtkSMProxyManager::GetProxyManager()->GetReaderFactory();
-  if (factory->GetNumberOfRegisteredPrototypes() == 0)
-    factory->UpdateAvailableReaders();
-  vtkSMProxy* reader = nullptr;
-  if (factory->CanReadFile(path.c_str(), proxyManager().GetSession()))
-    reader = proxyManager().GetPrototypeProxy(factory->GetReaderGroup(), factory->GetReaderName());
-
-  // The factory minds the case of an extension.
-  const std::string extension = replaced(fs::path(path).extension().string(), ".", "");
-  Strings known;
-  for (const Definition& definition : definitions())
-    for (const std::string& other :
-         split(definition.readerHint() ? definition.readerHint()->GetAttributeOrEmpty("extensions") : "", ' ')) {
-      known.push_back(other);
-      if (!reader && other != extension && other == lowerCase(extension))
-        reader = proxyManager().GetPrototypeProxy(definition.group.c_str(), definition.type.c_str());
-    }
-  if (!reader && std::count(known.begin(), known.end(), extension) != 0)
-    throw std::invalid_argument(path + " is damaged, or is not what its extension says: no reader of ." + extension +
-                                " files accepts it");
-  if (!reader)
-    throw std::invalid_argument(
-        "no reader takes " + path +
-        (closest(extension, known).empty() ? "" : "; similar extensions: " + join(closest(extension, known), ", ")));
-  const std::string property = orEmpty(vtkSMCoreUtilities::GetFileNameProperty(reader));
-  return {pythonName(orEmpty(reader->GetXMLLabel())), pythonName(reader, property)};
 }
 
 } // namespace pvmcp

@@ -10,7 +10,5 @@ std::size_t catalogSize();
 std::vector<CatalogEntry> proxyCatalog();
 /// The properties of an entry, with defaults, allowed values and documentation.
 std::string proxyReference(const std::string& kind, const std::string& name);
-/// Throws std::invalid_argument if no reader takes the file.
-ReaderNames findReader(const std::string& path);
 
 } // namespace pvmcp

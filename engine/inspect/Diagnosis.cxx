@@ -8,6 +8,7 @@
 #include "engine/inspect/Phrases.h"
 #include "scene/PythonText.h"
 
+#include <vtkPVArrayInformation.h>
 #include <vtkPVDataInformation.h>
 #include <vtkSMArrayListDomain.h>
 #include <vtkSMDomainIterator.h>
@@ -32,16 +33,17 @@ std::string suggestion(const std::string& wrong, const Strings& choices) {
 
 /// ParaView converts a cell array that such a filter is asked to take from the points. One that is asked for on the
 /// cells is read as though it were on the points, and past its end.
-bool needsItOnPoints(vtkSMProxy* filter, vtkSMArrayListDomain* arrays, const std::string& name) {
-  for (unsigned i = 0; i < arrays->GetNumberOfStrings(); ++i)
-    if (arrays->GetString(i) == name && arrays->GetDomainAssociation(i) != vtkDataObject::POINT)
-      return false;
+bool takesOnlyPointArrays(vtkSMProxy* filter) {
+  bool hasPointDomain = false;
   const auto domains = vtk::TakeSmartPointer(filter->GetProperty("Input")->NewDomainIterator());
   for (; !domains->IsAtEnd(); domains->Next())
     if (auto* input = vtkSMInputArrayDomain::SafeDownCast(domains->GetDomain());
-        input && input->GetAttributeType() == vtkSMInputArrayDomain::POINT)
-      return true;
-  return false;
+        input && !contains(orEmpty(input->GetXMLName()), "htg")) {
+      if (input->GetAttributeType() != vtkSMInputArrayDomain::POINT)
+        return false;
+      hasPointDomain = true;
+    }
+  return hasPointDomain && !computedData(inputOf(filter))->DataSetTypeIsA("vtkHyperTreeGrid");
 }
 
 class Examination {
@@ -68,6 +70,8 @@ public:
     });
     if (std::string hint = isSource_ && hints_.size() == before ? explainEmptiness(proxy_) : ""; !hint.empty())
       hints_.push_back(std::move(hint));
+    if (isSource_ && hints_.size() == before)
+      checkSampling();
   }
 
 private:
@@ -130,7 +134,7 @@ private:
     if (!has(arrayNames(), name) && !domain->IsInDomain(name.c_str(), index))
       hints_.push_back(subject + ": there is no array '" + name + "'." + suggestion(name, arrayNames()) +
                        arrayChoices());
-    else if (isSource_ && values[3] == "1" && needsItOnPoints(proxy_, domain, name))
+    else if (isSource_ && values[3] == "1" && takesOnlyPointArrays(proxy_))
       hints_.push_back(subject + ": this filter needs point data, and makes nonsense of the cell data '" + name +
                        "'. ParaView converts an array that is asked for on the points." +
                        mend(codeToSet(proxy_, key, {"POINTS", name})));
@@ -160,6 +164,23 @@ private:
           token.kind == PythonToken::Name && !has(arrayNames(), word) && !suggestion(word, arrayNames()).empty())
         hint += " There is no array '" + word + "'." + suggestion(word, arrayNames());
     hints_.push_back(hint + arrayChoices());
+  }
+
+  /// A probe that misses gives zeros, which look like values.
+  void checkSampling() {
+    vtkPVDataInformation* output = computedData({proxy_});
+    vtkPVArrayInformation* mask =
+        output ? output->GetArrayInformation("vtkValidPointMask", vtkDataObject::POINT) : nullptr;
+    bool misses = mask && mask->GetComponentRange(0)[1] == 0;
+    const std::vector<vtkSMProxy*> probes =
+        orEmpty(proxy_->GetXMLName()) == "ProbePoint" ? proxiesIn(proxy_, "Source") : std::vector<vtkSMProxy*>();
+    if (const std::vector<double> centre = probes.empty() ? std::vector<double>() : numbersIn(probes[0], "Center");
+        !output && input_ && centre.size() == 3)
+      misses = !vtkBoundingBox(input_->GetBounds()).ContainsPoint(centre.data());
+    if (misses && input_ && !isEmpty(input_) && !input_->GetArrayInformation("vtkValidPointMask", vtkDataObject::POINT))
+      hints_.push_back(fmt::format(
+          "{} is outside the data, so its values are zeros or NaN, and no measurements. The bounds of {} are {}.",
+          name_, subjectOf(inputOf(proxy_).proxy), boundsInWords(vtkBoundingBox(input_->GetBounds()))));
   }
 
   void checkScript(const std::string& subject) {

@@ -50,7 +50,11 @@ JsonValue valueOf(vtkSMProperty* property, Detail detail) {
     if (isChecklist && elements[i + 1] == "0")
       continue;
     const JsonValue& element = elements[i];
-    values.push_back(element.is_number_float() && detail != Detail::Full ? rounded(element)
+    const JsonValue& neighbour = elements[i == 0 ? elements.size() - 1 : i - 1]; // Time steps can be close together.
+    const double gap = element.is_number() && neighbour.is_number() && elements.size() > 3
+                           ? std::abs(element.get<double>() - neighbour.get<double>())
+                           : 0;
+    values.push_back(element.is_number_float() && detail != Detail::Full ? rounded(element, gap)
                      : element.is_string()
                          ? JsonValue(shortened(element.get<std::string>(), detail == Detail::Full ? 4000 : 200))
                          : element);
@@ -73,6 +77,8 @@ JsonValue describeProperties(vtkSMProxy* proxy, Detail detail, bool isChoice = f
       return;
     if (!filesIn(property).empty()) {
       properties[name] = valueOf(property, detail);
+      if (const Strings files = filesIn(property); files.size() > 3 && detail != Detail::Full)
+        properties[name] = abridged(files, 3);
     } else if (isNoise && detail != Detail::Full) {
       return;
     } else if (!property->IsA("vtkSMProxyProperty")) {
@@ -99,7 +105,9 @@ JsonValue describeOutput(const Port& port, Detail detail) {
   else
     output.update({{"points", data->GetNumberOfPoints()}, {"cells", data->GetNumberOfCells()}});
   if (data->GetNumberOfPoints() > 0)
-    output["bounds"] = roundedAll(data->GetBounds(), 6);
+    output["bounds"] = roundedPairs(data->GetBounds(), 3);
+  if (data->GetHasTime() && data->GetNumberOfTimeSteps() > 1) // Some readers pass on a time that they do not have.
+    output["time"] = std::min(std::max(data->GetTime(), data->GetTimeRange()[0]), data->GetTimeRange()[1]);
   if (data->IsCompositeDataSet())
     output["blocks"] = data->GetNumberOfDataSets();
   if (vtkDataAssembly* blocks = detail == Detail::Full && data->IsCompositeDataSet() ? data->GetHierarchy() : nullptr) {
@@ -110,6 +118,30 @@ JsonValue describeOutput(const Port& port, Detail detail) {
   }
   setIfAny(output, "arrays", describeArrays(data, detail == Detail::Full));
   return output;
+}
+
+/// The arrays, blocks and dimensions that a reader offers and is not asked for, by the property that would load them.
+JsonValue describeUnloaded(vtkSMProxy* reader) {
+  JsonValue unloaded = JsonValue::object();
+  forEachProperty(reader, [&](const std::string& key, vtkSMProperty* property) {
+    if (!holdsChecklist(property) && (key != "Dimensions" || !property->IsA("vtkSMStringVectorProperty")))
+      return;
+    const JsonValue elements = elementsOf(property);
+    JsonValue names = JsonValue::array();
+    for (const std::string& name : allowedWords(property))
+      if (const auto entry = std::find(elements.begin(), elements.end(), name);
+          entry == elements.end() || (entry + 1 != elements.end() && entry[1] == "0"))
+        names.push_back(name);
+    setIfAny(unloaded, pythonName(reader, key), abridged(names, 12));
+  });
+  // NetCDF's variables are chosen by their dimensions.
+  const JsonValue variables = elementsOf(reader->GetProperty("VariableArrayInfo"));
+  const JsonValue dimensions = elementsOf(reader->GetProperty("VariableDimensionInfo"));
+  for (std::size_t i = 0; i < std::min(variables.size(), dimensions.size()) && unloaded.contains("Dimensions"); ++i)
+    if (std::count(unloaded["Dimensions"].begin(), unloaded["Dimensions"].end(), dimensions[i]) != 0 &&
+        unloaded["variables"].size() < 24)
+      unloaded["variables"][variables[i].get<std::string>()] = dimensions[i];
+  return unloaded;
 }
 
 JsonValue describeDisplay(vtkSMProxy* display, Detail detail) {
@@ -147,6 +179,8 @@ JsonValue describeSource(const Named& source, Detail detail) {
   for (unsigned port = 0; algorithm && port < algorithm->GetNumberOfOutputPorts(); ++port)
     entry["outputs"].push_back(describeOutput({proxy, port}, detail));
   setIfAny(entry, "time_steps", valueOf(proxy->GetProperty("TimestepValues"), detail));
+  if (!entry.contains("inputs"))
+    setIfAny(entry, "not_loaded", describeUnloaded(proxy));
   entry["representation"] = nullptr;
   if (vtkSMProxy* view = active("ActiveView").proxy)
     for (vtkSMProxy* display : proxiesIn(view, "Representations"))
@@ -176,7 +210,8 @@ JsonValue describeView(const Named& view) {
     if (const JsonValue points =
             maps.empty() || !color.is_array() ? JsonValue() : elementsOf(maps[0]->GetProperty("RGBPoints"));
         points.size() >= 4 && points[0].is_number() && points[points.size() - 4].is_number())
-      entry["color_ranges"][color.back().get<std::string>()] = {rounded(points[0]), rounded(points[points.size() - 4])};
+      entry["color_ranges"][color.back().get<std::string>()] =
+          roundedPairs(std::array<double, 2>{points[0], points[points.size() - 4]}.data(), 1);
   }
   entry["shows"] = abridged(shown, 40);
   if (view.proxy->GetProperty("CameraPosition"))
@@ -241,11 +276,11 @@ JsonValue describeArrays(vtkPVDataInformation* data, bool inFull) {
       JsonValue& entry = arrays[name][orEmpty(array->GetName())];
       entry = array->GetDataType() == VTK_STRING ? JsonValue("text")
               : range[0] > range[1]              ? JsonValue("no values")
-                                                 : roundedAll(range.data(), 2);
+                                                 : roundedPairs(range.data(), 1);
       if (components > 1)
         entry = {{"components", components}, {"magnitude", entry}};
       for (int c = 0; inFull && components > 1 && range[0] <= range[1] && c < std::min(components, 9); ++c)
-        entry["ranges"].push_back(roundedAll(array->GetComponentRange(c), 2));
+        entry["ranges"].push_back(roundedPairs(array->GetComponentRange(c), 1));
     }
   }
   return arrays;

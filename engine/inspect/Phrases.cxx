@@ -85,7 +85,7 @@ std::string mend(const std::string& code) {
 }
 
 std::string rangeInWords(double low, double high) {
-  return dump(rounded(low)) + " to " + dump(rounded(high));
+  return dump(rounded(low, high - low)) + " to " + dump(rounded(high, high - low));
 }
 
 JsonValue roundedAll(const double* values, int count) {
@@ -95,10 +95,17 @@ JsonValue roundedAll(const double* values, int count) {
   return list;
 }
 
+JsonValue roundedPairs(const double* ends, int pairs) {
+  JsonValue list = JsonValue::array();
+  for (int i = 0; i < 2 * pairs; ++i)
+    list.push_back(rounded(ends[i], ends[i | 1] - ends[i & ~1]));
+  return list;
+}
+
 std::string boundsInWords(const vtkBoundingBox& bounds) {
   std::array<double, 6> limits{};
   bounds.GetBounds(limits.data());
-  return dump(roundedAll(limits.data(), 6));
+  return dump(roundedPairs(limits.data(), 3));
 }
 
 double roughly(double value) {

@@ -26,6 +26,8 @@ std::string rangeInWords(double low, double high);
 /// "[-10, 10, -10, 10, 0, 0]", in Python.
 std::string boundsInWords(const vtkBoundingBox& bounds);
 JsonValue roundedAll(const double* values, int count);
+/// Ranges, or bounds, each with as many digits as tell its ends apart.
+JsonValue roundedPairs(const double* ends, int pairs);
 /// To three digits, which is all that a suggestion needs.
 double roughly(double value);
 

@@ -39,7 +39,7 @@ std::string presetWithColors(const Values& colorPoints) {
     inverted.insert(inverted.end(), color - 3, color);
   if (const std::string* name = findIn(names, colors))
     return *name;
-  return names.count(inverted) != 0 ? names[inverted] + ", inverted," : "";
+  return names.count(inverted) != 0 ? names[inverted] + " (inverted)" : "";
 }
 
 } // namespace pvmcp

@@ -76,7 +76,7 @@ void Interrupter::beginStep() {
                     });
 }
 
-std::optional<Strings> Interrupter::endStep() {
+std::optional<Strings> Interrupter::endStep(Aborted aborted) {
   progress_.reset();
   Strings hidden;
   for (vtkSMProxy* proxy : stopped_) {
@@ -84,7 +84,8 @@ std::optional<Strings> Interrupter::endStep() {
       algorithm->SetAbortExecute(0);
       algorithm->Modified();
       proxy->MarkModified(proxy);
-      hideDownstream(proxy, hidden);
+      if (aborted == Aborted::AreHidden)
+        hideDownstream(proxy, hidden);
     }
   }
   return std::exchange(stopped_, {}).empty() ? std::nullopt : std::optional(hidden);

@@ -14,11 +14,14 @@ class Interrupter {
 public:
   Interrupter(Activity& activity, Host& host);
 
+  enum class Aborted { AreHidden, StayShown };
+
   void beginStep();
-  /// Makes the filters that were aborted run again when next needed, and hides what would need them at the next
+  bool isInStep() const { return progress_.has_value(); }
+  /// Makes the filters that were aborted run again when next needed, and may hide what would need them at the next
   /// render, where nothing could stop them. Gives the names of the hidden, or nothing if nothing was stopped.
-  std::optional<Strings> endStep();
-  /// Lets the window serviceWindow, and gives whether the step must stop.
+  std::optional<Strings> endStep(Aborted aborted);
+  /// Gives the window a turn, and gives whether the step must stop.
   bool tick();
 
 private:

@@ -40,6 +40,10 @@ void lendFunctions(const py::module_& host) {
       py::cpp_function([](std::uintptr_t address) { return current ? callbacks().keyAt(address) : 0; });
   host.attr("id_of") = py::cpp_function([](std::int64_t key) { return callbacks().idOf(key); });
   host.attr("scratch_file") = py::cpp_function([](const std::string& name) { return callbacks().scratchFile(name); });
+  host.attr("check_progress") =
+      py::cpp_function([](const std::string& task, double part) { callbacks().checkProgress(task, part); });
+  host.attr("source_of") =
+      py::cpp_function([](const std::string& name) { return std::string(resources::pythonFile(name + ".py")); });
   host.attr("writer_will_write") = py::cpp_function([](const py::list& files) {
     std::vector<std::filesystem::path> paths;
     for (const py::handle file : files)

@@ -110,13 +110,9 @@ bool Frames::canDraw(vtkSMViewProxy* view) const {
 void Frames::drawAll() {
   std::vector<Host::Scope> kept; // Drawing one view edits properties, which changes nothing in the others.
   kept.push_back(keepCurrent());
-  std::vector<vtkSmartPointer<vtkSMViewProxy>> outdated;
-  views_.forEach([&](vtkSMProxy* view, Watched&) {
-    if (!isCurrent(view) && !nameIn("views", view).empty())
-      outdated.emplace_back(vtkSMViewProxy::SafeDownCast(view));
-  });
-  for (vtkSMViewProxy* view : outdated) {
-    if (canDraw(view) && !isCurrent(view)) // A linked view may have drawn it meanwhile.
+  for (const Named& entry : registered("views")) {
+    // A linked view may have drawn it meanwhile.
+    if (auto* view = vtkSMViewProxy::SafeDownCast(entry.proxy); views_.find(view) && !isCurrent(view) && canDraw(view))
       view->StillRender();
     kept.push_back(keepCurrent());
   }
@@ -124,10 +120,9 @@ void Frames::drawAll() {
 
 Host::Scope Frames::keepCurrent() {
   std::vector<vtkWeakPointer<vtkSMProxy>> current;
-  views_.forEach([&](vtkSMProxy* view, Watched&) {
-    if (isCurrent(view))
-      current.emplace_back(view);
-  });
+  for (const Named& view : registered("views"))
+    if (isCurrent(view.proxy))
+      current.emplace_back(view.proxy);
   return {nullptr, [this, current](void*) {
             for (vtkSMProxy* view : current)
               if (Watched* watched = views_.find(view))

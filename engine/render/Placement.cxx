@@ -16,17 +16,14 @@ std::vector<vtkSMProxy*> displaysIn(vtkSMProxy* view) {
   return displays;
 }
 
-vtkBoundingBox worldBoundsOf(vtkSMProxy* display) {
-  vtkPVDataInformation* data = computedData(inputOf(display));
-  if (!data || !vtkBoundingBox::IsValid(data->GetBounds()))
-    return {};
+vtkSmartPointer<vtkTransform> placementOf(vtkSMProxy* display) {
   const auto triple = [&](const char* name, double fallback) {
     return std::array{numberIn(display, name, fallback, 0), numberIn(display, name, fallback, 1),
                       numberIn(display, name, fallback, 2)};
   };
   const auto origin = triple("Origin", 0);
   const auto angles = triple("Orientation", 0);
-  vtkNew<vtkTransform> placement; // In the order of vtkProp3D.
+  auto placement = vtkSmartPointer<vtkTransform>::New(); // In the order of vtkProp3D.
   placement->Translate(triple(display->GetProperty("Translation") ? "Translation" : "Position", 0).data());
   placement->Translate(origin.data());
   placement->RotateZ(angles[2]);
@@ -34,6 +31,14 @@ vtkBoundingBox worldBoundsOf(vtkSMProxy* display) {
   placement->RotateY(angles[1]);
   placement->Scale(triple("Scale", 1).data());
   placement->Translate(-origin[0], -origin[1], -origin[2]);
+  return placement;
+}
+
+vtkBoundingBox worldBoundsOf(vtkSMProxy* display) {
+  vtkPVDataInformation* data = computedData(inputOf(display));
+  if (!data || !vtkBoundingBox::IsValid(data->GetBounds()))
+    return {};
+  const vtkSmartPointer<vtkTransform> placement = placementOf(display);
   vtkBoundingBox bounds;
   for (int corner = 0; corner < 8; ++corner) {
     std::array<double, 3> point{};

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <vtkBoundingBox.h>
+#include <vtkSmartPointer.h>
 
 #include <vector>
 
 class vtkSMProxy;
+class vtkTransform;
 
 namespace pvmcp {
 
 /// The visible displays of a view: of sources, and not legends.
 std::vector<vtkSMProxy*> displaysIn(vtkSMProxy* view);
-/// Where a display puts its data, after its own translation, rotation and scale. Not valid if it has none.
+/// A display's own translation, rotation and scale.
+vtkSmartPointer<vtkTransform> placementOf(vtkSMProxy* display);
+/// Where that puts its data. Not valid if it has none.
 vtkBoundingBox worldBoundsOf(vtkSMProxy* display);
 
 } // namespace pvmcp

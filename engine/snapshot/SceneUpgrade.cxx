@@ -126,6 +126,9 @@ public:
       if (vtkSMProxy* prototype = prototypeOf(record)) {
         dropUnknownProperties(key, record, prototype);
         addNewChoices(key, record, prototype);
+        // Where the CSV reader had no such property, # was a character like any other.
+        if (prototype->GetProperty("CommentCharacters"))
+          record.properties.try_emplace("CommentCharacters", Property{{{std::string()}}});
       }
     records_.merge(newHelpers_);
   }

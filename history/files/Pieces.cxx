@@ -63,6 +63,12 @@ Strings piecesInHeader(const fs::path& file) {
   std::istringstream stream(header);
   std::error_code unreadable;
   Strings names;
+  for (const std::string& line :
+       split(header.substr(0, header.find('\0')), '\n')) // These are due even if they are missing.
+    for (const char* key : {"ElementDataFile", "data file:", "model:", "scalar per ", "vector per ", "DATA_FILE:"})
+      if (const std::string text = trimmed(line), last = text.substr(text.find_last_of(" \t=") + 1);
+          startsWith(text, key) && contains(last, ".") && last.find_first_of("*%\"") == std::string::npos)
+        names.push_back(last);
   for (const std::string& word : std::set<std::string>(std::istream_iterator<std::string>(stream), {})) {
     if (fs::is_regular_file(file.parent_path() / word, unreadable))
       names.push_back(word);

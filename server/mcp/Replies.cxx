@@ -27,6 +27,18 @@ Strings summedUp(const WrittenFiles& files) {
   return summed;
 }
 
+/// The files of a series in some code, as ["a_1.vtu", … 98 more, "a_100.vtu"].
+std::string withListsSummedUp(std::string code) {
+  const std::size_t start = code.find("[\"");
+  const std::size_t end = code.find("\"]", start);
+  const Strings items =
+      end == std::string::npos ? Strings() : split(replaced(code.substr(start, end - start), "\", \"", "\n"), '\n');
+  return items.size() > 3
+             ? code.replace(start, end - start,
+                            fmt::format("{}\", … {} more, \"{}", items.front(), items.size() - 2, items.back()))
+             : code;
+}
+
 /// Sections of text, each with its own share of the room, so that a flood of output hides no error.
 class Reply {
 public:
@@ -101,7 +113,7 @@ JsonValue presentStep(const JsonValue& result) {
   Reply reply;
   reply.add("Step ", dump(result["entry_id"]) + (failed ? " failed" : " ok") + rollback +
                          (wasStopped || (failed && traceback.empty()) ? ": " + textOf(result, "error") : "."));
-  reply.add("Ran:\n", textOf(result, "code"), 1000)
+  reply.add("Ran:\n", withListsSummedUp(textOf(result, "code")), 1500)
       .add("Output:\n", textOf(result, "stdout"), 10'000)
       .add("Stderr:\n", textOf(result, "stderr"))
       .add("Value: ", textOf(result, "value"), 4000)
@@ -109,6 +121,7 @@ JsonValue presentStep(const JsonValue& result) {
       .addEffects(result);
   if (result.contains("source"))
     reply.add("Source: ", dump(result["source"]), 12'000);
+  reply.add("Other readers: ", listed(result.value("other_readers", Strings()), 12));
   JsonValue pictures = result.value("images", JsonValue::array());
   Strings captions;
   for (const JsonValue& picture : pictures)

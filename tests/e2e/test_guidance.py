@@ -180,7 +180,7 @@ def test_changes_list_what_was_set_on_a_new_proxy(wire):
 def test_changes_name_a_preset(wire):
     wire.run(DATA + "ColorBy(d, ('POINTS', 'Temp'))")
     texts = change_texts(wire.run("d.LookupTable.ApplyPreset('Black-Body Radiation', True)"))
-    assert texts[0].startswith("recolored Temp color map as Black-Body Radiation")
+    assert texts[0].startswith("Temp color map.preset ") and texts[0].endswith("→ Black-Body Radiation")
 
 
 def test_changes_use_the_names_that_python_takes(wire):

@@ -66,7 +66,7 @@ def test_agent_gets_frames_summed_up_with_their_sheet(wire, mcp, folder):
     code = "GetAnimationScene().NumberOfFrames = 12; SaveAnimation('a.png', ImageResolution=[80, 60])"
     result = mcp.call("execute_paraview_code", code=RED_BALL + code)
     assert f"created {folder}/a.0000.png … a.0011.png (12 files)" in result["text"]
-    assert [part["type"] for part in result["content"]] == ["text", "image"]
+    assert [part["type"] for part in result["content"]].count("image") == 1
 
 
 @pytest.mark.parametrize("size", [(1600, 900), (300, 200)])

@@ -3,6 +3,7 @@
 import functools
 import os
 import pathlib
+import re
 import sqlite3
 import statistics
 import subprocess
@@ -138,6 +139,38 @@ d = Show(c); ColorBy(d, ('POINTS', 'RTData')); d.SetScalarBarVisibility(GetActiv
             for options, most in (({}, 1.3), ({"screenshot": True}, 2.2)):
                 title = f"an edit of a heavy contour's {name}{' with a screenshot' * bool(options)}, against its code"
                 report(title, statistics.median(cost(edit, **options) for _ in range(5)), "x", most=most)
+
+
+def measuring(folder):
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), "w = Wavelet(WholeExtent=[0, 215] * 3); w.UpdatePipeline()")
+        wire.run("k = Calculator(w, ResultArrayName='k', Function='exp(RTData / 8)'); k.UpdatePipeline()")
+        for kind, source, array in (("floats", "Wavelet1", "RTData"), ("skewed doubles", "Calculator1", "k")):
+            code = f"""import time; h = Histogram(FindSource({source!r}), SelectInputArray=['POINTS', {array!r}])
+t = time.perf_counter(); h.UpdatePipeline(); t = time.perf_counter() - t; Delete(h); t * 1000"""
+            theirs = statistics.median(float(wire.value(code)) for _ in range(5))
+            ours = median(lambda: wire.call("array_statistics", source=source, array=array), 5)
+            detail = f"{ours:.0f} ms against {theirs:.0f} ms"
+            report(f"statistics of 10^7 {kind}, against Histogram", ours / theirs, "x", most=3, detail=detail)
+
+
+def tables(folder):
+    def peak_megabytes():
+        return int(re.search(r"VmHWM:\s+(\d+)", pathlib.Path(f"/proc/{paraview.pid}/status").read_text())[1]) / 1024
+
+    for megabytes in (5, 50):
+        file = folder / f"{megabytes}.dat"
+        row = "{0} {1:.6E} {1:.6E} {1:.6E}\n".format
+        file.write_text("# t u v w\n" + "".join(row(i, i / 7) for i in range(megabytes * 10**6 // 46)))
+        with ParaView(folder / f"home{megabytes}", "--headless") as paraview:
+            wire = settled(paraview.connect(), "CSVReader")
+            before = peak_megabytes()
+            # The property is wrong, so that the step ends before ParaView reads what we have cleaned.
+            ours = once(lambda: wire.call("open_data", path=str(file), properties={"Nothing": 0}))
+            cleaning = peak_megabytes() - before
+            whole = once(lambda: wire.call("open_data", path=str(file)))
+            detail = f"{ours:,.0f} ms; with ParaView's read, {(peak_megabytes() - before) / megabytes:.1f}x and {whole:,.0f} ms"
+            report(f"memory to clean a table of {megabytes} MB, against its size", cleaning / megabytes, "x", most=5, detail=detail)
 
 
 def scaling(folder):
@@ -308,7 +341,7 @@ def restoring(folder):
 
 
 def main():
-    functions = (server, snapshots, rendering, scaling, growth, restoring, panel, data_size, stopping, soak)
+    functions = (server, snapshots, rendering, measuring, tables, scaling, growth, restoring, panel, data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

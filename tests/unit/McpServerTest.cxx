@@ -78,8 +78,8 @@ TEST(Tools, FitTheHostsLimits) {
     EXPECT_EQ(tool.definition["annotations"].size(), 4U);
     definitions.push_back(tool.definition);
   }
-  EXPECT_LE(definitions.size(), 12U);
-  EXPECT_LE(dump(definitions).size(), 10'000U);
+  EXPECT_LE(definitions.size(), 16U);
+  EXPECT_LE(dump(definitions).size(), 14'000U);
   EXPECT_LT(makeInstructions(false).size(), 2000U);
 }
 

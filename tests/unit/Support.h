@@ -100,7 +100,11 @@ public:
   std::string reference(const std::string&, const std::string&) override { return ""; }
   bool isLocal() override { return true; }
   Strings listFolder(const std::string&) override { return {}; }
-  ReaderNames readerFor(const std::string&) override { return {}; }
+  std::vector<ReaderNames> readersFor(const std::string&, const std::string&) override { return {}; }
+  ReaderNames readerNamed(const std::string&) override { return {}; }
+  std::string explainUnreadable(const std::string&) override { return ""; }
+  JsonValue measure(const MeasureQuery&) override { return {}; }
+  JsonValue selections() override { return JsonValue::array(); }
 };
 
 /// What the function throws, or "".

@@ -75,6 +75,41 @@ TEST(Table, SavedAnyWayReadsTheSame) {
   EXPECT_EQ(cleanTable("1 2\n3  4\n", DecimalMark::Auto).csv, "Column 1,Column 2\n1,2\n3,4\n");
 }
 
+std::string cleaned(const char* text) {
+  return cleanTable(text, DecimalMark::Auto).csv;
+}
+
+TEST(Table, NamesComeFromTheCommentThatFitsTheRows) {
+  EXPECT_EQ(cleaned("# Run 7\n# t p\n1 2\n3 4\n"), "t,p\n1,2\n3,4\n");
+  EXPECT_EQ(cleaned("% Model: a.mph\n% x  y  T (K)\n0 0 300\n"), "x,y,T (K)\n0,0,300\n");
+  EXPECT_EQ(cleaned("# t p\n# [s] [Pa]\n1 2\n"), "t,p\n1,2\n");
+  EXPECT_EQ(cleaned("#name,n\na,1\nb,2\n"), "name,n\na,1\nb,2\n");
+}
+
+TEST(Table, VectorsBecomeColumns) {
+  EXPECT_EQ(cleaned("# t U\n1 (1 2 3)\n"), "t,U_x,U_y,U_z\n1,1,2,3\n");
+  EXPECT_EQ(cleaned("t,U\n1,(1,2.5)\n"), "t,U_x,U_y\n1,1,2.5\n");
+  EXPECT_EQ(cleaned("# t a b\n1\t2 3\n"), "t,a,b\n1,2,3\n");
+}
+
+TEST(Table, HeaderAfterARestartIsLeftOut) {
+  EXPECT_EQ(cleaned("t p\n1 2\nt p\n2 3\n"), "t,p\n1,2\n2,3\n");
+  EXPECT_EQ(cleaned("# t p\n1 2\n# t p\n2 3\n"), "t,p\n1,2\n2,3\n");
+}
+
+TEST(Table, RowThatMayBeDataIsKept) {
+  for (const char* text :
+       {"k,n\na,4\nb,5\nsum,9\n", "k,n\nA,<0.01\nB,2\nC,3\n", "k,n\n#1,4\n#2,5\n", "k,2020\na,1\nb,2\n"})
+    EXPECT_EQ(cleaned(text), text);
+  EXPECT_EQ(cleaned("k,n\na,1\nb,2\nc,\n"), "k,n\na,1\nb,2\nc,nan\n");
+  EXPECT_EQ(cleaned("a,1.5\nb,2\n"), "Column 1,Column 2\na,1.5\nb,2\n");
+}
+
+TEST(Table, DoubtAboutAKeptRowIsTold) {
+  EXPECT_THAT(cleanTable("k,n\na,4\nb,5\nsum,9\n", DecimalMark::Auto).remarks,
+              testing::ElementsAre(HasSubstr("line 4 is kept")));
+}
+
 TEST(Table, AmbiguityIsNamed) {
   const auto fault = [](const char* text) { return failureOf([&] { cleanTable(text, DecimalMark::Auto); }); };
   EXPECT_THAT(fault("a;b\n1;2\n1.234;3\n"), HasSubstr("line 3 has 1.234"));

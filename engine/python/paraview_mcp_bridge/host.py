@@ -15,6 +15,10 @@ key_at: Callable[[int], int]
 id_of: Callable[[int], int]
 #: A path for a file that goes when the step ends.
 scratch_file: Callable[[str], str]
+#: Tells how far a query is, unless the task is "". Raises if it must stop.
+check_progress: Callable[[str, float], None]
+#: The text of one of this package's modules.
+source_of: Callable[[str], str]
 #: Sets an attribute of a class that is written in C.
 set_class_attribute: Callable[[type, str, Any], None]
 #: For the child of a fork, which must call none of the others afterwards.

@@ -20,7 +20,10 @@ _run: runner.Run | None = None
 
 array_statistics = measure.statistics
 describe_function = reference.describe
+first_hit = measure.first_hit
+first_values = measure.first_values
 list_functions = reference.entries
+measure_source = measure.measure
 nudge = stopping.nudge
 percentiles = measure.percentiles
 reset_namespace = _namespace.reset

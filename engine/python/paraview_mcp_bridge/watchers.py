@@ -13,6 +13,7 @@ from . import compat, figures, hints, host, outputs
 from .wrappers import MAIN_THREAD
 
 WRITING_FUNCTIONS = ("SaveScreenshot", "ExportView", "SaveState", "WriteImage")
+FLOATS = (10, 11)  # VTK_FLOAT and VTK_DOUBLE.
 
 _noticed: list[str] | None = None
 _set_to_default: dict[Any, tuple[Any, list[float]]] = {}
@@ -105,6 +106,26 @@ def announce_animation(
 def announce_writer(proxy: Any, *_: Any, **__: Any) -> None:
     if proxy.SMProxy.IsA("vtkSMWriterProxy") and proxy.SMProxy.GetProperty("FileName"):
         announce(outputs.of_writer(proxy.SMProxy), is_on_server=True)
+        check_precision(proxy.SMProxy)
+
+
+def check_precision(writer: Any) -> None:
+    source = servermanager.vtkSMPropertyHelper(writer, "Input").GetAsProxy()
+    if not writer.GetProperty("Precision") or not source:
+        return
+    source.UpdatePipeline(simple.GetTimeKeeper().Time)
+    data, digits = source.GetDataInformation(), writer.GetProperty("Precision").GetElement(0)
+    ranges = dict(zip("xyz", zip(data.GetBounds()[::2], data.GetBounds()[1::2]))) if data.GetNumberOfPoints() else {}
+    for fields in map(data.GetAttributeInformation, (0, 1, 6)):
+        arrays = map(fields.GetArrayInformation, range(fields.GetNumberOfArrays()))
+        ranges |= {array.GetName(): array.GetComponentFiniteRange(0) for array in arrays if array.GetDataType() in FLOATS}
+    for name, (low, high) in ranges.items():
+        if high > low and (needed := math.ceil(math.log10(max(-low, high) / (high - low))) + 4) > digits + 1:
+            notice(
+                f"With a Precision of {digits} digits, the file cannot tell apart the values of {name}, which run from "
+                f"{low:.12g} to {high:.12g}. Pass Precision={min(needed + 3, 17)}."
+            )
+            return
 
 
 def refuse_interaction(*_: Any, **__: Any) -> None:

@@ -1,0 +1,134 @@
+#include "engine/inspect/Measurer.h"
+
+#include "engine/render/Picking.h"
+
+#include <vtkPVDataInformation.h>
+#include <vtkSMSourceProxy.h>
+#include <vtkSelectionNode.h>
+
+#include <cmath>
+
+namespace pvmcp {
+namespace {
+
+/// VTK's association of what is selected.
+int associationOf(vtkSMProxy* selection, vtkPVDataInformation* selected) {
+  if (selected->GetNumberOfRows() > 0)
+    return vtkDataObject::ROW;
+  const std::vector<vtkSMProxy*> parts = proxiesIn(selection, "Input");
+  vtkSMProxy* first = parts.empty() ? selection : parts[0];
+  const bool arePoints = first->GetProperty("ElementType") ? numberIn(first, "ElementType") == vtkDataObject::POINT
+                                                           : numberIn(first, "FieldType") == vtkSelectionNode::POINT;
+  return arePoints && numberIn(first, "ContainingCells") == 0 ? vtkDataObject::POINT : vtkDataObject::CELL;
+}
+
+} // namespace
+
+JsonValue Measurer::statistics(const ArrayQuery& query) const {
+  return python_("array_statistics", {{"source", findSource(query.source)->GetGlobalID()},
+                                      {"array", query.array},
+                                      {"association", wordFor(query.association)},
+                                      {"component", query.component},
+                                      {"bins", query.bins},
+                                      {"over_time", query.isOverTime}});
+}
+
+std::vector<double> Measurer::percentiles(const ColoredArray& array) const {
+  return python_("percentiles", {{"source", array.source.proxy->GetGlobalID()},
+                                 {"port", array.source.index},
+                                 {"array", array.name},
+                                 {"association", array.association},
+                                 {"component", array.component}});
+}
+
+void Measurer::notePicture(const Picture& picture) {
+  if (picture.viewSize[0] > 0)
+    pictureSizes_[picture.view] = {picture.width, picture.height};
+}
+
+std::array<int, 2> Measurer::pixelOfView(vtkSMProxy* view, const std::vector<double>& pixel) const {
+  const double width = numberIn(view, "ViewSize", 1, 0);
+  const double height = numberIn(view, "ViewSize", 1, 1);
+  const std::array<int, 2>* known = findIn(pictureSizes_, nameIn("views", view));
+  const std::array<double, 2> size{known ? (*known)[0] : width, known ? (*known)[1] : height};
+  if (pixel[0] < 0 || pixel[1] < 0 || pixel[0] >= size[0] || pixel[1] >= size[1])
+    throw std::invalid_argument(fmt::format("that pixel is outside the picture, which has {} × {}", size[0], size[1]));
+  const double scale = std::min(size[0] / width, size[1] / height); // The view is in the middle of its picture.
+  return {static_cast<int>(std::floor(width / 2 + (pixel[0] + 0.5 - size[0] / 2) / scale)),
+          static_cast<int>(std::floor(height / 2 - (pixel[1] + 0.5 - size[1] / 2) / scale))};
+}
+
+JsonValue Measurer::measure(const MeasureQuery& query) const {
+  std::vector<double> point = query.point;
+  Port source;
+  if (!query.pixel.empty()) {
+    vtkSMProxy* view = active("ActiveView").proxy;
+    if (!view || !view->IsA("vtkSMRenderViewProxy"))
+      throw std::invalid_argument("'pixel' needs the active view to be a render view");
+    const auto [x, y] = pixelOfView(view, query.pixel);
+    const bool isInView =
+        x >= 0 && y >= 0 && x < numberIn(view, "ViewSize", 0, 0) && y < numberIn(view, "ViewSize", 0, 1);
+    const std::optional<Picked> picked = isInView ? pickAt(view, x, y) : std::nullopt;
+    if (!picked)
+      return {{"value", nullptr}, {"source", nullptr}, {"note", "No surface is at that pixel."}};
+    source = picked->source;
+    point = python_("first_hit", {{"source", source.proxy->GetGlobalID()},
+                                  {"port", source.index},
+                                  {"ray", picked->ray},
+                                  {"width", picked->width}})
+                .get<std::vector<double>>();
+    if (point.empty())
+      return {{"value", nullptr},
+              {"source", nameIn("sources", source.proxy)},
+              {"note", "What is drawn at that pixel is no cell of its data."}};
+  }
+  if (!source.proxy || !query.source.empty())
+    source = {findSource(query.source)};
+  const JsonValue place{{"point", point},
+                        {"line", query.line},
+                        {"plane", query.plane},
+                        {"samples", query.samples},
+                        {"is_picked", !query.pixel.empty()}};
+  JsonValue result = python_("measure_source", {{"source", source.proxy->GetGlobalID()},
+                                                {"port", source.index},
+                                                {"arrays", query.arrays},
+                                                {"weight", query.weight},
+                                                {"over_time", query.isOverTime},
+                                                {"place", place}});
+  result["source"] = nameIn("sources", source.proxy);
+  if (!query.pixel.empty())
+    result["point"] = roundedAll(point.data(), 3);
+  return result;
+}
+
+JsonValue Measurer::selections() const {
+  JsonValue all = JsonValue::array();
+  for (const Named& entry : registered("sources")) {
+    auto* source = vtkSMSourceProxy::SafeDownCast(entry.proxy);
+    for (unsigned port = 0; source && computedData({source, port}); ++port) {
+      vtkSMSourceProxy* extract = source->GetSelectionInput(port) ? source->GetSelectionOutput(port) : nullptr;
+      if (!extract)
+        continue;
+      extract->UpdatePipeline(numberIn(registered("timekeeper").at(0).proxy, "Time"));
+      vtkPVDataInformation* selected = extract->GetDataInformation();
+      const int association = associationOf(source->GetSelectionInput(port), selected);
+      JsonValue description{{"source", entry.name},
+                            {"count", selected->GetNumberOfElements(association)},
+                            {"kind", association == vtkDataObject::ROW     ? "rows"
+                                     : association == vtkDataObject::POINT ? "points"
+                                                                           : "cells"}};
+      if (selected->GetNumberOfPoints() > 0)
+        description["bounds"] = roundedPairs(selected->GetBounds(), 3);
+      try {
+        description["first_values"] =
+            python_("first_values", {{"source", extract->GetGlobalID()}, {"association", association}});
+      } catch (const std::runtime_error& error) {
+        description["first_values"] = fmt::format("not known: {}", error.what());
+      }
+      all.push_back(std::move(description));
+    }
+  }
+  return all;
+}
+
+} // namespace pvmcp

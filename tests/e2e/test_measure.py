@@ -1,0 +1,162 @@
+"""Statistics and measurements, held against NumPy and against fields whose integrals are known."""
+
+import json
+
+import numpy
+import pytest
+from harness import ParaView, WireError, pvserver, until
+
+# On the cube from -10 to 10: f = 3 + x + 2z, V = (x, 0, 5 + z), whose divergence is 2, and rho = 2.
+FIELDS = """w = Wavelet()
+f = Calculator(w, ResultArrayName='f', Function='3 + coordsX + 2*coordsZ')
+r = Calculator(f, ResultArrayName='rho', Function='2')
+image = Calculator(r, ResultArrayName='V', Function='coordsX*iHat + (5 + coordsZ)*kHat', registrationName='image')
+mesh = Tetrahedralize(image, registrationName='mesh')
+blocks = GroupDatasets(Input=[Clip(image, ClipType='Plane', Invert=side) for side in (0, 1)], registrationName='blocks')
+cells = PointDatatoCellData(image, registrationName='cells')
+skewed = Calculator(w, ResultArrayName='k', Function='exp((RTData - 277) / 8)', registrationName='skewed')
+"""
+SOURCES = ["image", "mesh", "blocks", "cells"]
+
+
+@pytest.fixture(scope="module")
+def server(desktop, tmp_path_factory):
+    home = tmp_path_factory.mktemp("server") / "home"
+    with pvserver(home) as (port, _), ParaView(home, "--headless") as paraview:
+        wire = paraview.connect()
+        wire.run(f"Connect('127.0.0.1', {port})")
+        wire.run(FIELDS + "ghosted = (globals().get('GhostCells') or GhostCellsGenerator)(mesh, BuildIfRequired=0)")
+        yield wire
+
+
+@pytest.fixture(params=["built in", "on a server"])
+def fields(request):
+    """A server has two ranks, where ParaView has MPI."""
+    if request.param == "on a server":
+        return request.getfixturevalue("server")
+    wire = request.getfixturevalue("wire")
+    wire.run(FIELDS)
+    return wire
+
+
+@pytest.fixture
+def wavelet(wire):
+    code = "import json; a = servermanager.Fetch(Wavelet()).GetPointData().GetScalars(); Delete()"
+    return numpy.array(json.loads(wire.run(code + "\nprint([a.GetValue(i) for i in range(9261)])")["stdout"]))
+
+
+def test_statistics_agree_with_numpy(wavelet, fields):
+    for source in ("image", "mesh"):
+        found = fields.call("array_statistics", source=source, array="RTData", bins=7)
+        assert (found["count"], found["missing"], found["weighted_by"]) == (9261, 0, "volume")
+        assert found["bin_counts"] == numpy.histogram(wavelet, 7)[0].tolist()
+        assert found["mean"] == pytest.approx(wavelet.mean(), rel=1e-6)
+        assert found["max_at"] == [part - 10 for part in numpy.unravel_index(wavelet.argmax(), (21, 21, 21))[::-1]]
+
+
+def test_percentiles_of_skewed_data_are_right_in_rank(wavelet, fields):
+    values = numpy.exp((wavelet - 277) / 8)
+    for percent, value in fields.call("array_statistics", source="skewed", array="k")["percentiles"].items():
+        assert (values <= value).mean() == pytest.approx(int(percent) / 100, abs=0.001)
+
+
+def test_ghosts_do_not_count_twice(server):
+    name = server.sources()[-1]
+    assert server.call("array_statistics", source=name, array="f")["count"] == 9261
+    assert server.call("measure", source=name, array="f")["volume"] == pytest.approx(8000)
+
+
+def test_whole_has_its_known_integral_and_flux(fields):
+    for source in SOURCES:
+        found = fields.call("measure", source=source, array=["f", "V"])
+        assert found["volume"] == pytest.approx(8000) and found["arrays"]["f"]["integral"] == pytest.approx(24000)
+        assert found["arrays"]["V"]["mean"] == pytest.approx([0, 0, 5], abs=1e-6)
+    assert fields.call("measure", source="mesh", array="V")["flux"] == pytest.approx(16000)
+
+
+@pytest.mark.parametrize("z", [5, 2.5, 0, -10, 10])
+def test_plane_has_its_known_mean_and_mass_flow(fields, z):
+    for source in SOURCES[:3]:
+        found = fields.call("measure", source=source, plane={"origin": [0, 0, z], "normal": [0, 0, 3]}, weight="rho")
+        assert found["area"] == pytest.approx(400) and found["arrays"]["f"]["mean"] == pytest.approx(3 + 2 * z)
+        assert found["arrays"]["V"]["flux"] == pytest.approx(2 * 400 * (5 + z))
+
+
+def test_value_at_a_point_is_interpolated_or_null(fields):
+    for source in SOURCES[:3]:
+        assert fields.call("measure", source=source, array="f", point=[1.5, 2, 7.25])["value"] == pytest.approx(19)
+        assert fields.call("measure", source=source, array="f", point=[11, 0, 0])["value"] is None
+
+
+def test_line_has_values_inside_and_nulls_outside(fields):
+    found = fields.call("measure", source="mesh", array="f", line=[[0, 0, -20], [0, 0, 20]], samples=5)
+    assert found["values"] == [None, -17, 3, 23, None] and found["integral"] == pytest.approx(60)
+
+
+def test_closed_surface_has_the_flux_of_what_it_encloses(wire):
+    wire.run(FIELDS + "ExtractSurface(mesh)")
+    assert wire.call("measure", array="V")["flux"] == pytest.approx(16000)
+
+
+def test_pixel_of_a_screenshot_gives_the_source_and_value_there(wire):
+    wire.run(FIELDS + "Show(mesh); v = GetActiveView(); v.CameraParallelProjection = 1; ResetCamera()")
+    wire.run("v.CameraParallelScale = 20; SetActiveSource(w)")
+    wire.call("capture_screenshot", width=800, height=400)
+    found = wire.call("measure", array="f", pixel=[450, 180])
+    assert found["source"] == "mesh" and found["point"] == pytest.approx([5, 2, 10], abs=0.2)
+    assert found["value"] == pytest.approx(28, abs=0.2) and wire.call("measure", pixel=[400, 20])["value"] is None
+
+
+TIMED = """t = PythonCalculator(TimeSource(), Expression='points[:, 0] + 9 * time_value * (1 - time_value)', ArrayName='T')
+Show(t); ResetCamera(); GetAnimationScene().UpdateAnimationUsingDataTimeSteps()"""
+
+
+def test_range_over_time_says_when_it_peaks(wire):
+    wire.run(TIMED)
+    found = wire.call("array_statistics", array="T", over_time=True)
+    assert found["range"] == pytest.approx([0, 1 + 20 / 9]) and found["max_time"] == pytest.approx(0.5, abs=0.06)
+
+
+def test_measuring_leaves_scene_line_and_selection_alone(paraview, wire):
+    wire.run(TIMED + "; SelectIDs([0, 0], 'CELL', Source=t)")
+    before = paraview.by_hand("oracle.state() | oracle.data()")
+    found = wire.call("measure", array="T", point=[0.5, 0.5, 0.5], over_time=True)
+    wire.call("measure", pixel=[200, 260])
+    assert found["over_time"][3] == {"time": pytest.approx(1 / 3), "value": pytest.approx(2.5)}
+    assert paraview.by_hand("oracle.state() | oracle.data()") == before
+    assert wire.call("undo")["title"].startswith("Undid step") and wire.sources() == []
+
+
+def test_long_measurement_shows_progress_and_can_be_stopped(paraview, wire):
+    wire.run("ProgrammableFilter(TimeSource(), CopyArrays=1, Script='import time; time.sleep(0.4)')")
+    request, other = wire.send("measure", over_time=True), paraview.connect()
+    until(lambda: "progress" in (other.call("status")["running"] or {}))
+    other.call("cancel")
+    with pytest.raises(WireError, match="CANCELLED"):
+        wire.result(request)
+
+
+@pytest.mark.parametrize(
+    "params, cause",
+    [
+        ({"point": [1, 2]}, "'point' must be"),
+        ({"point": [0, 0, 0], "line": [0] * 6}, "only one of"),
+        ({"plane": [0] * 6}, "must not be zero"),
+        ({"array": "rtdata"}, "Did you mean 'RTData'"),
+        ({"over_time": True}, "no time steps"),
+    ],
+)
+def test_bad_request_names_its_fault(wire, params, cause):
+    wire.run("Wavelet()")
+    with pytest.raises(WireError, match="INVALID_PARAMS.*" + cause):
+        wire.call("measure", **params)
+
+
+def test_agent_is_told_what_the_analyst_points_at(paraview, wire):
+    wire.run("w = Wavelet(); Show(w); ResetCamera()")
+    paraview.by_hand("SelectIDs([0, 0, 0, 1], 'POINT', Source=FindSource('Wavelet1')); Render()")
+    overview = wire.call("inspect_pipeline")
+    [selection] = overview["selections"]
+    assert (selection["source"], selection["kind"], selection["count"]) == ("Wavelet1", "points", 2)
+    assert selection["bounds"] == [-10, -9, -10, -10, -10, -10] and len(selection["first_values"]["RTData"]) == 2
+    assert '"count":2' in overview["notices"][0]
