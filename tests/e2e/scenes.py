@@ -137,7 +137,8 @@ GOOD = {
     "colored(c, 'P'); look(1, 0, 0); m = GetColorTransferFunction('P'); m.MapControlPointsToLogSpace()\n"
     "m.UseLogScale = 1",
     "volume": VOLUME,
-    "contour in a volume": VOLUME + "Show(Contour(FindSource('Wavelet1'), Isosurfaces=[220])); d.ScalarOpacityUnitDistance = 20",
+    "contour in a volume": VOLUME + "Show(Contour(FindSource('Wavelet1'), Isosurfaces=[220]))\n"
+    "d.ScalarOpacityUnitDistance = 20",
     "glyphs": ARROWS.format(0.1) + "Show(g); look(1, 1, 2)",
     "stream tubes": LINES + "Show(FindSource('Calculator1')); t = Tube(s); t.Radius = 0.1; colored(t); look(1, 1, 2)",
     "figure on white": LEGEND + "white(); bar.TitleColor = bar.LabelColor = [0, 0, 0]\n"

@@ -131,7 +131,8 @@ def test_sound_work_brings_no_hint_or_message(wire):
     result = wire.run(
         DATA
         + """Show(Tube(Line(Point2=[9, 9, 0]))); t = Threshold(r, LowerThreshold=0); t.LowerThreshold = 0
-chart = CreateView('XYChartView'); AssignViewToLayout(chart); Show(PlotOverLine(r), chart).SeriesVisibility = ['Temp']"""
+chart = CreateView('XYChartView'); AssignViewToLayout(chart)
+Show(PlotOverLine(r), chart).SeriesVisibility = ['Temp']"""
     )
     assert result["hints"] == [] and result["messages"] == []
     assert wire.call("inspect_pipeline")["views"][1]["shows"] == ['PlotOverLine1 with the series ["Temp"]']
@@ -172,9 +173,11 @@ def change_texts(result):
 
 
 def test_changes_list_what_was_set_on_a_new_proxy(wire):
-    texts = change_texts(wire.run(DATA + "ColorBy(d, ('POINTS', 'Temp')); d.LookupTable.RescaleTransferFunction(1, 300)"))
+    coloring = "ColorBy(d, ('POINTS', 'Temp')); d.LookupTable.RescaleTransferFunction(1, 300)"
+    texts = change_texts(wire.run(DATA + coloring))
     assert {"Calculator1.Function = RTData", "Calculator1 display.ColorArrayName = Temp"} <= set(texts)
-    assert any(text.startswith("Temp color map") and text.endswith("over [1, 300]") for text in texts) and len(texts) < 10
+    assert any(text.startswith("Temp color map") and text.endswith("over [1, 300]") for text in texts)
+    assert len(texts) < 10
 
 
 def test_changes_name_a_preset(wire):

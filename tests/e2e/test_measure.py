@@ -107,7 +107,8 @@ def test_pixel_of_a_screenshot_gives_the_source_and_value_there(wire):
     assert found["value"] == pytest.approx(28, abs=0.2) and wire.call("measure", pixel=[400, 20])["value"] is None
 
 
-TIMED = """t = PythonCalculator(TimeSource(), Expression='points[:, 0] + 9 * time_value * (1 - time_value)', ArrayName='T')
+TIMED = """t = PythonCalculator(TimeSource(), Expression='points[:, 0] + 9 * time_value * (1 - time_value)')
+t.ArrayName = 'T'
 Show(t); ResetCamera(); GetAnimationScene().UpdateAnimationUsingDataTimeSteps()"""
 
 

@@ -33,7 +33,8 @@ def folder(wire, tmp_path):
 def test_saved_screenshot_comes_back_as_a_small_copy(wire, folder):
     result = wire.run(RED_BALL + "SaveScreenshot('a.png', ImageResolution=[1200, 600])")
     [copy] = result["images"]
-    assert copy["path"] == str(folder / "a.png") and image(copy).size == (640, 320) and share(image(copy), is_red) > 0.02
+    assert copy["path"] == str(folder / "a.png") and image(copy).size == (640, 320)
+    assert share(image(copy), is_red) > 0.02
     assert result["value"] is None
 
 

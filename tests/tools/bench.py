@@ -169,8 +169,10 @@ def tables(folder):
             ours = once(lambda: wire.call("open_data", path=str(file), properties={"Nothing": 0}))
             cleaning = peak_megabytes() - before
             whole = once(lambda: wire.call("open_data", path=str(file)))
-            detail = f"{ours:,.0f} ms; with ParaView's read, {(peak_megabytes() - before) / megabytes:.1f}x and {whole:,.0f} ms"
-            report(f"memory to clean a table of {megabytes} MB, against its size", cleaning / megabytes, "x", most=5, detail=detail)
+            with_read = (peak_megabytes() - before) / megabytes
+            detail = f"{ours:,.0f} ms; with ParaView's read, {with_read:.1f}x and {whole:,.0f} ms"
+            title = f"memory to clean a table of {megabytes} MB, against its size"
+            report(title, cleaning / megabytes, "x", most=5, detail=detail)
 
 
 def scaling(folder):
@@ -341,7 +343,8 @@ def restoring(folder):
 
 
 def main():
-    functions = (server, snapshots, rendering, measuring, tables, scaling, growth, restoring, panel, data_size, stopping, soak)
+    functions = (server, snapshots, rendering, measuring, tables, scaling, growth, restoring, panel)
+    functions += (data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

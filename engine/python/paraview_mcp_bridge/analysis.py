@@ -1,8 +1,11 @@
 """Answers a question about a data set where it is. All ranks call the same function, and get the same small answer."""
 
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk
 
 from . import integrals
 from .integrals import Arrays
@@ -76,11 +79,11 @@ def merged_percentiles(parts: list[Answer]) -> list[float]:
     """From 0 to 100, as numpy.percentile defines them."""
     values = numpy.concatenate([part["quantiles"] for part in parts])
     if len(parts) == 1 or len(values) == sum(part["count"] for part in parts):
-        return list(numpy.percentile(values, range(101)).tolist())
+        return [float(value) for value in numpy.percentile(values, range(101))]
     weights = numpy.concatenate([[p["count"] / len(p["quantiles"])] * len(p["quantiles"]) for p in parts if p["count"]])
     order = values.argsort()
     ranks = weights[order].cumsum() - weights[order] / 2
-    return list(numpy.interp(numpy.linspace(0, weights.sum(), 101), ranks, values[order]).tolist())
+    return [float(numpy.interp(rank, ranks, values[order])) for rank in numpy.linspace(0, weights.sum(), 101)]
 
 
 def statistics(data: Any, array: str, association: int, component: int, bins: int, weighs: bool = False) -> Answer:
@@ -91,8 +94,8 @@ def statistics(data: Any, array: str, association: int, component: int, bins: in
     answer: Answer = {"count": count, "missing": sum(part["missing"] for part in parts)}
     if not count:
         return answer
-    low, min_at = min((low for part in parts for low in part["lows"]), key=lambda pair: pair[0])
-    high, max_at = max((high for part in parts for high in part["highs"]), key=lambda pair: pair[0])
+    low, min_at = min((low for part in parts for low in part["lows"]), key=itemgetter(0))
+    high, max_at = max((high for part in parts for high in part["highs"]), key=itemgetter(0))
     answer |= {"range": [low, high], "min_at": min_at, "max_at": max_at, "mean": sum(p["sum"] for p in parts) / count}
     if bins:
         edges = numpy.linspace(low, high, bins + 1)
@@ -106,7 +109,7 @@ def weighted_mean(data: Any, array: str, association: int, component: int) -> An
     def scalar_copy(leaf: Any) -> Any:
         copy = integrals.with_only(leaf, {array: association})
         if (values := values_of(leaf, association, array)) is not None and values.ndim > 1:
-            scalars = integrals.numpy_to_vtk(numpy.ascontiguousarray(chosen_component(values, component)), deep=True)
+            scalars = numpy_to_vtk(numpy.ascontiguousarray(chosen_component(values, component)), deep=True)
             scalars.SetName(array)
             copy.GetAttributes(association).AddArray(scalars)
         return copy
@@ -165,7 +168,7 @@ def integrate(data: Any, arrays: Arrays, weight: Arrays, plane: list[float]) -> 
 
 def values_at(data: Any, arrays: Arrays, places: list[list[float]], tolerance: float) -> dict[str, list[Any]]:
     own = sorted(meshes(data), key=integrals.dimension_of, reverse=True)
-    blocks = sum(together(lambda: [integrals.probe(leaf, arrays, places, tolerance) for leaf in own]), [])
+    blocks = list(chain(*together(lambda: [integrals.probe(leaf, arrays, places, tolerance) for leaf in own])))
     return {
         name: [
             next((block[name][i] for block in blocks if name in block and block[name][i] is not None), None)
@@ -178,9 +181,9 @@ def values_at(data: Any, arrays: Arrays, places: list[list[float]], tolerance: f
 def first_hit(data: Any, ray: list[float], width: float) -> list[float]:
     """Nothing if it misses. Only where it meets no surface does it get a width, for lines and points."""
     for tolerance in (0, width):
-        hits = sum(together(lambda: [integrals.hit(leaf, ray, tolerance) for leaf in meshes(data)]), [])
-        if any(hits):
-            return list(min(filter(None, hits))[1:])
+        ranks = together(lambda: [integrals.hit(leaf, ray, tolerance) for leaf in meshes(data)])
+        if hits := [hit for hit in chain(*ranks) if hit]:
+            return list(min(hits)[1:])
     return []
 
 

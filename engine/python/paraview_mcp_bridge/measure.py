@@ -1,5 +1,6 @@
 """Statistics and measurements of a source, at the present time or at all. The work is done where the data is."""
 
+import functools
 import math
 from typing import Any, Callable, Iterator
 
@@ -111,8 +112,9 @@ def statistics(source: int, array: str, association: str, component: int, bins: 
     if components > 1:
         answer["component"] = "magnitude" if component < 0 else component
     if over_time:
-        steps = [step for step in data.at_all_times(lambda: data.ask("statistics", **question, bins=0)) if step["count"]]
-        low, high = min(steps, key=lambda step: step["range"][0]), max(steps, key=lambda step: step["range"][1])
+        every = data.at_all_times(functools.partial(data.ask, "statistics", **question, bins=0))
+        steps = [step for step in every if step["count"]]
+        low, high = min(steps, key=lambda at: float(at["range"][0])), max(steps, key=lambda at: float(at["range"][1]))
         answer |= {"range": [low["range"][0], high["range"][1]], "min_at": low["min_at"], "max_at": high["max_at"]}
         answer |= {"min_time": low["time"], "max_time": high["time"]}
         answer["over_time"] = [{key: step[key] for key in ("time", "range", "mean")} for step in steps]
@@ -162,7 +164,8 @@ def measure(source: int, port: int, arrays: list[str], weight: str, over_time: b
             answer |= answer.pop("arrays")[arrays[0]]
         return answer
 
-    answer = question() | {"time": data.present()}
+    answer = question()
+    answer["time"] = data.present()
     results = answer["arrays"].values() if "arrays" in answer else [answer]
     if results and all(result.get("value") is None and result.get("mean") is None for result in results):
         answer["note"] = f"That is outside the data, whose bounds are {shortened(bounds)}."

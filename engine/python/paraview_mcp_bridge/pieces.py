@@ -105,7 +105,7 @@ def shared_points(pieces: list[tuple[int, Any]]) -> dict[int, Any]:
         """The points of a piece that are within the bounds of others, and are no marked copies."""
         leaf, inside = own[place], numpy.zeros(own[place].GetNumberOfPoints(), bool)
         for box in (other[place] for other in others if place in other):
-            slack = 1e-9 * max(map(abs, box))
+            slack = 1e-9 * numpy.abs(box).max()
             if is_axis_aligned(leaf):
                 x, y, z = (
                     abs(along - along[0] + leaf.GetBounds()[2 * axis] - (box[2 * axis] + box[2 * axis + 1]) / 2)

@@ -118,7 +118,7 @@ def check_precision(writer: Any) -> None:
     ranges = dict(zip("xyz", zip(data.GetBounds()[::2], data.GetBounds()[1::2]))) if data.GetNumberOfPoints() else {}
     for fields in map(data.GetAttributeInformation, (0, 1, 6)):
         arrays = map(fields.GetArrayInformation, range(fields.GetNumberOfArrays()))
-        ranges |= {array.GetName(): array.GetComponentFiniteRange(0) for array in arrays if array.GetDataType() in FLOATS}
+        ranges |= {each.GetName(): each.GetComponentFiniteRange(0) for each in arrays if each.GetDataType() in FLOATS}
     for name, (low, high) in ranges.items():
         if high > low and (needed := math.ceil(math.log10(max(-low, high) / (high - low))) + 4) > digits + 1:
             notice(
