@@ -6,7 +6,7 @@ target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVAT
 
 add_library(pvmcp_session STATIC
   session/Activity.cxx session/CommandQueue.cxx session/Figures.cxx session/Losses.cxx session/Notices.cxx
-  session/QueryLog.cxx session/Restorer.cxx session/Settings.cxx session/StepRunner.cxx session/StepTransaction.cxx
+  session/QueryLog.cxx session/Restorer.cxx session/Reverter.cxx session/Settings.cxx session/StepRunner.cxx session/StepTransaction.cxx
   session/Timeline.cxx
   data/Cells.cxx data/Folders.cxx data/Format.cxx data/Opening.cxx data/Rows.cxx data/Series.cxx data/Table.cxx
   data/TableLayout.cxx

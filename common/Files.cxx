@@ -25,6 +25,23 @@ void writeFile(const fs::path& path, std::string_view content) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
 }
 
+void replaceFile(const fs::path& path, std::string_view content) {
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    return writeFile(path, content);
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path partial = target.parent_path() / (".partial-" + platform::randomHex(6));
+  try {
+    writeFile(partial, content);
+    if (fs::exists(target))
+      fs::permissions(partial, fs::status(target).permissions());
+    fs::rename(partial, target);
+  } catch (const std::system_error& error) {
+    std::error_code neverMade;
+    fs::remove(partial, neverMade);
+    throw std::system_error(error.code(), "cannot write " + path.string());
+  }
+}
+
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";

@@ -11,6 +11,8 @@ namespace fs = std::filesystem;
 /// Both throw std::system_error, naming the file.
 std::string readFile(const fs::path& path);
 void writeFile(const fs::path& path, std::string_view content);
+/// The same in one move, so that a write which is cut short leaves what was there.
+void replaceFile(const fs::path& path, std::string_view content);
 
 /// The variable's value, or "" where it is unset.
 std::string environment(const char* name);

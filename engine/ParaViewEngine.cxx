@@ -18,6 +18,7 @@
 #include "engine/snapshot/Tracker.h"
 
 #include <vtkPythonInterpreter.h>
+#include <vtkSMProxyManager.h>
 #include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
 
@@ -53,6 +54,9 @@ public:
           activity_.setProgress(task, fraction);
         if (interrupter_.isInStep() && interrupter_.tick())
           throw QueryStopped();
+      };
+      callbacks.noteFigure = [this](const JsonValue& figure) {
+        savedFigures_.emplace_back(figure, tracker_.capture());
       };
       python_.emplace(callbacks);
     } catch (const std::runtime_error& error) {
@@ -168,6 +172,18 @@ public:
   }
   std::string thumbnail() override { return takeThumbnail(host_, frames_); }
 
+  std::shared_ptr<void> holdScreen() override {
+    ++screenHolds_;
+    return {nullptr, [this, notPainted = host_.holdPainting()](void*) {
+              if (--screenHolds_ == 0 && vtkSMProxyManager::GetProxyManager()->GetActiveSession()) {
+                const MessageCapture capture;
+                updateViews();
+                frames_.drawAll();
+                publishChanges();
+              }
+            }};
+  }
+
   std::optional<Picture> reproduce(const std::vector<Tile>& tiles) override {
     const MessageCapture capture; // A file that only has a picture's name is left out, and opens no Output Messages.
     return reproduceTiles(tiles);
@@ -240,6 +256,8 @@ private:
     outcome.variables = result["variables"];
     outcome.interrupted = result["interrupted"];
     result["assigned"].get_to(assigned_);
+    result["needs"].get_to(outcome.needs);
+    outcome.savedFigures = std::exchange(savedFigures_, {});
     outcome.picturedViews = result["pictured_views"];
     for (const JsonValue& figure : result["figures"]) {
       outcome.figures.push_back({figure["path"]});
@@ -334,6 +352,8 @@ private:
   SceneJudge judge_;
   std::function<JsonValue(const Request&)> command_;
   std::optional<PythonBridge> python_;
+  int screenHolds_ = 0;
+  std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures_; ///< By the running step.
   std::string pythonFault_;
   std::vector<std::pair<vtkTypeUInt32, std::string>> assigned_; ///< By the running step: proxies' ids, and properties.
 };

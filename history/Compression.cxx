@@ -28,6 +28,10 @@ std::string pack(std::string_view bytes, std::string_view base) {
   return packed;
 }
 
+std::uint64_t unpackedSize(std::string_view packed) {
+  return ZSTD_getFrameContentSize(packed.data(), packed.size());
+}
+
 std::string unpack(std::string_view packed, std::string_view base) {
   const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size > kLargestContent)

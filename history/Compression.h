@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -9,5 +10,7 @@ namespace pvmcp {
 /// and throws HistoryError for damaged data.
 std::string pack(std::string_view bytes, std::string_view base = {});
 std::string unpack(std::string_view packed, std::string_view base = {});
+/// What that would give, without doing it. Huge for damaged data.
+std::uint64_t unpackedSize(std::string_view packed);
 
 } // namespace pvmcp

@@ -1,9 +1,12 @@
 #include "history/Recipes.h"
 
 #include "common/Text.h"
+#include "history/History.h"
+#include "scene/PatchAsPython.h"
 #include "scene/PythonText.h"
 
 #include <algorithm>
+#include <set>
 
 namespace pvmcp {
 namespace {
@@ -65,6 +68,55 @@ std::string parameterised(const std::string& code, const JsonValue& parameters) 
     result += parameter == parameters.end() ? std::string(token.text) : textOf(*parameter, "name");
   }
   return result;
+}
+
+void requireWorkingParameters(const Recipe& recipe) {
+  for (const JsonValue& parameter : recipe.parameters) {
+    const std::string name = parameter["name"];
+    std::vector<PythonToken> tokens = tokenizePython(recipe.code);
+    const bool isUsed = std::any_of(tokens.begin(), tokens.end(), [&](const PythonToken& token) {
+      // In an f-string, a name is part of the text.
+      return token.kind == PythonToken::Name ? token.text == name
+                                             : token.kind == PythonToken::String && contains(token.text, "{" + name);
+    });
+    require(
+        isUsed,
+        fmt::format("the parameter '{}' would change nothing: the code has neither that name nor its default", name));
+    for (const std::string& line : split(recipe.code, '\n')) {
+      const std::string bare = replaced(line, " ", "");
+      const Strings mentioned = words(replaced(line, "_", "x"));
+      require(!startsWith(line, name) || !startsWith(bare, name + "=") || startsWith(bare, name + "==") ||
+                  std::count(mentioned.begin(), mentioned.end(), replaced(name, "_", "x")) > 1,
+              fmt::format("the parameter '{}' would be overwritten by the line `{}`", name, shortened(line, 80)));
+    }
+  }
+}
+
+Recipe draftRecipe(History& history, const std::vector<StepId>& chosen) {
+  std::set<StepId> steps(chosen.begin(), chosen.end());
+  std::string code;
+  bool hasEditsByHand = false;
+  while (!steps.empty()) { // Newest first, since what a step needs is earlier.
+    const StepId id = steps.extract(std::prev(steps.end())).value();
+    const bool isChosen = std::count(chosen.begin(), chosen.end(), id) != 0;
+    const std::optional<Step> step = history.find(id);
+    require(isChosen || (step && step->status == StepStatus::Ok),
+            fmt::format("These steps use a variable of step {}, which failed or has been deleted.", id));
+    if (!step || step->status != StepStatus::Ok)
+      continue;
+    if (step->command == kManualEdit) {
+      const ScenePtr before = history.snapshots().load(step->before).scene();
+      code.insert(0, pythonComment(step->heading()) +
+                         patchAsPython({*before, *history.snapshots().load(step->after).scene()}));
+      hasEditsByHand = true;
+    } else if (!step->code.empty()) {
+      code.insert(0, (isChosen ? "" : pythonComment(fmt::format("From step {}, whose variables the rest needs:", id))) +
+                         assignments(step->edit().arguments) + trimmed(step->code) + "\n");
+      steps.insert(step->edit().needs.begin(), step->edit().needs.end());
+    }
+  }
+  require(!code.empty(), "None of these steps is code that succeeded, or an edit by hand.");
+  return {"", "", hasEditsByHand ? patchAsPythonPreamble() + code : code};
 }
 
 JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments) {

@@ -2,6 +2,7 @@
 
 #include "common/Json.h"
 #include "history/Database.h"
+#include "history/StepPayload.h"
 
 #include <vector>
 
@@ -26,6 +27,14 @@ Recipe recipeFromJson(const JsonValue& json);
 
 /// The code, with each literal that equals a parameter's default replaced by the parameter's name.
 std::string parameterised(const std::string& code, const JsonValue& parameters);
+/// Throws std::invalid_argument for a parameter that the code does not use, or overwrites.
+void requireWorkingParameters(const Recipe& recipe);
+
+class History;
+/// The code of the steps that worked, after that of the steps whose variables they need. Edits by hand become code too.
+/// Throws std::invalid_argument if there is none, or a needed step is gone.
+Recipe draftRecipe(History& history, const std::vector<StepId>& steps);
+
 /// A value for each parameter. Throws std::invalid_argument for unknown, missing or mistyped arguments.
 JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments);
 

@@ -22,7 +22,7 @@ const MoveDetails& Step::move() const {
 
 StepId Step::headAfter() const {
   if (kind() != StepKind::Move)
-    return id;
+    return edit().trial ? parent : id;
   return status == StepStatus::Ok ? move().head : parent;
 }
 
@@ -58,6 +58,8 @@ Strings remarksOf(const Step& step) {
     remarks.push_back(fmt::format("Left {} alone: {}", file.path, file.reason));
   if (!step.edit().whyNoSnapshot.empty())
     remarks.push_back(step.edit().whyNoSnapshot);
+  if (step.edit().trial)
+    remarks.emplace_back("This was a trial, and has been taken back.");
   if (step.edit().isRolledBack)
     remarks.emplace_back("The step was rolled back.");
   return remarks;
@@ -92,6 +94,8 @@ JsonValue toJson(const Step& step, bool preview) {
     entry["bookmarked"] = true;
   if (step.warned)
     entry["warned"] = true;
+  if (step.edit().trial)
+    entry["trial"] = *step.edit().trial;
   if (preview)
     setIfAny(entry, "summary", listed(textsOf(step.effects.changes), 3));
   else

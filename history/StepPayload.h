@@ -75,6 +75,7 @@ struct StepEffects {
   std::optional<bool> isExact;
   Strings notRestored;
   SkippedFiles filesSkipped;
+  bool isImported = false; ///< From a bundle, so that what its scenes would run is someone else's code.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -84,10 +85,43 @@ struct StepEffects {
     visit("exact", self.isExact);
     visit("not_restored", self.notRestored);
     visit("files_skipped", self.filesSkipped);
+    visit("imported", self.isImported);
   }
 };
 
-/// Code, a change by hand or a checkpoint.
+/// A call of SaveScreenshot or SaveAnimation.
+struct SavedFigure {
+  std::string function;
+  std::string path;
+  std::string target;    ///< The name of a view or a layout.
+  std::vector<int> size; ///< That it had.
+  JsonValue options = JsonValue::object();
+  bool isOfFinalScene = false; ///< The step changed nothing afterwards.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("function", self.function);
+    visit("path", self.path);
+    visit("target", self.target);
+    visit("size", self.size);
+    visit("options", self.options, kAlways);
+    visit("of_final_scene", self.isOfFinalScene);
+  }
+};
+
+/// A step that was taken back as soon as it had run. It stays beside the line.
+struct Trial {
+  std::string label;      ///< "level = 150", for one of several variants.
+  std::int64_t group = 0; ///< The same for the variants of one request.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("label", self.label);
+    visit("group", self.group);
+  }
+};
+
+/// Code, a change by hand, a checkpoint, a revert or an export.
 struct EditDetails {
   JsonValue arguments;
   std::string whyNoSnapshot;
@@ -97,6 +131,10 @@ struct EditDetails {
   Strings variables; ///< Those that the code bound or deleted.
   Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
   bool isRolledBack = false;
+  std::optional<Trial> trial;
+  std::vector<StepId> needs; ///< The steps whose variables and imports its code mentions.
+  std::string folder;        ///< The working directory in which it began.
+  std::vector<SavedFigure> figures;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -108,6 +146,10 @@ struct EditDetails {
     visit("variables", self.variables);
     visit("untracked", self.untracked);
     visit("rolled_back", self.isRolledBack);
+    visit("trial", self.trial);
+    visit("needs", self.needs);
+    visit("folder", self.folder);
+    visit("figures", self.figures);
   }
 };
 

@@ -10,11 +10,14 @@
 #include <pqProxy.h>
 #include <pqProxyWidget.h>
 #include <pqQVTKWidget.h>
+#include <pqServer.h>
 #include <pqServerManagerModel.h>
 #include <pqTabbedMultiViewWidget.h>
 #include <pqUndoStack.h>
 #include <pqView.h>
 #include <vtkSMProxy.h>
+#include <vtkSMSession.h>
+#include <vtkWeakPointer.h>
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -22,6 +25,7 @@
 #include <QPointer>
 #include <QStackedWidget>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTimer>
 
 namespace pvmcp {
@@ -64,14 +68,24 @@ QWidget* widgetOf(vtkSMProxy* viewOrLayout) {
 } // namespace
 
 WindowHost::WindowHost() {
-  connect(pqApplicationCore::instance()->getServerManagerModel(), &pqServerManagerModel::modifiedStateChanged, this,
-          [this](pqServerManagerModelItem* item) {
-            auto* proxy = qobject_cast<pqProxy*>(item);
-            if (proxy && isEditing_ && proxy->modifiedState() == pqProxy::MODIFIED)
-              litByUs_ << proxy;
-            if (proxy && appliedChanged)
-              appliedChanged(proxy->getProxy());
-          });
+  // The Find Data panel's table goes on reading the view of a session that has ended, and crashes when it is laid out.
+  const auto ended = std::make_shared<vtkWeakPointer<vtkSMSession>>();
+  pqServerManagerModel* items = pqApplicationCore::instance()->getServerManagerModel();
+  connect(items, &pqServerManagerModel::aboutToRemoveServer, this,
+          [ended](pqServer* server) { *ended = server->session(); });
+  connect(items, &pqServerManagerModel::serverAdded, this, [ended](pqServer* server) {
+    for (QWidget* widget : server->session() == ended->Get() ? QWidgetList() : QApplication::allWidgets())
+      if (auto* table = qobject_cast<QTableView*>(widget);
+          table && table->parentWidget() && table->parentWidget()->inherits("pqFindDataCurrentSelectionFrame"))
+        table->setModel(nullptr);
+  });
+  connect(items, &pqServerManagerModel::modifiedStateChanged, this, [this](pqServerManagerModelItem* item) {
+    auto* proxy = qobject_cast<pqProxy*>(item);
+    if (proxy && isEditing_ && proxy->modifiedState() == pqProxy::MODIFIED)
+      litByUs_ << proxy;
+    if (proxy && appliedChanged)
+      appliedChanged(proxy->getProxy());
+  });
 }
 
 void WindowHost::serviceWindow() {

@@ -211,9 +211,15 @@ std::string patchAsPython(const Patch& patch) {
 }
 
 std::string patchAsPythonPreamble() {
-  return std::string(resources::sceneFile("replay.py")) + "\n\n" + std::string(resources::sceneFile("defaults.py")) +
-         "\n\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\nreplay = Replay()\n"
-         "servermanager.ParaViewPipelineController.PostInitializeProxy = finish_with_sound_defaults\n";
+  // On one line each, so that a reader soon comes to what matters.
+  return "exec(" + pythonLiteral(std::string(resources::sceneFile("replay.py")) + "replay = Replay()\n") + ")\n";
+}
+
+std::string soundDefaultsAsPython() {
+  return "exec(" +
+         pythonLiteral(std::string(resources::sceneFile("defaults.py")) +
+                       "servermanager.ParaViewPipelineController.PostInitializeProxy = finish_with_sound_defaults\n") +
+         ", {})\n";
 }
 
 } // namespace pvmcp

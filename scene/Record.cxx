@@ -70,6 +70,22 @@ std::vector<ProxyKey> ProxyRecord::owners() const {
   return keys;
 }
 
+void ProxyRecord::replaceKeys(const std::function<ProxyKey(ProxyKey)>& replacement) {
+  for (auto& [name, property] : properties) {
+    for (Element& element : property.values)
+      if (auto* reference = std::get_if<Reference>(&element.value))
+        reference->key = replacement(reference->key);
+    for (Reference& choice : property.choices.proxies)
+      choice.key = replacement(choice.key);
+  }
+  for (auto& [port, selection] : selections)
+    selection.key = replacement(selection.key);
+  for (LayoutCell& cell : layout.cells)
+    cell.view.key = replacement(cell.view.key);
+  for (ProxyName& entry : names)
+    entry.owner = replacement(entry.owner);
+}
+
 void ProxyRecord::dropReferences(const std::function<bool(ProxyKey)>& isGone) {
   for (auto& entry : properties) {
     eraseIf(entry.second.values, [&](const Element& e) { return e.reference() && isGone(e.reference()->key); });

@@ -126,6 +126,8 @@ struct ProxyRecord {
   /// Every proxy that it mentions, but for its owners.
   std::vector<ProxyKey> references() const;
   std::vector<ProxyKey> owners() const;
+  /// Makes each reference and owner that of another proxy.
+  void replaceKeys(const std::function<ProxyKey(ProxyKey)>& replacement);
   /// Takes the references to those proxies out.
   void dropReferences(const std::function<bool(ProxyKey)>& isGone);
 };

@@ -9,10 +9,14 @@ set(commands
   Measure
   SearchDocs
   RunRecipe
+  TryVariants
+  ExportHistory
   CompareSteps
   RestoreSnapshot
   Undo
   Redo
+  RevertStep
+  ApplyStep
   Checkpoint
   ResetSession
   GetHistory
@@ -21,6 +25,7 @@ set(commands
   ListRecipes
   VerifySnapshot
   DeleteHistory
+  ImportBundle
   SaveRecipe
   VerifyRecipe
   DeleteRecipe

@@ -9,13 +9,16 @@ void CodeOptions::declare(Parameters& parameters) {
                  "rollback takes back the scene, files and variables, but not changes inside objects or by other "
                  "programs.");
   parameters.add("screenshot", wantsPicture, "Also return a small picture of the active view.");
+  parameters.add("keep", keeps, "false makes it a trial: it is run, pictured and taken back.");
 }
 
 CodeRun CodeOptions::appliedTo(CodeRun run) const {
   run.title = title.value_or(run.title);
   run.timeoutSeconds = timeoutSeconds;
   run.onError = onError;
-  run.wantsScreenshot = wantsPicture;
+  run.wantsScreenshot = wantsPicture.value_or(!keeps);
+  if (!keeps)
+    run.trial.emplace();
   return run;
 }
 

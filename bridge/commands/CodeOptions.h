@@ -9,7 +9,8 @@ struct CodeOptions {
   std::optional<std::string> title;
   double timeoutSeconds = 0;
   OnError onError = OnError::Keep;
-  bool wantsPicture = false;
+  std::optional<bool> wantsPicture;
+  bool keeps = true;
 
   void declare(Parameters& parameters);
   /// The run, as they change it.

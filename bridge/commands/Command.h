@@ -17,6 +17,7 @@ class Notices;
 class RecipeBook;
 class Renderer;
 class Restorer;
+class Reverter;
 class Snapshotter;
 class StepRunner;
 class Timeline;
@@ -25,13 +26,14 @@ struct QueryNote;
 /// What a command's `run` may take references to, in any order. It gets those that it names, and can reach no others.
 ///
 /// | CodeRunner, Snapshotter, Inspector, Renderer, DataFiles | ParaView itself: bridge/session/Engine.h         |
-/// | StepRunner, Restorer, Timeline, Notices                 | Each in its header in bridge/session             |
+/// | StepRunner, Restorer, Reverter, Timeline, Notices       | Each in its header in bridge/session             |
 /// | History, RecipeBook                                     | history/History.h, history/Recipes.h             |
 /// | DocumentationSearch, FindingReporter                    | Each in its header in bridge/guidance            |
 /// | const Request                                           | Who sent it, for a command that makes a step     |
 /// | QueryNote                                               | For Effect::Inspects: bridge/session/QueryLog.h  |
-using Collaborators = std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DataFiles&, DocumentationSearch&,
-                                 FindingReporter&, History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Notices&>;
+using Collaborators =
+    std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DataFiles&, DocumentationSearch&, FindingReporter&,
+               History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Reverter&, Notices&>;
 
 struct Command {
   CommandSpec spec;

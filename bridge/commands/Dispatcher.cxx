@@ -10,10 +10,10 @@ Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& setting
                        const std::function<void(const std::string&)>& historyFailed)
     : settings_(settings), historyFailed_(historyFailed), timeline_(history, engine, settings), notices_(historyFailed),
       findings_(engine, timeline_, settings), steps_(engine, timeline_, activity, notices_, findings_),
-      restorer_(engine, engine, history, timeline_, notices_), recipes_(history.database()),
-      documentation_(engine, history.database()),
+      restorer_(engine, engine, history, timeline_, notices_), reverter_(engine, engine, history, timeline_, notices_),
+      recipes_(history.database()), documentation_(engine, history.database()),
       collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
-                     steps_, restorer_, notices_) {
+                     steps_, restorer_, reverter_, notices_) {
   timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
   timeline_.stepEnded = [this, &engine](const Step& step, const Caller& caller) {
     const Changes& changes = step.effects.changes;
@@ -57,8 +57,8 @@ bool Dispatcher::needsApproval(const Request& request) const {
 
 std::string Dispatcher::describe(const Request& request) {
   std::string text;
-  std::string code = request.type == "execute_python" ? textOf(request.params, "code") : "";
-  if (code.empty())
+  std::string code = textOf(request.params, "code");
+  if (request.type != "execute_python")
     text = pythonComment(request.type + " " + dump(request.params));
   text += assignments(member(request.params, "arguments"));
   for (const Recipe& recipe : recipes_.all())

@@ -4,6 +4,7 @@
 #include "bridge/guidance/Briefing.h"
 #include "bridge/guidance/DocumentationSearch.h"
 #include "bridge/session/Restorer.h"
+#include "bridge/session/Reverter.h"
 #include "bridge/session/StepRunner.h"
 #include "history/Recipes.h"
 
@@ -40,6 +41,7 @@ private:
   FindingReporter findings_;
   StepRunner steps_;
   Restorer restorer_;
+  Reverter reverter_;
   RecipeBook recipes_;
   DocumentationSearch documentation_;
   Collaborators collaborators_;

@@ -2,6 +2,8 @@
 #include "bridge/session/Notices.h"
 #include "bridge/session/Timeline.h"
 #include "bridge/wire/Protocol.h"
+#include "common/Files.h"
+#include "history/Blame.h"
 
 namespace pvmcp::commands {
 namespace {
@@ -18,6 +20,8 @@ struct GetHistory {
   std::optional<StepId> before;
   std::optional<StepId> only;
   bool preview = false;
+  std::string property;
+  std::string file;
 
   void describe(CommandSpec& spec) {
     spec.name = "get_history";
@@ -34,6 +38,8 @@ struct GetHistory {
     spec.parameters.add("before_id", before);
     spec.parameters.add("entry_id", only);
     spec.parameters.add("preview", preview);
+    spec.parameters.add("property", property, "Only the step that set this, such as 'Clip1 display.Opacity'.");
+    spec.parameters.add("file", file, "Only the steps that wrote this file's content.");
   }
 
   JsonValue run(History& history, Timeline& timeline, Notices& notices) const {
@@ -68,6 +74,14 @@ struct GetHistory {
   std::vector<StepId> matchingSteps(History& history, const Timeline& timeline) const {
     if (only)
       return {*only};
+    if (!file.empty())
+      return writersOf(history, expandUser(file));
+    if (!property.empty()) {
+      const std::size_t dot = std::min(property.rfind('.'), property.size());
+      const StepId setter = lastToSet(history, timeline.line(), property.substr(0, dot),
+                                      property.substr(std::min(dot + 1, property.size())));
+      return setter == StepId::None ? std::vector<StepId>() : std::vector{setter};
+    }
     if (scope == HistoryScope::Line && filter.isEmpty())
       return timeline.line();
     std::vector<StepId> ids;

@@ -29,7 +29,7 @@ struct ListBranches {
       own.erase(std::remove_if(own.begin(), own.end(), [&](StepId id) { return timeline.isOnLine(id); }), own.end());
       const auto lastEdit =
           std::find_if(own.rbegin(), own.rend(), [&](StepId id) { return history.step(id).kind() == StepKind::Edit; });
-      if (lastEdit == own.rend())
+      if (lastEdit == own.rend() || history.step(*lastEdit).edit().trial)
         continue;
       const Step step = history.step(*lastEdit);
       branches.push_back({{"entry_id", step.id},

@@ -33,18 +33,20 @@ struct OpenData {
     for (const Attempt& attempt : opening.attempts) {
       CodeRun run = options.appliedTo({attempt.code, "Open " + opening.name});
       bool gaveNothing = false;
+      JsonValue source;
       run.check = [&](Outcome& outcome) {
-        gaveNothing = !checkRead(opening, attempt, inspector.summarise(opening.name), outcome);
+        source = inspector.summarise(opening.name);
+        gaveNothing = !checkRead(opening, attempt, source, outcome);
       };
       JsonValue result = steps.execute(request, run);
       Strings others = opening.readers;
       others.erase(std::remove(others.begin(), others.end(), attempt.reader), others.end());
       result.update({{"code", attempt.code}, {"reader", attempt.reader}, {"other_readers", others}});
       if (result["ok"] == true)
-        result["source"] = inspector.summarise(opening.name);
+        result["source"] = source;
       if (first.is_null() || result["ok"] == true)
         first = result;
-      if (!gaveNothing || !result.contains("rolled_back"))
+      if (!gaveNothing || (run.onError == OnError::Keep && !run.trial))
         break;
       if (opening.attempts.size() > 1)
         notices.add(fmt::format("{} gave nothing (step {}).", attempt.reader, dump(result["entry_id"])));

@@ -23,6 +23,7 @@ struct SaveRecipe {
 
   JsonValue run(const Request& request, RecipeBook& book) const {
     const Recipe recipe = recipeFromJson(request.params); // That knows the rules for recipes, and their formats.
+    requireWorkingParameters(recipe);
     if (replaces)
       book.saveInPlaceOf(*replaces, recipe);
     else

@@ -37,6 +37,10 @@ void Briefing::announce(const std::string& text) {
 
 void Briefing::observe(const Step& step, const Caller& caller, const std::vector<StepId>& line,
                        const JsonValue& selections) {
+  if (step.edit().trial) {
+    memoryOf(caller).warning.clear();
+    return;
+  }
   const Strings changes = textsOf(step.effects.changes);
   const std::string number = fmt::format("step {}", step.id);
   if (!changes.empty() || (step.kind() == StepKind::Move && !step.failed())) {

@@ -8,6 +8,11 @@ namespace {
 
 constexpr std::size_t kMostFindings = 8;
 
+bool isAmongHints(const Finding& finding, const Strings& hints) {
+  return std::any_of(hints.begin(), hints.end(),
+                     [&](const std::string& hint) { return startsWith(hint, finding.text); });
+}
+
 Strings abridgedFindings(const Strings& texts) {
   Strings folded = foldedAlike(texts);
   if (const std::size_t count = folded.size(); count > kMostFindings) {
@@ -45,8 +50,7 @@ void FindingReporter::addNews(Strings& hints, const Caller& caller, const String
       continue;
     if (!isKnown)
       callers[caller.id] = timeline_.head();
-    if (std::none_of(hints.begin(), hints.end(),
-                     [&](const std::string& hint) { return startsWith(hint, finding.text); }))
+    if (!isAmongHints(finding, hints))
       news.push_back(finding.text);
   }
   told_ = std::move(stillTold);
@@ -54,12 +58,27 @@ void FindingReporter::addNews(Strings& hints, const Caller& caller, const String
     hints.push_back(std::move(text));
 }
 
-Strings FindingReporter::holding(const std::string& view) {
+Strings FindingReporter::holding() {
+  Strings texts;
+  addAllBut(texts, {});
+  return texts;
+}
+
+Strings FindingReporter::holdingKeys() {
+  Strings keys;
+  for (const Finding& finding : judge())
+    keys.push_back(finding.key);
+  return keys;
+}
+
+void FindingReporter::addAllBut(Strings& hints, const Strings& keys) {
   Strings texts;
   for (const Finding& finding : judge())
-    if (view.empty() ? !finding.needsAnOnlooker : finding.view == view)
+    if (!finding.needsAnOnlooker && std::count(keys.begin(), keys.end(), finding.key) == 0 &&
+        !isAmongHints(finding, hints))
       texts.push_back(finding.text);
-  return abridgedFindings(texts);
+  for (std::string& text : abridgedFindings(texts))
+    hints.push_back(std::move(text));
 }
 
 } // namespace pvmcp

@@ -19,8 +19,10 @@ public:
   bool isOn() const;
   /// Adds those that are new to the caller, and the reason for each blank frame among the views that were pictured.
   void addNews(Strings& hints, const Caller& caller, const Strings& picturedViews = {});
-  /// All that hold, or for a view's name those about it.
-  Strings holding(const std::string& view = "");
+  Strings holding();
+  /// For a trial, whose findings leave with it: those that it starts from, and then those that it adds.
+  Strings holdingKeys();
+  void addAllBut(Strings& hints, const Strings& keys);
 
 private:
   Findings judge();

@@ -42,7 +42,9 @@ struct Outcome {
   Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
   Assignments assignments;
   std::vector<Figure> figures; ///< Those that cannot be read from the files that it wrote.
-  Strings picturedViews;       ///< Those of which it took a picture.
+  std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures; ///< Each with the scene at that moment.
+  std::vector<StepId> needs;
+  Strings picturedViews; ///< Those of which it took a picture.
   bool interrupted = false;
   bool mustRollBack = false; ///< What it left would take ParaView down.
 };
@@ -76,6 +78,7 @@ public:
 struct RestoreOptions {
   bool acceptsInexact = false; ///< Keep a result with mismatches, or without what a missing plugin provides.
   bool loadsPlugins = false;
+  bool runsFilters = true; ///< Without, the scene is left out of date, for one that is about to be edited again.
 };
 
 struct Restoration {
@@ -182,6 +185,8 @@ public:
   virtual Picture screenshot(const ScreenshotRequest& request) = 0;
   /// A small JPEG of the active view, if that shows the scene as it is now without being drawn again; else "".
   virtual std::string thumbnail() = 0;
+  /// Keeps what is drawn meanwhile off the screen, which then shows the scene as it is when the last copy goes.
+  virtual std::shared_ptr<void> holdScreen() = 0;
   /// A small copy of one picture, or a sheet of several. Nothing if none can be read.
   virtual std::optional<Picture> reproduce(const std::vector<Tile>& tiles) = 0;
 };

@@ -3,6 +3,7 @@
 #include "bridge/session/Losses.h"
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
+#include "scene/Merge.h"
 
 namespace pvmcp {
 namespace {
@@ -25,11 +26,26 @@ struct Fork {
 
 } // namespace
 
+JsonValue refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now, bool isAgreed) {
+  if (isAgreed || !step.effects.isImported)
+    return nullptr;
+  const Strings code =
+      target.scene() ? codeIn(*target.scene(), now.scene() ? *now.scene() : Scene()) : Strings{target.script()};
+  if (code.empty())
+    return nullptr;
+  JsonValue result =
+      refusal("this scene came in a bundle, and would run the code below. Read it, and pass run_code to go on.\n" +
+              join(code, "\n"));
+  result["code"] = code;
+  return result;
+}
+
 void MoveOptions::declare(Parameters& parameters) {
   parameters.add("files", putsFilesBack, "Also put back the files that those steps wrote.");
   parameters.add("relocate", relocations, "Old file or folder → new one, for data that has moved.");
   parameters.add("accept_inexact", restore.acceptsInexact, "Keep a result that fails verification.");
   parameters.add("load_plugins", restore.loadsPlugins, "Load the plugins that a refusal named.");
+  parameters.add("run_code", runsImportedCode, "Run the code that a refusal showed.");
 }
 
 /// One attempt to reach a position.
@@ -45,6 +61,7 @@ public:
   }
 
   const Position& origin() const { return origin_; }
+  const Snapshot& start() const { return now_; }
   /// After `to`, if that succeeded.
   const std::optional<Operation>& operation() const { return operation_; }
 
@@ -223,7 +240,7 @@ JsonValue Restorer::restore(const Request& request, StepId id, Moment moment, co
   Move move(*this, request, options);
   Position target{step->parent, step->before};
   if (moment == Moment::After) {
-    target = {step->headAfter(), history_.snapshotAfter(*step)};
+    target = {step->edit().trial ? id : step->headAfter(), history_.snapshotAfter(*step)};
     if (target.snapshot == Hash::None && id == move.origin().head)
       target.snapshot = move.origin().snapshot;
   }
@@ -231,6 +248,11 @@ JsonValue Restorer::restore(const Request& request, StepId id, Moment moment, co
   if (target.snapshot == Hash::None)
     return refusal(fmt::format("there is no snapshot {}. {}", place, step->edit().whyNoSnapshot));
 
+  if (step->effects.isImported)
+    if (JsonValue refused = refusalOfImportedCode(*step, history_.snapshots().load(target.snapshot), move.start(),
+                                                  options.runsImportedCode);
+        !refused.is_null())
+      return refused;
   move.planFiles(move.origin().head, target.head, step->recording);
   JsonValue result = move.to(target, id, "Restored to " + place);
   if (const std::optional<Operation>& operation = move.operation()) {

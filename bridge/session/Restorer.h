@@ -11,9 +11,13 @@ struct MoveOptions {
   bool putsFilesBack = false;
   std::map<std::string, std::string> relocations;
   RestoreOptions restore;
+  bool runsImportedCode = false;
 
   void declare(Parameters& parameters);
 };
+
+/// A refusal, if the snapshot is from a bundle and would run code that no one has agreed to. Else null.
+JsonValue refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now, bool isAgreed);
 
 enum class Moment { Before, After };
 constexpr auto wordsOf(Moment) {

@@ -3,6 +3,7 @@
 #include "bridge/session/Figures.h"
 #include "bridge/session/Losses.h"
 #include "bridge/wire/Protocol.h"
+#include "common/Files.h"
 #include "common/ScopeExit.h"
 
 namespace pvmcp {
@@ -20,6 +21,7 @@ void takeOutcome(Step& step, const Outcome& outcome) {
   edit.hints = outcome.hints;
   edit.variables = outcome.variables;
   edit.untracked = outcome.untracked;
+  edit.needs = outcome.needs;
 }
 
 /// The texts come from the outcome, since the step's have had the token blanked out.
@@ -41,6 +43,8 @@ JsonValue stepResult(const Step& step, const Outcome& outcome, const Changes& ch
                  {"has_snapshot", step.before != Hash::None}});
   if (step.edit().isRolledBack)
     result["rolled_back"] = true;
+  if (step.edit().trial)
+    result["kept"] = false;
   return result;
 }
 
@@ -79,11 +83,12 @@ JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome
   JsonValue pictures = JsonValue::object();
   try {
     setIfAny(pictures, "images", imagesOf(step.effects.files, outcome.figures, renderer_));
-    if (run.wantsScreenshot) {
+    if (run.wantsScreenshot && !(run.trial && outcome.mustRollBack)) {
       ScreenshotRequest small;
       small.width = 640;
       small.height = 400;
-      small.maxBytes = 200'000;
+      small.maxBytes = run.trial && run.trial->group ? limits::kPayloadBytes : 200'000; // A variant's goes on a sheet.
+      small.isPadded = !run.trial || !run.trial->group;
       const Picture picture = renderer_.screenshot(small);
       pictures["screenshot"] = toJson(picture);
       outcome.picturedViews.insert(outcome.picturedViews.end(), picture.views.begin(), picture.views.end());
@@ -94,7 +99,15 @@ JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome
   return pictures;
 }
 
-void StepRunner::rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome) {
+void StepRunner::noteFigures(Step& step, const Snapshot& after, const Outcome& outcome) const {
+  for (auto [figure, scene] : outcome.savedFigures) {
+    figure.isOfFinalScene = after.scene() && timeline_.describe({*scene, *after.scene()}).empty();
+    std::get<EditDetails>(step.details).figures.push_back(std::move(figure));
+  }
+}
+
+bool StepRunner::takeBack(Step& step, const CodeRun& run, const Snapshot& before, FileVersions& files,
+                          Outcome& outcome) {
   StepEffects& effects = step.effects;
   try {
     if (!before)
@@ -106,20 +119,22 @@ void StepRunner::rollBack(Step& step, const Snapshot& before, FileVersions& file
     };
     effects.files.erase(std::remove_if(effects.files.begin(), effects.files.end(), isPutBack), effects.files.end());
 
-    const Restoration restoration = snapshotter_.restore(before, {true});
+    const Restoration restoration = snapshotter_.restore(before, {true, false, !run.isFollowedByATrial});
     if (!restoration.isDone)
       throw std::runtime_error(explainRefusal(restoration));
     Strings& lost = effects.notRestored = restoration.lost;
     lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
     if (!outcome.untracked.empty())
       lost.push_back(untrackedLoss(step.id, outcome.untracked));
-    const VariableChanges variables = python_.moveVariables({{{step.id, std::exchange(outcome.variables, {})}}, {}});
+    const VariableChanges variables = python_.moveVariables({{{step.id, outcome.variables}}, {}});
     if (!variables.changedInside.empty())
       lost.push_back("what changed inside " + listed(variables.changedInside, 8));
-    std::get<EditDetails>(step.details).isRolledBack = true;
     effects.isExact = lost.empty() && effects.filesSkipped.empty();
+    return true;
   } catch (const std::exception& error) {
     outcome.hints.push_back(fmt::format("The step could not be rolled back: {}", error.what()));
+    effects.isExact = false;
+    return false;
   }
 }
 
@@ -129,11 +144,19 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
   const auto [before, whyNoSnapshot] = timeline_.catchUp();
   if (!whyNoSnapshot.empty())
     notices_.add(whyNoSnapshot);
+  if (run.trial && !before.scene())
+    throw std::invalid_argument("a trial needs native snapshots, to be taken back");
+  const std::shared_ptr<void> offScreen = run.trial ? renderer_.holdScreen() : nullptr;
+  const Strings known = run.trial && !run.trial->group ? findings_.holdingKeys() : Strings();
+
   Step planned;
   planned.command = request.type;
   planned.title = shortened(firstLine(run.title), 200);
   planned.code = run.code;
-  planned.details = EditDetails{run.arguments, whyNoSnapshot};
+  auto& details = planned.details.emplace<EditDetails>(EditDetails{run.arguments, whyNoSnapshot});
+  details.trial = run.trial;
+  std::error_code gone;
+  details.folder = fs::current_path(gone).string();
   StepTransaction transaction(timeline_, std::move(planned), request.caller, before);
   Step& step = transaction.step();
 
@@ -147,20 +170,26 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
   if (!outcome.interrupted && !outcome.mustRollBack)
     diagnose(changes, outcome);
   const bool hasChanged = !after || after.id() != before.id();
-  if ((run.onError == OnError::Rollback || outcome.mustRollBack) && !outcome.error.empty()) {
-    rollBack(step, before, files, outcome);
+  if (!run.trial && (run.onError == OnError::Rollback || outcome.mustRollBack) && !outcome.error.empty()) {
+    if ((std::get<EditDetails>(step.details).isRolledBack = takeBack(step, run, before, files, outcome)))
+      outcome.variables.clear();
     std::tie(after, changes) = transaction.outcome();
   }
+  noteFigures(step, after, outcome);
   const JsonValue pictures = takePictures(step, run, outcome);
   outcome.hints = foldedAlike(outcome.hints);
   // A step that failed has left its scene half built, which is no news.
-  if ((hasChanged && outcome.error.empty()) || !outcome.picturedViews.empty())
+  if (run.trial && outcome.error.empty())
+    findings_.addAllBut(outcome.hints, known);
+  else if (!run.trial && ((hasChanged && outcome.error.empty()) || !outcome.picturedViews.empty()))
     findings_.addNews(outcome.hints, request.caller, outcome.picturedViews);
-  if (hasChanged || run.wantsScreenshot) {
+  if (hasChanged || run.wantsScreenshot)
     notices_.tryStoring(
         [&, scene = after.id()] { step.picture = timeline_.keepThumbnail(renderer_.thumbnail(), scene); });
+  if (run.trial)
+    takeBack(step, run, before, files, outcome);
+  else if (hasChanged || run.wantsScreenshot)
     snapshotter_.publishChanges();
-  }
 
   takeOutcome(step, outcome);
   notices_.reportUnsaved(transaction.commit(after, changes));

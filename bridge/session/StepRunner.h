@@ -20,6 +20,8 @@ struct CodeRun {
   double timeoutSeconds = 0; ///< 0 for none.
   OnError onError = OnError::Keep;
   bool wantsScreenshot = false;
+  std::optional<Trial> trial;
+  bool isFollowedByATrial = false; ///< Then the scene need not be computed in between.
   /// Looks at what code that raised nothing has left. It may give the outcome an error, or hints.
   std::function<void(Outcome&)> check;
 };
@@ -39,7 +41,9 @@ private:
   void diagnose(const Changes& changes, Outcome& outcome);
   /// Gives what goes into the result: `images` and `screenshot`.
   JsonValue takePictures(const Step& step, const CodeRun& run, Outcome& outcome);
-  void rollBack(Step& step, const Snapshot& before, FileVersions& files, Outcome& outcome);
+  /// Gives whether it could.
+  bool takeBack(Step& step, const CodeRun& run, const Snapshot& before, FileVersions& files, Outcome& outcome);
+  void noteFigures(Step& step, const Snapshot& after, const Outcome& outcome) const;
 
   CodeRunner& python_;
   Snapshotter& snapshotter_;

@@ -155,7 +155,9 @@ void Timeline::conclude(Step& step, const Changes& changes) const {
 }
 
 void Timeline::advance(const Step& step, const Snapshot& after) {
-  if (step.kind() != StepKind::Query) {
+  if (step.edit().trial) {
+    scene_ = capture().snapshot.scene(); // What could not be taken back is no work of the analyst's.
+  } else if (step.kind() != StepKind::Query) {
     scene_ = after.scene();
     lastChange_ = step.id;
   }
@@ -163,7 +165,7 @@ void Timeline::advance(const Step& step, const Snapshot& after) {
 
 void Timeline::publish(const Step& step, const Caller& caller) {
   const bool mayHaveChanged = step.after != step.before || !step.effects.files.empty();
-  if (step.kind() == StepKind::Edit && step.before != Hash::None && mayHaveChanged) {
+  if (step.kind() == StepKind::Edit && !step.edit().trial && step.before != Hash::None && mayHaveChanged) {
     undoable_.push_back({step.id, {step.parent, step.before}, {step.headAfter(), step.after}});
     redoable_.clear();
   }

@@ -78,8 +78,8 @@ JsonValue Parameter::schema() const {
     schema["minimum"] = least_;
   if (most_ != kUnbounded)
     schema["maximum"] = most_;
-  if (type_ == Type::Numbers)
-    schema["items"] = {{"type", "number"}};
+  if (type_ == Type::Numbers || type_ == Type::List)
+    schema["items"] = type_ == Type::List ? JsonValue::object() : JsonValue{{"type", "number"}};
   if (type_ == Type::PositiveNumber)
     schema["exclusiveMinimum"] = 0;
   if (!isRequired_ && accepts(initialValue_)) // Else it stands for "not given".

@@ -44,6 +44,8 @@ void lendFunctions(const py::module_& host) {
       py::cpp_function([](const std::string& task, double part) { callbacks().checkProgress(task, part); });
   host.attr("source_of") =
       py::cpp_function([](const std::string& name) { return std::string(resources::pythonFile(name + ".py")); });
+  host.attr("note_figure") =
+      py::cpp_function([](const std::string& figure) { callbacks().noteFigure(parseUntrusted(figure)); });
   host.attr("writer_will_write") = py::cpp_function([](const py::list& files) {
     std::vector<std::filesystem::path> paths;
     for (const py::handle file : files)

@@ -32,6 +32,7 @@ public:
     std::function<std::int64_t(std::uintptr_t address)> keyAt;
     std::function<unsigned(std::int64_t key)> idOf;
     std::function<std::string(const std::string& name)> scratchFile;
+    std::function<void(const JsonValue&)> noteFigure;
     std::function<void(const std::string& task, double fraction)> checkProgress;
   };
 

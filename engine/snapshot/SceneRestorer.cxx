@@ -29,7 +29,7 @@ public:
       return result_;
 
     try {
-      result_.mismatches = reach(target);
+      result_.mismatches = reach(target, options.runsFilters);
       if (result_.mismatches.empty() || options.acceptsInexact || upgraded.isFromAnotherVersion) {
         checkOutputs(target);
         result_.isDone = true;
@@ -46,7 +46,7 @@ public:
   }
 
 private:
-  Strings reach(const Scene& target) {
+  Strings reach(const Scene& target, bool runsFilters = true) {
     const Host::Scope notPainted = host_.holdPainting();
     Strings remaining = rebuild(tracker_, host_, target);
     for (const auto& [key, isOutdated] : outdated_)
@@ -54,7 +54,8 @@ private:
         tracker_.recorder().readerFiles().reloadIfNeeded(reader, isOutdated);
     // Filters and the window answer with edits of their own: a range, a size, a panel's idea of a value.
     for (int round = 0; round < 2; ++round) {
-      updateViews();
+      if (runsFilters)
+        updateViews();
       host_.finishPendingUpdates();
       remaining = mismatches(target, *tracker_.capture());
       if (remaining.empty() || round == 1)

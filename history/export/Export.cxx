@@ -6,6 +6,7 @@
 #include "scene/StateFile.h"
 
 #include <algorithm>
+#include <set>
 
 namespace pvmcp {
 namespace {
@@ -19,14 +20,15 @@ Selection select(History& history, const ExportRequest& request) {
   if (request.step != StepId::None) {
     const Step step = history.step(request.step);
     selection.recording = chooseRecording(history, step.recording);
-    head = request.before ? step.parent : step.headAfter();
+    head = request.before ? step.parent : step.edit().trial ? step.id : step.headAfter();
     snapshot = request.before ? step.before : step.after;
   } else {
     selection.recording = chooseRecording(history, request.recording);
     head = selection.recording.head;
     // After a restore, the scene is that of the restore, not that of the line's last step.
     snapshot = history.database().id<Hash>(
-        "SELECT state_after FROM steps WHERE recording = ? AND kind != ? AND status != 'running' ORDER BY id DESC",
+        "SELECT state_after FROM steps WHERE recording = ? AND kind != ? AND status != 'running'"
+        " AND json_extract(details, '$.trial') IS NULL ORDER BY id DESC",
         selection.recording.id, StepKind::Query);
   }
   selection.line = history.line(head);
@@ -55,15 +57,9 @@ std::string smstateScript(const Selection& selection) {
   writeFile(folder / "convert.py", "import pathlib\nfrom paraview import simple, smstate\n"
                                    "here = pathlib.Path(__file__).parent\nsimple.LoadState(str(here / 'state.pvsm'))\n"
                                    "(here / 'state.py').write_text(smstate.get_state(), 'utf-8')\n");
-  platform::Process::Options options;
-  options.output = options.errors = folder / "log";
-  std::optional<platform::VirtualDisplay> display;
-  if (!platform::hasDisplay() && platform::VirtualDisplay::obstacle().empty())
-    options.environment = display.emplace().environment();
-  platform::Process({"pvpython", "--dr", "--no-mpi", folder / "convert.py"}, options).wait(std::chrono::minutes(10));
+  const std::string log = runPvpython(folder / "convert.py");
   if (!fs::exists(folder / "state.py"))
-    throw std::invalid_argument("smstate cannot write this state; use pvsm or py. It said:\n" +
-                                headAndTail(readFile(folder / "log"), 2000));
+    throw std::invalid_argument("smstate cannot write this state; use pvsm or py. It said:\n" + headAndTail(log, 2000));
   return readFile(folder / "state.py");
 }
 
@@ -74,12 +70,6 @@ std::string toRecord(History& history, const Selection& selection) {
                      {"started_ms", selection.recording.startedMs},
                      {"paraview", selection.recording.paraview}}},
                    {"line", selection.line}};
-  std::vector<StepId> ids = selection.line;
-  for (const StepOutline& step : history.outline(selection.recording.id))
-    ids.push_back(step.id);
-  std::sort(ids.begin(), ids.end());
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-
   record["steps"] = JsonValue::array();
   record["pictures"] = record["states"] = record["records"] = JsonValue::object();
   ScenePtr previous = std::make_shared<Scene>();
@@ -103,7 +93,7 @@ std::string toRecord(History& history, const Selection& selection) {
     }
     return JsonValue(name);
   };
-  for (const StepId id : ids) {
+  for (const StepId id : stepsOf(history, selection)) {
     const Step step = history.step(id);
     JsonValue entry = toJson(step);
     entry["state_before"] = addState(step.before);
@@ -119,8 +109,30 @@ std::string toRecord(History& history, const Selection& selection) {
 
 } // namespace
 
+std::vector<StepId> stepsOf(History& history, const Selection& selection) {
+  std::set<StepId> ids(selection.line.begin(), selection.line.end());
+  for (const StepOutline& step : history.outline(selection.recording.id))
+    ids.insert(step.id);
+  return {ids.begin(), ids.end()};
+}
+
+std::string runPvpython(const fs::path& script, const Strings& arguments) {
+  platform::Process::Options options;
+  options.output = options.errors = script.parent_path() / "log";
+  std::optional<platform::VirtualDisplay> display; // Also where there is a real one, on which its windows would pop up.
+  if (platform::VirtualDisplay::obstacle().empty())
+    options.environment = display.emplace().environment();
+  const fs::path program =
+      fs::path(environment("PARAVIEW_MCP_BIN").empty() ? PVMCP_PARAVIEW_BIN : environment("PARAVIEW_MCP_BIN")) /
+      "pvpython";
+  Strings command{fs::exists(program) ? program.string() : "pvpython", "--dr", "--no-mpi", script};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  platform::Process(command, options).wait(std::chrono::minutes(10));
+  return readFile(options.output);
+}
+
 Strings exportFormats() {
-  return {"py", "pvsm", "html", "json", "smstate"};
+  return {"script", "py", "pvsm", "html", "json", "smstate", "bundle"};
 }
 
 Recording chooseRecording(History& history, RecordingId id) {
@@ -133,18 +145,22 @@ Recording chooseRecording(History& history, RecordingId id) {
                                                       : "there is no recording " + fmt::to_string(id));
 }
 
-std::string exportHistory(History& history, const ExportRequest& request) {
+Exported exportHistory(History& history, const ExportRequest& request) {
   const Selection selection = select(history, request);
+  if (request.format == "script")
+    return toSceneScript(history, selection, request.verifies);
+  if (request.format == "bundle")
+    return toBundle(history, selection, request.dataMegabytes);
   if (request.format == "py")
     return toScript(history, selection);
   if (request.format == "pvsm")
-    return stateFileOf(selection);
+    return {stateFileOf(selection)};
   if (request.format == "html")
-    return toReport(history, selection);
+    return {toReport(history, selection)};
   if (request.format == "json")
-    return toRecord(history, selection);
+    return {toRecord(history, selection)};
   if (request.format == "smstate")
-    return smstateScript(selection);
+    return {smstateScript(selection)};
   throw std::invalid_argument("unknown format '" + request.format + "'; choose from " + join(exportFormats(), ", "));
 }
 

@@ -9,12 +9,20 @@ struct ExportRequest {
   RecordingId recording = RecordingId::None; ///< None: the newest running one, else the latest.
   StepId step = StepId::None;                ///< End the line with this step instead of the head.
   bool before = false;                       ///< With `step`: end just before it.
+  bool verifies = false;                     ///< For `script`: have a fresh pvpython run it, and compare.
+  std::int64_t dataMegabytes = 0;            ///< For `bundle`: include data files up to this size in all.
+};
+
+struct Exported {
+  std::string content;
+  std::optional<bool> isVerified; ///< If that was asked for.
+  Strings remarks;                ///< What differs, or may.
 };
 
 Strings exportFormats();
 
-/// The content of the file. Throws std::invalid_argument for what cannot be exported, and says why.
-std::string exportHistory(History& history, const ExportRequest& request);
+/// Throws std::invalid_argument for what cannot be exported, and says why.
+Exported exportHistory(History& history, const ExportRequest& request);
 
 /// The recording with this id, or for None the newest running one, else the latest.
 Recording chooseRecording(History& history, RecordingId id);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "common/Files.h"
 #include "history/History.h"
+#include "history/export/Export.h"
 
 namespace pvmcp {
 
@@ -11,7 +13,14 @@ struct Selection {
   Snapshot snapshot;
 };
 
-std::string toScript(History& history, const Selection& selection);
+/// Those of its recording, and those of earlier ones that its line runs through. Oldest first.
+std::vector<StepId> stepsOf(History& history, const Selection& selection);
+/// Runs a script in a pvpython of its own, and gives what that printed.
+std::string runPvpython(const fs::path& script, const Strings& arguments = {});
+
+Exported toScript(History& history, const Selection& selection);
+Exported toSceneScript(History& history, const Selection& selection, bool verifies);
+Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes);
 std::string toReport(History& history, const Selection& selection);
 
 } // namespace pvmcp

@@ -1,4 +1,6 @@
 #include "common/Files.h"
+#include "history/Blame.h"
+#include "history/export/Bundle.h"
 #include "server/cli/Subcommands.h"
 
 #include <algorithm>
@@ -32,11 +34,25 @@ void listRecordings(History& history) {
 
 int exportCommand(const ExportRequest& request, const std::string& output) {
   History history(existingHistory());
-  const std::string content = exportHistory(history, request);
+  const Exported exported = exportHistory(history, request);
   if (output == "-")
-    std::cout << content;
+    std::cout << exported.content;
   else
-    writeFile(output, content);
+    replaceFile(output, exported.content);
+  for (const std::string& remark : exported.remarks)
+    std::cerr << printable(remark) << '\n';
+  if (exported.isVerified)
+    std::cerr << (*exported.isVerified ? "verified\n" : "not verified\n");
+  return exported.isVerified == false ? 1 : 0;
+}
+
+int importCommand(const fs::path& file) {
+  History history(History::folderIn(homeFolder()));
+  const ImportedBundle imported = importBundle(history, file);
+  std::cout << fmt::format("Recording {} has its {}, of which {} are new. Its line ends with step {}.\n",
+                           imported.recording, counted(imported.steps, "step"), imported.newSteps, imported.head);
+  for (const std::string& path : imported.missingFiles)
+    std::cout << "A restore will ask where this is: " << printable(path) << '\n';
   return 0;
 }
 
@@ -46,11 +62,14 @@ int historyCommand(const HistoryListing& listing) {
     listRecordings(history);
     return 0;
   }
-  std::vector<StepOutline> steps =
-      history.outline(listing.all ? RecordingId::None : chooseRecording(history, listing.recording).id, listing.filter);
+  std::vector<StepId> steps = listing.file.empty() ? std::vector<StepId>() : writersOf(history, listing.file);
+  if (listing.file.empty())
+    for (const StepOutline& step : history.outline(
+             listing.all ? RecordingId::None : chooseRecording(history, listing.recording).id, listing.filter))
+      steps.push_back(step.id);
   steps.erase(steps.begin(), steps.end() - static_cast<std::ptrdiff_t>(std::min(listing.limit, steps.size())));
-  for (const StepOutline& outline : steps) {
-    const Step step = history.step(outline.id);
+  for (const StepId id : steps) {
+    const Step step = history.step(id);
     if (listing.json)
       std::cout << dump(toJson(step)) << '\n';
     else
@@ -59,7 +78,7 @@ int historyCommand(const HistoryListing& listing) {
                                step.error.empty() ? ""
                                                   : "  [" + printable(shortened(firstLine(step.error), 100)) + "]");
   }
-  return steps.empty() && !listing.filter.isEmpty() ? 1 : 0; // As grep does.
+  return steps.empty() && (!listing.filter.isEmpty() || !listing.file.empty()) ? 1 : 0; // As grep does.
 }
 
 } // namespace pvmcp

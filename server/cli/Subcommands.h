@@ -14,8 +14,10 @@ int doctorCommand();
 int installCommand(bool install);
 int configCommand(const std::string& client, bool write);
 int exportCommand(const ExportRequest& request, const std::string& output);
+int importCommand(const std::filesystem::path& file);
 
 struct HistoryListing {
+  std::string file;
   StepFilter filter;
   RecordingId recording = RecordingId::None;
   bool all = false;

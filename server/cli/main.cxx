@@ -41,6 +41,9 @@ public:
     add("doctor", "Check each link, and say how to mend what fails", doctorCommand);
     addHistory();
     addExport();
+    add("import", "Add a bundle's recording to this history", [this] { return importCommand(bundle_); })
+        ->add_option("file", bundle_)
+        ->required();
   }
 
   int run(int argc, char** argv) {
@@ -85,6 +88,7 @@ private:
     history->add_flag("--bookmarks", listing_.filter.bookmarksOnly, "Only bookmarked steps");
     history->add_option("--author", listing_.filter.author, "Only this client's, or the analyst's");
     history->add_option("--source", listing_.filter.source, "Only steps that changed this source");
+    history->add_option("--file", listing_.file, "Only the steps that wrote this file's content");
     history->add_option("--limit", listing_.limit, "Only the newest N (50)")->check(CLI::PositiveNumber);
     history->add_flag("--json", listing_.json, "One JSON object a line");
   }
@@ -95,6 +99,9 @@ private:
     command->add_option("--format", export_.format)->required()->check(CLI::IsMember(exportFormats()));
     command->add_option("--output", output_, "A file, or - for standard output")->required();
     command->add_option("--recording", export_.recording, "Another recording");
+    command->add_flag("--verify", export_.verifies, "For script: have a fresh pvpython run it, and compare");
+    command->add_option("--data-megabytes", export_.dataMegabytes, "For bundle: include data files up to this size")
+        ->check(CLI::Range(0, 700));
     CLI::Option* step = command->add_option("--step", export_.step, "End with this step, on any branch");
     command->add_flag("--before", export_.before, "End just before that step")->needs(step);
   }
@@ -109,6 +116,7 @@ private:
   Strings words_;
   std::string tools_ = "all";
   std::string output_;
+  std::string bundle_;
   std::string client_;
   std::string program_;
   double patienceSeconds_ = 50;

@@ -38,6 +38,8 @@ Fitting fittingFor(const CommandSpec& spec) {
       {"inspect_pipeline", {presentData, [](JsonValue& params) { params["max_bytes"] = kTextBytes - 100; }}},
       {"capture_screenshot", {presentPicture, limitPicture}},
       {"search_docs", {presentSearch}},
+      {"try_variants", {presentVariants}},
+      {"export", {presentData}},
       {"compare_steps", {presentChanges}}};
   if (const auto fitting = special.find(spec.name); fitting != special.end())
     return fitting->second;

@@ -61,7 +61,9 @@ public:
     Strings files = summedUp(effects.files);
     for (const SkippedFile& file : effects.filesSkipped)
       files.push_back("left alone " + file.path + ": " + file.reason);
-    const char* heading = member(result, "ok") == false ? "Left behind: " : "Changes: ";
+    const char* heading = result.contains("kept")         ? "It would change: "
+                          : member(result, "ok") == false ? "Left behind: "
+                                                          : "Changes: ";
     return addList("Not restored:", effects.notRestored)
         .add(heading, listed(textsOf(effects.changes), 25))
         .addList("Files:", files, 1000)
@@ -91,7 +93,10 @@ std::string captionOf(const JsonValue& picture) {
 
 std::string historyLine(const JsonValue& entry) {
   std::string line = "#" + dump(entry["id"]) + " " + textOf(entry, "timestamp") + " " + textOf(entry, "client") + " " +
-                     textOf(entry, "status") + (entry["on_line"] == true ? "" : " (off the line)") +
+                     textOf(entry, "status") +
+                     (entry["on_line"] == true  ? ""
+                      : entry.contains("trial") ? " (a trial)"
+                                                : " (off the line)") +
                      (entry.contains("bookmarked") ? " ★" : "") + ": " + textOf(entry, "title");
   for (const std::string& text :
        {firstLine(textOf(entry, "code")), textOf(entry, "summary"), firstLine(textOf(entry["result"], "stdout")),
@@ -107,7 +112,10 @@ JsonValue presentStep(const JsonValue& result) {
   const bool failed = result["ok"] != true;
   const std::string traceback = textOf(result, "traceback");
   const bool wasStopped = failed && result["status"] != "error";
-  const char* rollback = !result.contains("rolled_back")    ? ""
+  const char* rollback = result.contains("kept")
+                             ? (member(result, "exact") == true ? " as a trial, and was taken back"
+                                                                : " as a trial, but was NOT wholly taken back")
+                         : !result.contains("rolled_back")  ? ""
                          : member(result, "exact") == false ? " and was rolled back, but NOT wholly"
                                                             : " and was rolled back";
   Reply reply;
@@ -139,6 +147,8 @@ JsonValue presentStep(const JsonValue& result) {
 JsonValue presentMove(const JsonValue& result) {
   if (result["ok"] != true)
     return Reply().add("Not done: ", textOf(result, "error"), 4000).finish(true);
+  if (result.contains("dry_run"))
+    return Reply().add("No conflict. It would change: ", listed(textsOf(result["changes"]), 40)).finish();
   return Reply()
       .add("", textOf(result, "title") + (member(result, "exact") == true ? " (exact). " : " (NOT exact). ") +
                    "This is step " + dump(result["entry_id"]) + ".")
@@ -146,6 +156,29 @@ JsonValue presentMove(const JsonValue& result) {
       .add("Variables as they were then: ", listed(result.value("rebound_variables", Strings()), 40))
       .add("Variables dropped: ", listed(result.value("dropped_variables", Strings()), 40))
       .finish();
+}
+
+JsonValue presentVariants(const JsonValue& result) {
+  Reply reply;
+  reply.add("", result["exact"] == true ? "The scene is as it was." : "The variants were NOT wholly taken back.")
+      .addList("Not restored:", foldedAlike(result.value("not_restored", Strings())));
+  bool hasAnyWorked = false;
+  for (const JsonValue& variant : result["variants"]) {
+    hasAnyWorked = hasAnyWorked || variant["ok"] == true;
+    Strings parts{variant["ok"] == true ? "ok" : "failed: " + textOf(variant, "error")};
+    for (const Message& message : variant.value("messages", Messages()))
+      parts.push_back(message.inWords());
+    for (const JsonValue& hint : variant["hints"])
+      parts.push_back(hint);
+    if (variant.contains("stdout"))
+      parts.push_back("Output: " + trimmed(textOf(variant, "stdout")));
+    reply.add(fmt::format("Step {}, {}: ", dump(variant["entry_id"]), shortened(dump(variant["value"]), 80)),
+              join(parts, ". "), 1200);
+  }
+  JsonValue answer = reply.finish(!hasAnyWorked);
+  if (result.contains("screenshot"))
+    answer["content"].push_back(imageOf(result["screenshot"]));
+  return answer;
 }
 
 JsonValue presentPicture(const JsonValue& result) {

@@ -11,6 +11,7 @@ constexpr int kImageSide = 2000;
 
 JsonValue presentStep(const JsonValue& result);
 JsonValue presentMove(const JsonValue& result);
+JsonValue presentVariants(const JsonValue& result);
 JsonValue presentPicture(const JsonValue& result);
 JsonValue presentHistory(const JsonValue& result);
 JsonValue presentEntry(const JsonValue& result);

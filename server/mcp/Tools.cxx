@@ -34,7 +34,7 @@ struct HistoryTool {
     spec.parameters.add("scope", scope,
                         "line: what led here. all: every branch and earlier run. branches: the abandoned ones.");
     spec.parameters.add("limit", limit).within(1, 100);
-    borrow(spec, "get_history", {"query", "source", "errors", "before_id"});
+    borrow(spec, "get_history", {"query", "source", "errors", "before_id", "property"});
   }
 
   JsonValue run(ParaViewLink& link, ToolCall& call) const {
@@ -48,9 +48,9 @@ struct HistoryTool {
   }
 };
 
-enum class RestoreAction { Undo, Redo, Before, After };
+enum class RestoreAction { Undo, Redo, Before, After, Revert, Apply };
 constexpr auto wordsOf(RestoreAction) {
-  return std::array{"undo", "redo", "before", "after"};
+  return std::array{"undo", "redo", "before", "after", "revert", "apply"};
 }
 
 struct RestoreTool {
@@ -62,14 +62,20 @@ struct RestoreTool {
     spec.tool = "restore";
     spec.toolDescription =
         "Undo, redo, or take the scene to before or after any step. It says whether that was exact. Nothing is lost: "
-        "later steps stay as a branch, and a restore can be undone. Undo also takes back the analyst's steps.";
+        "later steps stay as a branch, and a restore can be undone. Undo also takes back the analyst's steps. "
+        "revert takes back one step and keeps all later ones; apply makes the edits of a trial or of another branch's "
+        "step.";
     spec.parameters.add("action", action).required();
-    spec.parameters.add("step", step, "The step's id, for before and after.");
-    borrow(spec, "undo", {"steps", "files", "relocate", "accept_inexact", "load_plugins"});
+    spec.parameters.add("step", step, "The step's id, except for undo and redo.");
+    borrow(spec, "undo", {"steps", "files", "relocate", "accept_inexact", "load_plugins", "run_code"});
+    borrow(spec, "revert_step", {"dry_run", "and_later"});
   }
 
   JsonValue run(ParaViewLink& link, ToolCall& call) const {
-    const bool needsStep = action == RestoreAction::Before || action == RestoreAction::After;
+    const bool needsStep = action != RestoreAction::Undo && action != RestoreAction::Redo;
+    const bool merges = action == RestoreAction::Revert || action == RestoreAction::Apply;
+    if (!merges && member(call.arguments, "dry_run") == true)
+      throw std::invalid_argument("only revert and apply have a dry run");
     if (needsStep != step.has_value())
       throw std::invalid_argument(
           wordFor(action) + (needsStep
@@ -78,7 +84,11 @@ struct RestoreTool {
     JsonValue params = call.arguments;
     if (step)
       params.update({{"entry_id", *step}, {"when", wordFor(action)}});
-    return link.run(call, step ? "restore_snapshot" : wordFor(action), params, presentMove);
+    return link.run(call,
+                    merges ? wordFor(action) + "_step"
+                    : step ? "restore_snapshot"
+                           : wordFor(action),
+                    params, presentMove);
   }
 };
 
@@ -164,6 +174,7 @@ std::string makeInstructions(bool basic) {
             "a verified recipe.\n"
             "- After a wrong turn, use restore (undo) rather than repairing by hand. It is instant, and can "
             "be redone.\n"
+            "- To compare choices without touching the scene, use try_variants, or keep: false.\n"
             "- 'No result yet' means that the step goes on: use wait_for_step, and never send the code again.\n";
   return text;
 }

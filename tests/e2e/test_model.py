@@ -5,6 +5,7 @@ import random
 
 from test_exact import assert_same
 
+EDITS = ["trial", "revert_step", "apply_step"]
 SEE = "oracle.state() | oracle.data()"
 
 
@@ -75,11 +76,22 @@ def test_random_work_always_restores_to_what_was_first_seen(paraview, wire, tmp_
     wire.call("reset_session")
     now = paraview.by_hand(SEE)
     seen, undoable, redoable = [(wire.call("checkpoint", name="start"), now)], [], []
+    steps = []
     for _ in range(int(os.environ.get("PVMCP_OPERATIONS", 60))):
-        action, expected = work.random.choice(["step"] * 6 + ["restore"] * 2 + ["undo", "redo"]), None
+        action, expected = work.random.choice(["step"] * 6 + ["restore"] * 2 + ["undo", "redo"] + EDITS), None
         if action == "step":
             step = wire.run(work.code(wire.call("inspect_pipeline")))
             undoable, redoable = (undoable + [now], []) if step["changes"] else (undoable, redoable)
+        elif action == "trial":
+            step, expected = wire.run(work.code(wire.call("inspect_pipeline")), keep=False), now
+            assert step["exact"], step
+            steps.append(step["entry_id"])
+        elif action in EDITS:
+            line = [entry["id"] for entry in wire.history(preview=True)]
+            fitting = [step for step in steps if (step in line) == (action == "revert_step")]
+            result = wire.call(action, entry_id=work.random.choice(fitting[-6:])) if fitting else {"ok": False}
+            assert result["exact"] if result["ok"] else "entry_id" not in result, result
+            undoable, redoable, expected = (undoable + [now], [], None) if result["ok"] else (undoable, redoable, now)
         elif action == "restore":
             entry, expected = work.random.choice(seen)
             result = wire.restore(entry, "after")
@@ -95,6 +107,7 @@ def test_random_work_always_restores_to_what_was_first_seen(paraview, wire, tmp_
         now = paraview.by_hand(SEE)
         if action == "step":
             seen.append((step, now))
+            steps.append(step["entry_id"])
         elif expected:
             assert_same((None, now), (None, expected))
         assert wire.call("verify_snapshot")["differences"] == []

@@ -117,3 +117,10 @@ def test_example_runs_without_a_hint(wire, folder, title):
     result = wire.run(example["code"])
     assert (example["name"], result["hints"], result["messages"]) == (title, [], [])
     assert all(pathlib.Path(file["path"]).stat().st_size > 0 for file in result.get("files", []))
+
+
+def test_window_can_be_pictured_after_a_selection_and_a_new_session(wire):
+    wire.run("w = Wavelet(); Show(w); QuerySelect(QueryString='RTData > 200', FieldType='POINT', Source=w); Render()")
+    wire.run("ResetSession()")
+    wire.run("garbage = [Sphere() for _ in range(5)]")
+    assert image(wire.call("capture_screenshot", view="window", width=300, height=300)).width == 300

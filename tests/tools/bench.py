@@ -141,6 +141,25 @@ d = Show(c); ColorBy(d, ('POINTS', 'RTData')); d.SetScalarBarVisibility(GetActiv
                 report(title, statistics.median(cost(edit, **options) for _ in range(5)), "x", most=most)
 
 
+def variants(folder):
+    def directly():
+        for level in levels:
+            wire.run(f"c.Isosurfaces = [{level}]", screenshot=True)
+
+    def as_variants():
+        wire.call("try_variants", code="c.Isosurfaces = [level]", variable="level", values=levels)
+
+    levels = list(range(120, 200, 10))
+    scene = "w = Wavelet(WholeExtent=[-50, 50] * 3); w.UpdatePipeline(); c = Contour(w); Show(c); ResetCamera()"
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), scene)
+        paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")
+        direct, tried = (statistics.median(each) for each in zip(*[(once(directly), once(as_variants)) for _ in "123"]))
+        detail = f"{tried:,.0f} ms against {direct:,.0f} ms"
+        report("eight variants, against those edits with their pictures", tried / direct, "x", most=1.3, detail=detail)
+        report("upstream filters that they run", len(paraview.by_hand("runs")), "times", most=0)
+
+
 def measuring(folder):
     with ParaView(folder / "home") as paraview:
         wire = settled(paraview.connect(), "w = Wavelet(WholeExtent=[0, 215] * 3); w.UpdatePipeline()")
@@ -343,7 +362,7 @@ def restoring(folder):
 
 
 def main():
-    functions = (server, snapshots, rendering, measuring, tables, scaling, growth, restoring, panel)
+    functions = (server, snapshots, rendering, variants, measuring, tables, scaling, growth, restoring, panel)
     functions += (data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):

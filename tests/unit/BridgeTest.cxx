@@ -192,7 +192,8 @@ TEST_F(BridgeTest, ExportUpToARefusedRestoreHasTheLineThatItLeftAlone) {
   const JsonValue second = call("execute_python", {{"code", "1=2"}});
   engine.refusesRestores = true;
   const JsonValue refused = call("restore_snapshot", {{"entry_id", first["entry_id"]}});
-  const std::string record = exportHistory(controller->history(), {"json", RecordingId::None, refused["entry_id"]});
+  const std::string record =
+      exportHistory(controller->history(), {"json", RecordingId::None, refused["entry_id"]}).content;
   EXPECT_EQ(JsonValue::parse(record)["line"], (JsonValue{first["entry_id"], second["entry_id"]}));
 }
 

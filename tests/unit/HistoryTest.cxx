@@ -2,6 +2,7 @@
 #include "history/Recipes.h"
 #include "history/Retention.h"
 #include "history/Schema.h"
+#include "history/export/Bundle.h"
 #include "history/export/Export.h"
 #include "tests/unit/Support.h"
 
@@ -117,6 +118,15 @@ TEST_F(HistoryTest, RescueSparesAHistoryThatHasTakenItsPlace) {
   EXPECT_EQ(History(history.database().path().parent_path()).step(StepId{1}).code, "first");
 }
 
+TEST(Bundle, PathThatLeavesItsFolderIsRefused) {
+  const ScratchFolder folder;
+  const std::string packed = pack(R"({"recording": {"started_ms": 1, "paraview": "6"}, "states": [], "steps": [],
+                                      "files": [{"path": "/a", "content": {"a/../../outside": ""}}]})");
+  writeFile(folder / "b", fmt::format("paraview-mcp-bundle 1 {}\n{}", hashOf(packed), packed));
+  History history("");
+  EXPECT_THAT(failureOf([&] { importBundle(history, folder / "b"); }), HasSubstr("leaves its folder"));
+}
+
 TEST(SharedHome, IsToldFromTheMounts) {
   const std::string mounts = "/dev/sda / ext4 rw 0 0\nnas:/h /home nfs4 rw,local_lock=none 0 0\n"
                              "/dev/sdb /home/me/fast\\040disk xfs rw 0 0\nmgs:/s /scratch lustre rw,localflock 0 0\n";
@@ -204,7 +214,7 @@ TEST(History, EveryReleasedFormatOpensWhole) {
         "Sphere1.Radius 0.5 → 2");
     EXPECT_THAT(history.line(history.headOf(RecordingId{1})), ElementsAre(StepId{1}, StepId{2}));
     EXPECT_EQ(RecipeBook(history.database()).get("Ball").parameters.size(), 1U);
-    EXPECT_THAT(exportHistory(history, {"pvsm"}), HasSubstr("SphereSource"));
+    EXPECT_THAT(exportHistory(history, {"pvsm"}).content, HasSubstr("SphereSource"));
   }
 }
 

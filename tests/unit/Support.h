@@ -89,6 +89,7 @@ public:
   Picture screenshot(const ScreenshotRequest&) override { throw std::runtime_error("there is no view"); }
   std::string thumbnail() override { return ""; }
   std::optional<Picture> reproduce(const std::vector<Tile>&) override { return {}; }
+  std::shared_ptr<void> holdScreen() override { return {}; }
   Findings judgePictures() override { return {}; }
   std::string presetOf(const Values&) override { return ""; }
   std::size_t catalogVersion() override { return 1; }

@@ -87,7 +87,7 @@ void HistoryModel::update(StepId id) {
   try {
     const std::optional<Step> step = history_.find(id);
     const bool isOurs = step && step->recording == recording_;
-    if (isOurs && step->kind() != StepKind::Move && step->parent == (line_.empty() ? StepId::None : line_.back()) &&
+    if (isOurs && step->headAfter() == id && step->parent == (line_.empty() ? StepId::None : line_.back()) &&
         (entries_.empty() || id > entries_.back().id))
       line_.push_back(id);
     const bool belongs = isOurs && (!isFiltered() || !history_.outline(recording_, filter_, id).empty());

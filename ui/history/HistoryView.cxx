@@ -1,13 +1,16 @@
 #include "ui/history/HistoryView.h"
 
+#include "history/Blame.h"
 #include "ui/history/StepActions.h"
 #include "ui/history/StepList.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
+#include <QDropEvent>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 
 namespace pvmcp {
 namespace {
@@ -46,6 +49,7 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
     : QWidget(parent), bridge_(bridge), actions_(actions), search_(new QLineEdit), scope_(plainLabel()),
       newestFirst_(bridge.recall("newest_first", false)) {
   setObjectName("HistoryView");
+  setAcceptDrops(true);
   filter_.errorsOnly = bridge.recall("errors_only", false);
   filter_.bookmarksOnly = bridge.recall("bookmarks_only", false);
   model_ = new HistoryModel(
@@ -159,6 +163,7 @@ void HistoryView::fillMoreMenu(QMenu& menu) {
   menu.addAction(tr("Take Checkpoint…"), &actions_, &StepActions::takeCheckpoint);
   menu.addSeparator();
   actions_.fillExportMenu(*menu.addMenu(tr("Export")), {"", shownRecording()});
+  menu.addAction(tr("Import a Bundle…"), &actions_, &StepActions::askToImport);
   menu.addAction(tr("Recipes…"), &actions_, &StepActions::showRecipes);
   menu.addSeparator();
   menu.addAction(tr("Delete This Recording…"), this, [this] { actions_.askToDeleteRecording(shownRecording()); });
@@ -210,7 +215,33 @@ void HistoryView::updateControls() {
   scope_->setVisible(!limits.isEmpty());
 }
 
+void HistoryView::showWriterOf(const QString& file) {
+  try {
+    const std::vector<StepId> writers = writersOf(bridge_.history(), file.toStdString());
+    if (writers.empty())
+      return tell(this, tr("No step wrote this file."),
+                  tr("None in the history left a file with the content of %1.").arg(file));
+    const RecordingId recording = bridge_.history().step(writers.back()).recording;
+    earlierRecording_ = recording == bridge_.timeline().recording() ? RecordingId::None : recording;
+    filter_ = {};
+    search_->clear();
+    refilter();
+    list_->setCurrentIndex(model_->index(model_->rowOf(writers.back()), 0));
+    list_->scrollTo(list_->currentIndex());
+  } catch (const std::runtime_error& error) {
+    tell(this, tr("That could not be done."), toQt(error.what()));
+  }
+}
+
 bool HistoryView::event(QEvent* event) {
+  if (event->type() == QEvent::DragEnter || event->type() == QEvent::Drop) {
+    auto* drop = static_cast<QDropEvent*>(event);
+    const QString file = drop->mimeData()->urls().value(0).toLocalFile();
+    drop->setAccepted(!file.isEmpty());
+    if (event->type() == QEvent::Drop && !file.isEmpty())
+      showWriterOf(file);
+    return true;
+  }
   if (event->type() == QEvent::Show && isStale_)
     refilter();
   // ParaView has shortcuts of its own for these keys. While the focus is in here, they are ours.

@@ -23,6 +23,9 @@ class HistoryView : public QWidget {
 public:
   HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* parent = nullptr);
 
+  /// Goes to the step that wrote a file with this one's content.
+  Q_INVOKABLE void showWriterOf(const QString& file);
+
 protected:
   bool event(QEvent* event) override;
 

@@ -36,7 +36,12 @@ void StepActions::move(const std::string& command, const JsonValue& params) {
 }
 
 void StepActions::showMoveResult(const std::string& command, JsonValue params, const JsonValue& result) {
-  if (result.contains("missing_files")) {
+  if (result.contains("code")) {
+    params["run_code"] = true;
+    ask(parent_, tr("This scene came in a bundle, and would run code. Run it?"),
+        toQt(headAndTail(join(result["code"], "\n"), 1500)), tr("Run and Restore"), [=] { move(command, params); })
+        ->setDetailedText(toQt(join(result["code"], "\n")));
+  } else if (result.contains("missing_files")) {
     const Strings missing = result["missing_files"];
     askText(parent_, tr("A Data File Is Missing"),
             tr("Nothing was restored, because this file is missing. Where is it now?"), toQt(missing[0]),
@@ -64,7 +69,8 @@ void StepActions::showMoveResult(const std::string& command, JsonValue params, c
     ask(parent_, tr("The restore failed, and the pipeline is as it was."), toQt(listed(result["mismatches"], 8)),
         tr("Restore Anyway"), [=] { move(command, params); });
   } else if (result["ok"] != true) {
-    tell(parent_, tr("The restore failed."), toQt(textOf(result, "error")));
+    tell(parent_, result.contains("conflicts") ? tr("Nothing was changed.") : tr("The restore failed."),
+         toQt(textOf(result, "error")));
   } else {
     Strings remarks = result["notices"];
     for (const std::string& remark : remarksOf(bridge_.history().step(result["entry_id"])))
@@ -87,6 +93,35 @@ void StepActions::askToRestore(StepId id, const std::string& when) {
         move("restore_snapshot", {{"entry_id", id}, {"when", when}, {"files", files->isChecked()}});
       })
       ->setCheckBox(files);
+}
+
+void StepActions::askToMerge(const std::string& command, JsonValue params, const QString& verb) {
+  JsonValue trial = params;
+  trial.update({{"dry_run", true}, {"run_code", true}});
+  bridge_.submit(command, trial, this, [=, params = std::move(params)](const JsonValue& reply) {
+    guarded([&] {
+      const JsonValue result = resultOf(reply);
+      if (result["ok"] != true)
+        return showMoveResult(command, params, result);
+      ask(parent_, tr("This would change the scene as follows. Undo takes it back."),
+          toQt(join(textsOf(abridged(result["changes"], 15)), "\n")), verb, [=] { move(command, params); });
+    });
+  });
+}
+
+void StepActions::askToImport() {
+  askFile(parent_, tr("Import a Bundle"), {}, [this](const std::string& file) {
+    bridge_.submit("import", {{"path", file}}, this, [this](const JsonValue& reply) {
+      guarded([&] {
+        const JsonValue result = resultOf(reply);
+        tell(parent_,
+             tr("%1 of the bundle's %2 steps were new.")
+                 .arg(result["new_steps"].get<int>())
+                 .arg(result["steps"].get<int>()),
+             tr("Its recording is listed under Filter > Recording."));
+      });
+    });
+  });
 }
 
 void StepActions::copyCode(StepId id) {
@@ -129,6 +164,23 @@ void StepActions::addSingleStepActions(QMenu& menu, const Step& step) {
   add(tr("Restore to Before…"), step.before != Hash::None, [=] { askToRestore(id, "before"); });
   add(tr("Restore to After…"), step.before != Hash::None && step.status != StepStatus::Crashed,
       [=] { askToRestore(id, "after"); });
+  const bool hasEdits = step.kind() == StepKind::Edit && step.before != step.after && step.after != Hash::None;
+  if (bridge_.timeline().isOnLine(id)) {
+    add(tr("Revert This Step…"), hasEdits, [=] { askToMerge("revert_step", {{"entry_id", id}}, tr("Revert")); });
+    add(tr("Revert All by Agents from Here…"), true, [=] {
+      askToMerge("revert_step", {{"entry_id", id}, {"and_later", true}}, tr("Revert"));
+    });
+  } else {
+    add(tr("Apply to the Scene…"), hasEdits, [=] { askToMerge("apply_step", {{"entry_id", id}}, tr("Apply")); });
+  }
+  if (step.edit().trial)
+    add(tr("Show Variants…"), true, [=] {
+      guarded([&] {
+        showVariants(parent_, bridge_.history(), step, [this](StepId chosen) {
+          move("apply_step", {{"entry_id", chosen}});
+        });
+      });
+    });
   menu.addSeparator();
   add(tr("Copy Code"), hasCode, [=] { copyCode(id); });
   add(tr("Run Again"), hasCode, [=] {
@@ -182,7 +234,9 @@ void StepActions::fillStepMenu(QMenu& menu, const std::vector<StepId>& steps) {
 }
 
 void StepActions::fillExportMenu(QMenu& menu, const ExportRequest& what) {
-  const std::array<std::pair<std::string, QString>, 5> formats{{{"html", tr("Report (html)…")},
+  const std::array<std::pair<std::string, QString>, 7> formats{{{"html", tr("Report (html)…")},
+                                                                {"script", tr("Script of the Scene, Verified (py)…")},
+                                                                {"bundle", tr("Bundle for Another Machine…")},
                                                                 {"py", tr("Script of the Steps (py)…")},
                                                                 {"pvsm", tr("State File (pvsm)…")},
                                                                 {"smstate", tr("Script of the State (smstate)…")},
@@ -190,9 +244,20 @@ void StepActions::fillExportMenu(QMenu& menu, const ExportRequest& what) {
   for (const auto& [format, text] : formats) {
     ExportRequest request = what;
     request.format = format;
+    request.verifies = true;
     menu.addAction(text, this, [=] {
-      askFile(parent_, tr("Export"), toQt("paraview-history." + replaced(request.format, "smstate", "py")),
-              [=](const std::string& file) { exportTo(request, file); });
+      const bool isPython = request.format == "script" || request.format == "smstate";
+      askFile(parent_, tr("Export"), toQt("paraview-history." + (isPython ? "py" : request.format)),
+              [=](const std::string& file) {
+                if (request.format != "bundle")
+                  return exportTo(request, file);
+                askText(parent_, tr("Bundle"), tr("Include data files up to this many megabytes in all:"), "100",
+                        [=](const std::string& size) {
+                          ExportRequest sized = request;
+                          sized.dataMegabytes = qBound(0, toQt(size).toInt(), 700);
+                          guarded([&] { exportTo(sized, file); });
+                        });
+              });
     });
   }
 }
@@ -201,16 +266,18 @@ void StepActions::exportTo(const ExportRequest& request, const std::string& file
   bridge_.controller().recordIdleChanges();
   const fs::path folder = bridge_.history().database().path().parent_path();
   if (folder.empty()) // A history in memory has no second connection to offer.
-    return writeFile(file, exportHistory(bridge_.history(), request));
+    return replaceFile(file, exportHistory(bridge_.history(), request).content);
 
   auto* progress = new QProgressDialog(tr("Exporting…"), {}, 0, 0, parent_);
   progress->setMinimumDuration(300);
   progress->setValue(0);
   const auto fault = std::make_shared<std::string>();
+  const auto exported = std::make_shared<Exported>();
   QThread* worker = QThread::create([=] {
     try {
       History history(folder);
-      writeFile(file, exportHistory(history, request));
+      *exported = exportHistory(history, request);
+      replaceFile(file, exported->content);
     } catch (const std::exception& error) {
       *fault = error.what();
     }
@@ -220,6 +287,13 @@ void StepActions::exportTo(const ExportRequest& request, const std::string& file
     delete progress;
     if (!fault->empty())
       tell(parent_, tr("The export failed."), toQt(*fault));
+    else if (exported->isVerified || !exported->remarks.empty())
+      tell(parent_,
+           exported->isVerified == true    ? tr("The script is verified.")
+           : exported->isVerified == false ? tr("The script is written, but its scene differs.")
+                                           : tr("Exported, with remarks."),
+           exported->remarks.empty() ? tr("A fresh pvpython ran it, and gave the same scene, data and picture.")
+                                     : toQt(headAndTail(join(exported->remarks, "\n"), 1500)));
   });
   worker->start();
 }

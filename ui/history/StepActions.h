@@ -25,11 +25,14 @@ public:
   void takeCheckpoint();
   void askToDeleteRecording(RecordingId recording);
   void showRecipes();
+  void askToImport();
 
 private:
   void run(const std::string& command, const JsonValue& params);
   void showMoveResult(const std::string& command, JsonValue params, const JsonValue& result);
   void addSingleStepActions(QMenu& menu, const Step& step);
+  /// Shows what revert_step or apply_step would change, and asks.
+  void askToMerge(const std::string& command, JsonValue params, const QString& verb);
   void editAndRun(const Step& step);
   void exportTo(const ExportRequest& request, const std::string& file);
   /// Calls it, and shows what it throws.

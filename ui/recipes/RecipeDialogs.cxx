@@ -19,6 +19,14 @@ namespace {
 enum ParameterColumn { kName, kKind, kDefault };
 enum RecipeColumn { kTitle, kVerified, kRuns, kDescription };
 
+JsonValue typedValue(const std::string& kind, const std::string& text) {
+  return kind == "value" && JsonValue::accept(text) ? JsonValue::parse(text) : JsonValue(text);
+}
+
+QString valueAsTyped(const JsonValue& value) {
+  return toQt(value.is_string() ? value.get<std::string>() : value.is_null() ? "" : dump(value));
+}
+
 /// For `save_recipe`. A new recipe has no former name.
 JsonValue inPlaceOf(const std::string& formerName, const Recipe& recipe) {
   JsonValue params = toJson(recipe);
@@ -28,20 +36,11 @@ JsonValue inPlaceOf(const std::string& formerName, const Recipe& recipe) {
 
 } // namespace
 
-Recipe draftRecipe(History& history, const std::vector<StepId>& steps) {
-  Recipe recipe;
-  for (const StepId id : steps)
-    if (const Step step = history.step(id); step.status == StepStatus::Ok && !step.code.empty())
-      recipe.code += assignments(step.edit().arguments) + trimmed(step.code) + "\n";
-  if (recipe.code.empty())
-    throw std::invalid_argument("None of these steps is code that succeeded.");
-  return recipe;
-}
-
 RecipeEditor::RecipeEditor(BridgeModel& bridge, const Recipe& recipe, QWidget* parent)
     : QDialog(parent), bridge_(bridge), originalName_(recipe.name), name_(new QLineEdit(toQt(recipe.name))),
       description_(new QLineEdit(toQt(recipe.description))), parameters_(new QTableWidget(0, 3)),
-      code_(new TextBlock(tr("Code"), TextBlock::Style::Python)) {
+      code_(new TextBlock(tr("Code"), TextBlock::Style::Python)),
+      preview_(new TextBlock(tr("Preview"), TextBlock::Style::Python)) {
   name_->setObjectName("RecipeName");
   description_->setObjectName("RecipeDescription");
   description_->setPlaceholderText(tr("What it does, in the words that an agent would search for"));
@@ -58,12 +57,21 @@ RecipeEditor::RecipeEditor(BridgeModel& bridge, const Recipe& recipe, QWidget* p
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
   connect(buttons->addButton(tr("Add Parameter"), QDialogButtonBox::ResetRole), &QPushButton::clicked, this,
           [this] { addParameter({}); });
+  connect(buttons->addButton(tr("Remove Parameter"), QDialogButtonBox::ResetRole), &QPushButton::clicked, this, [this] {
+    parameters_->removeRow(parameters_->currentRow() < 0 ? parameters_->rowCount() - 1 : parameters_->currentRow());
+    updatePreview();
+  });
+  preview_->setObjectName("RecipePreview");
+  connect(parameters_, &QTableWidget::itemChanged, this, &RecipeEditor::updatePreview, Qt::QueuedConnection);
+  connect(code_, &QTextEdit::textChanged, this, &RecipeEditor::updatePreview);
+  updatePreview();
   auto* form = new QFormLayout;
   form->addRow(tr("&Name:"), name_);
   form->addRow(tr("&Description:"), description_);
   form->addRow(tr("&Code:"), code_);
   form->addRow(tr("&Parameters:"), parameters_);
   form->addRow("", plainLabel(tr("Wherever a parameter's default stands in the code, its variable takes its place.")));
+  form->addRow(tr("Becomes:"), preview_);
   setUpDialog(this, tr("Recipe"), buttons)->addLayout(form);
 }
 
@@ -77,13 +85,10 @@ void RecipeEditor::addParameter(const JsonValue& parameter) {
   parameters_->insertRow(row);
   parameters_->setItem(row, kName, new QTableWidgetItem(toQt(textOf(parameter, "name"))));
   parameters_->setCellWidget(row, kKind, kind);
-  parameters_->setItem(row, kDefault,
-                       new QTableWidgetItem(toQt(value.is_string() ? value.get<std::string>()
-                                                 : value.is_null() ? ""
-                                                                   : dump(value))));
+  parameters_->setItem(row, kDefault, new QTableWidgetItem(valueAsTyped(value)));
 }
 
-Recipe RecipeEditor::entered() const {
+JsonValue RecipeEditor::enteredParameters() const {
   JsonValue parameters = JsonValue::array();
   for (int row = 0; row < parameters_->rowCount(); ++row) {
     const std::string name = parameters_->item(row, kName)->text().trimmed().toStdString();
@@ -93,9 +98,23 @@ Recipe RecipeEditor::entered() const {
       continue;
     parameters.push_back({{"name", name}, {"kind", kind}});
     if (!text.empty())
-      parameters.back()["default"] =
-          kind == "value" && JsonValue::accept(text) ? JsonValue::parse(text) : JsonValue(text);
+      parameters.back()["default"] = typedValue(kind, text);
   }
+  return parameters;
+}
+
+void RecipeEditor::updatePreview() {
+  const Strings before = split(code_->toPlainText().toStdString(), '\n');
+  Strings changed = split(parameterised(join(before, "\n"), enteredParameters()), '\n');
+  changed.erase(
+      std::remove_if(changed.begin(), changed.end(),
+                     [&](const std::string& line) { return std::count(before.begin(), before.end(), line) != 0; }),
+      changed.end());
+  preview_->setPlainText(changed.empty() ? tr("# No line changes.") : toQt(shortened(join(changed, "\n"), 2000)));
+}
+
+Recipe RecipeEditor::entered() const {
+  const JsonValue parameters = enteredParameters();
   return recipeFromJson({{"name", name_->text().toStdString()},
                          {"description", description_->text().toStdString()},
                          {"code", parameterised(code_->toPlainText().toStdString(), parameters)},
@@ -141,6 +160,7 @@ void RecipeManager::addButtons(QDialogButtonBox& buttons) {
     connect(button, &QPushButton::clicked, this,
             [this, action] { action(recipes_.at(static_cast<std::size_t>(list_->currentIndex().row()))); });
   };
+  add(tr("Run…"), [this](const Recipe& recipe) { askToRun(recipe); });
   add(tr("Edit…"), [this](const Recipe& recipe) {
     auto* editor = new RecipeEditor(bridge_, recipe, this);
     connect(editor, &QDialog::accepted, this, &RecipeManager::refresh);
@@ -160,6 +180,37 @@ void RecipeManager::addButtons(QDialogButtonBox& buttons) {
       change("save_recipe", inPlaceOf("", recipeFromJson(parseUntrusted(readFile(file)))));
     });
   });
+}
+
+void RecipeManager::askToRun(const Recipe& recipe) {
+  auto* form = new QFormLayout;
+  std::vector<QLineEdit*> fields;
+  for (const JsonValue& parameter : recipe.parameters) {
+    fields.push_back(new QLineEdit(valueAsTyped(member(parameter, "default"))));
+    form->addRow(plainLabel(toQt(textOf(parameter, "name"))), fields.back());
+  }
+  auto* code = new TextBlock(tr("Code"), TextBlock::Style::Python);
+  code->setPlainText(toQt(headAndTail(recipe.code, 4000)));
+  form->addRow(code);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  buttons->addButton(tr("Run"), QDialogButtonBox::AcceptRole);
+  auto* dialog = new QDialog(this);
+  setUpDialog(dialog, toQt(recipe.name), buttons)->addLayout(form);
+  connect(dialog, &QDialog::accepted, this, [this, recipe, fields] {
+    JsonValue arguments = JsonValue::object();
+    for (std::size_t i = 0; i < fields.size(); ++i)
+      arguments[textOf(recipe.parameters[i], "name")] =
+          typedValue(textOf(recipe.parameters[i], "kind"), fields[i]->text().toStdString());
+    bridge_.submit("run_recipe", {{"name", recipe.name}, {"arguments", arguments}}, parentWidget(),
+                   [parent = parentWidget()](const JsonValue& reply) {
+                     const std::string error =
+                         textOf(member(reply, "error"), "message") + textOf(member(reply, "result"), "error");
+                     if (!error.empty())
+                       tell(parent, tr("The recipe failed."), toQt(error));
+                   });
+    accept(); // Commands wait for as long as a dialog is open.
+  });
+  dialog->open();
 }
 
 void RecipeManager::change(const std::string& command, const JsonValue& params) {

@@ -14,9 +14,6 @@ namespace pvmcp {
 
 class TextBlock;
 
-/// The code of the steps that worked. Throws std::invalid_argument if there is none.
-Recipe draftRecipe(History& history, const std::vector<StepId>& steps);
-
 class RecipeEditor : public QDialog {
   Q_OBJECT
 
@@ -26,7 +23,9 @@ public:
 
 private:
   void addParameter(const JsonValue& parameter);
+  JsonValue enteredParameters() const;
   Recipe entered() const;
+  void updatePreview();
 
   BridgeModel& bridge_;
   std::string originalName_;
@@ -34,6 +33,7 @@ private:
   QLineEdit* description_;
   QTableWidget* parameters_;
   TextBlock* code_;
+  TextBlock* preview_;
 };
 
 /// Lists, verifies, edits, imports, exports and deletes recipes.
@@ -47,6 +47,7 @@ private:
   void refresh();
   /// Runs a command, shows its failure, and refreshes the list.
   void change(const std::string& command, const JsonValue& params);
+  void askToRun(const Recipe& recipe);
   void addButtons(QDialogButtonBox& buttons);
 
   BridgeModel& bridge_;

@@ -4,6 +4,8 @@
 
 #include <QDialog>
 #include <QGridLayout>
+#include <QScrollArea>
+#include <QToolButton>
 
 namespace pvmcp {
 
@@ -39,6 +41,51 @@ void showComparison(QWidget* parent, History& history, StepId from, StepId to, c
                                          : QString::fromStdString(join(differences, "\n")));
   layout->addLayout(pictures);
   layout->addWidget(text, 1);
+  dialog->open();
+}
+
+void showVariants(QWidget* parent, History& history, const Step& trial, const std::function<void(StepId)>& adopt) {
+  constexpr int kMostInAGroup = 16;
+  constexpr QSize kTile(200, 150);
+  std::vector<Step> variants;
+  for (const StepOutline& other : history.outline(trial.recording))
+    if (other.parent == trial.parent && other.kind == StepKind::Edit &&
+        std::abs(numberOf(other.id) - numberOf(trial.id)) < 100 * std::int64_t{kMostInAGroup})
+      if (Step step = history.step(other.id);
+          step.id == trial.id ||
+          (step.edit().trial && step.edit().trial->group != 0 && step.edit().trial->group == trial.edit().trial->group))
+        variants.push_back(std::move(step));
+
+  auto* dialog = new QDialog(parent);
+  QVBoxLayout* layout = setUpDialog(dialog, QObject::tr("Variants"), new QDialogButtonBox(QDialogButtonBox::Close));
+  auto* sheet = new QWidget;
+  auto* grid = new QGridLayout(sheet);
+  for (int i = 0; i < static_cast<int>(variants.size()); ++i) {
+    const Step& step = variants[i];
+    const std::string& label = step.edit().trial->label;
+    auto* tile = new QToolButton;
+    tile->setObjectName(QString("Variant%1").arg(i));
+    tile->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    tile->setIconSize(kTile);
+    tile->setIcon(toPixmap(history.picture(step.picture)));
+    tile->setText(
+        QString::fromStdString(shortened(label.empty() ? step.heading() : label, 28) + (step.failed() ? " (failed)"
+                                                                                        : step.warned ? " ⚠"
+                                                                                                      : ""))
+            .replace("&", "&&"));
+    tile->setToolTip(plainToolTip(QString::fromStdString(trimmed(step.error + "\n" + join(step.edit().hints, "\n")))));
+    tile->setEnabled(!step.failed());
+    QObject::connect(tile, &QToolButton::clicked, dialog, [dialog, adopt, id = step.id] {
+      dialog->accept();
+      adopt(id);
+    });
+    grid->addWidget(tile, i / 3, i % 3);
+  }
+  auto* scroller = new QScrollArea;
+  scroller->setWidget(sheet);
+  scroller->setAlignment(Qt::AlignCenter);
+  layout->addWidget(plainLabel(QObject::tr("Click one to adopt it. Undo takes that back.")));
+  layout->addWidget(scroller, 1);
   dialog->open();
 }
 

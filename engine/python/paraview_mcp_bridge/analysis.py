@@ -79,7 +79,7 @@ def merged_percentiles(parts: list[Answer]) -> list[float]:
     """From 0 to 100, as numpy.percentile defines them."""
     values = numpy.concatenate([part["quantiles"] for part in parts])
     if len(parts) == 1 or len(values) == sum(part["count"] for part in parts):
-        return [float(value) for value in numpy.percentile(values, range(101))]
+        return [float(value) for value in numpy.asarray(numpy.percentile(values, range(101)))]
     weights = numpy.concatenate([[p["count"] / len(p["quantiles"])] * len(p["quantiles"]) for p in parts if p["count"]])
     order = values.argsort()
     ranks = weights[order].cumsum() - weights[order] / 2

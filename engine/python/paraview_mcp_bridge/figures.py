@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import os
 import pathlib
 import sys
@@ -67,10 +68,19 @@ def add_value(value: object) -> None:
         add([("", png)])
 
 
-def note_pictured(_: object = None, viewOrLayout: Any = None, *__: Any, **___: Any) -> None:
-    target = viewOrLayout or simple.GetActiveView()
-    views = simple.GetViewsInLayout(target) if target and target.IsA("vtkSMViewLayoutProxy") else [target]
-    _pictured_views.update(servermanager.ProxyManager().GetProxyName("views", view) or "" for view in views if view)
+def note_saved(function: str, filename: Any, viewOrLayout: Any = None, *_: Any, **params: Any) -> None:
+    target, manager = viewOrLayout or simple.GetActiveView(), servermanager.ProxyManager()
+    is_layout = target.IsA("vtkSMViewLayoutProxy")
+    views = simple.GetViewsInLayout(target) if is_layout else [target]
+    _pictured_views.update(manager.GetProxyName("views", view) or "" for view in views)
+    figure = {
+        "function": function,
+        "path": os.path.abspath(os.fsdecode(filename)),
+        "target": manager.GetProxyName("layouts" if is_layout else "views", target),
+        "size": list(target.GetSize() if is_layout else target.ViewSize),
+        "options": {name: value for name, value in params.items() if name not in ("scene", "view", "layout")},
+    }
+    host.note_figure(json.dumps(figure, default=lambda value: value.tolist() if hasattr(value, "tolist") else None))
 
 
 def add_movie(

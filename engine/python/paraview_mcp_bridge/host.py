@@ -19,6 +19,8 @@ scratch_file: Callable[[str], str]
 check_progress: Callable[[str, float], None]
 #: The text of one of this package's modules.
 source_of: Callable[[str], str]
+#: The step has saved this figure, in JSON, of the scene as it is now.
+note_figure: Callable[[str], None]
 #: Sets an attribute of a class that is written in C.
 set_class_attribute: Callable[[type, str, Any], None]
 #: For the child of a fork, which must call none of the others afterwards.

@@ -80,6 +80,7 @@ class Namespace:
         self.lengths: dict[str, int | None] = {}
         self.rebindings: dict[int, Rebinding] = {}
         self.view_keys: dict[vtkCamera, int] = {}
+        self.origins: dict[tuple[str, int], int] = {}  # The step that bound a name to the object with this id.
         self.is_in_step = False
         self.show_in_main()
 
@@ -121,11 +122,30 @@ class Namespace:
         self.lengths = {name: length(value) for name, value in self.before.items()}
         self.note_cameras(self.before)
 
+    def needs(self, code: ast.Module | None) -> list[int]:
+        """The steps that bound the names which the running step's code reads before it has bound them itself."""
+        names: set[str] = set()
+        bound: set[str] = set()
+        for statement in code.body if code and self.before else []:
+            nodes = list(ast.walk(statement))
+            used = [node for node in nodes if isinstance(node, ast.Name)]
+            stored = {node.id for node in used if isinstance(node.ctx, ast.Store)}
+            stored |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+            # A loop or a block binds its names before it reads them. An assignment reads first.
+            reads_first = isinstance(statement, (ast.Assign, ast.AugAssign))
+            read = {node.id for node in used if isinstance(node.ctx, ast.Load) or isinstance(statement, ast.AugAssign)}
+            names |= read - (bound if reads_first else bound | stored)
+            bound |= stored
+        return sorted({self.origins.get((name, id(self.before[name])), 0) for name in names & self.before.keys()} - {0})
+
     def end_step(self, step: int, code: ast.Module | None) -> list[str]:
         """Remembers what the step bound or deleted, and gives those names. Imports stay for good."""
         self.is_in_step = False
         before, after, self.before = self.before, self.own(), {}
         names = {name for name in before | after if before.get(name, UNBOUND) is not after.get(name, UNBOUND)}
+        self.origins |= {(name, id(after[name])): step for name in names & after.keys()}
+        while len(self.origins) > 20 * STEPS_REMEMBERED:
+            del self.origins[next(iter(self.origins))]
         names = {name for name in names if isinstance(name, str) and not is_module(after.get(name))}
         if names and code:
             names -= imported_names(code, self.values)

@@ -129,6 +129,7 @@ class Run:
             "traceback": "",
             "hints": (noticed := watchers.end_step()),
             "interrupted": self.stopper.stops > 0,
+            "needs": self.namespace.needs(self.module),
             "variables": self.namespace.end_step(self.step, self.module),
             "assigned": assignments.take(),
             **figures.take(),

@@ -198,7 +198,7 @@ def install() -> None:
     for name in WRITING_FUNCTIONS:
         watch(name, preceded, announce_file)
     for name in ("SaveScreenshot", "SaveAnimation"):
-        watch(name, followed, figures.note_pictured)
+        watch(name, followed, functools.partial(figures.note_saved, name))
     for name in ("SetData", "__setitem__"):
         setter = getattr(servermanager.VectorProperty, name)
         setattr(servermanager.VectorProperty, name, preceded(setter, check_assignment))

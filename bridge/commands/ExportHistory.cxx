@@ -1,0 +1,76 @@
+#include "bridge/commands/Command.h"
+#include "bridge/session/Notices.h"
+#include "bridge/session/StepTransaction.h"
+#include "common/Files.h"
+#include "history/export/Export.h"
+
+namespace pvmcp::commands {
+namespace {
+
+struct ExportHistory {
+  ExportRequest wanted;
+  std::string path;
+
+  void describe(CommandSpec& spec) {
+    spec.name = "export";
+    spec.effect = Effect::Edits;
+    spec.result = "`ok`, `path`, `verified` (null unless it was tried), `remarks`, `entry_id`, `files`";
+    spec.failureCode = "HISTORY_ERROR";
+    spec.tool = "export";
+    spec.toolDescription = "Write the work to a file. script: the scene as short, plain Python, proved by running it. "
+                           "py: the code of the steps. "
+                           "pvsm: a state file. html: a report. bundle: the whole recording, for another machine.";
+    wanted.verifies = true;
+    spec.parameters.add("format", wanted.format, "script, py, pvsm, html, json, smstate or bundle.").required();
+    spec.parameters.add("path", path).required();
+    spec.parameters.add("entry_id", wanted.step, "End with this step.");
+    spec.parameters.add("verify", wanted.verifies).wireOnly();
+    spec.parameters.add("data_megabytes", wanted.dataMegabytes, "For a bundle: include data files up to this size.")
+        .within(0, 700);
+  }
+
+  JsonValue run(const Request& request, History& history, Timeline& timeline, Notices& notices) const {
+    const Snapshot now = timeline.catchUp().snapshot;
+    const fs::path file = fs::absolute(expandUser(path));
+    if (!fs::is_directory(file.parent_path()) || fs::is_directory(file))
+      throw std::invalid_argument(fs::is_directory(file) ? file.string() + " is a folder"
+                                                         : "there is no folder " + file.parent_path().string());
+    Step planned;
+    planned.command = request.type;
+    planned.title = "Exported " + file.filename().string();
+    StepTransaction transaction(timeline, std::move(planned), request.caller, now);
+    Step& step = transaction.step();
+    try {
+      ExportRequest selected = wanted; // Up to here, with the camera as it is now.
+      if (wanted.step == StepId::None)
+        std::tie(selected.step, selected.before) = std::pair(step.id, true);
+      const Exported exported = exportHistory(history, selected);
+      FileVersions files = timeline.fileVersionsFor(step.id);
+      if (fs::exists(file) && (files.isSwitchedOff() || !files.keep(fs::weakly_canonical(file))))
+        throw std::invalid_argument(file.string() + " exists, and its content could not be kept; choose another path");
+      files.willWrite(file);
+      replaceFile(file, exported.content);
+      step.effects.files = files.finish();
+      step.out = join(exported.remarks, "\n");
+      step.warned = exported.isVerified == false;
+      notices.reportUnsaved(transaction.commit(now, {}));
+      return {{"ok", true},
+              {"path", file.string()},
+              {"verified", exported.isVerified ? JsonValue(*exported.isVerified) : JsonValue()},
+              {"remarks", exported.remarks},
+              {"entry_id", step.id},
+              {"files", step.effects.files}};
+    } catch (const std::exception& error) {
+      transaction.abandon(error.what());
+      throw;
+    }
+  }
+};
+
+} // namespace
+
+Command makeExportHistory() {
+  return defineCommand<ExportHistory>();
+}
+
+} // namespace pvmcp::commands

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "bridge/session/Restorer.h"
+
+namespace pvmcp {
+
+struct MergeRequest {
+  StepId step = StepId::None;
+  Direction direction = Direction::Backward;
+  bool isDryRun = false;
+  bool takesLaterStepsOfAgents = false; ///< Backward: that step and all after it, but for the analyst's.
+  bool runsImportedCode = false;
+  RestoreOptions restore;
+};
+
+/// Takes one step's edits out of the scene, or makes another branch's in it, and keeps all else. That is a step like
+/// any other. A conflict changes nothing, and gives `ok: false` with `conflicts`.
+class Reverter {
+public:
+  Reverter(CodeRunner& python, Snapshotter& snapshotter, History& history, Timeline& timeline, Notices& notices)
+      : python_(python), snapshotter_(snapshotter), history_(history), timeline_(timeline), notices_(notices) {}
+
+  JsonValue merge(const Request& request, const MergeRequest& wanted);
+
+private:
+  std::vector<Step> stepsFor(const MergeRequest& wanted);
+  JsonValue carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
+                     const ScenePtr& now, const ScenePtr& target);
+
+  CodeRunner& python_;
+  Snapshotter& snapshotter_;
+  History& history_;
+  Timeline& timeline_;
+  Notices& notices_;
+};
+
+} // namespace pvmcp

@@ -1,0 +1,147 @@
+"""Trials, and steps that are reverted or applied on their own."""
+
+import pytest
+from harness import WireError, image, until
+
+SCENE = """w = Wavelet(); w.UpdatePipeline(); c = Contour(w, Isosurfaces=[150], ComputeScalars=1); d = Show(c)
+ColorBy(d, ('POINTS', 'RTData')); lut = d.LookupTable; lut.RescaleTransferFunction(37, 277); ResetCamera()"""
+VARIANTS = {"code": "c.Isosurfaces = [level]", "variable": "level", "values": [100, 200, 999]}
+
+
+def merge(wire, command, step, **params):
+    result = wire.call(command, entry_id=step["entry_id"], **params)
+    assert result["ok"], result["error"]
+    return result
+
+
+def test_trial_leaves_scene_variables_files_line_and_redo(paraview, wire, tmp_path):
+    wire.run(SCENE + "; x = 1")
+    wire.run("d.Opacity = 0.5")
+    wire.call("undo")
+    before, line = paraview.by_hand("oracle.state()"), wire.history()
+    trial = wire.run(f"x = 2; Show(Sphere(Radius=9)); open({str(tmp_path / 'a')!r}, 'w').close()", keep=False)
+    assert trial["exact"] and trial["changes"] and image(trial["screenshot"]).size == (640, 400)
+    assert wire.history() == line and paraview.by_hand("oracle.state()") == before and not (tmp_path / "a").exists()
+    assert wire.call("redo")["ok"] and wire.value("x, d.Opacity") == "(1, 0.5)"
+
+
+def test_trial_says_what_it_cannot_take_back(wire):
+    trial = wire.run("import os; os.system('true')", keep=False)
+    assert trial["exact"] is False and "ran true" in trial["not_restored"][0]
+
+
+def test_adopted_trial_brings_its_scene_and_variables(wire):
+    wire.run(SCENE)
+    trial = wire.run("ball = Sphere(Radius=9); Show(ball)", keep=False)
+    wire.run("d.Opacity = 0.5")
+    merge(wire, "apply_step", trial)
+    assert wire.value("ball.Radius, d.Opacity") == "(9.0, 0.5)"
+
+
+def test_variants_give_one_sheet_and_their_own_findings(paraview, wire):
+    wire.run(SCENE)
+    paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")
+    result = wire.call("try_variants", **VARIANTS)
+    assert [len(variant["hints"]) for variant in result["variants"]] == [0, 0, 1] and result["exact"]
+    assert image(result["screenshot"]).width > 400 and paraview.by_hand("runs") == []
+    assert wire.value("list(c.Isosurfaces), 'level' in globals()") == "([150.0], False)"
+
+
+def test_click_on_a_variant_adopts_it(paraview, wire):
+    wire.run(SCENE)
+    paraview.click_step(wire.call("try_variants", **VARIANTS)["variants"][0])
+    paraview.menu("More", "Selected Step", "Show Variants…")
+    until(lambda: paraview.ui("click", "@dialog/Variant1") or True)
+    until(lambda: paraview.by_hand("list(FindSource('Contour1').Isosurfaces)") == [200])
+
+
+def test_revert_keeps_all_that_came_after_and_can_be_undone(wire):
+    wire.run(SCENE)
+    recolor = wire.run("old = list(lut.RGBPoints)[1:4]; lut.ApplyPreset('Jet', True)")
+    wire.run("lut.RescaleTransferFunction(100, 200); d.Opacity = 0.5; Show(Sphere(Radius=12))")
+    assert merge(wire, "revert_step", recolor)["exact"]
+    look = "list(lut.RGBPoints)[1:4] == old, lut.RGBPoints[0], d.Opacity, len(GetSources())"
+    assert wire.value(look) == "(True, 100.0, 0.5, 3)"
+    wire.call("undo")
+    assert wire.value(look) == "(False, 100.0, 0.5, 3)"
+
+
+def test_revert_takes_out_a_source_from_among_later_ones(wire):
+    wire.run(SCENE)
+    added = wire.run("Show(Sphere(Radius=12)); ResetCamera()")
+    wire.run("Show(Cone(Height=40)); GetActiveCamera().Azimuth(20)")
+    merge(wire, "revert_step", added)
+    assert wire.sources() == ["Wavelet1", "Contour1", "Cone1"] and wire.call("verify_snapshot")["ok"]
+
+
+@pytest.mark.parametrize(
+    "first, later, subject, words",
+    [
+        ("d.Opacity = 0.5", "d.Opacity = 0.7", "Contour1 display", "Opacity has been set to 0.7"),
+        ("s = Sphere()", "Shrink(s)", "Shrink1", "builds on Sphere1"),
+        ("s = Sphere()", "s.Radius = 3", "Sphere1", "has been edited"),
+    ],
+)
+def test_conflict_changes_nothing_and_names_the_later_step(wire, first, later, subject, words):
+    wire.run(SCENE)
+    step, culprit = wire.run(first), wire.run(later)
+    result = wire.call("revert_step", entry_id=step["entry_id"])
+    [conflict] = result["conflicts"]
+    assert (result["ok"], conflict["subject"], conflict["entry_id"]) == (False, subject, culprit["entry_id"])
+    assert words in conflict["text"] and wire.history()[-1]["id"] == culprit["entry_id"]
+
+
+def test_dry_run_only_tells(wire):
+    wire.run(SCENE)
+    [change] = merge(wire, "revert_step", wire.run("d.Opacity = 0.5"), dry_run=True)["changes"]
+    assert change["text"] == "Contour1 display.Opacity 0.5 → 1" and wire.value("d.Opacity") == "0.5"
+
+
+def test_agents_steps_go_and_the_analysts_stay(paraview, wire):
+    wire.run(SCENE)
+    first = wire.run("d.Opacity = 0.5")
+    paraview.by_hand("FindSource('Contour1').Isosurfaces = [120]")
+    wire.run("d.Opacity = 0.7; Show(Cone(Height=40))")
+    merge(wire, "revert_step", first, and_later=True)
+    assert wire.value("d.Opacity, list(c.Isosurfaces), len(GetSources())") == "(1.0, [120.0], 2)"
+
+
+def test_step_applies_to_namesakes_of_its_proxies(wire):
+    empty = wire.run(SCENE)
+    step = wire.run("d.Opacity = 0.5; Show(Clip(c))")
+    wire.restore(empty)
+    wire.call("reset_session")
+    wire.run(SCENE)
+    merge(wire, "apply_step", step)
+    assert wire.value("d.Opacity, FindSource('Clip1').Input == c") == "(0.5, True)"
+
+
+def test_step_off_the_line_cannot_be_reverted(wire):
+    step = wire.run("Sphere()")
+    wire.call("undo")
+    with pytest.raises(WireError, match="not on the current line"):
+        merge(wire, "revert_step", step)
+
+
+def test_history_tells_which_step_set_a_property(wire):
+    made, edit = wire.run(SCENE), wire.run("d.Opacity = 0.5")
+    wire.run("d.Ambient = 0.1")
+    setters = [wire.history(property=name)[0]["id"] for name in ("Contour1 display.Opacity", "Wavelet1.Maximum")]
+    assert setters == [edit["entry_id"], made["entry_id"]]
+
+
+def test_panel_shows_a_revert_before_it_acts(paraview, wire):
+    wire.run(SCENE)
+    paraview.click_step(wire.run("d.Opacity = 0.5"))
+    paraview.menu("More", "Selected Step", "Revert This Step…")
+    assert "0.5 → 1" in paraview.answer("Revert").replace("\xa0", " ")
+    until(lambda: wire.value("d.Opacity") == "1.0")
+
+
+def test_agent_tries_and_adopts_through_mcp(wire, mcp):
+    wire.run(SCENE)
+    result = mcp.call("try_variants", **VARIANTS)
+    assert "The scene is as it was" in result["text"] and "Contour1 is empty" in result["text"]
+    step = int(result["text"].split("Step ")[1].split(",")[0])
+    assert "Isosurfaces 150 → 100" in mcp.text("restore", action="apply", step=step, dry_run=True)
+    assert "(exact)" in mcp.text("restore", action="apply", step=step)

@@ -1,0 +1,133 @@
+"""Scripts, bundles and recipes, as a colleague gets them."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from harness import PATIENCE, ParaView, cli, environment
+from test_exact import SCENES
+
+CLIP = """w = Wavelet(); w.UpdatePipeline(); k = Clip(w); d = Show(k); ColorBy(d, ('POINTS', 'RTData'))
+d.SetScalarBarVisibility(GetActiveView(), True); ResetCamera()"""
+VERIFIABLE = {"hidden sources", "volume", "rewiring"}
+SCRIPTED_SCENES = list(SCENES) if os.environ.get("PVMCP_ALL_SCRIPTS") else ["selections"]  # Each takes three pvpythons.
+
+
+def test_script_is_short_plain_and_verified(paraview, wire, tmp_path):
+    file = str(tmp_path / "data.vti")
+    wire.run(f"SaveData({file!r}, Wavelet()); Delete()")
+    wire.call("open_data", path=file)
+    wire.run(CLIP.replace("Wavelet()", "reader") + "; Hide(reader)")
+    wire.run(f"SaveScreenshot({str(tmp_path / 'first.png')!r}, ImageResolution=[200, 100])")
+    wire.restore(wire.run("Show(Sphere())"))
+    wire.run("d.LookupTable.ApplyPreset('Black-Body Radiation', True); k.ClipType.Normal = [0, 1, 1]")
+    paraview.by_hand("GetActiveCamera().Azimuth(35); Render()")
+    (tmp_path / "first.png").unlink()
+    result = wire.call("export", format="script", path=str(tmp_path / "scene.py"))
+    script = (tmp_path / "scene.py").read_text()
+    assert result["verified"], (result["remarks"], script)
+    assert len(script.splitlines()) < 40 and script.splitlines()[2].endswith(repr(file)) and "Sphere" not in script
+    assert script.index("ImageResolution=[200, 100]") < script.index("ApplyPreset('Black-Body Radiation'")
+    assert not (tmp_path / "first.png").exists()
+
+
+@pytest.mark.parametrize("name", SCRIPTED_SCENES)
+def test_script_is_verified_or_names_why_not(wire, tmp_path, name):
+    wire.run(SCENES[name][0])
+    result = wire.call("export", format="script", path=str(tmp_path / "scene.py"))
+    print(result["remarks"], (tmp_path / "scene.py").read_text())
+    assert result["verified"] if name in VERIFIABLE else result["verified"] == (not result["remarks"])
+
+
+def test_record_of_code_replays_around_undone_and_refused_steps(paraview, wire, tmp_path):
+    wire.run("import math as m")
+    wire.restore(wire.run("import statistics; Cone()"))
+    wire.run("ball = Sphere(Radius=statistics.mean([2, 4]))")
+    wire.attempt("Box(XLength=m.sqrt(4)); Interact()")
+    wire.run("import os; os.system('true')")
+    remarks = wire.call("export", format="py", path=str(tmp_path / "line.py"))["remarks"]
+    script = (tmp_path / "line.py").read_text()
+    assert len(remarks) == 3 and "ran true" in script.splitlines()[3] and "import math as m" in script.splitlines()[:25]
+    check = "assert (FindSource('Sphere1').Radius, FindSource('Box1').XLength, FindSource('Cone1')) == (3, 2, None)"
+    (tmp_path / "line.py").write_text(script + check)
+    command = ["pvpython", "--dr", "--no-mpi", tmp_path / "line.py"]
+    assert subprocess.run(command, env=environment(paraview.home), timeout=PATIENCE).returncode == 0
+
+
+def test_file_that_an_export_overwrites_can_be_put_back(wire, tmp_path):
+    (file := tmp_path / "a.pvsm").write_text("mine")
+    wire.run("Sphere()")
+    assert wire.call("export", format="pvsm", path=str(file))["files"][0]["action"] == "overwritten"
+    assert wire.call("undo", files=True)["ok"] and file.read_text() == "mine"
+
+
+@pytest.fixture
+def bundle(wire, tmp_path):
+    (tmp_path / "t.dat").write_text("# x y\n1 2\n3 4\n")
+    wire.run(f"SaveData({str(tmp_path / 'ball.vtp')!r}, Sphere()); Delete()")
+    wire.call("open_data", path=str(tmp_path / "t.dat"))
+    wire.call("open_data", path=str(tmp_path / "ball.vtp"))
+    wire.restore(wire.run("Cone()"))
+    wire.run(f"Show(ProgrammableFilter(reader, Script=\"open({str(tmp_path / 'ran')!r}, 'w').close()\"))")
+    wire.call("export", format="bundle", path=str(tmp_path / "a.bundle"), data_megabytes=1)
+    for name in ("t.dat", "ball.vtp", "ran"):
+        (tmp_path / name).unlink()
+    return tmp_path / "a.bundle"
+
+
+def test_bundle_restores_elsewhere_once_its_code_is_agreed_to(bundle, home):
+    assert "7 steps, of which 7 are new" in cli(home, "import", bundle).stdout
+    with ParaView(home, "--headless") as other:
+        wire = other.connect()
+        imported = wire.call("import", path=str(bundle))
+        assert imported["new_steps"] == 0 and imported["missing_files"] == []
+        refusal = wire.call("restore_snapshot", entry_id=imported["head"], when="after")
+        assert "open(" in refusal["code"][0] and not (bundle.parent / "ran").exists()
+        wire.restore({"entry_id": imported["head"]}, "after", run_code=True)
+        assert wire.call("array_statistics", source="t.dat", array="y")["range"] == [2, 4]
+        assert wire.call("array_statistics", source="ball.vtp", array="Normals")["count"] == 50
+
+
+def test_damaged_bundle_is_refused_and_adds_nothing(bundle, home):
+    bundle.write_bytes(bundle.read_bytes()[:-20])
+    result = cli(home, "import", bundle)
+    assert result.returncode == 1 and "damaged" in result.stderr and cli(home, "history", "--recordings").stdout == ""
+
+
+def test_figure_leads_to_the_step_that_made_it(paraview, wire, tmp_path):
+    made = wire.run(f"Show(Sphere()); SaveScreenshot({str(tmp_path / 'a.png')!r})")
+    wire.run("Cone()")
+    (tmp_path / "a.png").rename(tmp_path / "renamed.png")
+    found = cli(paraview.home, "history", "--json", "--file", tmp_path / "renamed.png").stdout
+    assert json.loads(found.splitlines()[-1])["id"] == made["entry_id"]
+
+
+@pytest.mark.parametrize("code, cause", [("print('Temp')", "change nothing"), ("arr = 'T'\narr", "overwritten")])
+def test_recipe_with_a_parameter_that_cannot_work_is_refused(paraview, code, cause):
+    parameters = [{"name": "arr", "kind": "array", "default": "Pres"}]
+    with pytest.raises(AssertionError, match=cause):
+        paraview.by_hand(f"bridge.call('save_recipe', name='r', code={code!r}, parameters={parameters!r})")
+
+
+def save_as_recipe(paraview, entry_id, name):
+    paraview.click_step({"entry_id": entry_id})
+    paraview.menu("More", "Selected Step", "Save as Recipe…")
+    paraview.answer("Save", name)
+
+
+def test_recipe_brings_the_step_whose_variable_it_needs(paraview, wire):
+    wire.run("size = 7")
+    save_as_recipe(paraview, wire.run("Sphere(Radius=size)")["entry_id"], "needy")
+    wire.call("reset_session")
+    assert wire.call("run_recipe", name="needy")["ok"]
+    paraview.by_hand("bridge.call('delete_recipe', name='needy')")
+
+
+def test_recipe_is_made_from_an_edit_by_hand(paraview, wire):
+    wire.run("s = Sphere()")
+    paraview.by_hand("FindSource('Sphere1').Radius = 4")
+    save_as_recipe(paraview, wire.history()[-1]["id"], "by hand")
+    wire.run("s.Radius = 1")
+    assert wire.call("run_recipe", name="by hand")["ok"] and wire.value("s.Radius") == "4.0"
+    paraview.by_hand("bridge.call('delete_recipe', name='by hand')")
