@@ -56,6 +56,17 @@ struct OpenData {
     return first;
   }
 
+  /// ParaView 5.13 does not mask them when it is asked to, and no version knows those that a file does not declare.
+  static void noteFillValues(const JsonValue& arrays, Strings& hints) {
+    for (const JsonValue& group : arrays)
+      for (const auto& [name, range] : group.items())
+        for (const JsonValue& end : range)
+          if (range.is_array() && end.is_number() && std::abs(end.get<double>()) >= 1e19)
+            hints.push_back(fmt::format("{} reaches {}, which looks like a fill value that is not masked. It would "
+                                        "count in statistics and colors; a Threshold takes it out.",
+                                        name, dump(end)));
+  }
+
   /// Fails a read that is empty or that the reader says went wrong. Gives whether there is any data.
   static bool checkRead(const Opening& opening, const Attempt& attempt, const JsonValue& source, Outcome& outcome) {
     const auto hasData = [](const JsonValue& output) {
@@ -80,6 +91,8 @@ struct OpenData {
     } else if (!outcome.messages.empty()) {
       outcome.hints.emplace_back("The reader complained, so what it gave may not be all that the file holds.");
     }
+    if (attempt.reader == "NetCDFReader")
+      noteFillValues(member(outputs[0], "arrays"), outcome.hints);
     outcome.hints.insert(outcome.hints.end(), opening.warnings.begin(), opening.warnings.end());
     return true;
   }

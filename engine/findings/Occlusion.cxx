@@ -67,6 +67,7 @@ std::optional<Finding> judgeCovers(const Stage& stage, const Shown& thing, const
 
   const Shown* shell = input ? input : find([&](const Shown& cover) { return encloses(cover, thing); });
   std::vector<vtkSMProxy*> hidden;
+  hidden.reserve(covers.size() + 1);
   for (const Shown* cover : covers)
     hidden.push_back(cover->display);
   const Raster alone = frames.drawAside(stage.view, hidden);

@@ -303,7 +303,7 @@ ImportedBundle importBundle(History& history, const fs::path& file) {
     return std::invalid_argument(file.string() + " cannot be imported: " + cause);
   };
   try {
-    const ImportedBundle imported = Importer(history, readBundle(file)).run();
+    ImportedBundle imported = Importer(history, readBundle(file)).run();
     history.announce(StepId::None);
     return imported;
   } catch (const std::logic_error& error) {

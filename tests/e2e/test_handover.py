@@ -2,10 +2,11 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 
 import pytest
-from harness import PATIENCE, ParaView, cli, environment
+from harness import PATIENCE, SOURCE, ParaView, cli, environment
 from test_exact import SCENES
 
 CLIP = """w = Wavelet(); w.UpdatePipeline(); k = Clip(w); d = Show(k); ColorBy(d, ('POINTS', 'RTData'))
@@ -87,6 +88,15 @@ def test_bundle_restores_elsewhere_once_its_code_is_agreed_to(bundle, home):
         wire.restore({"entry_id": imported["head"]}, "after", run_code=True)
         assert wire.call("array_statistics", source="t.dat", array="y")["range"] == [2, 4]
         assert wire.call("array_statistics", source="ball.vtp", array="Normals")["count"] == 50
+
+
+def test_bundle_from_5_11_restores_here(wire, home, tmp_path):
+    home.mkdir()
+    with sqlite3.connect(home / "history.db") as database:
+        database.executescript((SOURCE / "tests/fixtures/paraview-5.11/history.sql").read_text())
+    assert cli(home, "export", "--format", "bundle", "--step", 1, "--output", tmp_path / "old.bundle").returncode == 0
+    assert wire.restore({"entry_id": wire.call("import", path=str(tmp_path / "old.bundle"))["head"]}, "after")["exact"]
+    assert wire.value("list(FindSource('Contour1').Isosurfaces)") == "[120.0, 200.0]"
 
 
 def test_damaged_bundle_is_refused_and_adds_nothing(bundle, home):

@@ -64,6 +64,26 @@ def redo(steps: int = 1, **params: Any) -> Result:
     return call("redo", steps=steps, **params)
 
 
+def try_variants(code: str, variable: str, values: list[Any], **params: Any) -> Result:
+    """Runs code as a trial for each value, and gives one sheet of their pictures."""
+    return call("try_variants", code=code, variable=variable, values=values, **params)
+
+
+def revert_step(entry_id: int, **params: Any) -> Result:
+    """Takes one step's edits out of the scene, and keeps all later ones."""
+    return call("revert_step", entry_id=entry_id, **params)
+
+
+def apply_step(entry_id: int, **params: Any) -> Result:
+    """Makes the edits of a trial, or of a step from another branch or recording."""
+    return call("apply_step", entry_id=entry_id, **params)
+
+
+def export(format: str, path: str, **params: Any) -> Result:
+    """Writes a script, a state, a report or a bundle."""
+    return call("export", format=format, path=path, **params)
+
+
 def list_branches(**params: Any) -> Result:
     """Lists the abandoned branches. Restoring to after one's `entry_id` returns to it."""
     return call("list_branches", **params)

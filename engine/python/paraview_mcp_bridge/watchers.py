@@ -103,6 +103,19 @@ def announce_animation(
         announce(outputs.of_animation(os.fsdecode(filename), scene or simple.GetAnimationScene(), params))
 
 
+def with_all_frames(save: Callable[..., Any]) -> Callable[..., Any]:
+    """Unless it is told which, ParaView 5.13 saves only the first."""
+
+    @functools.wraps(save)
+    def save_all(filename: Any, viewOrLayout: Any = None, scene: Any = None, *rest: Any, **params: Any) -> Any:
+        played = scene or simple.GetAnimationScene()
+        if is_in_step() and played.PlayMode != "Real Time" and (frames := outputs.frames_of(played, params)):
+            params.setdefault("FrameWindow", [frames[0], frames[-1]])
+        return save(filename, viewOrLayout, scene, *rest, **params)
+
+    return save_all
+
+
 def announce_writer(proxy: Any, *_: Any, **__: Any) -> None:
     if proxy.SMProxy.IsA("vtkSMWriterProxy") and proxy.SMProxy.GetProperty("FileName"):
         announce(outputs.of_writer(proxy.SMProxy), is_on_server=True)
@@ -183,9 +196,9 @@ def check_state_file(filename: Any, *_: Any, **__: Any) -> None:
                 notice(f"SaveState wrote XML, not Python, into {file}. Mend: `{code}`")
 
 
-def watch(name: str, wrap: Callable[..., Callable[..., Any]], check: Callable[..., None]) -> None:
+def watch(name: str, wrap: Callable[..., Callable[..., Any]], *checks: Callable[..., None]) -> None:
     if inspect.isfunction(getattr(simple, name, None)):
-        watched = wrap(getattr(simple, name), check)
+        watched = wrap(getattr(simple, name), *checks)
         for module in compat.defining_modules(name):
             setattr(module, name, watched)
 
@@ -199,6 +212,7 @@ def install() -> None:
         watch(name, preceded, announce_file)
     for name in ("SaveScreenshot", "SaveAnimation"):
         watch(name, followed, functools.partial(figures.note_saved, name))
+    watch("SaveAnimation", with_all_frames)
     for name in ("SetData", "__setitem__"):
         setter = getattr(servermanager.VectorProperty, name)
         setattr(servermanager.VectorProperty, name, preceded(setter, check_assignment))
