@@ -34,16 +34,21 @@ std::string suggestion(const std::string& wrong, const Strings& choices) {
 /// ParaView converts a cell array that such a filter is asked to take from the points. One that is asked for on the
 /// cells is read as though it were on the points, and past its end.
 bool takesOnlyPointArrays(vtkSMProxy* filter) {
+  // These two kinds of data have domains of their own, which ask for cell arrays.
+  vtkPVDataInformation* data = computedData(inputOf(filter));
+  if (data->DataSetTypeIsA("vtkHyperTreeGrid") || data->DataSetTypeIsA("vtkNonOverlappingAMR"))
+    return false;
   bool hasPointDomain = false;
   const auto domains = vtk::TakeSmartPointer(filter->GetProperty("Input")->NewDomainIterator());
-  for (; !domains->IsAtEnd(); domains->Next())
-    if (auto* input = vtkSMInputArrayDomain::SafeDownCast(domains->GetDomain());
-        input && !contains(orEmpty(input->GetXMLName()), "htg")) {
-      if (input->GetAttributeType() != vtkSMInputArrayDomain::POINT)
-        return false;
-      hasPointDomain = true;
-    }
-  return hasPointDomain && !computedData(inputOf(filter))->DataSetTypeIsA("vtkHyperTreeGrid");
+  for (; !domains->IsAtEnd(); domains->Next()) {
+    auto* input = vtkSMInputArrayDomain::SafeDownCast(domains->GetDomain());
+    if (!input || contains(orEmpty(input->GetXMLName()), "htg") || contains(orEmpty(input->GetXMLName()), "amr"))
+      continue;
+    if (input->GetAttributeType() != vtkSMInputArrayDomain::POINT)
+      return false;
+    hasPointDomain = true;
+  }
+  return hasPointDomain;
 }
 
 class Examination {
