@@ -79,7 +79,7 @@ def properties_of(wrapper: Any, is_part: bool = False) -> Facts:
             raw, value = elements(prop), wrapper.GetProperty(key).GetData()
             if prop.FindDomain("vtkSMArrayListDomain") and len(raw) == 5:
                 raw, value = raw[3:], ["CELLS" if raw[3] == "1" else value[0] or "POINTS", raw[4]]
-                raw = raw if raw[1] else []
+                raw = [raw[0] or "0", raw[1]] if raw[1] else []  # ParaView reads no association as points.
             elif prop.FindDomain("vtkSMArraySelectionDomain") or key == "SeriesVisibility":
                 pairs = zip(raw[::2], raw[1::2]) if set(raw[1::2]) <= {"0", "1"} and len(raw) % 2 == 0 else None
                 raw = value = sorted(entry for entry, flag in pairs if flag == "1") if pairs else sorted(raw)
@@ -157,7 +157,7 @@ def scene_facts() -> Facts:
     facts["palette"] = properties_of(simple.GetSettingsProxy("ColorPalette"))
     facts["time"] = simple.GetTimeKeeper().Time
     facts["links"] = {}
-    for name in map(manager.GetLinkName, range(manager.GetNumberOfLinks())):
+    for name in map(manager.SMProxyManager.GetLinkName, range(manager.SMProxyManager.GetNumberOfLinks())):
         link = manager.SMProxyManager.GetRegisteredLink(name)
         ends = map(link.GetLinkedProxy, range(link.GetNumberOfLinkedObjects()))
         views = sorted({manager.GetProxyName("views", end) or "" for end in ends})

@@ -12,7 +12,8 @@ from test_exact import SCENES
 CLIP = """w = Wavelet(); w.UpdatePipeline(); k = Clip(w); d = Show(k); ColorBy(d, ('POINTS', 'RTData'))
 d.SetScalarBarVisibility(GetActiveView(), True); ResetCamera()"""
 VERIFIABLE = {"hidden sources", "volume", "rewiring"}
-SCRIPTED_SCENES = list(SCENES) if os.environ.get("PVMCP_ALL_SCRIPTS") else ["selections"]  # Each takes three pvpythons.
+# Each takes three pvpythons.
+SCRIPTED_SCENES = list(SCENES) if os.environ.get("PVMCP_ALL_SCRIPTS") else ["layouts, tabs, charts and links"]
 
 
 def test_script_is_short_plain_and_verified(paraview, wire, tmp_path):
