@@ -55,8 +55,7 @@ SettingsView::SettingsView(BridgeModel& bridge, QWidget* parent)
                            {tr("run steps"), tr("run what I approve"), tr("only look"), tr("do nothing (paused)")},
                            &Settings::agents));
   form_->addRow(makeSwitch("AgentsMayRestore", tr("Let agents restore, undo and redo"), &Settings::agentsMayRestore));
-  form_->addRow(
-      makeSwitch("JudgePictures", tr("Tell agents what is wrong with the picture"), &Settings::judgesPictures));
+  form_->addRow(makeSwitch("JudgePictures", tr("Tell agents of faults in pictures"), &Settings::judgesPictures));
   form_->addRow(tr("S&napshots:"),
                 makeChoice("Snapshots", {tr("native (exact)"), tr("smstate (slow)"), tr("off")}, &Settings::snapshots));
   form_->addRow(tr("&Keep history:"),
