@@ -23,9 +23,16 @@ def is_state(proxy, name):
 def names_by_id(root):
     """Ids differ after a proxy is made again; its place among the registrations does not."""
     places = {}
+    sources = {item.get("id"): item.get("name") for item in root.iterfind(".//ProxyCollection[@name='sources']/*")}
+
+    def shown_by(item):
+        source = root.find(f"Proxy[@id='{item.get('id')}']/Property[@name='Input']/Proxy")
+        return "" if source is None else sources.get(source.get("value"), "")
+
     for collection in root.iter("ProxyCollection"):
         seen = {}
-        for item in collection:
+        # Displays from two branches can be namesakes. They are known by what they show, and their order means nothing.
+        for item in sorted(collection, key=shown_by) if collection.get("name") == "representations" else collection:
             kind = root.find(f"Proxy[@id='{item.get('id')}']").get("type") if "helper" in collection.get("name") else ""
             rank = seen[item.get("name"), kind] = seen.get((item.get("name"), kind), -1) + 1
             places.setdefault(item.get("id"), (collection.get("name"), f"{item.get('name')}{kind}#{rank}"))
