@@ -2,7 +2,9 @@
 
 #include "bridge/wire/Protocol.h"
 #include "common/Files.h"
+#include "history/Overview.h"
 #include "history/Retention.h"
+#include "history/StepSearch.h"
 
 #include <iostream>
 
@@ -17,7 +19,11 @@ constexpr std::int64_t kTimeToCorrectASettingMs = 60'000; // A limit may pass th
 BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hooks)
     : engine_(engine), activity_(activity), hooks_(std::move(hooks)),
       queue_(activity, {[this](const Request& request) { return handle(request); },
-                        [this](const Request& request) { return dispatcher_->needsApproval(request); }, hooks_.wake}) {
+                        [this](const Request& request) { return dispatcher_->needsApproval(request); },
+                        [this](const Request& request) {
+                          return Dispatcher::mayDisturbAnalyst(request) ? hooks_.workInHand() : "";
+                        },
+                        hooks_.wake}) {
   try {
     settings_ = loadSettings(homeFolder());
   } catch (const std::runtime_error& error) {
@@ -32,10 +38,10 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
   history_->historyChanged = hooks_.historyChanged;
   if (!problem_.empty())
     dispatcher_->announce(problem_);
-  if (recoverable_ != StepId::None) {
-    const Step step = history_->step(recoverable_);
+  if (offer_.isAfterCrash) {
+    const Step step = history_->step(offer_.step);
     const bool crashed = step.status == StepStatus::Crashed;
-    dispatcher_->announce(fmt::format(
+    dispatcher_->offer(fmt::format(
         "The last ParaView ended unexpectedly {} step {} ({}). Restoring to {} that step brings its scene back.",
         crashed ? "during" : "after", step.id, step.heading(), crashed ? "before" : "after"));
   }
@@ -59,18 +65,36 @@ void BridgeController::openHistory() {
   };
   try {
     history_ = std::make_unique<History>(History::folderIn(homeFolder()));
-    recoverable_ = history_->closeAbandonedRecordings();
+    const StepId lastBeforeCrash = history_->closeAbandonedRecordings();
     applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes});
     makeDispatcher();
-    if (!history_->find(recoverable_))
-      recoverable_ = StepId::None;
+    offer_ = findOffer(lastBeforeCrash);
   } catch (const HistoryError& error) {
     report("The history is kept in memory, and ends with this ParaView: " + std::string(error.what()));
-    recoverable_ = StepId::None;
     dispatcher_.reset();
     history_ = std::make_unique<History>("");
     makeDispatcher();
   }
+}
+
+BridgeController::Offer BridgeController::findOffer(StepId lastBeforeCrash) {
+  try {
+    if (history_->find(lastBeforeCrash))
+      return {lastBeforeCrash, true};
+    for (const Recording& recording : hooks_.headless ? std::vector<Recording>() : history_->recordings())
+      if (const Overview overview = recording.live ? Overview() : overviewOf(*history_, recording);
+          overview.last && !overview.last->effects.isImported)
+        return overview.hasSources ? Offer{overview.last->id} : Offer();
+  } catch (const HistoryError& error) {
+    report("The last scene cannot be offered: " + std::string(error.what()));
+  }
+  return {};
+}
+
+void BridgeController::dismissOffer() {
+  offer_ = {};
+  dispatcher_->offer("");
+  hooks_.statusChanged();
 }
 
 void BridgeController::report(const std::string& problem) {
@@ -185,22 +209,33 @@ void BridgeController::rescueHistory() {
   }
 }
 
-void BridgeController::maintain() {
+bool BridgeController::maintain() {
   if (queue_.isRunning())
-    return;
+    return false;
   rescueHistory();
   const bool isDue = nowMs() >= nextRetentionMs_;
   if (std::exchange(maintainedUpTo_, timeline().lastChange()) != timeline().lastChange() || isDue)
     engine_.releaseUndoneData(settings_.retentionDays * kMsPerDay, settings_.retentionMegabytes << 20U);
-  if (!isDue)
-    return;
-  nextRetentionMs_ = nowMs() + kRetentionIntervalMs;
+  if (isDue)
+    nextRetentionMs_ = nowMs() + kRetentionIntervalMs;
   try {
-    if (applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes}, timeline().recording()))
+    if (isDue &&
+        applyRetention(*history_, {settings_.retentionDays, settings_.retentionMegabytes}, timeline().recording()))
       timeline().reload();
+    return !hooks_.headless && extendSearchIndex(history_->database()); // Only the panel needs searches to be instant.
   } catch (const HistoryError& error) {
     report(error.what());
+    return false;
   }
+}
+
+void BridgeController::recordLastScene() {
+  try {
+    timeline().keepLastView();
+  } catch (const std::runtime_error& error) {
+    report(error.what());
+  }
+  recordIdleChanges();
 }
 
 void BridgeController::recordIdleChanges() {

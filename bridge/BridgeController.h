@@ -16,6 +16,8 @@ public:
     std::function<void()> statusChanged;        ///< On any thread.
     std::function<void(StepId)> historyChanged; ///< As History's.
     bool headless = false;
+    /// What the analyst is in the middle of ("typing"), or "".
+    std::function<std::string()> workInHand = [] { return std::string(); };
   };
 
   BridgeController(Engine& engine, Activity& activity, Hooks hooks);
@@ -37,22 +39,30 @@ public:
   /// Host, port and token count from the next `start`.
   void changeSettings(const Settings& settings);
 
-  /// The last step of a ParaView that crashed, if any.
-  StepId recoverable() const { return recoverable_; }
+  /// The last scene of an earlier ParaView, until it is taken up or turned down, or work has moved on.
+  struct Offer {
+    StepId step = StepId::None;
+    bool isAfterCrash = false;
+  };
+  Offer offer() const { return dispatcher_->timeline().hasChangedScene() ? Offer() : offer_; }
+  void dismissOffer();
   /// Records what the analyst has changed by hand, and gives steps their thumbnails. For idle moments.
   void recordIdleChanges();
   /// Sees to it that the history is on disk, and keeps to the retention settings. Cheap, for idle moments.
-  void maintain();
+  /// Gives whether it has more to do.
+  bool maintain();
+  /// Records what `recordIdleChanges` does, and where the cameras are. For when ParaView quits.
+  void recordLastScene();
 
   CommandQueue& queue() { return queue_; }
   Activity& activity() { return activity_; }
   History& history() { return *history_; }
   Timeline& timeline() { return dispatcher_->timeline(); }
-  /// What the analyst reads before approving a request.
-  std::string describe(const Request& request) { return dispatcher_->describe(request); }
+  FindingReporter& findings() { return dispatcher_->findings(); }
 
 private:
   void openHistory();
+  Offer findOffer(StepId lastBeforeCrash);
   void report(const std::string& problem);
   void listen(std::optional<int> port, const std::string& chosenToken);
   void addThumbnail();
@@ -66,7 +76,7 @@ private:
   std::string problem_;
   std::string listenError_;
   std::string token_;
-  StepId recoverable_ = StepId::None;
+  Offer offer_;
   StepId lastPictured_ = StepId::None;
   std::int64_t nextRetentionMs_ = 0;
   StepId maintainedUpTo_ = StepId::None;

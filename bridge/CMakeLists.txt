@@ -1,17 +1,18 @@
 # What clients need as well.
 add_library(pvmcp_wire STATIC
-  wire/ClientRegistration.cxx wire/Instances.cxx wire/Parameters.cxx wire/Protocol.cxx wire/WireClient.cxx)
+  wire/ClientRegistration.cxx wire/ConfigurationText.cxx wire/Instances.cxx wire/Parameters.cxx wire/Protocol.cxx
+  wire/WireClient.cxx)
 target_link_libraries(pvmcp_wire PUBLIC pvmcp_common)
 target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVATE "${TOMLPP_INCLUDE_DIR}")
 
 add_library(pvmcp_session STATIC
   session/Activity.cxx session/CommandQueue.cxx session/Figures.cxx session/Losses.cxx session/Notices.cxx
-  session/QueryLog.cxx session/Restorer.cxx session/Reverter.cxx session/Settings.cxx session/StepRunner.cxx session/StepTransaction.cxx
-  session/Timeline.cxx
+  session/QueryLog.cxx session/Restorer.cxx session/Reverter.cxx session/RiskyLines.cxx session/Settings.cxx
+  session/StepRunner.cxx session/StepTransaction.cxx session/Timeline.cxx
   data/Cells.cxx data/Folders.cxx data/Format.cxx data/Opening.cxx data/Rows.cxx data/Series.cxx data/Table.cxx
   data/TableLayout.cxx
   guidance/Briefing.cxx guidance/DocumentationSearch.cxx guidance/Examples.cxx guidance/FindingReporter.cxx)
-set_target_properties(pvmcp_session PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(pvmcp_session PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
 pvmcp_embed(pvmcp_session SessionResources.h sessionFile "${PROJECT_SOURCE_DIR}/docs/examples.md")
 target_link_libraries(pvmcp_session PUBLIC pvmcp_history pvmcp_wire)
 

@@ -42,6 +42,19 @@ void replaceFile(const fs::path& path, std::string_view content) {
   }
 }
 
+std::string readFileIfThere(const fs::path& path) {
+  return fs::exists(path) ? readFile(path) : "";
+}
+
+void rewriteFile(const fs::path& path, std::string_view content) {
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::file_status status = fs::status(target);
+  fs::create_directories(target.parent_path());
+  platform::writePrivateFile(target, content);
+  if (fs::exists(status))
+    fs::permissions(target, status.permissions());
+}
+
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";

@@ -13,6 +13,9 @@ std::string readFile(const fs::path& path);
 void writeFile(const fs::path& path, std::string_view content);
 /// The same in one move, so that a write which is cut short leaves what was there.
 void replaceFile(const fs::path& path, std::string_view content);
+/// For another program's settings: "" where they are missing; and in one move, through links, keeping permissions.
+std::string readFileIfThere(const fs::path& path);
+void rewriteFile(const fs::path& path, std::string_view content);
 
 /// The variable's value, or "" where it is unset.
 std::string environment(const char* name);

@@ -25,7 +25,7 @@
 namespace pvmcp {
 namespace {
 
-constexpr std::size_t kMostUntracked = 20;
+constexpr std::size_t kMostEffects = 50;
 
 class ParaViewEngine : public Engine {
 public:
@@ -230,11 +230,18 @@ private:
   }
 
   void runCode(const Script& script, Outcome& outcome) {
-    const auto noteUntracked = [&](const std::string& what) {
-      const std::string text = shortened(firstLine(what), 200);
-      if (outcome.untracked.size() < kMostUntracked &&
-          std::count(outcome.untracked.begin(), outcome.untracked.end(), text) == 0)
-        outcome.untracked.push_back(text);
+    const auto noteIn = [](Strings& list, const char* rest) {
+      return [&list, rest](const std::string& what) {
+        const std::string text = shortened(replaced(trimmed(what), "\n", "; "), 200);
+        if (list.size() <= kMostEffects && std::count(list.begin(), list.end(), text) == 0)
+          list.push_back(list.size() < kMostEffects ? text : rest);
+      };
+    };
+    const auto mayHaveEffect = [this, main = std::this_thread::get_id()](const std::string& effect) {
+      const std::optional<bool> isAllowed = activity_.mayHaveEffect(effect);
+      if (!isAllowed && std::this_thread::get_id() == main)
+        interrupter_.tick(); // The window shows the question, and takes the answer.
+      return isAllowed;
     };
     JsonValue result;
     try {
@@ -243,7 +250,8 @@ private:
                              {"step", script.step},
                              {"arguments", script.arguments},
                              {"departed", tracker_.takeDeparted()}},
-                            {script.files, noteUntracked});
+                            {script.files, noteIn(outcome.untracked, "ran or did more than is listed"),
+                             noteIn(outcome.hosts, "more hosts"), mayHaveEffect});
     } catch (const ExceptionThroughPython& error) {
       result = python().call("finish_abandoned_run");
       recoverFrom(error, outcome);

@@ -1,15 +1,15 @@
 #include "history/History.h"
 
 #include "common/Files.h"
+#include "history/OutsideEffects.h"
 #include "history/Schema.h"
+#include "history/StepSearch.h"
 
 #include <algorithm>
 #include <set>
 
 namespace pvmcp {
 namespace {
-
-constexpr std::size_t kMostSearchWords = 8;
 
 constexpr const char* kDatabaseName = "history.db";
 
@@ -35,8 +35,16 @@ platform::Sharing sharingOfHome(const fs::path& folder) {
   return said.empty() ? platform::sharingOf(folder) : choices.at(said);
 }
 
-std::string likePattern(const std::string& word) {
-  return "%" + replaced(replaced(replaced(word, "\\", "\\\\"), "%", "\\%"), "_", "\\_") + "%";
+/// What a search finds a step by, besides its own texts.
+std::string wordsAbout(const Step& step, const OutsideEffects& effects) {
+  Strings lines = textsOf(step.effects.changes);
+  for (const OutsideEffect& effect : effects)
+    lines.push_back(wordFor(effect.kind) + ": " + effect.text);
+  for (const WrittenFile& file : step.effects.files)
+    lines.push_back(file.action + " " + fs::path(file.path).filename().string());
+  if (!step.effects.request.empty())
+    lines.push_back(step.effects.request);
+  return join(lines, "\n");
 }
 
 } // namespace
@@ -123,9 +131,9 @@ StepId History::closeAbandonedRecordings() {
   for (const RecordingId id : database_.ids<RecordingId>("SELECT id FROM recordings WHERE ended = 0 ORDER BY id")) {
     if (isLive(id))
       continue;
-    database_.run("UPDATE steps SET status = 'crashed', error = 'ParaView ended while this step ran' "
-                  "WHERE recording = ? AND status = 'running'",
-                  id);
+    for (const StepId step :
+         database_.ids<StepId>("SELECT id FROM steps WHERE recording = ? AND status = 'running'", id))
+      markAsCrashed(step);
     database_.run("UPDATE recordings SET ended = max(started, ifnull((SELECT max(started) FROM steps "
                   "WHERE recording = ?1), 0)) WHERE id = ?1",
                   id);
@@ -138,10 +146,39 @@ StepId History::closeAbandonedRecordings() {
   return lastStep;
 }
 
+void History::markAsCrashed(StepId id) {
+  Step crashed = step(id);
+  crashed.status = StepStatus::Crashed;
+  crashed.error = "ParaView ended while this step ran";
+  for (auto rows = database_.query("SELECT path FROM files WHERE step = ?", id); rows.next();)
+    crashed.effects.files.push_back({rows.text(0), "began to change"});
+  finish(crashed, {});
+}
+
+void History::nameRecording(RecordingId recording, const std::string& name) {
+  if (database_.integer("SELECT count(*) FROM recordings WHERE id = ?", recording) == 0)
+    throw std::invalid_argument(fmt::format("there is no recording {}", recording));
+  database_.run("UPDATE recordings SET name = ? WHERE id = ?", name, recording);
+  announce(StepId::None);
+}
+
+void History::noteDeletion(RecordingId recording, const Deletion& deletion) {
+  database_.run("INSERT INTO deletions VALUES(?, ?, ?, ?)", recording, deletion.first, deletion.count, deletion.timeMs);
+}
+
+std::vector<Deletion> History::deletions(RecordingId recording) {
+  std::vector<Deletion> found;
+  for (auto rows =
+           database_.query("SELECT first, count, time FROM deletions WHERE recording = ? ORDER BY first", recording);
+       rows.next();)
+    found.push_back({rows.id<StepId>(0), rows.integer(1), rows.integer(2)});
+  return found;
+}
+
 std::vector<Recording> History::recordings() {
   std::vector<Recording> found;
   auto rows = database_.query("SELECT id, started, head, paraview, (SELECT count(*) FROM steps WHERE recording = r.id),"
-                              " ended FROM recordings r ORDER BY id DESC");
+                              " ended, name FROM recordings r ORDER BY id DESC");
   while (rows.next()) {
     Recording& recording = found.emplace_back();
     recording.id = rows.id<RecordingId>(0);
@@ -150,6 +187,7 @@ std::vector<Recording> History::recordings() {
     recording.paraview = rows.text(3);
     recording.steps = rows.integer(4);
     recording.live = rows.integer(5) == 0 && isLive(recording.id);
+    recording.name = rows.text(6);
   }
   return found;
 }
@@ -158,9 +196,9 @@ void History::begin(Step& step, const Snapshot& before) {
   Database::Transaction transaction(database_);
   step.before = snapshots_.save(before);
   database_.run("INSERT INTO steps(recording, parent, kind, command, author, started, state_before, status, title,"
-                " code, details) VALUES(?, ?, ?, ?, ?, ?, ?, 'running', ?, ?, ?)",
+                " code, details, request) VALUES(?, ?, ?, ?, ?, ?, ?, 'running', ?, ?, ?, ?)",
                 step.recording, step.parent, step.kind(), step.command, step.author, step.startedMs, step.before,
-                step.title, step.code, dump(payloadOf(step)));
+                step.title, step.code, dump(payloadOf(step)), step.effects.requestKey);
   const StepId id{database_.lastInsertedId()};
   step.id = id;
   moveHead(step);
@@ -171,11 +209,13 @@ void History::begin(Step& step, const Snapshot& before) {
 void History::finish(Step& step, const Snapshot& after) {
   Database::Transaction transaction(database_);
   step.after = snapshots_.save(after);
+  const OutsideEffects effects = outsideEffectsOf(step);
   database_.run("UPDATE steps SET state_after = ?, status = ?, duration = ?, warned = ?, picture = ?, bookmarked = ?,"
-                " title = ?, touched = ?, changes = ?, error = ?, stdout = ?, stderr = ?, details = ? WHERE id = ?",
+                " title = ?, touched = ?, changes = ?, error = ?, stdout = ?, stderr = ?, details = ?, effects = ?"
+                " WHERE id = ?",
                 step.after, wordFor(step.status), step.durationMs, int{step.warned}, step.picture, int{step.bookmarked},
-                step.title, join(step.touched, "\n"), join(textsOf(step.effects.changes), "\n"), step.error, step.out,
-                step.err, dump(payloadOf(step)), step.id);
+                step.title, join(step.touched, "\n"), wordsAbout(step, effects), step.error, step.out, step.err,
+                dump(payloadOf(step)), std::int64_t{effectBitsOf(effects)}, step.id);
   if (step.kind() == StepKind::Move)
     moveHead(step);
   transaction.commit();
@@ -210,6 +250,21 @@ void History::setPicture(StepId id, Hash picture) {
 std::string History::picture(Hash id) {
   auto row = database_.query("SELECT data FROM pictures WHERE id = ?", id);
   return row.next() ? row.text(0) : "";
+}
+
+Hash History::pictureBefore(const Step& step) {
+  constexpr int kMostLookedAt = 200;
+  std::optional<Step> earlier = find(step.parent);
+  for (int count = 0; earlier && count < kMostLookedAt; earlier = find(earlier->parent), ++count)
+    if (earlier->kind() == StepKind::Edit && (earlier->picture != Hash::None || earlier->before != earlier->after))
+      return earlier->picture;
+  return Hash::None;
+}
+
+Hash History::pictureAfter(const Step& step) {
+  if (step.kind() != StepKind::Query && (step.picture != Hash::None || step.before != step.after))
+    return step.picture;
+  return pictureBefore(step);
 }
 
 std::optional<Step> History::find(StepId id) {
@@ -274,44 +329,7 @@ Hash History::snapshotAfter(const Step& step) {
 }
 
 std::vector<StepOutline> History::outline(RecordingId recording, const StepFilter& filter, StepId only) {
-  std::string sql = "SELECT id, parent, kind FROM steps WHERE ";
-  if (recording == RecordingId::None)
-    sql += "?1 = 0";
-  else if (filter.isEmpty() || only != StepId::None)
-    sql += "recording = ?1";
-  else // Each row must be read, which is faster in one sweep than through the index. The + keeps that out.
-    sql += "+recording = ?1 AND id BETWEEN (SELECT min(id) FROM steps WHERE recording = ?1)"
-           " AND (SELECT max(id) FROM steps WHERE recording = ?1)";
-  Strings values;
-  const auto parameter = [&](std::string value) {
-    values.push_back(std::move(value));
-    return fmt::format("?{}", values.size() + 1);
-  };
-  if (only != StepId::None)
-    sql += " AND id = " + parameter(fmt::to_string(only));
-  if (filter.errorsOnly)
-    sql += " AND status NOT IN ('ok', 'running')";
-  if (filter.bookmarksOnly)
-    sql += " AND bookmarked";
-  if (!filter.author.empty())
-    sql += " AND author = " + parameter(filter.author);
-  if (!filter.source.empty())
-    sql += " AND instr(char(10) || touched || char(10), " + parameter("\n" + filter.source + "\n") + ")";
-  std::size_t wordsLeft = kMostSearchWords;
-  for (const std::string& word : split(filter.text, ' ')) {
-    if (word.empty() || wordsLeft == 0)
-      continue;
-    --wordsLeft;
-    sql += " AND searched LIKE " + parameter(likePattern(word.substr(0, 200))) + " ESCAPE '\\'";
-  }
-
-  auto rows = database_.query(sql + " ORDER BY id", recording);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    rows.bind(static_cast<int>(i) + 2, values[i]);
-  std::vector<StepOutline> found;
-  while (rows.next())
-    found.push_back({rows.id<StepId>(0), rows.id<StepId>(1), rows.id<StepKind>(2)});
-  return found;
+  return findSteps(database_, recording, filter, only);
 }
 
 std::vector<StepId> History::tips(RecordingId recording) {

@@ -34,6 +34,9 @@ public:
   /// Newest first.
   std::vector<Recording> recordings();
   bool isLive(RecordingId recording) const;
+  void nameRecording(RecordingId recording, const std::string& name);
+  void noteDeletion(RecordingId recording, const Deletion& deletion);
+  std::vector<Deletion> deletions(RecordingId recording);
 
   /// Stores a step with the state before it, gives it its id and, unless it is a move, makes it the head.
   void begin(Step& step, const Snapshot& before);
@@ -45,6 +48,9 @@ public:
   Hash savePicture(std::string_view image);
   void setPicture(StepId id, Hash picture);
   std::string picture(Hash id);
+  /// Of the scene on either side of a step, if one was taken. The camera may have moved since.
+  Hash pictureBefore(const Step& step);
+  Hash pictureAfter(const Step& step);
 
   std::optional<Step> find(StepId id);
   /// Throws std::invalid_argument if there is no such step.
@@ -69,6 +75,7 @@ public:
 
 private:
   void moveHead(const Step& step);
+  void markAsCrashed(StepId id);
   void lockRecording(RecordingId recording);
 
   std::filesystem::path folder_;

@@ -1,5 +1,7 @@
 #include "history/Retention.h"
 
+#include "history/StepSearch.h"
+
 namespace pvmcp {
 namespace {
 
@@ -8,9 +10,14 @@ constexpr std::int64_t kOwnStepsSpared = 1000;
 constexpr std::int64_t kAnyTime = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t kAll = -1;
 
-void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
+void removeSteps(History& history, RecordingId recording, const std::vector<StepOutline>& doomed) {
   Database& database = history.database();
   Database::Transaction transaction(database);
+  if (!doomed.empty()) {
+    history.noteDeletion(recording, {doomed.front().id, static_cast<std::int64_t>(doomed.size()), nowMs()});
+    if (doomed.front().id <= database.id<StepId>("SELECT up_to FROM indexed"))
+      clearSearchIndex(database);
+  }
   database.runScript("CREATE TEMP TABLE IF NOT EXISTS heirs(id INTEGER PRIMARY KEY, heir INTEGER); DELETE FROM heirs");
   for (const StepOutline& step : doomed) // Oldest first, so a doomed parent already has its heir.
     database.run("INSERT INTO heirs VALUES(?1, ifnull((SELECT heir FROM heirs WHERE id = ?2), ?2))", step.id,
@@ -24,6 +31,7 @@ void removeSteps(History& history, const std::vector<StepOutline>& doomed) {
       WHERE kind = 2 AND json_extract(details, '$.step') IN (SELECT id FROM heirs);
     UPDATE recordings SET head = heir FROM heirs WHERE head = heirs.id;
     DELETE FROM recordings WHERE ended != 0 AND id NOT IN (SELECT recording FROM steps);
+    DELETE FROM deletions WHERE recording NOT IN (SELECT id FROM recordings);
     DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM steps);
     DELETE FROM files WHERE step IN (SELECT id FROM heirs);
     DELETE FROM contents WHERE (path, id) NOT IN
@@ -41,14 +49,14 @@ void deleteStep(History& history, StepId id) {
   const Step step = history.step(id);
   if (step.status == StepStatus::Running)
     throw std::invalid_argument(fmt::format("step {} is still running", id));
-  removeSteps(history, {{step.id, step.parent, step.kind()}});
+  removeSteps(history, step.recording, {{step.id, step.parent, step.kind()}});
 }
 
 void deleteRecording(History& history, RecordingId id) {
   if (history.isLive(id))
     throw std::invalid_argument(fmt::format("a running ParaView is still writing recording {}", id));
 
-  removeSteps(history, history.outline(id));
+  removeSteps(history, id, history.outline(id));
 }
 
 std::int64_t storedBytes(History& history) {
@@ -73,7 +81,7 @@ bool applyRetention(History& history, const RetentionLimits& limits, RecordingId
          rows.next();)
       doomed.push_back({rows.id<StepId>(0), rows.id<StepId>(1), StepKind::Edit});
     if (!doomed.empty())
-      removeSteps(history, doomed);
+      removeSteps(history, recording, doomed);
     hasCleared = hasCleared || !doomed.empty();
     return !doomed.empty();
   };

@@ -42,6 +42,25 @@ ALTER TABLE files ADD COLUMN mode_before INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE files ADD COLUMN time_before INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE files ADD COLUMN mode_after INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE files ADD COLUMN time_after INTEGER NOT NULL DEFAULT 0;
+)sql",
+                                                              R"sql(
+ALTER TABLE recordings ADD COLUMN name TEXT NOT NULL DEFAULT '';
+ALTER TABLE steps ADD COLUMN request INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE steps ADD COLUMN effects INTEGER NOT NULL DEFAULT 0;
+UPDATE steps SET effects = 1, changes = changes || char(10) || json_extract(details, '$.files')
+  WHERE json_valid(details) AND json_array_length(details, '$.files');
+UPDATE steps SET effects = effects | 2 WHERE json_valid(details) AND json_extract(details, '$.untracked') LIKE '%"ran %';
+DROP INDEX steps_outline;
+CREATE INDEX steps_outline ON steps(recording, id, parent, kind, request, effects);
+CREATE TABLE deletions(recording INTEGER NOT NULL, first INTEGER NOT NULL, count INTEGER NOT NULL, time INTEGER NOT NULL);
+CREATE VIRTUAL TABLE trigrams USING fts5(searched, content = steps, content_rowid = id, tokenize = trigram, columnsize = 0);
+CREATE TABLE indexed(up_to INTEGER NOT NULL);
+INSERT INTO indexed VALUES(0);
+CREATE TRIGGER reindex AFTER UPDATE OF title, note, changes, error, code, stdout, stderr ON steps
+  WHEN old.id <= (SELECT up_to FROM indexed) BEGIN
+  INSERT INTO trigrams(trigrams, rowid, searched) VALUES('delete', old.id, old.searched);
+  INSERT INTO trigrams(rowid, searched) SELECT id, searched FROM steps WHERE id = new.id;
+END;
 )sql"};
 
 std::size_t formatOf(Database& database) {

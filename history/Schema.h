@@ -4,7 +4,7 @@ namespace pvmcp {
 
 class Database;
 
-constexpr int kFormatVersion = 2;
+constexpr int kFormatVersion = 3;
 
 /// Creates the tables, or brings them up to date. Throws HistoryError, having changed nothing, for a
 /// database that is damaged or of a newer format.

@@ -1,5 +1,7 @@
 #include "history/Step.h"
 
+#include "history/OutsideEffects.h"
+
 namespace pvmcp {
 namespace {
 
@@ -22,7 +24,7 @@ const MoveDetails& Step::move() const {
 
 StepId Step::headAfter() const {
   if (kind() != StepKind::Move)
-    return edit().trial ? parent : id;
+    return edit().trial || edit().isDeclined ? parent : id;
   return status == StepStatus::Ok ? move().head : parent;
 }
 
@@ -96,6 +98,8 @@ JsonValue toJson(const Step& step, bool preview) {
     entry["warned"] = true;
   if (step.edit().trial)
     entry["trial"] = *step.edit().trial;
+  setIfAny(entry, "request", cut(step.effects.request));
+  entry["effects"] = outsideEffectsOf(step, preview ? 5 : kAllEffects);
   if (preview)
     setIfAny(entry, "summary", listed(textsOf(step.effects.changes), 3));
   else

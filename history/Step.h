@@ -14,6 +14,8 @@ constexpr auto wordsOf(StepStatus) {
 }
 
 constexpr const char* kManualEdit = "manual_edit";
+constexpr const char* kCheckpoint = "checkpoint";
+constexpr const char* kRestoreFile = "restore_file";
 
 struct Step {
   StepId id = StepId::None;
@@ -46,6 +48,7 @@ struct Step {
   /// Where it leaves the line. All that needs to know asks here.
   StepId headAfter() const;
   bool failed() const { return status != StepStatus::Ok && status != StepStatus::Running; }
+  bool hasChangedScene() const { return before != after && !edit().trial; }
   /// The title, else the first line of code, else the command.
   std::string heading() const;
 };
@@ -66,17 +69,25 @@ struct StepOutline {
   StepId id;
   StepId parent;
   StepKind kind;
+  RequestKey request = RequestKey::None;
+  unsigned effects = 0; ///< The bits of its kinds of OutsideEffect.
 };
 
 /// Each field that is set narrows the search.
 struct StepFilter {
-  std::string text; ///< Words that all occur in the title, note, code, output or changes.
+  std::string text; ///< Words that all occur in the title, note, request, code, output, changes or effects.
   std::string author;
   std::string source;
   bool errorsOnly = false;
   bool bookmarksOnly = false;
 
-  bool isEmpty() const { return text.empty() && author.empty() && source.empty() && !errorsOnly && !bookmarksOnly; }
+  unsigned effects = 0; ///< The bits of some kinds of OutsideEffect, of which a step must have one.
+  /// Words of under three letters are in no index. Without a longer one, look only at so many of the newest steps.
+  std::int64_t mostStepsRead = std::numeric_limits<std::int64_t>::max();
+
+  bool isEmpty() const {
+    return text.empty() && author.empty() && source.empty() && !errorsOnly && !bookmarksOnly && effects == 0;
+  }
 };
 
 struct Recording {
@@ -86,6 +97,20 @@ struct Recording {
   std::string paraview;
   std::int64_t steps = 0;
   bool live = false;
+  std::string name; ///< That the analyst gave it, if any.
+};
+
+/// Where steps were taken out of a recording.
+struct Deletion {
+  StepId first = StepId::None; ///< None in an imported recording, whose numbers are others.
+  std::int64_t count = 0;
+  std::int64_t timeMs = 0;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("count", self.count);
+    visit("time_ms", self.timeMs);
+  }
 };
 
 } // namespace pvmcp

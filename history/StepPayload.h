@@ -9,6 +9,8 @@ namespace pvmcp {
 /// Never reused.
 enum class StepId : std::int64_t { None };
 enum class RecordingId : std::int64_t { None };
+/// When the request was first passed, in milliseconds.
+enum class RequestKey : std::int64_t { None };
 
 /// From VTK.
 struct Message {
@@ -75,6 +77,8 @@ struct StepEffects {
   std::optional<bool> isExact;
   Strings notRestored;
   SkippedFiles filesSkipped;
+  std::string request; ///< What the user asked for.
+  RequestKey requestKey = RequestKey::None;
   bool isImported = false; ///< From a bundle, so that what its scenes would run is someone else's code.
 
   template <typename Self, typename Visit>
@@ -86,6 +90,8 @@ struct StepEffects {
     visit("not_restored", self.notRestored);
     visit("files_skipped", self.filesSkipped);
     visit("imported", self.isImported);
+    visit("request", self.request);
+    visit("request_key", self.requestKey);
   }
 };
 
@@ -128,9 +134,12 @@ struct EditDetails {
   std::string traceback;
   std::string value;
   Strings hints;
-  Strings variables; ///< Those that the code bound or deleted.
-  Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
+  Strings variables;               ///< Those that the code bound or deleted.
+  Strings untracked;               ///< What it did that may have written files unseen: "ran rm -r out".
+  Strings hosts;                   ///< That it contacted: "example.org:443".
+  std::optional<Strings> findings; ///< All that held after it, if the picture was judged then.
   bool isRolledBack = false;
+  bool isDeclined = false; ///< The analyst did not let it run. It stays beside the line.
   std::optional<Trial> trial;
   std::vector<StepId> needs; ///< The steps whose variables and imports its code mentions.
   std::string folder;        ///< The working directory in which it began.
@@ -145,7 +154,10 @@ struct EditDetails {
     visit("hints", self.hints);
     visit("variables", self.variables);
     visit("untracked", self.untracked);
+    visit("hosts", self.hosts);
+    visit("findings", self.findings);
     visit("rolled_back", self.isRolledBack);
+    visit("declined", self.isDeclined);
     visit("trial", self.trial);
     visit("needs", self.needs);
     visit("folder", self.folder);

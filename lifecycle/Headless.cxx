@@ -34,6 +34,7 @@ void serve() {
     std::unique_lock lock(mutex);
     woken.wait_for(lock, std::chrono::milliseconds(100), [&] { return std::exchange(hasWork, false); });
   }
+  controller->recordLastScene();
   controller.reset();
   if (!error.empty())
     throw std::runtime_error(error);

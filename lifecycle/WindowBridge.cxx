@@ -1,11 +1,13 @@
 #include "lifecycle/WindowBridge.h"
 
 #include "engine/ParaViewEngine.h"
+#include "lifecycle/EditMenuUndo.h"
 #include "lifecycle/ViewWidgetKeeper.h"
 #include "lifecycle/WindowHost.h"
+#include "lifecycle/WorkInHand.h"
 #include "ui/BridgeModel.h"
 #include "ui/Panel.h"
-#include "ui/StatusButton.h"
+#include "ui/status/StatusButton.h"
 
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
@@ -27,7 +29,9 @@ namespace {
 
 constexpr int kQuietMs = 400;
 constexpr int kMaintenanceMs = 30'000;
+constexpr int kMaintenancePauseMs = 50;
 constexpr int kSignalPollMs = 200;
+constexpr int kRetryMs = 200;
 constexpr int kDockWidth = 380;
 constexpr QSize kLargestWindow(1920, 1200);
 
@@ -56,6 +60,7 @@ const char* holdUp() {
 struct WindowBridge::Parts {
   WindowHost host;
   ViewWidgetKeeper viewWidgets;
+  WorkInHand workInHand;
   Activity activity;
   std::unique_ptr<Engine> engine;
   BridgeModel bridge;
@@ -70,6 +75,9 @@ WindowBridge::WindowBridge() {
   quietTimer_.setSingleShot(true);
   quietTimer_.setInterval(kQuietMs);
   connect(&quietTimer_, &QTimer::timeout, this, [this] { hasIdleWork_ = true; });
+  retryTimer_.setSingleShot(true);
+  retryTimer_.setInterval(kRetryMs);
+  connect(&retryTimer_, &QTimer::timeout, this, &WindowBridge::wake);
 }
 
 WindowBridge::~WindowBridge() {
@@ -98,12 +106,15 @@ void WindowBridge::onIdle() {
     if (parts_->controller->queue().runNext()) {
       quietTimer_.start();
       wake(); // The window gets a turn between commands.
+    } else if (parts_->controller->queue().isWaitingForWorkInHand() && !retryTimer_.isActive()) {
+      retryTimer_.start();
     }
     parts_->bridge.noteStatusChange();
   } else {
     hasIdleWork_ = false;
     parts_->controller->recordIdleChanges();
-    parts_->controller->maintain();
+    if (parts_->controller->maintain())
+      QTimer::singleShot(kMaintenancePauseMs, this, [this] { hasIdleWork_ = true; });
   }
 }
 
@@ -117,10 +128,12 @@ void WindowBridge::begin() {
   parts->controller = std::make_unique<BridgeController>(
       *parts->engine, parts->activity,
       BridgeController::Hooks{[this] { wake(); }, [bridge] { bridge->noteStatusChange(); },
-                              [bridge](StepId id) { bridge->noteHistoryChange(id); }});
+                              [bridge](StepId id) { bridge->noteHistoryChange(id); }, false,
+                              [work = &parts->workInHand] { return work->describe(); }});
   parts_ = std::move(parts);
   bridge->attach(*parts_->controller);
   connect(&parts_->host, &WindowHost::servicing, bridge, &BridgeModel::flush);
+  connect(&parts_->host, &WindowHost::stopRequested, bridge, &BridgeModel::stopStep);
   connect(&parts_->host, &WindowHost::touched, this, [this] {
     if (!isBusy_)
       quietTimer_.start();
@@ -160,8 +173,11 @@ void WindowBridge::addToWindow() {
   QToolBar* toolBar = window->addToolBar(tr("ParaView MCP"));
   toolBar->setObjectName("ParaViewMCPToolBar");
   auto* button = new StatusButton(parts_->bridge, toolBar);
+  toolBar->addWidget(makeStopButton(parts_->bridge));
   toolBar->addWidget(button);
-  windowParts_ << dock << toolBar;
+  auto* undo = new EditMenuUndo(parts_->bridge, window);
+  connect(&parts_->host, &WindowHost::undoStackEmptied, undo, &EditMenuUndo::takeOver);
+  windowParts_ << dock << toolBar << undo;
 
   if (auto* tools = window->findChild<QMenu*>("menuTools")) {
     windowParts_ << tools->addSeparator();
@@ -177,7 +193,7 @@ void WindowBridge::end() {
   if (std::exchange(hasEnded_, true) || !parts_)
     return;
   if (pqActiveObjects::instance().activeServer())
-    parts_->controller->recordIdleChanges();
+    parts_->controller->recordLastScene();
   // The dock itself stays, so that the window's saved layout keeps its place.
   for (const QPointer<QObject>& part : windowParts_) {
     if (auto* dock = qobject_cast<QDockWidget*>(part))

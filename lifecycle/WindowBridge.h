@@ -30,6 +30,7 @@ private:
   std::unique_ptr<Parts> parts_;
   QList<QPointer<QObject>> windowParts_;
   QTimer quietTimer_;
+  QTimer retryTimer_;
   std::atomic<bool> hasWork_{false};
   bool hasIdleWork_ = false;
   bool isBusy_ = false;

@@ -1,7 +1,7 @@
 #include "lifecycle/WindowHost.h"
 
 #include "lifecycle/DialogDecliner.h"
-#include "ui/StatusView.h"
+#include "ui/widgets/DuringSteps.h"
 
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
@@ -19,9 +19,9 @@
 #include <vtkSMSession.h>
 #include <vtkWeakPointer.h>
 
-#include <QAbstractButton>
 #include <QApplication>
 #include <QImage>
+#include <QKeyEvent>
 #include <QPointer>
 #include <QStackedWidget>
 #include <QTabWidget>
@@ -99,20 +99,29 @@ void WindowHost::serviceWindow() {
 }
 
 bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
-  // The pipeline may be half built, so nothing but Stop takes input.
+  const auto* widget = qobject_cast<QWidget*>(receiver);
+  const auto isKeptOut = [widget](DuringSteps needed) { return widget && allowedIn(widget) < needed; };
+  const auto isEscape = [event] { return static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape; };
   switch (event->type()) {
+  case QEvent::ShortcutOverride: // Else a shortcut would take the key, and be kept out.
+    event->setAccepted(isEscape());
+    return isEscape();
+  case QEvent::KeyPress:
+    if (isEscape())
+      Q_EMIT stopRequested();
+    return isEscape() || isKeptOut(DuringSteps::Everything);
   case QEvent::MouseButtonPress:
-    if (receiver->objectName() == StatusView::kStopButtonName)
-      qobject_cast<QAbstractButton*>(receiver)->click();
-    return receiver->isWidgetType();
   case QEvent::MouseButtonDblClick:
   case QEvent::MouseMove:
+    return isKeptOut(DuringSteps::Everything);
   case QEvent::Wheel:
-  case QEvent::KeyPress:
+    return isKeptOut(DuringSteps::Scrolling);
   case QEvent::ContextMenu:
   case QEvent::Drop:
-    return receiver->isWidgetType();
+    return widget != nullptr;
   case QEvent::Close:
+    if (widget ? widget->windowType() == Qt::Popup : QApplication::activePopupWidget() != nullptr)
+      return false;
     event->ignore();
     return true;
   default:
@@ -161,6 +170,7 @@ void WindowHost::publishChanges(const std::function<bool(vtkSMProxy*)>& isDrawn)
   if (pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack();
       stack && (stack->canUndo() || stack->canRedo()))
     stack->clear();
+  Q_EMIT undoStackEmptied();
   for (pqView* view : pqApplicationCore::instance()->getServerManagerModel()->findItems<pqView*>())
     isDrawn(view->getProxy()) ? view->cancelPendingRenders() : view->render();
 }

@@ -35,6 +35,8 @@ Q_SIGNALS:
   void touched();
   /// Timers do not fire during a breath, so what must look alive updates on this.
   void servicing();
+  void stopRequested();
+  void undoStackEmptied();
 
 protected:
   bool eventFilter(QObject* receiver, QEvent* event) override;

@@ -47,7 +47,8 @@ std::string titleFor(Changes changes) {
   const auto editsSubject = [&](const Change& change) {
     return change.kind == ChangeKind::Changed && change.subject == changes.front().subject;
   };
-  if (changes.size() > 1 && std::all_of(changes.begin(), changes.end(), editsSubject))
+  if (changes.size() > 1 && changes.front().property != "preset" &&
+      std::all_of(changes.begin(), changes.end(), editsSubject))
     return fmt::format("Edited {} ({} properties)", changes.front().subject, changes.size());
   std::string title = changes.front().text;
   if (!startsWith(title, changes.front().subject))

@@ -3,6 +3,7 @@
 #include "scene/RecordJson.h"
 #include "scene/SceneNames.h"
 #include "scene/ValueWords.h"
+#include "scene/Viewpoint.h"
 
 #include <algorithm>
 
@@ -13,11 +14,6 @@ constexpr std::size_t kMostSeriesListed = 3;
 
 bool isOneOf(const std::string& text, std::initializer_list<const char*> options) {
   return std::find(options.begin(), options.end(), text) != options.end();
-}
-
-bool isViewpoint(const std::string& property) {
-  return (startsWith(property, "Camera") && !contains(property, "Manipulators")) || property == "CenterOfRotation" ||
-         endsWith(property, "AxisRangeMinimum") || endsWith(property, "AxisRangeMaximum");
 }
 
 /// Properties that only echo other changes, or that ParaView writes by itself as it draws.

@@ -3,6 +3,7 @@
 #include "scene/Describer.h"
 #include "scene/SceneNames.h"
 #include "scene/ValueWords.h"
+#include "scene/Viewpoint.h"
 
 #include <set>
 
@@ -147,18 +148,15 @@ private:
     const ProxyRecord& ours = ours_.proxy(key);
     ProxyRecord before = before_.proxy(key);
     ProxyRecord after = after_.proxy(key);
-    const auto isViewpoint = [&](const std::string& name) {
-      return ours.group() == "views" &&
-             (startsWith(name, "Camera") || name == "CenterOfRotation" || contains(name, "AxisRangeM"));
-    };
+    const auto isOfCamera = [&](const std::string& name) { return ours.group() == "views" && isViewpoint(name); };
     const bool hasLookedElsewhere = std::any_of(ours.properties.begin(), ours.properties.end(), [&](const auto& own) {
-      return isViewpoint(own.first) && own.second.values != before.values(own.first);
+      return isOfCamera(own.first) && own.second.values != before.values(own.first);
     });
     for (const auto& [name, own] : ours.properties) {
       const Values old = before.values(name);
       const Values wanted = after.values(name);
       std::optional<Values> merged;
-      if (old == wanted || (isViewpoint(name) && hasLookedElsewhere) ||
+      if (old == wanted || (isOfCamera(name) && hasLookedElsewhere) ||
           (key == keys::kTimeKeeper && !isListOfProxies(name) && own.values != old))
         merged = own.values;
       else if (own.values == old)
@@ -186,11 +184,17 @@ private:
     SessionRecord before = before_.session();
     SessionRecord after = after_.session();
     const ActiveObjects wanted = std::exchange(after.active, ours_.session().active);
+    const auto remains = [&](ProxyKey key) { return after_.has(key) || (ours_.has(key) && !before_.has(key)); };
     for (auto& [model, object] : after.active) {
       const auto leaves = [&](const Reference& chosen) { return before_.has(chosen.key) && !after_.has(chosen.key); };
       if (leaves(object.current) || std::any_of(object.selected.begin(), object.selected.end(), leaves)) {
         const ActiveObject* other = findIn(wanted, model);
-        object = {other && ours_.has(other->current.key) ? other->current : Reference()};
+        object = {other && remains(other->current.key) ? other->current : Reference()};
+        // With no active view, the next Show would make one outside any layout.
+        for (const auto* views : {&ours_.session().views, &after_.session().views})
+          for (const ProxyKey view : *views)
+            if (model == "ActiveView" && !remains(object.current.key) && remains(view))
+              object = {Reference{view}};
       }
     }
     before.active = ours_.session().active;

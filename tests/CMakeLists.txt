@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 add_executable(unit-tests
   unit/BridgeTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx unit/HistoryTest.cxx unit/McpServerTest.cxx
-  unit/ParaViewLinkTest.cxx unit/SceneTest.cxx unit/TextTest.cxx)
+  unit/ParaViewLinkTest.cxx unit/RegistrationTest.cxx unit/SceneTest.cxx unit/TextTest.cxx)
+set_target_properties(unit-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(unit-tests PRIVATE pvmcp_bridge pvmcp_server GTest::gmock_main rapidcheck)
 target_compile_definitions(unit-tests PRIVATE PVMCP_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   PVMCP_DOCS="${PROJECT_SOURCE_DIR}/docs")

@@ -1,6 +1,7 @@
 #include "ui/BridgeModel.h"
 
 #include "bridge/wire/Protocol.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QPointer>
 
@@ -26,15 +27,18 @@ BridgeModel::Status BridgeModel::status() const {
                             toQt(formatDuration(running["elapsed_s"].get<double>() * 1000)));
     for (const char* part : {"task", "stopping"})
       text += running.contains(part) ? " · " + toQt(running[part]) : "";
-    return {State::Running, text, static_cast<int>(running.value("progress", -0.01) * 100)};
+    return {State::Running, text, static_cast<int>(running.value("progress", -0.01) * 100),
+            controller_->activity().stop() != Activity::Stop::No};
   }
   if (submitted_ > 0)
     return {State::Running, tr("Working…")};
+  if (controller_->queue().isWaitingForWorkInHand())
+    return {State::Connected, tr("A step waits for you to finish your edit")};
   if (!controller_->listenError().empty())
     return {State::Error, tr("Error: %1").arg(toQt(controller_->listenError()))};
   const SocketServer* socket = controller_->socket();
   if (!socket)
-    return {State::Stopped, tr("Stopped")};
+    return {State::Stopped, tr("Not listening. Start under Settings.")};
   const Strings clients = socket->clients();
   if (clients.empty())
     return {State::Listening, tr("Listening on %1:%2").arg(toQt(socket->host())).arg(socket->port())};
@@ -67,6 +71,18 @@ void BridgeModel::changeSettings(const std::function<void(Settings&)>& change) {
   Settings settings = controller_->settings();
   change(settings);
   controller_->changeSettings(settings);
+}
+
+bool BridgeModel::stopStep() {
+  const bool isRunning = !controller_->activity().describe().is_null();
+  controller_->activity().requestStop();
+  Q_EMIT statusChanged();
+  return isRunning;
+}
+
+Registration BridgeModel::registration() {
+  const auto folder = (platform::ownBinary().parent_path() / "../../../bin").lexically_normal();
+  return localRegistration(folder / platform::programFileName("paraview-mcp"));
 }
 
 JsonValue BridgeModel::recall(const std::string& name, const JsonValue& fallback) const {

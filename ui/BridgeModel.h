@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/BridgeController.h"
+#include "bridge/wire/ClientRegistration.h"
 
 #include <QDeadlineTimer>
 #include <QObject>
@@ -9,10 +10,6 @@
 #include <set>
 
 namespace pvmcp {
-
-inline QString toQt(const std::string& text) {
-  return QString::fromStdString(text);
-}
 
 /// The bridge, as the widgets see it: its events as signals, and its queue for the analyst's commands.
 class BridgeModel : public QObject {
@@ -25,6 +22,7 @@ public:
     State state;
     QString text;
     int percent = -1; ///< While running, if known.
+    bool isStopping = false;
   };
 
   BridgeModel();
@@ -42,6 +40,11 @@ public:
   JsonValue runNow(const std::string& type, const JsonValue& params = JsonValue::object());
   void changeSettings(const std::function<void(Settings&)>& change);
 
+  /// Gives false if no step is running.
+  bool stopStep();
+  /// The `paraview-mcp` that belongs to this plugin, as clients are told to start it.
+  static Registration registration();
+
   /// What the panel remembers between runs.
   JsonValue recall(const std::string& name, const JsonValue& fallback) const;
   void remember(const std::string& name, const JsonValue& value);
@@ -56,6 +59,8 @@ Q_SIGNALS:
   /// For each entry that was added or altered; None when many may have been. Signals carry an id as its number,
   /// since Qt 6.8 cannot register an enum over `long`.
   void historyChanged(qint64 step);
+  /// The analyst has taken the scene to another place in the history.
+  void moved();
 
 private:
   void postponeFlush();

@@ -1,9 +1,9 @@
 #include "ui/Panel.h"
 
-#include "ui/StatusView.h"
 #include "ui/history/HistoryView.h"
 #include "ui/history/StepActions.h"
 #include "ui/settings/SettingsView.h"
+#include "ui/status/StatusView.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QVBoxLayout>

@@ -10,7 +10,7 @@ struct Checkpoint {
   std::string note;
 
   void describe(CommandSpec& spec) {
-    spec.name = "checkpoint";
+    spec.name = kCheckpoint;
     spec.effect = Effect::Annotates;
     spec.result = "`entry_id`";
     spec.failureCode = "HISTORY_ERROR";

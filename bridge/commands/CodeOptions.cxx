@@ -4,6 +4,7 @@ namespace pvmcp {
 
 void CodeOptions::declare(Parameters& parameters) {
   parameters.add("title", title, "A few words on its purpose, for the history.");
+  parameters.add("request", request, kRequestAdvice);
   parameters.add("timeout_s", timeoutSeconds, "Stop it after this many seconds.");
   parameters.add("on_error", onError,
                  "rollback takes back the scene, files and variables, but not changes inside objects or by other "
@@ -16,6 +17,7 @@ CodeRun CodeOptions::appliedTo(CodeRun run) const {
   run.title = title.value_or(run.title);
   run.timeoutSeconds = timeoutSeconds;
   run.onError = onError;
+  run.request = request;
   run.wantsScreenshot = wantsPicture.value_or(!keeps);
   if (!keeps)
     run.trial.emplace();

@@ -4,6 +4,8 @@
 
 namespace pvmcp {
 
+constexpr const char* kRequestAdvice = "The user's request in their words. Pass it with the first step of each.";
+
 /// The parameters that all commands which run code share.
 struct CodeOptions {
   std::optional<std::string> title;
@@ -11,6 +13,7 @@ struct CodeOptions {
   OnError onError = OnError::Keep;
   std::optional<bool> wantsPicture;
   bool keeps = true;
+  std::string request;
 
   void declare(Parameters& parameters);
   /// The run, as they change it.

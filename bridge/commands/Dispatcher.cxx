@@ -2,16 +2,16 @@
 
 #include "bridge/session/QueryLog.h"
 #include "bridge/wire/Protocol.h"
-#include "scene/PythonText.h"
 
 namespace pvmcp {
 
 Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& settings, Activity& activity,
                        const std::function<void(const std::string&)>& historyFailed)
-    : settings_(settings), historyFailed_(historyFailed), timeline_(history, engine, settings), notices_(historyFailed),
-      findings_(engine, timeline_, settings), steps_(engine, timeline_, activity, notices_, findings_),
-      restorer_(engine, engine, history, timeline_, notices_), reverter_(engine, engine, history, timeline_, notices_),
-      recipes_(history.database()), documentation_(engine, history.database()),
+    : settings_(settings), history_(history), activity_(activity), historyFailed_(historyFailed),
+      timeline_(history, engine, settings), notices_(historyFailed), findings_(engine, timeline_, settings),
+      steps_(engine, timeline_, activity, notices_, findings_), restorer_(engine, engine, history, timeline_, notices_),
+      reverter_(engine, engine, history, timeline_, notices_), recipes_(history.database()),
+      documentation_(engine, history.database()),
       collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
                      steps_, restorer_, reverter_, notices_) {
   timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
@@ -47,24 +47,33 @@ void Dispatcher::authorise(const Request& request, Effect effect) const {
     throw WireError("NOT_ALLOWED", reason);
 }
 
-bool Dispatcher::needsApproval(const Request& request) const {
+bool Dispatcher::mayDisturbAnalyst(const Request& request) {
   const Command* command = findCommand(request.type);
-  if (request.caller.isAnalyst || settings_.agents != AgentPolicy::Approve || !command)
-    return false;
-  return command->spec.effect == Effect::Edits ||
-         (command->spec.effect == Effect::Restores && settings_.agentsMayRestore);
+  return command && !request.caller.isAnalyst && (!request.decision || request.decision->isApproved) &&
+         (command->spec.effect == Effect::Edits || command->spec.effect == Effect::Restores);
 }
 
-std::string Dispatcher::describe(const Request& request) {
-  std::string text;
-  std::string code = textOf(request.params, "code");
-  if (request.type != "execute_python")
-    text = pythonComment(request.type + " " + dump(request.params));
-  text += assignments(member(request.params, "arguments"));
-  for (const Recipe& recipe : recipes_.all())
-    if (request.type == "run_recipe" && recipe.name == textOf(request.params, "name"))
-      code = recipe.code;
-  return text + code;
+bool Dispatcher::needsApproval(const Request& request) {
+  if (!mayDisturbAnalyst(request) ||
+      (findCommand(request.type)->spec.effect == Effect::Restores && !settings_.agentsMayRestore))
+    return false;
+  return settings_.agents == AgentPolicy::Approve || (settings_.agents == AgentPolicy::ApproveEffects &&
+                                                      proposalOf(request, history_, timeline_).reachesBeyondScene);
+}
+
+void Dispatcher::recordAsDeclined(const Request& request, const std::string& refusal) {
+  const Proposal proposal = proposalOf(request, history_, timeline_);
+  timeline_.noteRequest(request.caller, proposal.request);
+  const Snapshot now = timeline_.catchUp().snapshot;
+  Step planned;
+  planned.command = request.type;
+  planned.title = shortened(proposal.title, 200);
+  planned.code = proposal.code;
+  planned.details.emplace<EditDetails>().isDeclined = true;
+  StepTransaction transaction(timeline_, std::move(planned), request.caller, now);
+  transaction.step().status = StepStatus::Cancelled;
+  transaction.step().error = refusal;
+  notices_.reportUnsaved(transaction.commit(now, {}));
 }
 
 JsonValue Dispatcher::run(const Command& command, const Request& request) {
@@ -72,6 +81,10 @@ JsonValue Dispatcher::run(const Command& command, const Request& request) {
   const auto invoke = [&](QueryNote& note) { return command.run(request, note, collaborators_); };
   QueryNote unlogged;
   notices_.take(); // Those of a command that failed.
+  if (!request.wait.empty())
+    notices_.add(request.wait);
+  if (settings_.agents == AgentPolicy::ApproveEffects && !request.caller.isAnalyst && !request.decision)
+    activity_.requireConsent(request); // For what its code does not show.
   JsonValue result =
       effect == Effect::Inspects ? runAsQueryStep(timeline_, notices_, request, invoke) : invoke(unlogged);
 
@@ -91,6 +104,10 @@ JsonValue Dispatcher::handle(const Request& request) {
     return errorReply("UNKNOWN_COMMAND", fmt::format("unknown command '{}'; there are: {}", shortened(request.type, 60),
                                                      join(capabilities(), ", ")));
   try {
+    if (request.decision && !request.decision->isApproved) {
+      notices_.tryStoring([&] { recordAsDeclined(request, request.decision->refusal()); });
+      return errorReply("NOT_ALLOWED", request.decision->refusal());
+    }
     authorise(request, command->spec.effect);
     return successReply(run(*command, request));
   } catch (const WireError& error) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/commands/Command.h"
+#include "bridge/commands/Proposal.h"
 #include "bridge/guidance/Briefing.h"
 #include "bridge/guidance/DocumentationSearch.h"
 #include "bridge/session/Restorer.h"
@@ -20,20 +21,26 @@ public:
   Dispatcher& operator=(const Dispatcher&) = delete;
 
   JsonValue handle(const Request& request);
-  bool needsApproval(const Request& request) const;
-  /// What the analyst reads before approving.
-  std::string describe(const Request& request);
+  bool needsApproval(const Request& request);
+  /// Whether it is an agent's, and may change the scene.
+  static bool mayDisturbAnalyst(const Request& request);
   /// The commands that clients may send.
   static Strings capabilities();
   /// Tells every agent, once.
   void announce(const std::string& text) { briefing_.announce(text); }
+  /// The same, but only until a step changes the scene or it is withdrawn.
+  void offer(const std::string& text) { briefing_.offer(text); }
   Timeline& timeline() { return timeline_; }
+  FindingReporter& findings() { return findings_; }
 
 private:
   void authorise(const Request& request, Effect effect) const;
   JsonValue run(const Command& command, const Request& request);
+  void recordAsDeclined(const Request& request, const std::string& refusal);
 
   const Settings& settings_;
+  History& history_;
+  Activity& activity_;
   std::function<void(const std::string&)> historyFailed_;
   Timeline timeline_;
   Notices notices_;

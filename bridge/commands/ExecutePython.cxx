@@ -19,8 +19,8 @@ struct ExecutePython {
     spec.toolDescription =
         "Run Python in the live ParaView as one recorded step. All of paraview.simple is imported, and variables last "
         "between calls. Returns the output, the value of a last expression, what changed, VTK's messages, copies of "
-        "the "
-        "pictures that it saved, and hints, which say what is wrong with the picture and how to mend it.";
+        "the pictures that it saved, and hints, which say what is wrong with the picture and how to mend it. Give a "
+        "title, and when the user has asked for something new, their request.";
     spec.parameters.add("code", code, "Python source.").required();
     spec.parameters.add("arguments", arguments, "Variables to set first.").wireOnly();
     options.declare(spec.parameters);

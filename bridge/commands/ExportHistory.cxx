@@ -1,4 +1,5 @@
 #include "bridge/commands/Command.h"
+#include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Notices.h"
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
@@ -29,7 +30,8 @@ struct ExportHistory {
         .within(0, 700);
   }
 
-  JsonValue run(const Request& request, History& history, Timeline& timeline, Notices& notices) const {
+  JsonValue run(const Request& request, History& history, Timeline& timeline, Notices& notices,
+                FindingReporter& findings) const {
     const Snapshot now = timeline.catchUp().snapshot;
     const fs::path file = fs::absolute(expandUser(path));
     if (!fs::is_directory(file.parent_path()) || fs::is_directory(file))
@@ -44,6 +46,8 @@ struct ExportHistory {
       ExportRequest selected = wanted; // Up to here, with the camera as it is now.
       if (wanted.step == StepId::None)
         std::tie(selected.step, selected.before) = std::pair(step.id, true);
+      if (wanted.step == StepId::None && wanted.format == "html" && findings.isOn())
+        selected.findings = findings.holding();
       const Exported exported = exportHistory(history, selected);
       FileVersions files = timeline.fileVersionsFor(step.id);
       if (fs::exists(file) && (files.isSwitchedOff() || !files.keep(fs::weakly_canonical(file))))

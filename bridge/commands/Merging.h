@@ -17,11 +17,13 @@ struct Merging {
     spec.failureCode = "RESTORE_ERROR";
     spec.parameters.add("entry_id", wanted.step).required();
     spec.parameters.add("dry_run", wanted.isDryRun, "For revert and apply: only say what would change.");
-    if (kDirection == Direction::Backward)
+    if (kDirection == Direction::Backward) {
       spec.parameters.add("and_later", wanted.takesLaterStepsOfAgents,
                           "For revert: also all later steps but the analyst's.");
-    else
+      spec.parameters.add("whole_request", wanted.takesWholeRequest);
+    } else {
       spec.parameters.add("run_code", wanted.runsImportedCode);
+    }
     spec.parameters.add("accept_inexact", wanted.restore.acceptsInexact);
     spec.parameters.add("load_plugins", wanted.restore.loadsPlugins);
   }

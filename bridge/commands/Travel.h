@@ -18,6 +18,7 @@ struct Travel {
     spec.failureCode = "RESTORE_ERROR";
     spec.parameters.add("steps", steps, "How many to undo or redo.").within(1);
     options.declare(spec.parameters);
+    spec.parameters.add("keep_camera", options.keepsCamera);
   }
 
   JsonValue run(const Request& request, Restorer& restorer) const {

@@ -1,3 +1,4 @@
+#include "bridge/commands/CodeOptions.h"
 #include "bridge/commands/Command.h"
 #include "bridge/session/Figures.h"
 #include "bridge/session/StepRunner.h"
@@ -27,6 +28,7 @@ struct TryVariants {
     spec.parameters.add("variable", variable, "The name under which the code gets each value.").required();
     spec.parameters.add("values", values).required();
     spec.parameters.add("title", each.title);
+    spec.parameters.add("request", each.request, kRequestAdvice);
     spec.parameters.add("timeout_s", each.timeoutSeconds, "For each.");
   }
 

@@ -35,12 +35,22 @@ void Briefing::announce(const std::string& text) {
   add("", text, true);
 }
 
+void Briefing::offer(const std::string& text) {
+  const auto isOffer = [this](const Event& event) { return event.number == offer_; };
+  events_.erase(std::remove_if(events_.begin(), events_.end(), isOffer), events_.end());
+  if (!text.empty())
+    announce(text);
+  offer_ = text.empty() ? 0 : lastEvent_;
+}
+
 void Briefing::observe(const Step& step, const Caller& caller, const std::vector<StepId>& line,
                        const JsonValue& selections) {
   if (step.edit().trial) {
     memoryOf(caller).warning.clear();
     return;
   }
+  if (offer_ != 0 && step.hasChangedScene())
+    offer("");
   const Strings changes = textsOf(step.effects.changes);
   const std::string number = fmt::format("step {}", step.id);
   if (!changes.empty() || (step.kind() == StepKind::Move && !step.failed())) {

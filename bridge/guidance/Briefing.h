@@ -16,6 +16,8 @@ public:
   void observe(const Step& step, const Caller& caller, const std::vector<StepId>& line, const JsonValue& selections);
   /// For every caller, once.
   void announce(const std::string& text);
+  /// The same, but only until a step changes the scene. "" withdraws it.
+  void offer(const std::string& text);
 
   /// What has happened since this caller last asked.
   Strings notices(const Caller& caller);
@@ -43,6 +45,7 @@ private:
 
   std::deque<Event> events_;
   std::uint64_t lastEvent_ = 0;
+  std::uint64_t offer_ = 0;
   std::uint64_t uses_ = 0;
   std::map<std::string, Memory> memories_;
   std::deque<std::pair<StepId, std::string>> goodSteps_;

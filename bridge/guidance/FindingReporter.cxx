@@ -37,10 +37,13 @@ Findings FindingReporter::judge() {
   }
 }
 
-void FindingReporter::addNews(Strings& hints, const Caller& caller, const Strings& picturedViews) {
+std::optional<Strings> FindingReporter::addNews(Strings& hints, const Caller& caller, const Strings& picturedViews) {
   Strings news;
+  Strings all;
   decltype(told_) stillTold;
   for (const Finding& finding : judge()) {
+    if (!finding.needsAnOnlooker)
+      all.push_back(finding.text);
     auto& callers = stillTold.try_emplace(finding.key, told_[finding.key]).first->second;
     // What was told in a step that has been undone arises anew.
     const StepId* told = findIn(callers, caller.id);
@@ -56,6 +59,7 @@ void FindingReporter::addNews(Strings& hints, const Caller& caller, const String
   told_ = std::move(stillTold);
   for (std::string& text : abridgedFindings(news))
     hints.push_back(std::move(text));
+  return isOn() ? std::optional(abridgedFindings(all)) : std::nullopt;
 }
 
 Strings FindingReporter::holding() {

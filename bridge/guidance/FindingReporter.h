@@ -18,7 +18,8 @@ public:
 
   bool isOn() const;
   /// Adds those that are new to the caller, and the reason for each blank frame among the views that were pictured.
-  void addNews(Strings& hints, const Caller& caller, const Strings& picturedViews = {});
+  /// Gives all that hold, if pictures are judged.
+  std::optional<Strings> addNews(Strings& hints, const Caller& caller, const Strings& picturedViews = {});
   Strings holding();
   /// For a trial, whose findings leave with it: those that it starts from, and then those that it adds.
   Strings holdingKeys();

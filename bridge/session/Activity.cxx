@@ -102,6 +102,50 @@ Activity::Stop Activity::stop() const {
   return running_ && interruptible_ ? running_->stop : Stop::No;
 }
 
+void Activity::requireConsent(const Request& request) {
+  const std::lock_guard lock(mutex_);
+  if (running_)
+    running_->needsConsent = request;
+}
+
+std::optional<bool> Activity::mayHaveEffect(const std::string& effect) {
+  const std::lock_guard lock(mutex_);
+  if (!running_ || !running_->needsConsent)
+    return true;
+  if (running_->decision || running_->stop != Stop::No)
+    return running_->decision && running_->decision->isApproved;
+  if (running_->awaitedEffect.empty()) {
+    running_->awaitedEffect = effect;
+    running_->consentAsked = Clock::now();
+  }
+  return std::nullopt;
+}
+
+std::optional<std::pair<Request, std::string>> Activity::awaitedConsent() const {
+  const std::lock_guard lock(mutex_);
+  if (!running_ || !running_->needsConsent || running_->awaitedEffect.empty())
+    return std::nullopt;
+  return std::pair(*running_->needsConsent, running_->awaitedEffect);
+}
+
+void Activity::decide(const Decision& decision) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (!running_ || std::exchange(running_->awaitedEffect, {}).empty())
+      return;
+    running_->decision = decision;
+    if (running_->deadline) // The analyst's time is not the step's.
+      *running_->deadline += Clock::now() - running_->consentAsked;
+  }
+  if (!decision.isApproved)
+    requestStop();
+}
+
+std::optional<Decision> Activity::decision() const {
+  const std::lock_guard lock(mutex_);
+  return running_ ? running_->decision : std::nullopt;
+}
+
 JsonValue Activity::describe() const {
   const std::lock_guard lock(mutex_);
   if (!running_)
@@ -116,6 +160,7 @@ JsonValue Activity::describe() const {
     description.update({{"task", running_->task}, {"progress", running_->fraction}});
   if (running_->stop != Stop::No && interruptible_)
     description["stopping"] = now - running_->stopAsked < kSlowToStop ? "stopping" : kInsideACall;
+  setIfAny(description, "awaits", running_->awaitedEffect);
   return description;
 }
 
@@ -129,7 +174,8 @@ void Activity::watch() {
     if (!running_)
       continue;
     const auto now = Clock::now();
-    if (running_->stop == Stop::No && running_->deadline && now >= *running_->deadline) {
+    if (running_->stop == Stop::No && running_->awaitedEffect.empty() && running_->deadline &&
+        now >= *running_->deadline) {
       running_->stop = Stop::TimedOut;
       running_->stopAsked = now;
     }

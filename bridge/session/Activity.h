@@ -38,7 +38,17 @@ public:
                    const std::string& callerId = "");
   Stop stop() const;
 
-  /// Null when idle, else {command, client, request_id, entry_id, elapsed_s, task?, progress?, stopping?}.
+  /// From now on, the running command must have the analyst's consent before its first effect beyond the scene.
+  void requireConsent(const Request& request);
+  /// Nothing while the analyst has not decided. `effect` is for them to read: "run rm -r out".
+  std::optional<bool> mayHaveEffect(const std::string& effect);
+  /// The request and the effect that wait.
+  std::optional<std::pair<Request, std::string>> awaitedConsent() const;
+  /// Declining also stops the command.
+  void decide(const Decision& decision);
+  std::optional<Decision> decision() const;
+
+  /// Null when idle, else {command, client, request_id, entry_id, elapsed_s, task?, progress?, stopping?, awaits?}.
   JsonValue describe() const;
 
 private:
@@ -55,6 +65,10 @@ private:
     Clock::time_point stopAsked;
     std::string task;
     double fraction = 0;
+    std::optional<Request> needsConsent;
+    std::string awaitedEffect;
+    Clock::time_point consentAsked;
+    std::optional<Decision> decision;
   };
 
   void watch();

@@ -3,11 +3,17 @@
 #include "bridge/wire/Parameters.h"
 #include "bridge/wire/Protocol.h"
 #include "common/ScopeExit.h"
+#include "common/Text.h"
 
 #include <algorithm>
 #include <set>
 
 namespace pvmcp {
+namespace {
+
+constexpr std::chrono::seconds kLongestWaitForTheAnalyst{20}; // Well within the minute that MCP hosts wait.
+
+} // namespace
 
 void CommandQueue::submit(Request request, Respond respond) {
   std::unique_lock lock(mutex_);
@@ -27,11 +33,11 @@ std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
   const std::lock_guard lock(mutex_);
   std::set<std::string> heldCallers;
   for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
-    if (job->verdict != Verdict::Approved)
-      job->verdict = hooks_.needsApproval(job->request) ? Verdict::Awaited : Verdict::Open;
-    if (job->verdict == Verdict::Awaited) {
+    job->awaitsApproval = !job->request.decision && hooks_.needsApproval(job->request);
+    if (job->awaitsApproval || heldCallers.count(job->request.caller.id) != 0 || waitsForWorkInHand(*job)) {
       heldCallers.insert(job->request.caller.id);
-    } else if (heldCallers.count(job->request.caller.id) == 0) {
+    } else {
+      runningTicket_ = job->ticket;
       Job runnable = std::move(*job);
       jobs_.erase(job);
       activity_.beginCommand(runnable.request); // Under the lock, so that a cancel finds it in one place or the other.
@@ -39,6 +45,27 @@ std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
     }
   }
   return std::nullopt;
+}
+
+bool CommandQueue::waitsForWorkInHand(Job& job) const {
+  const std::string work = hooks_.workInHand(job.request);
+  if (job.workInHand.empty())
+    job.heldSince = Clock::now();
+  const auto waited = Clock::now() - job.heldSince;
+  if (!work.empty() && waited < kLongestWaitForTheAnalyst) {
+    job.workInHand = work;
+    return true;
+  }
+  if (!job.workInHand.empty())
+    job.request.wait = fmt::format("This waited {} while the analyst was {}{}.",
+                                   formatDuration(std::chrono::duration<double, std::milli>(waited).count()),
+                                   job.workInHand, work.empty() ? "" : ", and then ran though they had not finished");
+  return false;
+}
+
+bool CommandQueue::isWaitingForWorkInHand() const {
+  const std::lock_guard lock(mutex_);
+  return std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.workInHand.empty(); });
 }
 
 bool CommandQueue::runNext() {
@@ -109,8 +136,12 @@ void CommandQueue::cancel(const Caller& caller, const JsonValue& params, const R
 JsonValue CommandQueue::status() const {
   const std::lock_guard lock(mutex_);
   JsonValue status{{"running", activity_.describe()}, {"queued", jobs_.size()}};
-  if (std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return job.verdict == Verdict::Awaited; }))
+  const auto held = std::find_if(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.workInHand.empty(); });
+  if (status["running"].contains("awaits") ||
+      std::any_of(jobs_.begin(), jobs_.end(), std::mem_fn(&Job::awaitsApproval)))
     status["waiting_for"] = "the analyst to approve a step";
+  else if (held != jobs_.end())
+    status["waiting_for"] = "the analyst, who is " + held->workInHand;
   else if (!jobs_.empty() && status["running"].is_null())
     status["waiting_for"] = holdUp_.empty() ? "ParaView to finish what it is doing" : holdUp_;
   return status;
@@ -123,21 +154,23 @@ void CommandQueue::setHoldUp(const std::string& reason) {
 
 std::optional<CommandQueue::Approval> CommandQueue::nextApproval() const {
   const std::lock_guard lock(mutex_);
+  if (const auto consent = activity_.awaitedConsent())
+    return Approval{runningTicket_, consent->first, consent->second};
   for (const Job& job : jobs_)
-    if (job.verdict == Verdict::Awaited)
+    if (job.awaitsApproval)
       return Approval{job.ticket, job.request};
   return std::nullopt;
 }
 
-void CommandQueue::decide(std::uint64_t ticket, bool approved) {
-  if (approved) {
-    const std::lock_guard lock(mutex_);
-    for (Job& job : jobs_)
-      if (job.ticket == ticket)
-        job.verdict = Verdict::Approved;
-  } else {
-    refuse([&](const Job& job) { return job.ticket == ticket; }, "NOT_ALLOWED", "the analyst declined this step");
-  }
+void CommandQueue::decide(std::uint64_t ticket, const Decision& decision) {
+  std::unique_lock lock(mutex_);
+  const bool isRunning = ticket == runningTicket_;
+  for (Job& job : jobs_)
+    if (job.ticket == ticket && std::exchange(job.awaitsApproval, false))
+      job.request.decision = decision;
+  lock.unlock();
+  if (isRunning)
+    activity_.decide(decision);
   hooks_.wake();
 }
 

@@ -13,12 +13,15 @@ public:
   struct Hooks {
     std::function<JsonValue(const Request&)> run;      ///< On the main thread. Gives the reply.
     std::function<bool(const Request&)> needsApproval; ///< On the main thread.
-    std::function<void()> wake;                        ///< On any thread: have `runNext` called when idle.
+    /// On the main thread: what the analyst is in the middle of, if the request could spoil that; else "".
+    std::function<std::string(const Request&)> workInHand;
+    std::function<void()> wake; ///< On any thread: have `runNext` called when idle.
   };
 
   struct Approval {
     std::uint64_t ticket;
     Request request;
+    std::string effect; ///< If the request is running, and has come to this.
   };
 
   CommandQueue(Activity& activity, Hooks hooks) : activity_(activity), hooks_(std::move(hooks)) {}
@@ -38,21 +41,26 @@ public:
   void setHoldUp(const std::string& reason);
 
   std::optional<Approval> nextApproval() const;
-  void decide(std::uint64_t ticket, bool approved);
+  void decide(std::uint64_t ticket, const Decision& decision);
+  /// Whether `runNext` should be tried again shortly, with nothing to wake it.
+  bool isWaitingForWorkInHand() const;
   /// Answers all that waits with an error.
   void abandon(const std::string& reason);
 
 private:
-  enum class Verdict { Open, Awaited, Approved };
+  using Clock = std::chrono::steady_clock;
 
   struct Job {
     std::uint64_t ticket;
     Request request;
     Respond respond;
-    Verdict verdict = Verdict::Open;
+    bool awaitsApproval = false;
+    std::string workInHand;
+    Clock::time_point heldSince;
   };
 
   std::optional<Job> takeRunnable();
+  bool waitsForWorkInHand(Job& job) const;
   bool refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code, const std::string& message);
 
   Activity& activity_;
@@ -60,6 +68,7 @@ private:
   mutable std::mutex mutex_;
   std::deque<Job> jobs_;
   std::uint64_t lastTicket_ = 0;
+  std::uint64_t runningTicket_ = 0;
   std::string holdUp_;
   bool isRunning_ = false;
 };

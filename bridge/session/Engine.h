@@ -40,6 +40,7 @@ struct Outcome {
   Strings hints;
   Strings variables; ///< Those that the code bound or deleted.
   Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
+  Strings hosts;     ///< That it contacted.
   Assignments assignments;
   std::vector<Figure> figures; ///< Those that cannot be read from the files that it wrote.
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures; ///< Each with the scene at that moment.

@@ -3,6 +3,7 @@
 #include "common/Json.h"
 
 #include <functional>
+#include <optional>
 
 namespace pvmcp {
 
@@ -14,12 +15,23 @@ struct Caller {
   static Caller analyst() { return {"analyst", "", true}; }
 };
 
+/// The analyst's answer to a request for approval.
+struct Decision {
+  bool isApproved = false;
+  std::string reason;
+
+  std::string refusal() const { return "the analyst declined this step" + (reason.empty() ? "" : ": " + reason); }
+};
+
 struct Request {
   std::string type;
   JsonValue params = JsonValue::object();
   Caller caller = Caller::analyst();
   JsonValue id = nullptr;
   std::size_t bytes = 0;
+  /// The queue fills these in.
+  std::optional<Decision> decision;
+  std::string wait; ///< What it waited for, in words for its caller.
 };
 
 /// Takes the one reply to a request. It may be called on any thread.

@@ -4,6 +4,7 @@
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
 #include "scene/Merge.h"
+#include "scene/Viewpoint.h"
 
 namespace pvmcp {
 namespace {
@@ -24,7 +25,43 @@ struct Fork {
   std::vector<StepId> entering;
 };
 
+std::vector<StepId> lineUpTo(History& history, const Timeline& timeline, StepId head) {
+  const std::vector<StepId>& current = timeline.line();
+  if (!timeline.isOnLine(head))
+    return history.line(head);
+  return {current.begin(), std::upper_bound(current.begin(), current.end(), head)};
+}
+
+/// They leave the files as they were at the end of another line, which is that of a step in `recording`.
+std::vector<FileMove> fileMovesBetween(History& history, const Timeline& timeline, StepId from, StepId to,
+                                       RecordingId recording) {
+  const std::vector<StepId> line = lineUpTo(history, timeline, to);
+  Fork fork(lineUpTo(history, timeline, from), line);
+  if (recording != timeline.recording() && fork.entering.size() == line.size()) {
+    // That recording left its files as they were at its own head.
+    Fork earlier(history.line(history.headOf(recording)), line);
+    earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
+    fork = earlier;
+  }
+  std::vector<FileMove> moves;
+  for (auto id = fork.leaving.rbegin(); id != fork.leaving.rend(); ++id)
+    moves.push_back({*id, Direction::Backward});
+  for (const StepId id : fork.entering)
+    moves.push_back({id, Direction::Forward});
+  return moves;
+}
+
+StepId headAt(const Step& step, Moment moment) {
+  return moment == Moment::Before ? step.parent : step.edit().trial ? step.id : step.headAfter();
+}
+
 } // namespace
+
+Strings filesThatRestoringChanges(History& history, const Timeline& timeline, const Step& step, Moment moment) {
+  FileVersions files = timeline.fileVersionsFor(StepId::None);
+  return previewPuttingBack(files,
+                            fileMovesBetween(history, timeline, timeline.head(), headAt(step, moment), step.recording));
+}
 
 JsonValue refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now, bool isAgreed) {
   if (isAgreed || !step.effects.isImported)
@@ -67,21 +104,13 @@ public:
 
   /// Plans to leave the files as they were at the end of another line, if that was asked for.
   void planFiles(StepId from, StepId to, RecordingId recording) {
-    if (!options_.putsFilesBack)
-      return;
-    const std::vector<StepId> line = lineTo(to);
-    Fork fork(lineTo(from), line);
-    if (recording != timeline_.recording() && fork.entering.size() == line.size()) {
-      // That recording left its files as they were at its own head.
-      Fork earlier(history_.line(history_.headOf(recording)), line);
-      earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
-      fork = earlier;
-    }
-    for (auto id = fork.leaving.rbegin(); id != fork.leaving.rend(); ++id)
-      planFiles({*id, Direction::Backward});
-    for (const StepId id : fork.entering)
-      planFiles({id, Direction::Forward});
+    if (options_.putsFilesBack)
+      for (const FileMove& move : fileMovesBetween(history_, timeline_, from, to, recording))
+        planFiles(move);
   }
+
+  /// Plans to keep each camera that has moved since that scene.
+  void keepCamerasMovedSince(Hash scene) { camerasSince_ = history_.snapshots().load(scene).scene(); }
 
   void planFiles(const FileMove& move) { fileMoves_.push_back(move); }
 
@@ -90,6 +119,8 @@ public:
     Snapshot target = history_.snapshots().load(position.snapshot);
     if (target.scene() && !options_.relocations.empty())
       target = relocated(*target.scene(), options_.relocations);
+    if (target.scene() && camerasSince_ && now_.scene())
+      target = withLaterViewpoints(*target.scene(), *camerasSince_, *now_.scene());
 
     Step planned;
     planned.command = request_.type;
@@ -104,7 +135,8 @@ public:
       step.effects.files = files.finish();
     });
     if (apply(target, step))
-      takeLine(lineTo(position.head), target.scene() != nullptr, std::get<MoveDetails>(step.details));
+      takeLine(lineUpTo(history_, timeline_, position.head), target.scene() != nullptr,
+               std::get<MoveDetails>(step.details));
     else if (!std::exchange(step.effects.files, {}).empty())
       notices_.tryStoring([&] { step.effects.filesSkipped = files.revert(); });
 
@@ -127,13 +159,6 @@ public:
   }
 
 private:
-  std::vector<StepId> lineTo(StepId head) {
-    const std::vector<StepId>& current = timeline_.line();
-    if (!timeline_.isOnLine(head))
-      return history_.line(head);
-    return {current.begin(), std::upper_bound(current.begin(), current.end(), head)};
-  }
-
   bool apply(const Snapshot& target, Step& step) {
     Restoration restoration;
     try {
@@ -191,6 +216,7 @@ private:
   Snapshot now_;
   Position origin_;
   std::vector<FileMove> fileMoves_;
+  ScenePtr camerasSince_;
   std::optional<Operation> operation_;
 };
 
@@ -219,6 +245,8 @@ JsonValue Restorer::travel(const Request& request, Direction direction, std::siz
     if (operation.isRestoreWithFiles)
       move.planFiles({operation.step, direction});
   }
+  if (options.keepsCamera)
+    move.keepCamerasMovedSince((backwards ? taken.front().after : taken.front().before).snapshot);
   const std::string what =
       count > 1 ? counted(count, "step") : fmt::format("step {} by {}: {}", step.id, step.author, step.heading());
   JsonValue result = move.to(target, step.id, (backwards ? "Undid " : "Redid ") + what);
@@ -240,7 +268,7 @@ JsonValue Restorer::restore(const Request& request, StepId id, Moment moment, co
   Move move(*this, request, options);
   Position target{step->parent, step->before};
   if (moment == Moment::After) {
-    target = {step->edit().trial ? id : step->headAfter(), history_.snapshotAfter(*step)};
+    target = {headAt(*step, moment), history_.snapshotAfter(*step)};
     if (target.snapshot == Hash::None && id == move.origin().head)
       target.snapshot = move.origin().snapshot;
   }

@@ -12,6 +12,7 @@ struct MoveOptions {
   std::map<std::string, std::string> relocations;
   RestoreOptions restore;
   bool runsImportedCode = false;
+  bool keepsCamera = false; ///< For undo and redo.
 
   void declare(Parameters& parameters);
 };
@@ -23,6 +24,9 @@ enum class Moment { Before, After };
 constexpr auto wordsOf(Moment) {
   return std::array{"before", "after"};
 }
+
+/// What restoring with `files` would do to them, in words.
+Strings filesThatRestoringChanges(History& history, const Timeline& timeline, const Step& step, Moment moment);
 
 /// Takes the pipeline to other places in the history. Each call gives the wire's result: a refusal is
 /// `ok: false` with an `error`, and leaves the pipeline as it was.

@@ -9,6 +9,9 @@ namespace pvmcp {
 namespace {
 
 std::string titleOfMerge(const MergeRequest& wanted, const std::vector<Step>& steps) {
+  if (wanted.takesWholeRequest)
+    return fmt::format("Reverted {}: {}", counted(steps.size(), "step"),
+                       shortened(firstLine(steps[0].effects.request), 120));
   if (wanted.takesLaterStepsOfAgents)
     return fmt::format("Reverted {} of agents from step {} on", counted(steps.size(), "step"), wanted.step);
   return fmt::format("{} step {}: {}", wanted.direction == Direction::Backward ? "Reverted" : "Applied", wanted.step,
@@ -36,8 +39,21 @@ JsonValue refusalForClashes(History& history, const std::vector<StepId>& later, 
 
 } // namespace
 
+std::vector<Step> Reverter::stepsOfRequest(const Step& member) {
+  if (member.effects.requestKey == RequestKey::None)
+    throw std::invalid_argument(fmt::format("step {} belongs to no request", member.id));
+  std::vector<Step> steps; // Newest first.
+  for (const StepOutline& other : history_.outline(member.recording))
+    if (other.request == member.effects.requestKey && timeline_.isOnLine(other.id))
+      if (Step step = history_.step(other.id); step.hasChangedScene())
+        steps.insert(steps.begin(), std::move(step));
+  return steps;
+}
+
 std::vector<Step> Reverter::stepsFor(const MergeRequest& wanted) {
   const Step given = history_.step(wanted.step);
+  if (wanted.takesWholeRequest)
+    return stepsOfRequest(given);
   if (wanted.direction == Direction::Backward && !timeline_.isOnLine(given.id))
     throw std::invalid_argument(
         fmt::format("step {} is not on the current line, so the scene does not have its edits", given.id));

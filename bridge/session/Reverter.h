@@ -9,6 +9,7 @@ struct MergeRequest {
   Direction direction = Direction::Backward;
   bool isDryRun = false;
   bool takesLaterStepsOfAgents = false; ///< Backward: that step and all after it, but for the analyst's.
+  bool takesWholeRequest = false;       ///< Backward: all the steps of that step's request.
   bool runsImportedCode = false;
   RestoreOptions restore;
 };
@@ -24,6 +25,7 @@ public:
 
 private:
   std::vector<Step> stepsFor(const MergeRequest& wanted);
+  std::vector<Step> stepsOfRequest(const Step& member);
   JsonValue carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
                      const ScenePtr& now, const ScenePtr& target);
 

@@ -11,9 +11,9 @@ constexpr auto wordsOf(SnapshotStrategy) {
   return std::array{"native", "smstate", "off"};
 }
 
-enum class AgentPolicy { Allow, Approve, ReadOnly, Paused };
+enum class AgentPolicy { Allow, Approve, ReadOnly, Paused, ApproveEffects };
 constexpr auto wordsOf(AgentPolicy) {
-  return std::array{"allow", "approve", "read_only", "paused"};
+  return std::array{"allow", "approve", "read_only", "paused", "approve_effects"};
 }
 
 /// settings.json, which docs/configuration.md describes.

@@ -5,6 +5,7 @@
 #include "bridge/wire/Protocol.h"
 #include "common/Files.h"
 #include "common/ScopeExit.h"
+#include "history/OutsideEffects.h"
 
 namespace pvmcp {
 namespace {
@@ -21,6 +22,7 @@ void takeOutcome(Step& step, const Outcome& outcome) {
   edit.hints = outcome.hints;
   edit.variables = outcome.variables;
   edit.untracked = outcome.untracked;
+  edit.hosts = outcome.hosts;
   edit.needs = outcome.needs;
 }
 
@@ -39,6 +41,7 @@ JsonValue stepResult(const Step& step, const Outcome& outcome, const Changes& ch
                  {"messages", outcome.messages},
                  {"changes", abridged(changes)},
                  {"hints", outcome.hints},
+                 {"effects", outsideEffectsOf(step)},
                  {"notices", JsonValue::array()},
                  {"has_snapshot", step.before != Hash::None}});
   if (step.edit().isRolledBack)
@@ -61,7 +64,11 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   } catch (const std::exception& error) {
     outcome.error = error.what();
   }
-  if (outcome.interrupted) {
+  if (const std::optional<Decision> decision = activity_.decision(); decision && !decision->isApproved) {
+    outcome.interrupted = true;
+    step.status = StepStatus::Cancelled;
+    outcome.error = "Cancelled: " + decision->refusal();
+  } else if (outcome.interrupted) {
     const bool hasTimedOut = activity_.stop() == Activity::Stop::TimedOut;
     step.status = hasTimedOut ? StepStatus::Timeout : StepStatus::Cancelled;
     outcome.error = hasTimedOut ? "TimeoutError: the step timed out after " + formatDuration(run.timeoutSeconds * 1000)
@@ -149,6 +156,7 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
   const std::shared_ptr<void> offScreen = run.trial ? renderer_.holdScreen() : nullptr;
   const Strings known = run.trial && !run.trial->group ? findings_.holdingKeys() : Strings();
 
+  timeline_.noteRequest(request.caller, run.request);
   Step planned;
   planned.command = request.type;
   planned.title = shortened(firstLine(run.title), 200);
@@ -182,7 +190,8 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
   if (run.trial && outcome.error.empty())
     findings_.addAllBut(outcome.hints, known);
   else if (!run.trial && ((hasChanged && outcome.error.empty()) || !outcome.picturedViews.empty()))
-    findings_.addNews(outcome.hints, request.caller, outcome.picturedViews);
+    std::get<EditDetails>(step.details).findings =
+        findings_.addNews(outcome.hints, request.caller, outcome.picturedViews);
   if (hasChanged || run.wantsScreenshot)
     notices_.tryStoring(
         [&, scene = after.id()] { step.picture = timeline_.keepThumbnail(renderer_.thumbnail(), scene); });

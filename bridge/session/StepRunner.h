@@ -24,6 +24,7 @@ struct CodeRun {
   bool isFollowedByATrial = false; ///< Then the scene need not be computed in between.
   /// Looks at what code that raised nothing has left. It may give the outcome an error, or hints.
   std::function<void(Outcome&)> check;
+  std::string request;
 };
 
 /// Runs code as a recorded step. Main thread only.

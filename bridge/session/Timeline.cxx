@@ -8,6 +8,7 @@ namespace {
 // Blanking out a shorter one would spoil code that holds the same letters by chance.
 constexpr std::size_t kShortestSecret = 8;
 constexpr std::size_t kThumbnailsRemembered = 100;
+constexpr std::size_t kLongestRequest = 500;
 constexpr std::string_view kRedacted = "[token]";
 
 /// Gives whether the secret was there.
@@ -34,6 +35,7 @@ void Timeline::startRecording() {
   line_.clear();
   thumbnails_.clear();
   undoable_.clear();
+  requests_.clear();
   redoable_.clear();
   scene_ = isFollowingScene() ? capture().snapshot.scene() : nullptr; // Work by hand counts from here.
   history_.announce(StepId::None);
@@ -42,6 +44,19 @@ void Timeline::startRecording() {
 void Timeline::keepSecret(const std::string& secret) {
   if (secret.size() >= kShortestSecret && std::count(secrets_.begin(), secrets_.end(), secret) == 0)
     secrets_.push_back(secret);
+}
+
+void Timeline::noteRequest(const Caller& caller, const std::string& text) {
+  const std::string words = shortened(trimmed(text), kLongestRequest);
+  if (words.empty() || words == requestOf(caller))
+    return;
+  lastRequest_ = RequestKey{std::max(nowMs(), numberOf(lastRequest_) + 1)};
+  requests_[caller.id] = {lastRequest_, words};
+}
+
+std::string Timeline::requestOf(const Caller& caller) const {
+  const auto* request = findIn(requests_, caller.id);
+  return request ? request->second : "";
 }
 
 Capture Timeline::capture() {
@@ -89,20 +104,29 @@ Capture Timeline::catchUp() {
     return now;
   const Changes changes = describe({*scene_, *scene});
   // Looking around earns no step. It is not lost either: the next step starts from it.
-  if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental))) {
-    Step step;
-    step.command = kManualEdit;
-    stamp(step, Caller::analyst());
-    conclude(step, changes);
-    Database::Transaction transaction(history_.database());
-    history_.begin(step, scene_);
-    history_.finish(step, scene);
-    transaction.commit();
-    line_.push_back(step.id);
-    advance(step, scene);
-    publish(step, Caller::analyst());
-  }
+  if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental)))
+    addManualStep(scene, changes);
   return now;
+}
+
+void Timeline::keepLastView() {
+  const ScenePtr scene = isFollowingScene() ? catchUp().snapshot.scene() : nullptr;
+  if (const Changes changes = scene && !line_.empty() ? describe({*scene_, *scene}) : Changes(); !changes.empty())
+    addManualStep(scene, changes);
+}
+
+void Timeline::addManualStep(const ScenePtr& scene, const Changes& changes) {
+  Step step;
+  step.command = kManualEdit;
+  stamp(step, Caller::analyst());
+  conclude(step, changes);
+  Database::Transaction transaction(history_.database());
+  history_.begin(step, scene_);
+  history_.finish(step, scene);
+  transaction.commit();
+  line_.push_back(step.id);
+  advance(step, scene);
+  publish(step, Caller::analyst());
 }
 
 void Timeline::begin(Step& step, const Caller& caller, const Snapshot& before) {
@@ -136,6 +160,10 @@ void Timeline::stamp(Step& step, const Caller& caller) {
   step.recording = recording_;
   step.parent = head();
   step.author = caller.name;
+  if (const auto* request = findIn(requests_, caller.id))
+    std::tie(step.effects.requestKey, step.effects.request) = *request;
+  if (caller.isAnalyst) // What they do by hand afterwards is no part of it.
+    requests_.erase(caller.id);
   step.startedMs = nowMs();
   stepBegan_ = std::chrono::steady_clock::now();
   redact(step);
@@ -166,9 +194,11 @@ void Timeline::advance(const Step& step, const Snapshot& after) {
 void Timeline::publish(const Step& step, const Caller& caller) {
   const bool mayHaveChanged = step.after != step.before || !step.effects.files.empty();
   if (step.kind() == StepKind::Edit && !step.edit().trial && step.before != Hash::None && mayHaveChanged) {
-    undoable_.push_back({step.id, {step.parent, step.before}, {step.headAfter(), step.after}});
+    undoable_.push_back(
+        {step.id, {step.parent, step.before}, {step.headAfter(), step.after}, step.command == kRestoreFile});
     redoable_.clear();
   }
+  hasChangedScene_ = hasChangedScene_ || step.hasChangedScene();
   if (stepEnded)
     stepEnded(step, caller);
 }

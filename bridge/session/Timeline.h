@@ -43,10 +43,15 @@ public:
   void startRecording();
   /// Text that must never reach the history.
   void keepSecret(const std::string& secret);
+  /// The caller's steps belong to this request from now on. "" changes nothing.
+  void noteRequest(const Caller& caller, const std::string& text);
+  std::string requestOf(const Caller& caller) const;
 
   Capture capture();
   /// Makes a step of what was changed by hand since the last one, and gives the snapshot now.
   Capture catchUp();
+  /// The same, but a move of the camera counts too. For when ParaView quits.
+  void keepLastView();
   /// The same where it is cheap, for a command that needs no snapshot.
   void catchUpIfFollowing();
   Changes describe(const Patch& patch, Assignments assignments = {}) const;
@@ -68,6 +73,8 @@ public:
 
   /// The last step that was not read-only.
   StepId lastChange() const { return lastChange_; }
+  /// Whether any step has changed the scene since ParaView started.
+  bool hasChangedScene() const { return hasChangedScene_; }
   RecordingId recording() const { return recording_; }
   StepId head() const { return line_.empty() ? StepId::None : line_.back(); }
   const std::vector<StepId>& line() const { return line_; }
@@ -76,6 +83,7 @@ public:
   std::vector<Operation>& redoable() { return redoable_; }
 
 private:
+  void addManualStep(const ScenePtr& scene, const Changes& changes);
   void stamp(Step& step, const Caller& caller);
   void conclude(Step& step, const Changes& changes) const;
   void redact(Step& step) const;
@@ -96,6 +104,9 @@ private:
   std::vector<Operation> redoable_;
   std::chrono::steady_clock::time_point stepBegan_;
   Strings secrets_;
+  std::map<std::string, std::pair<RequestKey, std::string>> requests_; ///< By the caller's id.
+  RequestKey lastRequest_ = RequestKey::None;
+  bool hasChangedScene_ = false;
   std::deque<std::pair<Hash, Hash>> thumbnails_; ///< Of the latest scenes.
 };
 

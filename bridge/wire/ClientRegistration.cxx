@@ -1,54 +1,41 @@
 #include "bridge/wire/ClientRegistration.h"
 
-#include "common/Json.h"
+#include "bridge/wire/ConfigurationText.h"
+#include "common/Files.h"
 #include "common/platform/Platform.h"
-
-#include <toml++/toml.h>
-
-#include <sstream>
 
 namespace pvmcp {
 namespace {
 
-/// Changes one line of the text, since writing the parsed file back would lose its comments.
-std::string withTomlCommand(const std::string& section, const std::string& server, const std::string& existing) {
-  std::ostringstream quoted;
-  quoted << toml::toml_formatter(toml::value<std::string>(server), toml::format_flags::allow_unicode_strings);
-  const std::string setting = "command = " + quoted.str();
-  toml::table wanted = toml::parse(existing);
-  Strings lines = split(existing, '\n');
-  if (const toml::node* command = wanted[section]["paraview"]["command"].node())
-    lines.at(command->source().begin.line - 1) = setting;
-  else if (const toml::node* table = wanted[section]["paraview"].node())
-    lines.insert(lines.begin() + table->source().begin.line, setting);
-  else
-    lines.push_back(fmt::format("{}[{}.paraview]\n{}", lines.empty() ? "" : "\n", section, setting));
-  std::string edited = join(lines, "\n") + "\n";
+fs::path folderFrom(const char* variable, const fs::path& otherwise) {
+  const std::string chosen = environment(variable);
+  return chosen.empty() ? otherwise : expandUser(chosen);
+}
 
-  toml::table* entry = &wanted;
-  for (const std::string& key : Strings{section, "paraview"})
-    entry = entry ? entry->emplace<toml::table>(key).first->second.as_table() : nullptr;
-  if (entry)
-    entry->insert_or_assign("command", server);
-  if (toml::parse(edited) != wanted)
-    throw std::invalid_argument("its entry for paraview is not a table of its own, so change it by hand");
-  return edited;
+bool isToml(const McpClient& client) {
+  return client.file.extension() == ".toml";
+}
+
+nlohmann::ordered_json entryIn(const McpClient& client, const std::string& text) {
+  return isToml(client) ? tomlEntry(text, client.section, "paraview") : jsonEntry(text, client.section, "paraview");
 }
 
 } // namespace
 
-const std::vector<McpClient>& mcpClients() {
-  static const std::vector<McpClient> clients{
-      {"claude-code", "Claude Code", platform::userFolder() / ".claude.json", "mcpServers"},
-      {"claude-desktop", "Claude Desktop", platform::defaultConfigFolder() / "Claude/claude_desktop_config.json",
-       "mcpServers"},
-      {"codex", "Codex", platform::userFolder() / ".codex/config.toml", "mcp_servers"},
-      {"cursor", "Cursor", platform::userFolder() / ".cursor/mcp.json", "mcpServers"},
-      {"vscode", "VS Code", platform::defaultConfigFolder() / "Code/User/mcp.json", "servers"}};
-  return clients;
+std::vector<McpClient> mcpClients() {
+  const fs::path user = platform::userFolder();
+  const fs::path settings = platform::configFolder();
+  return {{"claude-code", "Claude Code", folderFrom("CLAUDE_CONFIG_DIR", user) / ".claude.json", "mcpServers", true},
+          {"claude-desktop", "Claude Desktop", settings / "Claude/claude_desktop_config.json", "mcpServers", true},
+          {"codex", "Codex", folderFrom("CODEX_HOME", user / ".codex") / "config.toml", "mcp_servers"},
+          {"cursor", "Cursor", user / ".cursor/mcp.json", "mcpServers", true},
+          {"gemini", "Gemini CLI", folderFrom("GEMINI_CLI_HOME", user) / ".gemini/settings.json", "mcpServers"},
+          {"vscode", "VS Code", settings / "Code/User/mcp.json", "servers", true},
+          {"windsurf", "Windsurf", user / ".codeium/windsurf/mcp_config.json", "mcpServers"},
+          {"zed", "Zed", platform::unixLikeConfigFolder() / "zed/settings.json", "context_servers"}};
 }
 
-const McpClient& mcpClient(const std::string& id) {
+McpClient mcpClient(const std::string& id) {
   Strings ids;
   for (const McpClient& client : mcpClients()) {
     if (client.id == id)
@@ -58,23 +45,52 @@ const McpClient& mcpClient(const std::string& id) {
   throw std::invalid_argument("unknown client '" + id + "'; choose from " + join(ids, ", "));
 }
 
-std::string withRegistration(const McpClient& client, const std::filesystem::path& server,
-                             const std::string& existing) {
+bool isInstalled(const McpClient& client) {
+  const fs::path folder = client.file.parent_path();
+  std::error_code absent;
+  return fs::exists(folder == platform::userFolder() ? client.file : folder, absent);
+}
+
+bool isRegistered(const McpClient& client) {
   try {
-    if (client.file.extension() == ".toml")
-      return withTomlCommand(client.section, server, existing);
-    auto configuration = nlohmann::ordered_json::parse(trimmed(existing).empty() ? "{}" : existing);
-    auto& entry = configuration[client.section]["paraview"];
+    return entryIn(client, readFileIfThere(client.file)).contains("command");
+  } catch (const std::exception&) {
+    return false; // Nor could the client read it. Registering says what is wrong.
+  }
+}
+
+Registration localRegistration(const fs::path& server) {
+  Registration registration{server.string()};
+  for (const char* name : {"PARAVIEW_MCP_HOME", "PARAVIEW_MCP_BIN", "XDG_STATE_HOME", "XDG_CONFIG_HOME"})
+    if (const std::string folder = environment(name); !folder.empty())
+      registration.environment[name] = fs::absolute(expandUser(folder)).string();
+  for (const char* name :
+       {"PARAVIEW_MCP_SNAPSHOTS", "PARAVIEW_HOST", "PARAVIEW_PORT", "PV_PLUGIN_PATH", "LD_LIBRARY_PATH", "PYTHONPATH"})
+    if (const std::string value = environment(name); !value.empty())
+      registration.environment[name] = value;
+  return registration;
+}
+
+std::string withRegistration(const McpClient& client, const Registration& registration, const std::string& existing) {
+  nlohmann::ordered_json entry = entryIn(client, existing);
+  if (client.namesTransport)
     entry["type"] = "stdio";
-    entry["command"] = server.string();
-    return configuration.dump(2) + "\n";
-  } catch (const toml::parse_error& error) {
-    throw std::invalid_argument(
-        fmt::format("it is not TOML of the expected shape ({}, line {}), so add the entry by hand", error.description(),
-                    error.source().begin.line));
-  } catch (const nlohmann::json::exception&) {
-    throw std::invalid_argument(
-        "it is not plain JSON of the expected shape (comments would be lost), so add the entry by hand");
+  entry["command"] = registration.command;
+  if (!registration.arguments.empty() || (client.id == "zed" && !entry.contains("args")))
+    entry["args"] = registration.arguments;
+  for (const auto& [name, value] : registration.environment)
+    entry["env"][name] = value;
+  return isToml(client) ? withTomlEntry(existing, client.section, "paraview", entry)
+                        : withJsonEntry(existing, client.section, "paraview", entry);
+}
+
+void registerWith(const McpClient& client, const Registration& registration) {
+  try {
+    rewriteFile(client.file, withRegistration(client, registration, readFileIfThere(client.file)));
+  } catch (const std::exception& error) {
+    throw std::runtime_error(
+        fmt::format("{} is unchanged: {}; `paraview-mcp config {}` prints the entry to add by hand",
+                    client.file.string(), error.what(), client.id));
   }
 }
 

@@ -3,23 +3,40 @@
 #include "common/Text.h"
 
 #include <filesystem>
+#include <map>
 
-/// How MCP clients are told about the server. An unknown client throws std::invalid_argument.
 namespace pvmcp {
 
 struct McpClient {
   std::string id;
   std::string name;
   std::filesystem::path file;
-  std::string section; ///< That holds its servers.
+  std::string section;         ///< That holds its servers.
+  bool namesTransport = false; ///< Whether an entry says `"type": "stdio"`.
 };
 
-const std::vector<McpClient>& mcpClients();
-const McpClient& mcpClient(const std::string& id);
+/// How a client starts the server.
+struct Registration {
+  std::string command;
+  Strings arguments;
+  std::map<std::string, std::string> environment;
+};
 
-/// The client's configuration with our server added or brought up to date, and all else kept.
+/// Each with its file where the variables that it reads put it.
+std::vector<McpClient> mcpClients();
+/// Throws std::invalid_argument if there is none.
+McpClient mcpClient(const std::string& id);
+bool isInstalled(const McpClient& client);
+bool isRegistered(const McpClient& client);
+
+/// With those of our variables that finding or starting ParaView needs, since clients pass on next to none.
+Registration localRegistration(const std::filesystem::path& server);
+
+/// The client's configuration with our server added or brought up to date, and all else kept, comments too.
 /// Throws std::invalid_argument if `existing` cannot be rewritten without loss.
-std::string withRegistration(const McpClient& client, const std::filesystem::path& server,
+std::string withRegistration(const McpClient& client, const Registration& registration,
                              const std::string& existing = "");
+/// The same for its file. Throws std::runtime_error, which names it.
+void registerWith(const McpClient& client, const Registration& registration);
 
 } // namespace pvmcp

@@ -22,6 +22,9 @@ fs::path defaultConfigFolder();
 fs::path configFolder();
 fs::path defaultStateFolder();
 fs::path stateFolder();
+/// For programs that keep to ~/.config on macOS too.
+fs::path unixLikeConfigFolder();
+std::string programFileName(const std::string& name);
 /// The file of a plugin or another library that is loaded at run time.
 std::string moduleFileName(const std::string& name);
 /// For a variable such as PATH. The list may be empty.

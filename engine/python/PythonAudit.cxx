@@ -6,6 +6,8 @@
 
 #include <pybind11/pybind11.h>
 
+#include <thread>
+
 namespace py = pybind11;
 
 namespace pvmcp {
@@ -35,14 +37,41 @@ std::string commandOf(py::handle arguments) {
   return isShell ? words[2] : join(words, " ");
 }
 
-void tell(void (FileListener::*will)(const fs::path&), const fs::path& path) {
-  if (stepListener && !path.empty() && !contains(path.string(), "__pycache__"))
+bool isOfInterest(const fs::path& path) {
+  return stepListener && !path.empty() && !contains(path.string(), "__pycache__");
+}
+
+// Each asks again for the listener, since reading arguments or waiting may have let the step end.
+void tell(void (FileListener::*will)(const fs::path&), const char* verb, const fs::path& path) {
+  std::error_code absent;
+  if (isOfInterest(path) && !fs::is_other(path, absent)) // Such as the null device.
+    awaitConsent(verb + (" " + path.string()));
+  if (isOfInterest(path))
     (stepListener->files->*will)(path);
 }
 
-void tellUntracked(const std::string& what) {
-  if (stepListener) // Asked again each time, since reading the arguments may have let the step end.
-    stepListener->noteUntracked(what);
+void tellUntracked(const char* verb, const char* past, const std::string& what) {
+  awaitConsent(verb + (" " + what));
+  if (stepListener)
+    stepListener->noteUntracked(past + (" " + what));
+}
+
+void tellHost(py::handle host, py::handle port) {
+  if (host.is_none())
+    return;
+  const std::string name = bytesOf(host) + (port.is_none() ? "" : ":" + py::str(port).cast<std::string>());
+  awaitConsent("contact " + name);
+  if (stepListener)
+    stepListener->noteHost(name);
+}
+
+void tellAddress(const py::tuple& socketAndAddress) {
+  const py::object address = socketAndAddress[1];
+  const py::handle frame(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
+  // That function has just looked its host up, by a name that says more than the address.
+  const bool isTold = frame && frame.attr("f_code").attr("co_name").cast<std::string>() == "create_connection";
+  if (py::isinstance<py::tuple>(address) && !isTold)
+    tellHost(address[py::int_(0)], address[py::int_(1)]);
 }
 
 using Handler = void (*)(const py::tuple&);
@@ -53,27 +82,36 @@ const std::map<std::string_view, Handler>& handlers() {
       {"open",
        [](Values v) {
          if (platform::opensForWriting(v[2].cast<long>()) && !PyLong_Check(py::object(v[0]).ptr()))
-           tell(&FileListener::willWrite, pathOf(v[0]));
+           tell(&FileListener::willWrite, "write", pathOf(v[0]));
        }},
-      {"os.truncate", [](Values v) { tell(&FileListener::willWrite, pathOf(v[0])); }},
-      {"os.chmod", [](Values v) { tell(&FileListener::willWrite, pathOf(v[0], v[2])); }},
-      {"os.remove", [](Values v) { tell(&FileListener::willReplace, pathOf(v[0], v[1])); }},
-      {"os.rmdir", [](Values v) { tell(&FileListener::willReplace, pathOf(v[0], v[1])); }},
-      {"os.mkdir", [](Values v) { tell(&FileListener::willReplace, pathOf(v[0], v[2])); }},
-      {"os.symlink", [](Values v) { tell(&FileListener::willReplace, pathOf(v[1], v[2])); }},
-      {"os.link", [](Values v) { tell(&FileListener::willReplace, pathOf(v[1], v[3])); }},
+      {"os.truncate", [](Values v) { tell(&FileListener::willWrite, "change", pathOf(v[0])); }},
+      {"os.chmod", [](Values v) { tell(&FileListener::willWrite, "change", pathOf(v[0], v[2])); }},
+      {"os.remove", [](Values v) { tell(&FileListener::willReplace, "delete", pathOf(v[0], v[1])); }},
+      {"os.rmdir", [](Values v) { tell(&FileListener::willReplace, "delete", pathOf(v[0], v[1])); }},
+      {"os.mkdir",
+       [](Values v) {
+         if (const fs::path folder = pathOf(v[0], v[2]); !platform::statusOf(folder))
+           tell(&FileListener::willReplace, "create", folder);
+       }},
+      {"os.symlink", [](Values v) { tell(&FileListener::willReplace, "create", pathOf(v[1], v[2])); }},
+      {"os.link", [](Values v) { tell(&FileListener::willReplace, "create", pathOf(v[1], v[3])); }},
       {"os.rename",
        [](Values v) {
          const fs::path from = pathOf(v[0], v[2]);
          const fs::path to = pathOf(v[1], v[3]);
-         if (stepListener && !contains(to.string(), "__pycache__"))
+         if (isOfInterest(to))
+           awaitConsent("move " + from.string() + " to " + to.string());
+         if (isOfInterest(to))
            stepListener->files->willRename(from, to);
        }},
-      {"os.chown", [](Values v) { tellUntracked("changed the owner of " + pathOf(v[0], v[3]).string()); }},
-      {"subprocess.Popen", [](Values v) { tellUntracked("ran " + commandOf(v[1])); }},
-      {"os.posix_spawn", [](Values v) { tellUntracked("ran " + commandOf(v[1])); }},
-      {"os.system", [](Values v) { tellUntracked("ran " + commandOf(v[0])); }},
-      {"os.fork", [](Values) { tellUntracked("forked other processes"); }}};
+      {"os.chown", [](Values v) { tellUntracked("change", "changed", "the owner of " + pathOf(v[0], v[3]).string()); }},
+      {"subprocess.Popen", [](Values v) { tellUntracked("run", "ran", commandOf(v[1])); }},
+      {"os.posix_spawn", [](Values v) { tellUntracked("run", "ran", commandOf(v[1])); }},
+      {"os.system", [](Values v) { tellUntracked("run", "ran", commandOf(v[0])); }},
+      {"os.fork", [](Values) { tellUntracked("fork", "forked", "other processes"); }},
+      {"socket.getaddrinfo", [](Values v) { tellHost(v[0], v[1]); }},
+      {"socket.connect", tellAddress},
+      {"socket.sendto", tellAddress}};
   return table;
 }
 
@@ -100,6 +138,21 @@ int audit(const char* event, PyObject* arguments, void*) {
 void auditFor(const StepListener* listener) {
   [[maybe_unused]] static const int hooked = PySys_AddAuditHook(audit, nullptr);
   stepListener = listener;
+}
+
+void awaitConsent(const std::string& effect) {
+  std::optional<bool> isAllowed = stepListener ? stepListener->mayHaveEffect(effect) : true;
+  while (!isAllowed) {
+    {
+      const py::gil_scoped_release released;
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    isAllowed = stepListener ? stepListener->mayHaveEffect(effect) : false;
+  }
+  if (*isAllowed)
+    return;
+  PyErr_SetNone(py::module_::import("paraview_mcp_bridge.stopping").attr("Stopped").ptr());
+  throw py::error_already_set();
 }
 
 const StepListener* auditListener() {

@@ -50,9 +50,13 @@ void lendFunctions(const py::module_& host) {
     std::vector<std::filesystem::path> paths;
     for (const py::handle file : files)
       paths.emplace_back(file.cast<std::string>());
+    awaitConsent("write " + paths.at(0).string());
     auditListener()->files->writerWillWrite(paths);
   });
-  host.attr("note_untracked") = py::cpp_function([](const std::string& what) { auditListener()->noteUntracked(what); });
+  host.attr("note_untracked") = py::cpp_function([](const std::string& what) {
+    awaitConsent("go on: it " + what);
+    auditListener()->noteUntracked(what);
+  });
   host.attr("set_class_attribute") = py::cpp_function([](const py::type& kind, const char* name, py::handle value) {
     auto* type = reinterpret_cast<PyTypeObject*>(kind.ptr());
     py::reinterpret_borrow<py::dict>(type->tp_dict)[name] = value;

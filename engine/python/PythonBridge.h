@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace pvmcp {
 
@@ -19,6 +20,9 @@ struct StepListener {
   FileListener* files = nullptr;
   /// For what may write files unseen: "ran rm -r out".
   std::function<void(const std::string&)> noteUntracked;
+  std::function<void(const std::string&)> noteHost;
+  /// As Activity::mayHaveEffect. On any thread.
+  std::function<std::optional<bool>(const std::string&)> mayHaveEffect;
 };
 
 /// The embedded package `paraview_mcp_bridge`, imported once. It keeps Python's headers to itself, because

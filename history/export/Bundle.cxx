@@ -160,6 +160,9 @@ public:
       database.run("INSERT INTO recordings(started, ended, paraview) VALUES(?, ?, ?)", started, nowMs(),
                    textOf(recording, "paraview"));
       result_.recording = RecordingId{database.lastInsertedId()};
+      history_.nameRecording(result_.recording, textOf(recording, "name"));
+      for (const JsonValue& deletion : member(recording, "deletions"))
+        history_.noteDeletion(result_.recording, deletion);
     }
     findKnownSteps();
     for (const JsonValue& step : bundle_.at("steps"))
@@ -275,10 +278,13 @@ private:
 
 Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes) {
   const StepId head = selection.line.empty() ? StepId::None : selection.line.back();
-  JsonValue bundle{
-      {"recording",
-       {{"started_ms", selection.recording.startedMs}, {"paraview", selection.recording.paraview}, {"head", head}}},
-      {"states", JsonValue::array()}};
+  JsonValue bundle{{"recording",
+                    {{"started_ms", selection.recording.startedMs},
+                     {"paraview", selection.recording.paraview},
+                     {"head", head},
+                     {"name", selection.recording.name},
+                     {"deletions", history.deletions(selection.recording.id)}}},
+                   {"states", JsonValue::array()}};
   StateWriter states(history, bundle);
   for (const StepId id : stepsOf(history, selection)) {
     const Step step = history.step(id);

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/platform/Display.h"
+#include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "scene/StateFile.h"
 
@@ -25,13 +26,11 @@ Selection select(History& history, const ExportRequest& request) {
   } else {
     selection.recording = chooseRecording(history, request.recording);
     head = selection.recording.head;
-    // After a restore, the scene is that of the restore, not that of the line's last step.
-    snapshot = history.database().id<Hash>(
-        "SELECT state_after FROM steps WHERE recording = ? AND kind != ? AND status != 'running'"
-        " AND json_extract(details, '$.trial') IS NULL ORDER BY id DESC",
-        selection.recording.id, StepKind::Query);
+    if (const std::optional<Step> last = history.find(lastSceneStep(history, selection.recording.id)))
+      snapshot = last->after;
   }
   selection.line = history.line(head);
+  selection.findings = request.findings;
   for (auto id = selection.line.rbegin(); snapshot == Hash::None && id != selection.line.rend(); ++id) {
     const Step step = history.step(*id);
     snapshot = step.status == StepStatus::Crashed ? step.before : step.after;
@@ -143,6 +142,10 @@ Recording chooseRecording(History& history, RecordingId id) {
       return recording;
   throw std::invalid_argument(id == RecordingId::None ? "nothing has been recorded yet"
                                                       : "there is no recording " + fmt::to_string(id));
+}
+
+Summary summaryOf(History& history, const ExportRequest& request) {
+  return summarise(history, select(history, request));
 }
 
 Exported exportHistory(History& history, const ExportRequest& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "history/History.h"
+#include "history/export/Summary.h"
 
 namespace pvmcp {
 
@@ -11,6 +12,7 @@ struct ExportRequest {
   bool before = false;                       ///< With `step`: end just before it.
   bool verifies = false;                     ///< For `script`: have a fresh pvpython run it, and compare.
   std::int64_t dataMegabytes = 0;            ///< For `bundle`: include data files up to this size in all.
+  std::optional<Strings> findings;           ///< Those of the last scene, from a ParaView that shows it.
 };
 
 struct Exported {
@@ -23,6 +25,9 @@ Strings exportFormats();
 
 /// Throws std::invalid_argument for what cannot be exported, and says why.
 Exported exportHistory(History& history, const ExportRequest& request);
+
+/// What heads the `html` report.
+Summary summaryOf(History& history, const ExportRequest& request);
 
 /// The recording with this id, or for None the newest running one, else the latest.
 Recording chooseRecording(History& history, RecordingId id);

@@ -11,6 +11,7 @@ struct Selection {
   Recording recording;
   std::vector<StepId> line;
   Snapshot snapshot;
+  std::optional<Strings> findings;
 };
 
 /// Those of its recording, and those of earlier ones that its line runs through. Oldest first.
@@ -22,5 +23,6 @@ Exported toScript(History& history, const Selection& selection);
 Exported toSceneScript(History& history, const Selection& selection, bool verifies);
 Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes);
 std::string toReport(History& history, const Selection& selection);
+Summary summarise(History& history, const Selection& selection);
 
 } // namespace pvmcp

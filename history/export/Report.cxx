@@ -1,4 +1,5 @@
 #include "ExportResources.h"
+#include "history/OutsideEffects.h"
 #include "history/export/Formats.h"
 #include "scene/Change.h"
 #include "scene/PythonText.h"
@@ -37,59 +38,117 @@ std::string section(const std::string& heading, const std::string& markup) {
   return markup.empty() ? "" : tag("h3", "", heading) + markup;
 }
 
-std::string article(const Step& step, const std::string& picture) {
-  const std::string traceback = step.edit().traceback;
-  const std::string facts = step.author + " · " + localTime(step.startedMs, "%H:%M:%S") + " · " +
-                            formatDuration(step.durationMs) + (step.failed() ? " · " + wordFor(step.status) : "") +
-                            (step.bookmarked ? " · ★ " + step.note : "");
-  std::string text =
-      tag("h2", "", tag("span", "id", fmt::format("#{}", step.id)) + " " + escapeMarkup(step.heading())) +
-      tag("p", "facts", escapeMarkup(facts));
-  text += section("Code", step.code.empty() ? "" : tag("pre", "", highlighted(step.code)));
-  text += section("Changes", bullets(textsOf(step.effects.changes)));
-  text += section("Output", block("", step.out + step.err + step.edit().value));
-  text += section("Error", block("error", traceback.empty() ? step.error : traceback));
-  text += section("Messages", bullets(remarksOf(step)));
-  text += section("Files written", bullets(writtenFilesOf(step)));
-  const std::string image = picture.empty() ? ""
-                                            : "<img alt=\"The view after this step\" src=\"data:image/" +
-                                                  std::string(startsWith(picture, "\x89PNG") ? "png" : "jpeg") +
-                                                  ";base64," + toBase64(picture) + "\">";
-  return tag("article", step.failed() ? "failed" : "", tag("div", "", text) + image) + "\n";
-}
+class ReportWriter {
+public:
+  ReportWriter(History& history, const Selection& selection) : history_(history), selection_(selection) {}
+
+  std::string write() {
+    const Summary summary = summarise(history_, selection_);
+    const std::string steps = allSteps({summary.edits.begin(), summary.edits.end()});
+    return replaced(
+        replaced(std::string(resources::exportFile("report.html")), "<!--summary-->", summaryMarkup(summary)),
+        "<!--steps-->", steps);
+  }
+
+private:
+  std::string image(Hash id, const char* description) {
+    const std::string bytes = history_.picture(id);
+    return bytes.empty() ? ""
+                         : fmt::format(R"(<img data-picture="{}" alt="{}" src="data:image/{};base64,{}">)", id,
+                                       description, startsWith(bytes, "\x89PNG") ? "png" : "jpeg", toBase64(bytes));
+  }
+
+  std::string summaryMarkup(const Summary& summary) {
+    std::string markup;
+    for (const auto& [title, items] : summary.sections) {
+      std::string list;
+      for (const Summary::Item& item : items)
+        list += tag("li", item.needsALook ? "look" : "",
+                    (item.step == StepId::None ? "" : fmt::format(R"(<a href="#step{0}">#{0}</a> )", item.step)) +
+                        escapeMarkup(item.text));
+      markup += section(title, list.empty() ? tag("p", "facts", "None.") : tag("ul", "", list));
+    }
+    return tag("h1", "", escapeMarkup(summary.name)) + tag("p", "facts", escapeMarkup(summary.facts)) +
+           tag("header", "", tag("div", "", markup) + image(summary.picture, "The final picture"));
+  }
+
+  std::string article(const Step& step, bool isInSlideshow) {
+    const std::string traceback = step.edit().traceback;
+    const std::string facts = step.author + " · " + localTime(step.startedMs, "%H:%M:%S") + " · " +
+                              formatDuration(step.durationMs) + (step.failed() ? " · " + wordFor(step.status) : "") +
+                              (step.bookmarked ? " · ★ " + step.note : "");
+    Strings effects;
+    for (const OutsideEffect& effect : outsideEffectsOf(step))
+      effects.push_back(effect.text);
+    std::string text =
+        tag("h2", "", tag("span", "id", fmt::format("#{}", step.id)) + " " + escapeMarkup(step.heading())) +
+        tag("p", "facts", escapeMarkup(facts));
+    text += section("Beyond the scene", bullets(effects));
+    text += section("Changes", bullets(textsOf(step.effects.changes)));
+    text += section("Code", step.code.empty() ? "" : tag("pre", "", highlighted(step.code)));
+    text += section("Output", block("", step.out + step.err + step.edit().value));
+    text += section("Error", block("error", traceback.empty() ? step.error : traceback));
+    text += section("Messages", bullets(remarksOf(step)));
+    const bool isNewPicture = step.picture != Hash::None && std::exchange(lastPicture_, step.picture) != step.picture;
+    const std::string sides = isInSlideshow ? fmt::format(R"( data-before="{}" data-after="{}")",
+                                                          history_.pictureBefore(step), history_.pictureAfter(step))
+                                            : "";
+    return fmt::format("<article id=\"step{}\" class=\"{}\"{}>{}{}</article>\n", step.id, step.failed() ? "failed" : "",
+                       sides, tag("div", "", text),
+                       isNewPicture ? image(step.picture, "The view after this step") : "");
+  }
+
+  /// Steps off the line are folded away, each run of them by itself.
+  std::string allSteps(const std::set<StepId>& edits) {
+    std::string markup;
+    std::string aside;
+    Strings asideTitles;
+    const auto endAside = [&] {
+      if (!asideTitles.empty())
+        markup +=
+            tag("details", "", tag("summary", "", escapeMarkup("Off the line: " + listed(asideTitles, 4))) + aside);
+      aside.clear();
+      asideTitles.clear();
+    };
+    std::vector<Deletion> deletions = history_.deletions(selection_.recording.id);
+    const auto markDeletions = [&](StepId before) {
+      for (; !deletions.empty() && deletions.front().first < before; deletions.erase(deletions.begin()))
+        markup += fmt::format(R"(<p class="look" id="step{}">{} deleted here.</p>)", deletions.front().first,
+                              counted(static_cast<std::size_t>(deletions.front().count), "step"));
+    };
+    RequestKey request = RequestKey::None;
+    for (const StepId id : stepsOf(history_, selection_)) {
+      const Step step = history_.step(id);
+      if (step.status == StepStatus::Running || (step.kind() == StepKind::Query && step.picture == Hash::None))
+        continue;
+      if (step.effects.requestKey != RequestKey::None &&
+          std::exchange(request, step.effects.requestKey) != step.effects.requestKey) {
+        endAside();
+        markup += tag("p", "request", escapeMarkup(step.effects.request));
+      }
+      markDeletions(id);
+      if (std::binary_search(selection_.line.begin(), selection_.line.end(), id)) {
+        endAside();
+        markup += article(step, edits.count(id) != 0);
+      } else {
+        aside += article(step, false);
+        asideTitles.push_back(shortened(step.heading(), 50) + (step.failed() ? " (" + wordFor(step.status) + ")" : ""));
+      }
+    }
+    endAside();
+    markDeletions(StepId{std::numeric_limits<std::int64_t>::max()});
+    return markup;
+  }
+
+  History& history_;
+  const Selection& selection_;
+  Hash lastPicture_ = Hash::None;
+};
 
 } // namespace
 
 std::string toReport(History& history, const Selection& selection) {
-  std::string steps;
-  std::set<std::string> files;
-  std::size_t shown = 0;
-  std::size_t failed = 0;
-  Hash lastPicture = Hash::None;
-  const auto addFiles = [&](const Snapshot& snapshot) {
-    for (const auto& [path, stamp] : snapshot.scene() ? filesOf(*snapshot.scene()) : FileStamps())
-      files.insert(path);
-  };
-  for (const StepId id : selection.line) {
-    const Step step = history.step(id);
-    if (step.kind() == StepKind::Query && step.picture == Hash::None)
-      continue;
-    const bool isNewPicture = step.picture != Hash::None && std::exchange(lastPicture, step.picture) != step.picture;
-    steps += article(step, isNewPicture ? history.picture(step.picture) : "");
-    ++shown;
-    failed += step.failed() ? 1 : 0;
-    if (!step.touched.empty())
-      addFiles(history.snapshots().load(step.after));
-  }
-  addFiles(selection.snapshot);
-
-  const std::string summary =
-      fmt::format("ParaView {} · {} · {}, {} failed", selection.recording.paraview,
-                  localTime(selection.recording.startedMs, "%Y-%m-%d %H:%M"), counted(shown, "step"), failed);
-  const std::string heading =
-      tag("p", "facts", escapeMarkup(summary)) + section("Data files", bullets({files.begin(), files.end()}));
-  return replaced(replaced(std::string(resources::exportFile("report.html")), "<!--summary-->", heading),
-                  "<!--steps-->", steps);
+  return ReportWriter(history, selection).write();
 }
 
 } // namespace pvmcp

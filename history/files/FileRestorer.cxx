@@ -17,12 +17,15 @@ std::ptrdiff_t sharedTail(const fs::path& a, const fs::path& b) {
 
 class FileRestorer {
 public:
-  explicit FileRestorer(FileVersions& record) : record_(record) {}
+  FileRestorer(FileVersions& record, const std::vector<FileMove>& moves) : record_(record) {
+    for (const FileMove& move : moves)
+      add(move);
+  }
 
   void add(const FileMove& move) {
     auto rows = record_.database().query("SELECT path, content_before, mode_before, time_before, content_after,"
-                                         " mode_after, time_after FROM files WHERE step = ?",
-                                         move.step);
+                                         " mode_after, time_after FROM files WHERE step = ?1 AND ?2 IN ('', path)",
+                                         move.step, move.onlyPath);
     while (rows.next()) {
       FileVersion from{rows.id<Hash>(1), rows.integer(2), rows.integer(3)};
       FileVersion to{rows.id<Hash>(4), rows.integer(5), rows.integer(6)};
@@ -30,6 +33,8 @@ public:
       seen_.emplace(to.time, std::pair(rows.text(0), to.content));
       if (move.direction == Direction::Backward)
         std::swap(from, to);
+      if (!move.onlyPath.empty())
+        from.content = FileVersion::kUnknown;
       plans_.try_emplace(rows.text(0), Plan{from}).first->second.wanted = to;
     }
   }
@@ -41,6 +46,17 @@ public:
     forEachOpenPlan(false, &FileRestorer::make);  // The files whose places folders had.
     forEachOpenPlan(true, &FileRestorer::finishFolder);
     return skipped_;
+  }
+
+  Strings preview() {
+    forEachOpenPlan(false, &FileRestorer::check);
+    Strings lines;
+    for (const auto& [path, plan] : plans_)
+      if (!plan.isDone)
+        lines.push_back((plan.wanted.exists() ? "put back " : "remove ") + path.string());
+    for (const SkippedFile& file : skipped_)
+      lines.push_back(fmt::format("leave {} alone: {}", file.path, file.reason));
+    return lines;
   }
 
 private:
@@ -171,10 +187,11 @@ private:
 } // namespace
 
 SkippedFiles putFilesBack(FileVersions& record, const std::vector<FileMove>& moves) {
-  FileRestorer restorer(record);
-  for (const FileMove& move : moves)
-    restorer.add(move);
-  return restorer.run();
+  return FileRestorer(record, moves).run();
+}
+
+Strings previewPuttingBack(FileVersions& record, const std::vector<FileMove>& moves) {
+  return FileRestorer(record, moves).preview();
 }
 
 } // namespace pvmcp

@@ -47,7 +47,7 @@ const char* actionBetween(const FileVersion& before, const FileVersion& after) {
 void FileVersions::guarded(const Path& path, const std::function<void()>& action) {
   try {
     if (isSwitchedOff()) {
-      watched_.try_emplace(fs::absolute(path));
+      watched_.try_emplace(fs::absolute(path), Watched{FileVersion::at(path, 0), false});
       return;
     }
     claimPieces();
@@ -169,8 +169,13 @@ void FileVersions::save() {
 
 WrittenFiles FileVersions::finish() {
   WrittenFiles written;
-  if (watched_.empty() || isSwitchedOff())
+  if (watched_.empty() || isSwitchedOff()) {
+    for (const auto& [path, watched] : watched_)
+      if (!watched.before.isAt(path, 0))
+        written.push_back(
+            {path.string(), actionBetween(watched.before, FileVersion::at(path, 0)), !watched.before.exists()});
     return written;
+  }
   Database::Transaction transaction(database_);
   claimPieces();
   save();

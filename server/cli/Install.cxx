@@ -55,20 +55,6 @@ std::pair<std::size_t, std::size_t> findLine(const std::string& text) {
   return {start, std::min(text.find('\n', start + 1), text.size()) - start};
 }
 
-std::string readIfThere(const fs::path& file) {
-  return fs::exists(file) ? readFile(file) : "";
-}
-
-/// Replaces the file in one move, through links, and with the permissions that it had.
-void rewrite(const fs::path& file, const std::string& content) {
-  const fs::path target = fs::weakly_canonical(file);
-  const fs::file_status status = fs::status(target);
-  fs::create_directories(target.parent_path());
-  platform::writePrivateFile(target, content);
-  if (fs::exists(status))
-    fs::permissions(target, status.permissions());
-}
-
 } // namespace
 
 ParaViewVersion requireFittingParaView() {
@@ -81,14 +67,14 @@ ParaViewVersion requireFittingParaView() {
 }
 
 bool isPluginInstalled() {
-  const std::string text = readIfThere(settingsFile(installedParaViewVersion()));
+  const std::string text = readFileIfThere(settingsFile(installedParaViewVersion()));
   const auto [start, length] = findLine(text);
   return contains(text.substr(start, length), pluginEntry());
 }
 
 int installCommand(bool install) {
   const fs::path file = settingsFile(install ? requireFittingParaView() : installedParaViewVersion());
-  const std::string original = readIfThere(file);
+  const std::string original = readFileIfThere(file);
   std::string text = original;
   if (install && !contains(text, kSection))
     text += (text.empty() ? "" : "\n") + std::string(kSection) + "\n";
@@ -108,7 +94,7 @@ int installCommand(bool install) {
   }
   text.replace(start, length, line);
   if (text != original)
-    rewrite(file, text);
+    rewriteFile(file, text);
   std::cout << (install ? "ParaView now loads the plugin when it starts"
                         : "ParaView no longer loads the plugin; your history is kept")
             << " (" << file.string()
@@ -117,18 +103,14 @@ int installCommand(bool install) {
 }
 
 int configCommand(const std::string& id, bool write) {
-  const McpClient& client = mcpClient(id);
+  const McpClient client = mcpClient(id);
   const fs::path& file = client.file;
   if (!write) {
     std::cerr << "For " << file.string() << " (--write adds it):\n";
-    std::cout << withRegistration(client, platform::ownBinary());
+    std::cout << withRegistration(client, localRegistration(platform::ownBinary()));
     return 0;
   }
-  try {
-    rewrite(file, withRegistration(client, platform::ownBinary(), readIfThere(file)));
-  } catch (const std::invalid_argument& error) {
-    throw std::runtime_error(file.string() + " is unchanged: " + error.what());
-  }
+  registerWith(client, localRegistration(platform::ownBinary()));
   std::cout << "Added to " << file.string() << ". Restart " << client.name << ".\n";
   return 0;
 }

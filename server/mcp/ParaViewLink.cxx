@@ -20,6 +20,8 @@ std::string describeStatus(const JsonValue& status, const std::string& requestId
   if (running.contains("task"))
     text +=
         fmt::format(" ({} {}%)", textOf(running, "task"), static_cast<int>(running["progress"].get<double>() * 100));
+  if (running.contains("awaits"))
+    text += "; the analyst is asked whether it may " + textOf(running, "awaits");
   if (running.contains("stopping"))
     text += "; asked to stop: " + textOf(running, "stopping");
   if (running["request_id"] != requestId)

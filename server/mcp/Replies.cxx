@@ -1,31 +1,10 @@
 #include "server/mcp/Replies.h"
 
-#include "history/StepPayload.h"
+#include "history/OutsideEffects.h"
 #include "server/mcp/McpServer.h"
-
-#include <filesystem>
 
 namespace pvmcp {
 namespace {
-
-/// "created /out/f.0000.png … f.0099.png (100 files)".
-Strings summedUp(const WrittenFiles& files) {
-  Strings lines;
-  for (const WrittenFile& file : files)
-    lines.push_back(file.action + " " + file.path);
-  std::sort(lines.begin(), lines.end(),
-            [](const std::string& a, const std::string& b) { return std::pair(a.size(), a) < std::pair(b.size(), b); });
-  Strings summed;
-  for (const std::vector<std::size_t>& series : groupsAlike(lines)) {
-    if (series.size() > 2)
-      summed.push_back(fmt::format("{} … {} ({} files)", lines[series.front()],
-                                   std::filesystem::path(lines[series.back()]).filename().string(), series.size()));
-    else
-      for (const std::size_t i : series)
-        summed.push_back(lines[i]);
-  }
-  return summed;
-}
 
 /// The files of a series in some code, as ["a_1.vtu", … 98 more, "a_100.vtu"].
 std::string withListsSummedUp(std::string code) {
@@ -61,12 +40,17 @@ public:
     Strings files = summedUp(effects.files);
     for (const SkippedFile& file : effects.filesSkipped)
       files.push_back("left alone " + file.path + ": " + file.reason);
+    Strings others;
+    for (const JsonValue& effect : member(result, "effects"))
+      if (effect["kind"] != wordFor(EffectKind::File))
+        others.push_back(effect["text"]);
     const char* heading = result.contains("kept")         ? "It would change: "
                           : member(result, "ok") == false ? "Left behind: "
                                                           : "Changes: ";
     return addList("Not restored:", effects.notRestored)
         .add(heading, listed(textsOf(effects.changes), 25))
         .addList("Files:", files, 1000)
+        .addList("Beyond the scene:", others, 1000)
         .addList("VTK:", messages)
         .addList("Hint:", result.value("hints", Strings()), 4000);
   }
@@ -192,6 +176,7 @@ JsonValue presentEntry(const JsonValue& result) {
   const JsonValue& entry = result["history"][0];
   return Reply()
       .add("", historyLine(entry))
+      .add("Request: ", textOf(entry, "request"))
       .add("Code:\n", textOf(entry, "code"), 8000)
       .add("Output:\n", textOf(entry["result"], "stdout"), 5000)
       .add("Value: ", textOf(entry, "value"))

@@ -82,12 +82,13 @@ QJsonValue chooseFromMenu(QWidget* widget, const QJsonObject& request) {
 }
 
 QJsonValue listRows(QWidget* widget, const QJsonObject&) {
-  const auto* view = qobject_cast<QTableView*>(widget);
+  const auto* view = qobject_cast<QAbstractItemView*>(widget);
   QJsonArray rows;
   for (int row = 0; row < view->model()->rowCount(); ++row) {
     const QModelIndex index = view->model()->index(row, 0);
     rows << QJsonObject{{"id", index.data(Qt::UserRole).toInt()},
                         {"title", index.data().toString()},
+                        {"description", index.data(Qt::AccessibleTextRole).toString()},
                         {"expanded", view->indexWidget(index) != nullptr},
                         {"selected", view->selectionModel()->isSelected(index)},
                         {"visible", view->viewport()->rect().intersects(view->visualRect(index))}};
@@ -101,10 +102,11 @@ QJsonValue clickRow(QWidget* widget, const QJsonObject& request) {
   view->scrollTo(view->model()->index(row, 0));
   QRect target = view->visualRect(view->model()->index(row, 0));
   target.setSize({120, 20});
-  if (request["restore"].toBool())
-    QMetaObject::invokeMethod(view, "restoreButton", Q_RETURN_ARG(QRect, target), Q_ARG(int, row));
+  if (request["restore"].toBool() || request["picture"].toBool())
+    QMetaObject::invokeMethod(view, request["picture"].toBool() ? "thumbnail" : "restoreButton",
+                              Q_RETURN_ARG(QRect, target), Q_ARG(int, row));
   if (!target.isValid())
-    throw std::runtime_error("the row has no Restore button");
+    throw std::runtime_error("the row has no such part");
   QTest::mouseClick(view->viewport(), Qt::LeftButton, request["add"].toBool() ? Qt::ControlModifier : Qt::NoModifier,
                     target.center());
   return {};
@@ -202,6 +204,11 @@ std::map<QString, Operation> operations(RunPython runPython) {
              new QAbstractItemModelTester(qobject_cast<QTableView*>(w)->model(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal, w);
              return QJsonValue();
+           }},
+          {"choose_row",
+           [](QWidget* w, Request r) {
+             auto* view = qobject_cast<QAbstractItemView*>(w);
+             return view->setCurrentIndex(view->model()->index(r["row"].toInt(), 0)), QJsonValue();
            }},
           {"time_click",
            [](QWidget* w, Request) {

@@ -28,6 +28,8 @@ class Shared:
         result = self.paraview.by_hand(f"bridge.restore_snapshot({self.empty['entry_id']})")
         assert result["ok"], result["error"]
         self.paraview.by_hand("bridge.reset_session()")
+        # Else a test could take the rows of the one before it for its own.
+        harness.until(lambda: not self.paraview.get(harness.LIST, "visible") or self.paraview.rows() == [])
         return self.paraview
 
 

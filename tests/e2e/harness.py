@@ -261,8 +261,18 @@ class ParaView:
         self.ui("click", f"@dialog/{button}")
         return said
 
+    def use_pointer(self, widget, button=1):
+        """A real click, or with buttons 4 and 5 a turn of the wheel."""
+        subprocess.run(["xdotool", "mousemove", *map(str, self.ui("centre", widget)), "click", str(button)], check=True)
+
     def rows(self):
         return self.ui("rows", LIST)
+
+    def titles(self):
+        return [row["title"] for row in self.rows()]
+
+    def step_menu(self, *items):
+        self.menu(PANEL + "/More", "Selected", *items)
 
     def click_step(self, entry, **how):
         row = (

@@ -54,10 +54,10 @@ def test_config_keeps_what_is_there(home):
         "theme": "dark",
         "mcpServers": {"other": {"command": "x"}, "paraview": {"type": "stdio", "command": SERVER}},
     }
-    (user / ".cursor/mcp.json").write_text("{ // mine\n}")
+    (user / ".cursor/mcp.json").write_text("{ // mine\n")
     assert (
         cli(home, "config", "cursor", "--write").returncode == 1
-        and (user / ".cursor/mcp.json").read_text() == "{ // mine\n}"
+        and (user / ".cursor/mcp.json").read_text() == "{ // mine\n"
     )
 
 

@@ -145,3 +145,10 @@ def test_agent_tries_and_adopts_through_mcp(wire, mcp):
     step = int(result["text"].split("Step ")[1].split(",")[0])
     assert "Isosurfaces 150 → 100" in mcp.text("restore", action="apply", step=step, dry_run=True)
     assert "(exact)" in mcp.text("restore", action="apply", step=step)
+
+
+def test_reverting_a_reset_leaves_a_view_active(paraview, wire):
+    wire.run("Show(Sphere())")
+    reset = wire.run("ResetSession()")
+    assert wire.call("revert_step", entry_id=reset["entry_id"])["ok"]
+    assert wire.value("Show(Cone()); len(GetViews())") == "1"

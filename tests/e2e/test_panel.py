@@ -8,14 +8,6 @@ from harness import LIST, PANEL, Wire, until
 HEADING = PANEL + "/HistoryHeading"
 
 
-def titles(paraview):
-    return [row["title"] for row in paraview.rows()]
-
-
-def step_menu(paraview, *items):
-    paraview.menu(PANEL + "/More", "Selected Step", *items)
-
-
 def test_restore_by_click(paraview, wire):
     until(lambda: paraview.get(HEADING) == "Execution History (0 entries)")
     wire.run("Show(Sphere())")
@@ -67,9 +59,9 @@ def test_list_follows_new_steps_until_the_reader_leaves_its_end(paraview, wire):
 def test_read_only_commands_unfold_on_a_click(paraview, wire):
     for _ in range(3):
         wire.sources()
-    until(lambda: titles(paraview) == ["3 read-only commands"])
+    until(lambda: paraview.titles() == ["3 read-only commands"])
     paraview.ui("click_row", LIST, row=0)
-    assert titles(paraview) == ["Inspected the pipeline"] * 3
+    assert paraview.titles() == ["Inspected the pipeline"] * 3
 
 
 @pytest.fixture
@@ -78,16 +70,18 @@ def everything(paraview, wire):
     wire.run("Sphere()", title="Ball")
     wire.attempt("print('needle'); 1 / 0", title="Oops")
     paraview.by_hand("Cone()")
-    until(lambda: titles(paraview) == ["Ball", "Oops", "Added Cone1"])
-    return titles(paraview)
+    expected = ["Ball", "Oops", "Added Cone1"]
+    until(lambda: paraview.titles() == expected)
+    return expected
 
 
-def test_search_finds_output_until_escape(paraview, everything):
+def test_search_finds_output_until_escape(paraview, wire, everything):
+    wire.run("print('hay' + 'stack')", title="Found")
     paraview.ui("press", LIST, keys="Ctrl+F")
-    paraview.ui("type", PANEL + "/Search", text="NEEDLE")
-    until(lambda: titles(paraview) == ["Oops"])
+    paraview.ui("type", PANEL + "/Search", text="HAYSTACK")
+    until(lambda: paraview.titles() == ["Found"])
     paraview.ui("press", PANEL + "/Search", keys="Esc")
-    until(lambda: titles(paraview) == everything)
+    until(lambda: paraview.titles() == [*everything, "Found"])
 
 
 def test_each_filter_narrows_the_list(paraview, everything):
@@ -99,7 +93,7 @@ def test_each_filter_narrows_the_list(paraview, everything):
     ):
         for chosen, shown in ((items, expected), (undo, everything)):
             paraview.menu(PANEL + "/Filter", *chosen)
-            until(lambda: titles(paraview) == shown)
+            until(lambda: paraview.titles() == shown)
 
 
 def test_list_is_worked_by_keys(paraview, everything):
@@ -114,14 +108,14 @@ def test_acting_on_steps(paraview, wire):
     secret = wire.run("n = 0; s = Sphere(); print('hush-' + 'hush')")
     step = wire.run("n += 1; s.Radius = n")
     paraview.click_step(step)
-    step_menu(paraview, "Run Again")
+    paraview.step_menu("Run Again")
     until(lambda: wire.value("n") == "2")
-    step_menu(paraview, "Edit and Run")
+    paraview.step_menu("Edit and Run")
     until(lambda: paraview.ui("set", "@dialog/Code", name="plainText", value="n = 7"))
     paraview.answer("Run")
     until(lambda: wire.value("n") == "7")
     for item, text in (("Rename", "Grow <it>"), ("Bookmark", "keep this")):
-        step_menu(paraview, item)
+        paraview.step_menu(item)
         paraview.answer("OK", text)
         until(lambda: text in json.dumps(wire.history()))
     paraview.menu(PANEL + "/More", "Take Checkpoint")
@@ -130,13 +124,13 @@ def test_acting_on_steps(paraview, wire):
 
     before = paraview.by_hand("oracle.state()")
     paraview.click_step(secret, add=True)
-    step_menu(paraview, "Compare")
+    paraview.step_menu("Compare")
     assert until(lambda: paraview.get("@dialog/Differences", "plainText")) == "Sphere1.Radius 0.5 → 1"
     paraview.answer("Close")
     assert paraview.by_hand("oracle.state()") == before
 
     paraview.click_step(secret)
-    step_menu(paraview, "Delete")
+    paraview.step_menu("Delete")
     paraview.answer("Delete")
     until(lambda: secret["entry_id"] not in [row["id"] for row in paraview.rows()])
     assert not any(b"hush-hush" in file.read_bytes() for file in paraview.home.glob("history.db*"))
@@ -147,12 +141,14 @@ def test_acting_on_steps(paraview, wire):
 def test_earlier_recording_is_browsed_and_deleted(paraview, wire):
     wire.run("print('ephem' + 'eral')", title="Earlier")
     wire.call("reset_session")
-    until(lambda: titles(paraview) == [])
-    paraview.menu(PANEL + "/Filter", "Recording", "1 step")
-    until(lambda: titles(paraview) == ["Earlier"])
+    until(lambda: paraview.titles() == [])
+    paraview.menu(PANEL + "/More", "Recordings")
+    until(lambda: paraview.ui("choose_row", "@dialog/Recordings", row=1) or True)
+    paraview.answer("ShowSteps")
+    until(lambda: paraview.titles() == ["Earlier"])
     paraview.menu(PANEL + "/More", "Delete This Recording")
     paraview.answer("Delete")
-    until(lambda: titles(paraview) == [])
+    until(lambda: paraview.titles() == [])
     assert not any(b"ephemeral" in file.read_bytes() for file in paraview.home.glob("history.db*"))
 
 
@@ -164,7 +160,7 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     ]
     for step in steps:
         paraview.click_step(step, add=True)
-    step_menu(paraview, "Save as Recipe")
+    paraview.step_menu("Save as Recipe")
     until(lambda: paraview.ui("set", "@dialog/RecipeName", name="text", value="Shell"))
     paraview.ui("set", "@dialog/RecipeDescription", name="text", value="An isosurface of the wavelet")
     for row, (name, default) in enumerate((("level", "123"), ("array", "RTData"))):
@@ -237,12 +233,12 @@ def test_popup_and_tools_menu(paraview, wire):
     assert "tester" in paraview.get("@popup/Status")
     paraview.ui("invoke", "@popup", slot="close")
     paraview.menu("menuTools", "ParaView MCP Panel")
-    until(lambda: paraview.get(PANEL, "visible") and titles(paraview) == ["Seen twice"])
+    until(lambda: paraview.get(PANEL, "visible") and paraview.titles() == ["Seen twice"])
 
 
 def test_stop_start_and_errors(paraview):
     def restart(**fields):
-        if paraview.get(PANEL + "/StartStop") == "Stop":
+        if paraview.get(PANEL + "/StartStop") == "Stop Listening":
             paraview.ui("click", PANEL + "/StartStop")
         until(lambda: paraview.get(PANEL + "/Host", "enabled"))
         paraview.ui("set", PANEL + "/Port", name="value", value=paraview.port)

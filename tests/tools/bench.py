@@ -215,7 +215,8 @@ def scaling(folder):
 def panel(folder):
     with ParaView(folder / "home") as paraview:
         wire = settled(paraview.connect(), "s = Sphere(); Show(s)")
-        settled(wire, "s.Radius = 2; print('The radius of the sphere is now', s.Radius)")
+        lines = [f"print('Line {n} of the sphere, whose radius is now', s.Radius * {n} / 7, '.' * 14)" for n in range(29)]
+        settled(wire, "\n".join(["s.Radius = 2", *lines]))  # 30 lines, and 2 KB of output.
         paraview.ui("invoke", "ParaViewMCPDock", slot="hide")
         with sqlite3.connect(paraview.home / "history.db") as database:  # 50,000 copies of that step.
             names = [row[1] for row in database.execute("PRAGMA table_info(steps)")]
@@ -230,18 +231,23 @@ def panel(folder):
                 WHERE i < 1003 AND id = (SELECT picture FROM steps WHERE id = 2)"""
             )
             assert copies.rowcount == 1000
+            database.execute("UPDATE steps SET request = 1 + id / 10 WHERE id > 2")
         wire.restore({"entry_id": 50_000}, "after")
+        with sqlite3.connect(paraview.home / "history.db") as database:  # It is indexed while ParaView is idle.
+            indexing = once(lambda: until(lambda: database.execute("SELECT up_to >= 49000 FROM indexed").fetchone()[0], 900))
+        report("panel: indexing all that in the background", indexing / 1000, "s")
         time.sleep(1)
         before = resident_megabytes(paraview.pid)
         report("panel: opening on 50,000 steps", paraview.ui("time_click", "ParaViewMCPButton"), "ms", most=200)
         for pixels in (60, 700):
             frames = sorted(paraview.ui("time_scrolling", "@popup/StepList", pixels=pixels))
             report(f"panel: a frame, scrolling {pixels} px (95th percentile)", frames[189], "ms", most=16)
+        wire.call("reset_session")  # What is searched for is now in another recording.
         searches = [
             paraview.ui("time_search", "@popup/HistoryView", text=text)
             for text in ("radius", "nowhere", "sphere now", "s")
         ]
-        report("panel: slowest of four searches", max(searches), "ms", most=100)
+        report("panel: slowest of four searches", max(searches), "ms", most=100, detail=str([round(s) for s in searches]))
         report("panel: memory", resident_megabytes(paraview.pid) - before, "MB", most=50)
 
 

@@ -1,6 +1,7 @@
 """Makes the docs' pictures from the real application, and in a second folder all that is worth a designer's look."""
 
 import pathlib
+import shutil
 import sys
 import tempfile
 import time
@@ -9,31 +10,40 @@ import harness
 from harness import PANEL, Mcp, ParaView
 
 
-def story(paraview, mcp):
-    def step(title, code):
-        text = mcp.call("execute_paraview_code", title=title, code=code)["text"]
+def story(paraview, mcp, data):
+    def step(title, code, **more):
+        text = mcp.call("execute_paraview_code", title=title, code=code, **more)["text"]
         time.sleep(2)  # The thumbnail is made when ParaView is idle.
         return {"entry_id": int(text.split()[1])}
 
+    mcp.text("open_data", path=str(data), title="Open the reactor", request="Show me how the hot gas moves")
     step(
-        "Show three isosurfaces",
-        """wavelet = Wavelet(WholeExtent=[-40, 40] * 3, XMag=2, YMag=3, ZMag=1)
-Show(wavelet)
-shells = Contour(wavelet, Isosurfaces=[130, 180, 230], ComputeScalars=1)
-ColorBy(Show(shells), ('POINTS', 'RTData'))
-GetActiveCamera().Azimuth(-55); GetActiveCamera().Elevation(20); ResetCamera()""",
+        "Cut it open, by temperature",
+        """disk, view = GetActiveSource(), GetActiveView()
+half = Clip(disk)
+half.ClipType.Normal = [0, 1, 0]
+Hide(disk)
+ColorBy(Show(half), ('POINTS', 'Temp'))
+Show(half).SetScalarBarVisibility(view, True)
+SetActiveSource(disk)
+view.CameraPosition, view.CameraViewUp = [18, 40, 14], [0, 0, 1]
+ResetCamera()
+GetActiveCamera().Zoom(1.3)""",
     )
-    step("Try a wireframe", "GetDisplayProperties(shells).Representation = 'Wireframe'")
-    mcp.text("restore", action="undo")
+    mcp.call("execute_paraview_code", title="Trace the flow", code="StreamTracer(Inptu=disk)", on_error="rollback")
+    flow = step(
+        "Trace the flow",
+        """lines = StreamTracer(disk, SeedType='Point Cloud', Vectors=['POINTS', 'V'])
+tubes = Tube(lines, Radius=0.07)
+ColorBy(Show(tubes), ('POINTS', 'Temp'))""",
+    )
+    paraview.by_hand("GetColorTransferFunction('Temp').ApplyPreset('Cool to Warm', True); Render()")
     time.sleep(2)
-    mcp.call("execute_paraview_code", title="Cut them open", code="clip = Clip(Inptu=shells)", on_error="rollback")
-    cut = step("Cut them open", "clip = Clip(shells, Invert=0)\nHide(shells)\nShow(clip)\nSetActiveSource(shells)")
-    paraview.by_hand("GetColorTransferFunction('RTData').ApplyPreset('Viridis (matplotlib)', True); Render()")
-    time.sleep(2)
-    return cut
+    step("Save the figure", f"SaveScreenshot('{data.parent}/reactor.png')", request="Save it for the paper")
+    return flow
 
 
-def main(docs, review):
+def main(data, docs, review):
     def grab(widget, file):
         time.sleep(0.7)
         assert paraview.ui("grab", widget, file=str(file))
@@ -50,23 +60,34 @@ def main(docs, review):
     ) as paraview, Mcp(paraview.home) as mcp:
         paraview.ui("resize", width=1440, height=860)
         sheet("0")
-        cut = story(paraview, mcp)
+        cut = story(paraview, mcp, pathlib.Path(shutil.copy(data, folder)))
         sheet("5")
         paraview.ui("dock_width", "ParaViewMCPDock", width=460)
         grab("", docs / "window.png")
-        paraview.click_step(cut)
         grab(PANEL, docs / "panel.png")
+        paraview.click_step(cut, restore=True)
+        grab("@dialog", docs / "restore.png")
+        paraview.answer("Cancel")
+        paraview.ui("click", PANEL + "/Review")
+        grab("ParaViewMCPReview", docs / "review.png")
+        paraview.ui("click", "ParaViewMCPReview/Close")
+        paraview.menu(PANEL + "/More", "Recordings")
+        grab("@dialog", review / "recordings.png")
+        paraview.answer("Close")
+        paraview.click_step(cut)
         sheet("expanded")
-        paraview.ui("click", PANEL + "/SettingsHeading")
         paraview.ui("set", PANEL + "/Agents", name="currentText", value="run what I approve")
-        paraview.connect(client="agent").send("execute_python", code="Delete(FindSource('Clip1'))")
+        code = "import os\nDelete(FindSource('Tube1'))\nos.system('rm reactor.png')"
+        paraview.connect(client="agent").send("execute_python", code=code, title="Tidy up", request="Start again")
         sheet("approval")
         paraview.ui("click", PANEL + "/Decline")
         paraview.ui("set", PANEL + "/Agents", name="currentText", value="run steps")
         paraview.ui("click", PANEL + "/SettingsHeading")
+        sheet("settings")
+        paraview.ui("click", PANEL + "/SettingsHeading")
         paraview.click_step({"entry_id": 1}, add=True)
         paraview.menu(PANEL + "/More", "Selected Steps", "Compare")
-        grab("@dialog", docs / "compare.png")
+        grab("@dialog", review / "compare.png")
         paraview.answer("Close")
         paraview.menu(PANEL + "/More", "Selected Steps", "Save as Recipe")
         grab("@dialog", review / "recipe.png")

@@ -2,6 +2,7 @@
 #include "history/Recipes.h"
 #include "history/Retention.h"
 #include "history/Schema.h"
+#include "history/StepSearch.h"
 #include "history/export/Bundle.h"
 #include "history/export/Export.h"
 #include "tests/unit/Support.h"
@@ -196,6 +197,31 @@ TEST(History, KillsLoseNoAcknowledgedStep) {
   }
   for (const StepOutline& step : history.outline(RecordingId::None, {"", "", "", true}))
     EXPECT_EQ(history.step(step.id).status, StepStatus::Crashed);
+}
+
+TEST(History, IndexFindsWhatReadingFindsAlsoAfterARenaming) {
+  History history("");
+  const RecordingId recording = history.beginRecording("6.0");
+  for (int i = 0; i < 1100; ++i) {
+    Step step;
+    step.recording = recording;
+    step.code = fmt::format("value_{} = 'Größe {}%'", i, i % 7);
+    history.begin(step, {});
+    history.finish(step, {});
+  }
+  const auto counts = [&] {
+    std::vector<std::size_t> found;
+    for (const char* text : {"VALUE_1", "größe 3%", "e_1 5", "renamed", "\"", "nowhere"})
+      found.push_back(history.outline(RecordingId::None, {text}).size());
+    return found;
+  };
+  std::vector<std::size_t> expected = counts();
+  while (extendSearchIndex(history.database()))
+    continue;
+  history.rename(StepId{3}, "Renamed");
+  expected[3] = 1;
+  EXPECT_EQ(history.database().integer("SELECT up_to FROM indexed"), 100);
+  EXPECT_EQ(counts(), expected);
 }
 
 TEST(History, EveryReleasedFormatOpensWhole) {

@@ -1,5 +1,4 @@
 #include "bridge/data/Table.h"
-#include "bridge/wire/ClientRegistration.h"
 #include "bridge/wire/Protocol.h"
 #include "scene/PythonText.h"
 #include "tests/unit/Support.h"
@@ -118,22 +117,6 @@ TEST(Table, AmbiguityIsNamed) {
   EXPECT_THAT(fault("a,b\n1,2\n1,5,2\n3,4\n"), HasSubstr("line 3 has 3 values"));
   EXPECT_THAT(fault("a,b\n1,\"2\n"), HasSubstr("never closes"));
   EXPECT_THAT(fault("a,b\n"), HasSubstr("no rows"));
-}
-
-TEST(Registration, TomlThatIsDamagedIsRefusedWithItsLine) {
-  EXPECT_THAT(failureOf([] { withRegistration(mcpClient("codex"), "/new", "a = 1\n[broken\n"); }), HasSubstr("line 2"));
-}
-
-TEST(Registration, TomlInlineTableIsNotTornApart) {
-  const std::string existing = "[mcp_servers]\nparaview = { command = \"/old\", args = [] }\n";
-  EXPECT_THAT(failureOf([&] { withRegistration(mcpClient("codex"), "/new", existing); }), HasSubstr("by hand"));
-}
-
-TEST(Registration, TomlKeepsItsOtherTablesAndKeys) {
-  const std::string existing =
-      "# mine\n[mcp_servers.paraview]\nargs = []\ncommand = \"old\"\n[other]\ncommand = \"x\"\n";
-  EXPECT_EQ(withRegistration(mcpClient("codex"), "/new \"one\"", existing),
-            replaced(existing, "old", "/new \\\"one\\\""));
 }
 
 } // namespace

@@ -1,11 +1,18 @@
 #include "ui/history/HistoryModel.h"
 
-#include "scene/Change.h"
+#include "history/OutsideEffects.h"
 #include "ui/widgets/Widgets.h"
 
 #include <algorithm>
 
 namespace pvmcp {
+namespace {
+
+StepOutline outlineOf(const Step& step) {
+  return {step.id, step.parent, step.kind(), step.effects.requestKey, effectBitsOf(outsideEffectsOf(step))};
+}
+
+} // namespace
 
 HistoryModel::HistoryModel(History& history, std::function<std::vector<StepId>(RecordingId)> line, QObject* parent)
     : QAbstractListModel(parent), history_(history), lineOf_(std::move(line)) {}
@@ -34,8 +41,9 @@ bool HistoryModel::continuesRun(std::size_t entry) const {
     return false;
   const StepOutline& step = entries_[entry];
   const StepOutline& previous = entries_[entry - 1];
-  return step.kind == StepKind::Query && previous.kind == StepKind::Query && step.parent == previous.id &&
-         unfolded_.count(previous.id) == 0 && isOnLine(step.id) == isOnLine(previous.id);
+  if (step.kind != previous.kind || step.kind == StepKind::Edit || unfolded_.count(previous.id) != 0)
+    return false;
+  return step.kind == StepKind::Move || (step.parent == previous.id && isOnLine(step.id) == isOnLine(previous.id));
 }
 
 void HistoryModel::reload() {
@@ -54,30 +62,50 @@ void HistoryModel::reload() {
     std::vector<StepOutline> earlier;
     for (auto id = line_.begin(); id != inherited; ++id)
       if (const std::optional<Step> step = history_.find(*id))
-        earlier.push_back({step->id, step->parent, step->kind()});
+        earlier.push_back(outlineOf(*step));
     entries_.insert(entries_.begin(), earlier.begin(), earlier.end());
   } catch (const HistoryError& error) {
     fault_ = QString::fromUtf8(error.what());
   }
-  for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
-    if (continuesRun(entry))
-      ++rows_.back().count;
-    else
-      rows_.push_back({entry, 1});
-  }
+  for (auto& [key, group] : groups_)
+    group = {StepId::None, StepId::None, 0, 0, group.isFolded};
+  lastHeading_ = RequestKey::None;
+  isReloading_ = true;
+  for (std::size_t entry = 0; entry < entries_.size(); ++entry)
+    addRowsFor(entry);
+  isReloading_ = false;
   endResetModel();
 }
 
-void HistoryModel::append(const StepOutline& entry) {
-  entries_.push_back(entry);
-  if (continuesRun(entries_.size() - 1)) {
-    ++rows_.back().count;
-    return;
+void HistoryModel::addRowsFor(std::size_t entry) {
+  const StepOutline& step = entries_[entry];
+  bool isHidden = false;
+  if (step.request != RequestKey::None && !isFiltered()) {
+    Group& group = groups_[step.request];
+    group = {group.first == StepId::None ? step.id : group.first, step.id,
+             group.steps + (step.kind == StepKind::Query ? 0 : 1), group.effects | step.effects, group.isFolded};
+    isHidden = group.isFolded;
+    if (std::exchange(lastHeading_, step.request) != step.request)
+      addRow(rows_.size(), {entry, 0, StepId{numberOf(step.id) - 1}});
   }
-  const int row = toRow(rows_.size(), rows_.size() + 1);
-  beginInsertRows({}, row, row);
-  rows_.push_back({entries_.size() - 1, 1});
-  endInsertRows();
+  std::size_t end = rows_.size();
+  if (newestFirst_ && lastHeading_ != RequestKey::None) // The heading stays above its steps.
+    rows_[--end].upTo = step.id;
+  if (isHidden)
+    return;
+  Row* last = end > 0 ? &rows_[end - 1] : nullptr;
+  if (last && last->count > 0 && last->first + last->count == entry && continuesRun(entry))
+    *last = {last->first, last->count + 1, step.id};
+  else
+    addRow(end, {entry, 1, step.id});
+}
+
+void HistoryModel::addRow(std::size_t position, const Row& row) {
+  if (!isReloading_)
+    beginInsertRows({}, toRow(position, rows_.size() + 1), toRow(position, rows_.size() + 1));
+  rows_.insert(rows_.begin() + static_cast<std::ptrdiff_t>(position), row);
+  if (!isReloading_)
+    endInsertRows();
 }
 
 void HistoryModel::update(StepId id) {
@@ -86,15 +114,19 @@ void HistoryModel::update(StepId id) {
   headers_.remove(numberOf(id));
   try {
     const std::optional<Step> step = history_.find(id);
-    const bool isOurs = step && step->recording == recording_;
+    const bool isOurs = step && (step->recording == recording_ || recording_ == RecordingId::None);
     if (isOurs && step->headAfter() == id && step->parent == (line_.empty() ? StepId::None : line_.back()) &&
         (entries_.empty() || id > entries_.back().id))
       line_.push_back(id);
     const bool belongs = isOurs && (!isFiltered() || !history_.outline(recording_, filter_, id).empty());
-    if (belongs && (entries_.empty() || id > entries_.back().id))
-      append({id, step->parent, step->kind()});
-    else if (isFiltered() && belongs != (rowOf(id) >= 0))
+    if (belongs && (entries_.empty() || id > entries_.back().id)) {
+      entries_.push_back(outlineOf(*step));
+      addRowsFor(entries_.size() - 1);
+    } else if (isFiltered() && belongs != (rowOf(id) >= 0)) {
       reload();
+    } else if (belongs && step->effects.requestKey != RequestKey::None) {
+      groups_[step->effects.requestKey].effects |= outlineOf(*step).effects;
+    }
   } catch (const HistoryError& error) {
     fault_ = QString::fromUtf8(error.what());
   }
@@ -102,11 +134,25 @@ void HistoryModel::update(StepId id) {
     Q_EMIT dataChanged(index(row), index(row));
 }
 
-void HistoryModel::unfold(int row) {
+void HistoryModel::toggleFold(int row) {
   const Row run = rows_[inTimeOrder(row)];
+  if (run.count == 0)
+    groups_[entries_[run.first].request].isFolded = !groupAt(row)->isFolded;
   for (std::size_t entry = run.first; entry < run.first + run.count; ++entry)
     unfolded_.insert(entries_[entry].id);
   reload();
+}
+
+void HistoryModel::reveal(StepId id) {
+  const auto entry =
+      std::partition_point(entries_.begin(), entries_.end(), [&](const StepOutline& e) { return e.id < id; });
+  if (entry != entries_.end() && entry->id == id && std::exchange(groups_[entry->request].isFolded, false))
+    reload();
+}
+
+const HistoryModel::Group* HistoryModel::groupAt(int row) const {
+  const Row& run = rows_[inTimeOrder(row)];
+  return run.count == 0 ? &groups_.at(entries_[run.first].request) : nullptr;
 }
 
 int HistoryModel::rowCount(const QModelIndex& parent) const {
@@ -115,42 +161,27 @@ int HistoryModel::rowCount(const QModelIndex& parent) const {
 
 StepId HistoryModel::idAt(int row) const {
   const Row& run = rows_[inTimeOrder(row)];
-  return entries_[run.first + run.count - 1].id;
+  return run.count == 0 ? entries_[run.first].id : run.upTo;
 }
 
 int HistoryModel::rowOf(StepId id) const {
-  const auto run = std::partition_point(rows_.begin(), rows_.end(),
-                                        [&](const Row& r) { return entries_[r.first + r.count - 1].id < id; });
-  return run == rows_.end() || entries_[run->first].id > id
+  const auto run = std::partition_point(rows_.begin(), rows_.end(), [&](const Row& r) { return r.upTo < id; });
+  return run == rows_.end() || run->count == 0 || entries_[run->first].id > id
              ? -1
              : toRow(static_cast<std::size_t>(run - rows_.begin()), rows_.size());
 }
 
-HistoryModel::Header HistoryModel::header(int row) const {
+StepHeader HistoryModel::header(int row) const {
   const StepId id = idAt(row);
-  if (const Header* known = headers_.object(numberOf(id)))
+  if (const StepHeader* known = headers_.object(numberOf(id)))
     return *known;
-  Header header;
-  Step& step = header.step;
+  StepHeader header{id, recording_, StepKind::Edit, StepStatus::Error};
   try {
-    step = history_.step(id);
+    header = headerOf(history_.step(id));
   } catch (const std::exception& error) {
-    step.id = id;
-    step.status = StepStatus::Error;
-    step.title = error.what();
+    header.title = header.description = toQt(error.what());
   }
-  header.isRestorable = step.before != Hash::None && step.status != StepStatus::Running;
-  const Strings changes = textsOf(step.effects.changes);
-  step.title = step.heading();
-  step.code =
-      shortened(firstLine(step.code.empty() ? changes.empty() ? step.out : listed(changes, 3) : step.code), 200);
-  step.error = shortened(firstLine(step.error), 200);
-  step.out = shortened(firstLine(step.out.empty() ? step.edit().value : step.out), 200);
-  std::string().swap(step.err);
-  step.effects = {};
-  if (step.kind() == StepKind::Edit)
-    step.details = EditDetails();
-  headers_.insert(numberOf(id), new Header(header));
+  headers_.insert(numberOf(id), new StepHeader(header));
   return header;
 }
 
@@ -169,9 +200,14 @@ QPixmap HistoryModel::thumbnail(Hash picture) const {
 
 HistoryModel::Place HistoryModel::place(int row) const {
   const Row& run = rows_[inTimeOrder(row)];
-  const std::size_t last = run.first + run.count - 1;
-  const StepId id = entries_[last].id;
   Place place;
+  if (run.count == 0) {
+    place.isHeading = true;
+    place.lineBefore = place.lineAfter = !line_.empty() && line_.front() <= run.upTo && run.upTo < line_.back();
+    return place;
+  }
+  const std::size_t last = run.first + run.count - 1;
+  const StepId id = run.upTo;
   place.isOnLine = isOnLine(id);
   place.isHead = !line_.empty() && line_.back() == id;
   place.isMove = entries_[last].kind == StepKind::Move;
@@ -189,21 +225,23 @@ HistoryModel::Place HistoryModel::place(int row) const {
 QVariant HistoryModel::data(const QModelIndex& index, int role) const {
   if (!checkIndex(index, CheckIndexOption::IndexIsValid))
     return {};
+  const bool isHeading = groupAt(index.row()) != nullptr;
   if (role == kIdRole)
-    return QVariant::fromValue<qint64>(numberOf(idAt(index.row())));
+    return QVariant::fromValue<qint64>(isHeading ? 0 : numberOf(idAt(index.row())));
   if (role != Qt::DisplayRole && role != Qt::AccessibleTextRole && role != Qt::ToolTipRole)
     return {};
-  const Step step = header(index.row()).step;
+  const StepHeader step = header(index.row());
   const int folded = foldedCount(index.row());
-  const QString title = folded > 1 ? tr("%1 read-only commands").arg(folded) : QString::fromStdString(step.title);
+  const QString title =
+      isHeading ? step.request
+      : folded == 1
+          ? step.title
+          : (step.kind == StepKind::Move ? tr("%1 undos and restores") : tr("%1 read-only commands")).arg(folded);
   if (role == Qt::DisplayRole)
     return title;
-  const QString text = tr("Step %1: %2\n%3")
-                           .arg(QString::number(numberOf(step.id)), title,
-                                QString::fromStdString(
-                                    step.command + " by " + step.author + ", " + wordFor(step.status) + ", " +
-                                    localTime(step.startedMs, "%F %T") + (step.error.empty() ? "" : "\n" + step.error) +
-                                    (step.note.empty() ? "" : "\n" + step.note)));
+  const QString text = isHeading     ? tr("Request: %1").arg(title)
+                       : folded == 1 ? step.description
+                                     : title + "\n" + step.description;
   return role == Qt::ToolTipRole ? plainToolTip(text) : text;
 }
 

@@ -1,25 +1,32 @@
 #pragma once
 
 #include "history/History.h"
+#include "ui/history/StepHeader.h"
 
 #include <QAbstractListModel>
 #include <QCache>
 #include <QPixmap>
 
+#include <map>
 #include <set>
 
 namespace pvmcp {
 
-/// The steps of one recording. It holds only their outline, and reads a step when its row is drawn.
+/// The steps of one recording, under their requests, or those of all that a search finds. It holds only their
+/// outline, and reads a step when its row is drawn.
 class HistoryModel : public QAbstractListModel {
   Q_OBJECT
 
 public:
   static constexpr int kIdRole = Qt::UserRole;
 
-  struct Header {
-    Step step; ///< Without its long texts; `code` is the first line.
-    bool isRestorable = false;
+  /// What the heading of a request stands for.
+  struct Group {
+    StepId first = StepId::None;
+    StepId last = StepId::None;
+    int steps = 0; ///< Without the read-only ones.
+    unsigned effects = 0;
+    bool isFolded = false;
   };
 
   /// A row's place in the tree, in the order of time.
@@ -27,6 +34,7 @@ public:
     bool isOnLine = false;
     bool isHead = false;
     bool isMove = false;
+    bool isHeading = false;
     bool lineBefore = false; ///< The current line comes from earlier rows.
     bool lineAfter = false;
     bool branchBefore = false; ///< Its own abandoned branch does.
@@ -40,7 +48,10 @@ public:
   void show(RecordingId recording, const StepFilter& filter, bool newestFirst);
   /// Adds or refreshes one entry; for None, reads all again.
   void update(StepId id);
-  void unfold(int row);
+  /// Opens a run of steps, or opens or closes a request.
+  void toggleFold(int row);
+  /// Opens what hides the step, if anything does.
+  void reveal(StepId id);
 
   int rowCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;
@@ -51,13 +62,15 @@ public:
   std::size_t entryCount() const { return entries_.size(); }
   /// Why the history could not be read, or "".
   const QString& fault() const { return fault_; }
-  /// The newest step of the row.
+  /// The newest step of the row; for a heading, the first below it.
   StepId idAt(int row) const;
   /// -1 if no row has it.
   int rowOf(StepId id) const;
-  /// How many read-only steps the row stands for; 1 for any other.
+  /// How many read-only steps, or undos and restores, the row stands for; 1 for any other step.
   int foldedCount(int row) const { return static_cast<int>(rows_[inTimeOrder(row)].count); }
-  Header header(int row) const;
+  /// Null unless the row is the heading of a request.
+  const Group* groupAt(int row) const;
+  StepHeader header(int row) const;
   Place place(int row) const;
   /// Null if the picture is gone or cannot be read.
   QPixmap thumbnail(Hash picture) const;
@@ -66,7 +79,8 @@ public:
 private:
   struct Row {
     std::size_t first;
-    std::size_t count;
+    std::size_t count; ///< 0 for a heading.
+    StepId upTo;       ///< Never falls from one row to the next, so that a step's row can be searched for.
   };
 
   std::size_t inTimeOrder(int row) const;
@@ -74,7 +88,8 @@ private:
   bool isOnLine(StepId id) const;
   bool continuesRun(std::size_t entry) const;
   void reload();
-  void append(const StepOutline& entry);
+  void addRowsFor(std::size_t entry);
+  void addRow(std::size_t position, const Row& row);
 
   History& history_;
   std::function<std::vector<StepId>(RecordingId)> lineOf_;
@@ -85,8 +100,11 @@ private:
   std::vector<Row> rows_;
   std::vector<StepId> line_;
   std::set<StepId> unfolded_;
+  std::map<RequestKey, Group> groups_;
+  RequestKey lastHeading_ = RequestKey::None;
+  bool isReloading_ = false;
   QString fault_;
-  mutable QCache<qint64, Header> headers_{300};
+  mutable QCache<qint64, StepHeader> headers_{300};
   mutable QCache<qint64, QPixmap> thumbnails_{300};
 };
 

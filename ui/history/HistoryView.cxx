@@ -1,8 +1,14 @@
 #include "ui/history/HistoryView.h"
 
 #include "history/Blame.h"
+#include "history/OutsideEffects.h"
+#include "history/StepSearch.h"
 #include "ui/history/StepActions.h"
 #include "ui/history/StepList.h"
+#include "ui/review/Exports.h"
+#include "ui/review/RecordingsDialog.h"
+#include "ui/review/ReviewDialog.h"
+#include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
@@ -16,11 +22,8 @@ namespace pvmcp {
 namespace {
 
 constexpr int kTypingPauseMs = 80;
-constexpr std::size_t kMostMenuItems = 40;
-
-QString menuText(const std::string& text) {
-  return toQt(shortened(text, 60)).replace("&", "&&");
-}
+constexpr std::size_t kMostMenuItems = 200;
+constexpr std::int64_t kMostStepsRead = 5000; // So that the first two letters of a search never stall the typing.
 
 void addChoice(QMenu& menu, const QString& text, bool isChosen, const std::function<void()>& choose) {
   QAction* action = menu.addAction(text, &menu, choose);
@@ -50,13 +53,15 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
       newestFirst_(bridge.recall("newest_first", false)) {
   setObjectName("HistoryView");
   setAcceptDrops(true);
+  allow(DuringSteps::Scrolling, this);
   filter_.errorsOnly = bridge.recall("errors_only", false);
   filter_.bookmarksOnly = bridge.recall("bookmarks_only", false);
   model_ = new HistoryModel(
       bridge.history(),
       [&bridge](RecordingId recording) {
-        return recording == bridge.timeline().recording() ? bridge.timeline().line()
-                                                          : bridge.history().line(bridge.history().headOf(recording));
+        return recording == bridge.timeline().recording() || recording == RecordingId::None
+                   ? bridge.timeline().line()
+                   : bridge.history().line(bridge.history().headOf(recording));
       },
       this);
   list_ = new StepList(*model_, bridge.history());
@@ -69,6 +74,7 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
   column->addLayout(makeControls());
   column->addWidget(scope_);
   column->addWidget(list_, 1);
+  column->addLayout(makePositionBar());
   section_ = new Section({}, content, bridge.recall("history_open", true));
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -83,13 +89,18 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
           [this](bool open) { bridge_.remember("history_open", open); });
   connect(&bridge, &BridgeModel::historyChanged, this, [this](qint64 step) { onHistoryChanged(StepId{step}); });
   connect(&bridge, &BridgeModel::statusChanged, this, &HistoryView::updateControls);
-  connect(list_, &StepList::restoreRequested, this,
-          [this](qint64 step) { actions_.askToRestore(StepId{step}, "before"); });
+  connect(list_, &StepList::restoreRequested, this, [this](qint64 first, qint64 last, bool isForPicture) {
+    actions_.askToRestore(StepId{first}, StepId{last}, isForPicture ? Moment::After : Moment::Before);
+  });
+  connect(&bridge, &BridgeModel::moved, this, [this] {
+    if (model_->recording() != bridge_.timeline().recording())
+      showRecording(bridge_.timeline().recording());
+  });
   connect(list_, &StepList::copyRequested, this, [this](qint64 step) { actions_.copyCode(StepId{step}); });
   connect(list_, &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    actions_.fillStepMenu(*menu, list_->selectedSteps());
+    fillSelectionMenu(*menu);
     menu->popup(list_->viewport()->mapToGlobal(point));
   });
 }
@@ -97,15 +108,15 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
 QLayout* HistoryView::makeControls() {
   search_->setObjectName("Search");
   search_->setAccessibleName(tr("Search the history"));
-  search_->setPlaceholderText(tr("Search"));
+  search_->setPlaceholderText(tr("Search all recordings"));
   search_->setClearButtonEnabled(true);
   scope_->setObjectName("Scope");
   undo_ = iconButton(theme::Symbol::Undo, tr("Undo the last step"), "Undo");
   redo_ = iconButton(theme::Symbol::Redo, tr("Redo"), "Redo");
   connect(undo_, &QToolButton::clicked, this, [this] { actions_.move("undo", JsonValue::object()); });
   connect(redo_, &QToolButton::clicked, this, [this] { actions_.move("redo", JsonValue::object()); });
-  QToolButton* filter = iconButton(theme::Symbol::Filter, tr("Filter, order and recordings"), "Filter");
-  QToolButton* more = iconButton(theme::Symbol::More, tr("Actions, export and recipes"), "More");
+  QToolButton* filter = iconButton(theme::Symbol::Filter, tr("Filter and order"), "Filter");
+  QToolButton* more = iconButton(theme::Symbol::More, tr("Actions, recordings, export and recipes"), "More");
   attachMenu(filter, [this](QMenu& menu) { fillFilterMenu(menu); });
   attachMenu(more, [this](QMenu& menu) { fillMoreMenu(menu); });
 
@@ -114,6 +125,41 @@ QLayout* HistoryView::makeControls() {
   for (QWidget* widget : std::initializer_list<QWidget*>{search_, filter, undo_, redo_, more})
     row->addWidget(widget);
   return row;
+}
+
+QLayout* HistoryView::makePositionBar() {
+  const auto makeLink = [this](const char* name, const QString& text, const std::function<void()>& action) {
+    auto* link = new QToolButton;
+    link->setObjectName(name);
+    link->setText(text);
+    link->setAutoRaise(true);
+    connect(link, &QToolButton::clicked, this, action);
+    return link;
+  };
+  position_ = makeLink("Position", {}, [this] { goTo(bridge_.timeline().head()); });
+  position_->setToolTip(tr("Show the step that the scene is at"));
+  QToolButton* unseen = makeLink("Unseen", {}, [this] { list_->goToNewest(); });
+  unseen->hide();
+  allow(DuringSteps::Everything, unseen);
+  connect(list_, &StepList::unseenChanged, unseen, [this, unseen](int count) {
+    unseen->setText((newestFirst_ ? tr("↑ %1 new") : tr("↓ %1 new")).arg(count));
+    unseen->setVisible(count > 0);
+  });
+  auto* row = new QHBoxLayout;
+  row->setSpacing(1);
+  row->addWidget(position_);
+  row->addWidget(unseen);
+  row->addStretch();
+  row->addWidget(
+      makeLink("Review", tr("Review…"), [this] { showReview(actions_.dialogParent(), bridge_, shownRecording()); }));
+  return row;
+}
+
+void HistoryView::fillSelectionMenu(QMenu& menu) {
+  if (const HistoryModel::Group* request = list_->selectedRequest())
+    actions_.fillRequestMenu(menu, request->first, request->last);
+  else
+    actions_.fillStepMenu(menu, list_->selectedSteps());
 }
 
 void HistoryView::fillFilterMenu(QMenu& menu) {
@@ -126,7 +172,7 @@ void HistoryView::fillFilterMenu(QMenu& menu) {
   const auto addNames = [&](const QString& title, const Strings& names, std::string& value) {
     QMenu* submenu = menu.addMenu(title);
     submenu->setEnabled(!names.empty() || !value.empty());
-    for (std::size_t i = 0; i <= std::min(names.size(), kMostMenuItems * 5); ++i) {
+    for (std::size_t i = 0; i <= std::min(names.size(), kMostMenuItems); ++i) {
       const std::string name = i == 0 ? "" : names[i - 1];
       addChoice(*submenu, i == 0 ? tr("Any") : menuText(name), name == value, [this, &value, name] {
         value = name;
@@ -136,33 +182,36 @@ void HistoryView::fillFilterMenu(QMenu& menu) {
   };
   addSwitch(tr("Errors Only"), filter_.errorsOnly, "errors_only");
   addSwitch(tr("Bookmarks Only"), filter_.bookmarksOnly, "bookmarks_only");
+  for (const auto& [kind, text] : {std::pair(EffectKind::File, tr("Wrote or Deleted Files")),
+                                   {EffectKind::Process, tr("Ran Programs")},
+                                   {EffectKind::Network, tr("Contacted Hosts")}})
+    addChoice(menu, text, (filter_.effects & bitOf(kind)) != 0, [this, bit = bitOf(kind)] {
+      filter_.effects ^= bit;
+      refilter();
+    });
   addNames(tr("Author"), bridge_.history().authors(shownRecording()), filter_.author);
   addNames(tr("What Touched"), bridge_.history().touchedSources(shownRecording()), filter_.source);
   menu.addSeparator();
   addSwitch(tr("Newest First"), newestFirst_, "newest_first");
-
-  QMenu* recordings = menu.addMenu(tr("Recording"));
-  recordings->setStyleSheet("QMenu { menu-scrollable: 1; }");
-  for (const Recording& recording : bridge_.history().recordings()) {
-    const bool isCurrent = recording.id == bridge_.timeline().recording();
-    const QString text = toQt(localTime(recording.startedMs, "%F %H:%M") + ", " +
-                              counted(static_cast<std::size_t>(recording.steps), "step"));
-    addChoice(*recordings, isCurrent ? tr("Current") : text, recording.id == shownRecording(),
-              [this, id = isCurrent ? RecordingId::None : recording.id] {
-                earlierRecording_ = id;
-                refilter();
-              });
-  }
 }
 
 void HistoryView::fillMoreMenu(QMenu& menu) {
   const std::vector<StepId> selected = list_->selectedSteps();
-  QMenu* steps = menu.addMenu(selected.size() > 1 ? tr("Selected Steps") : tr("Selected Step"));
-  steps->setEnabled(!selected.empty());
-  actions_.fillStepMenu(*steps, selected);
+  QMenu* steps = menu.addMenu(list_->selectedRequest() ? tr("Selected Request")
+                              : selected.size() > 1    ? tr("Selected Steps")
+                                                       : tr("Selected Step"));
+  steps->setEnabled(!selected.empty() || list_->selectedRequest());
+  fillSelectionMenu(*steps);
   menu.addAction(tr("Take Checkpoint…"), &actions_, &StepActions::takeCheckpoint);
   menu.addSeparator();
-  actions_.fillExportMenu(*menu.addMenu(tr("Export")), {"", shownRecording()});
+  menu.addAction(tr("Recordings…"), this, [this] {
+    showingFailure(this, [this] {
+      auto* dialog = new RecordingsDialog(bridge_, actions_);
+      connect(dialog, &RecordingsDialog::stepsWanted, this, [this](qint64 id) { showRecording(RecordingId{id}); });
+      dialog->open();
+    });
+  });
+  fillExportMenu(*menu.addMenu(tr("Export")), actions_.dialogParent(), bridge_, {"", shownRecording()});
   menu.addAction(tr("Import a Bundle…"), &actions_, &StepActions::askToImport);
   menu.addAction(tr("Recipes…"), &actions_, &StepActions::showRecipes);
   menu.addSeparator();
@@ -176,12 +225,28 @@ RecordingId HistoryView::shownRecording() const {
 void HistoryView::refilter() {
   isStale_ = false;
   filter_.text = search_->text().trimmed().toStdString();
-  model_->show(shownRecording(), filter_, newestFirst_);
+  filter_.mostStepsRead = kMostStepsRead;
+  model_->show(filter_.text.empty() ? shownRecording() : RecordingId::None, filter_, newestFirst_);
   if (earlierRecording_ != RecordingId::None && model_->rowCount() == 0 && filter_.isEmpty()) { // It has been deleted.
     earlierRecording_ = RecordingId::None;
     model_->show(shownRecording(), filter_, newestFirst_);
   }
   updateControls();
+}
+
+void HistoryView::showRecording(RecordingId recording) {
+  earlierRecording_ = recording == bridge_.timeline().recording() ? RecordingId::None : recording;
+  search_->clear();
+  typing_.stop();
+  refilter();
+}
+
+void HistoryView::goTo(StepId id) {
+  if (earlierRecording_ == RecordingId::None && list_->goTo(id))
+    return;
+  filter_ = {};
+  showRecording(bridge_.timeline().recording());
+  list_->goTo(id);
 }
 
 void HistoryView::onHistoryChanged(StepId id) {
@@ -200,13 +265,23 @@ void HistoryView::updateControls() {
   undo_->setEnabled(!bridge_.timeline().undoable().empty());
   redo_->setEnabled(!bridge_.timeline().redoable().empty());
 
+  const StepId head = bridge_.timeline().head();
+  position_->setText(head == StepId::None ? tr("At the start") : tr("Now at #%1").arg(numberOf(head)));
+  position_->setEnabled(head != StepId::None || earlierRecording_ != RecordingId::None);
+
   QStringList limits;
-  if (earlierRecording_ != RecordingId::None)
+  if (hasOnlyShortWords(filter_.text))
+    limits << tr("matches in the last %1 steps").arg(kMostStepsRead);
+  else if (!filter_.text.empty())
+    limits << tr("matches in all recordings");
+  else if (earlierRecording_ != RecordingId::None)
     limits << tr("another recording (%1)").arg(numberOf(earlierRecording_));
   if (filter_.errorsOnly)
     limits << tr("errors");
   if (filter_.bookmarksOnly)
     limits << tr("bookmarks");
+  if (filter_.effects != 0)
+    limits << tr("effects beyond the scene");
   if (!filter_.author.empty())
     limits << tr("steps by %1").arg(toQt(filter_.author));
   if (!filter_.source.empty())
@@ -216,21 +291,15 @@ void HistoryView::updateControls() {
 }
 
 void HistoryView::showWriterOf(const QString& file) {
-  try {
+  showingFailure(this, [&] {
     const std::vector<StepId> writers = writersOf(bridge_.history(), file.toStdString());
     if (writers.empty())
       return tell(this, tr("No step wrote this file."),
                   tr("None in the history left a file with the content of %1.").arg(file));
-    const RecordingId recording = bridge_.history().step(writers.back()).recording;
-    earlierRecording_ = recording == bridge_.timeline().recording() ? RecordingId::None : recording;
     filter_ = {};
-    search_->clear();
-    refilter();
-    list_->setCurrentIndex(model_->index(model_->rowOf(writers.back()), 0));
-    list_->scrollTo(list_->currentIndex());
-  } catch (const std::runtime_error& error) {
-    tell(this, tr("That could not be done."), toQt(error.what()));
-  }
+    showRecording(bridge_.history().step(writers.back()).recording);
+    list_->goTo(writers.back());
+  });
 }
 
 bool HistoryView::event(QEvent* event) {

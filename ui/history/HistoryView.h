@@ -31,6 +31,11 @@ protected:
 
 private:
   QLayout* makeControls();
+  QLayout* makePositionBar();
+  void fillSelectionMenu(QMenu& menu);
+  void showRecording(RecordingId recording);
+  /// Drops whatever filter hides it.
+  void goTo(StepId id);
   void fillFilterMenu(QMenu& menu);
   void fillMoreMenu(QMenu& menu);
   Q_SLOT void refilter();
@@ -47,6 +52,7 @@ private:
   QLabel* scope_;
   QToolButton* undo_ = nullptr;
   QToolButton* redo_ = nullptr;
+  QToolButton* position_ = nullptr;
   QTimer typing_;
   StepFilter filter_;
   RecordingId earlierRecording_ = RecordingId::None; ///< 0 for the current one.

@@ -3,27 +3,22 @@
 #include "bridge/wire/Protocol.h"
 #include "common/Files.h"
 #include "ui/recipes/RecipeDialogs.h"
+#include "ui/review/Exports.h"
+#include "ui/review/RestoreDialog.h"
 #include "ui/review/StepDialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QApplication>
-#include <QCheckBox>
 #include <QClipboard>
 #include <QMenu>
 #include <QMessageBox>
-#include <QProgressDialog>
-#include <QThread>
 
 namespace pvmcp {
 
 StepActions::StepActions(BridgeModel& bridge, QWidget* parent) : QObject(parent), bridge_(bridge), parent_(parent) {}
 
 void StepActions::guarded(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const std::exception& error) {
-    tell(parent_, tr("That could not be done."), toQt(error.what()));
-  }
+  showingFailure(parent_, action);
 }
 
 void StepActions::run(const std::string& command, const JsonValue& params) {
@@ -47,10 +42,10 @@ void StepActions::showMoveResult(const std::string& command, JsonValue params, c
             tr("Nothing was restored, because this file is missing. Where is it now?"), toQt(missing[0]),
             [=](const std::string& place) mutable {
               const fs::path old = missing[0];
-              params["relocate"][old] = place;
+              params["relocate"][old.string()] = place;
               if (missing.size() > 1 &&
                   old.filename() == fs::path(place).filename()) // The others have likely gone with it.
-                params["relocate"][old.parent_path()] = fs::path(place).parent_path();
+                params["relocate"][old.parent_path().string()] = fs::path(place).parent_path().string();
               move(command, params);
             });
   } else if (result.contains("missing_plugins") && params.value("load_plugins", false) == false) {
@@ -72,6 +67,7 @@ void StepActions::showMoveResult(const std::string& command, JsonValue params, c
     tell(parent_, result.contains("conflicts") ? tr("Nothing was changed.") : tr("The restore failed."),
          toQt(textOf(result, "error")));
   } else {
+    Q_EMIT bridge_.moved();
     Strings remarks = result["notices"];
     for (const std::string& remark : remarksOf(bridge_.history().step(result["entry_id"])))
       remarks.push_back(remark);
@@ -81,18 +77,13 @@ void StepActions::showMoveResult(const std::string& command, JsonValue params, c
   }
 }
 
-void StepActions::askToRestore(StepId id, const std::string& when) {
-  auto* files = new QCheckBox(tr("Also put back the files that those steps wrote"));
-  ask(parent_,
-      (when == "before" ? tr("Restore pipeline to before step #%1?") : tr("Restore pipeline to after step #%1?"))
-          .arg(numberOf(id)),
-      tr("The later steps leave the current line, and are kept as a branch that you can return to. Undo takes this "
-         "restore back."),
-      tr("Restore"),
-      [=] {
-        move("restore_snapshot", {{"entry_id", id}, {"when", when}, {"files", files->isChecked()}});
-      })
-      ->setCheckBox(files);
+void StepActions::askToRestore(StepId first, StepId last, Moment chosen) {
+  guarded([&] {
+    auto* dialog =
+        new RestoreDialog(bridge_, bridge_.history().step(first), bridge_.history().step(last), chosen, parent_);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { move("restore_snapshot", dialog->parameters()); });
+    dialog->open();
+  });
 }
 
 void StepActions::askToMerge(const std::string& command, JsonValue params, const QString& verb) {
@@ -118,7 +109,7 @@ void StepActions::askToImport() {
              tr("%1 of the bundle's %2 steps were new.")
                  .arg(result["new_steps"].get<int>())
                  .arg(result["steps"].get<int>()),
-             tr("Its recording is listed under Filter > Recording."));
+             tr("Its recording is listed under Recordings."));
       });
     });
   });
@@ -161,9 +152,9 @@ void StepActions::addSingleStepActions(QMenu& menu, const Step& step) {
     menu.addAction(text, this, action)->setEnabled(isEnabled);
   };
   const bool hasCode = !step.code.empty();
-  add(tr("Restore to Before…"), step.before != Hash::None, [=] { askToRestore(id, "before"); });
+  add(tr("Restore to Before…"), step.before != Hash::None, [=] { askToRestore(id, id, Moment::Before); });
   add(tr("Restore to After…"), step.before != Hash::None && step.status != StepStatus::Crashed,
-      [=] { askToRestore(id, "after"); });
+      [=] { askToRestore(id, id, Moment::After); });
   const bool hasEdits = step.kind() == StepKind::Edit && step.before != step.after && step.after != Hash::None;
   if (bridge_.timeline().isOnLine(id)) {
     add(tr("Revert This Step…"), hasEdits, [=] { askToMerge("revert_step", {{"entry_id", id}}, tr("Revert")); });
@@ -181,6 +172,8 @@ void StepActions::addSingleStepActions(QMenu& menu, const Step& step) {
         });
       });
     });
+  if (!step.effects.files.empty())
+    fillFileMenu(*menu.addMenu(tr("Put Back One File")), step);
   menu.addSeparator();
   add(tr("Copy Code"), hasCode, [=] { copyCode(id); });
   add(tr("Run Again"), hasCode, [=] {
@@ -200,14 +193,45 @@ void StepActions::addSingleStepActions(QMenu& menu, const Step& step) {
   });
   if (step.bookmarked)
     add(tr("Remove Bookmark"), true, [=] { run("annotate", {{"entry_id", id}, {"bookmarked", false}, {"note", ""}}); });
-  fillExportMenu(*menu.addMenu(tr("Export up to Here")), {"", RecordingId::None, id});
+  fillExportMenu(*menu.addMenu(tr("Export up to Here")), parent_, bridge_, {"", RecordingId::None, id});
   add(tr("Delete…"), true, [=] {
     ask(parent_, tr("Delete step #%1?").arg(numberOf(id)),
         tr("Its text and pictures are removed from the disk for good. The pipeline stays as it is, and the other steps "
-           "stay restorable."),
+           "stay restorable. Reports say that a step was deleted here."),
         tr("Delete"), [=] {
           run("delete_history", {{"entry_id", id}});
         });
+  });
+}
+
+void StepActions::fillFileMenu(QMenu& menu, const Step& step) {
+  menu.setStyleSheet("QMenu { menu-scrollable: 1; }");
+  for (const WrittenFile& file : step.effects.files) {
+    const JsonValue params{{"entry_id", step.id}, {"path", file.path}};
+    const QString question = file.action == "created" ? tr("Remove %1, which step #%2 created?")
+                                                      : tr("Put back %1 as it was before step #%2?");
+    const auto putBack = [=] {
+      bridge_.submit(kRestoreFile, params, this, [this](const JsonValue& reply) {
+        guarded([&] {
+          if (const JsonValue result = resultOf(reply); result["ok"] != true)
+            tell(parent_, tr("Nothing was changed."), toQt(textOf(result, "error")));
+        });
+      });
+    };
+    menu.addAction(menuText(fs::path(file.path).filename().string()), this,
+                   [=, id = step.id] {
+                     ask(parent_, question.arg(toQt(file.path), QString::number(numberOf(id))),
+                         tr("The scene stays as it is. Undo takes this back."), tr("Put Back"), putBack);
+                   })
+        ->setEnabled(file.isKept);
+  }
+}
+
+void StepActions::fillRequestMenu(QMenu& menu, StepId first, StepId last) {
+  menu.addAction(tr("Restore to Before…"), this, [=] { askToRestore(first, last, Moment::Before); });
+  menu.addAction(tr("Restore to After…"), this, [=] { askToRestore(first, last, Moment::After); });
+  menu.addAction(tr("Revert the Whole Request…"), this, [=] {
+    askToMerge("revert_step", {{"entry_id", first}, {"whole_request", true}}, tr("Revert"));
   });
 }
 
@@ -231,71 +255,6 @@ void StepActions::fillStepMenu(QMenu& menu, const std::vector<StepId>& steps) {
                        [&] { (new RecipeEditor(bridge_, draftRecipe(bridge_.history(), steps), parent_))->open(); });
                  })
       ->setEnabled(!steps.empty());
-}
-
-void StepActions::fillExportMenu(QMenu& menu, const ExportRequest& what) {
-  const std::array<std::pair<std::string, QString>, 7> formats{{{"html", tr("Report (html)…")},
-                                                                {"script", tr("Script of the Scene, Verified (py)…")},
-                                                                {"bundle", tr("Bundle for Another Machine…")},
-                                                                {"py", tr("Script of the Steps (py)…")},
-                                                                {"pvsm", tr("State File (pvsm)…")},
-                                                                {"smstate", tr("Script of the State (smstate)…")},
-                                                                {"json", tr("Whole Record (json)…")}}};
-  for (const auto& [format, text] : formats) {
-    ExportRequest request = what;
-    request.format = format;
-    request.verifies = true;
-    menu.addAction(text, this, [=] {
-      const bool isPython = request.format == "script" || request.format == "smstate";
-      askFile(parent_, tr("Export"), toQt("paraview-history." + (isPython ? "py" : request.format)),
-              [=](const std::string& file) {
-                if (request.format != "bundle")
-                  return exportTo(request, file);
-                askText(parent_, tr("Bundle"), tr("Include data files up to this many megabytes in all:"), "100",
-                        [=](const std::string& size) {
-                          ExportRequest sized = request;
-                          sized.dataMegabytes = qBound(0, toQt(size).toInt(), 700);
-                          guarded([&] { exportTo(sized, file); });
-                        });
-              });
-    });
-  }
-}
-
-void StepActions::exportTo(const ExportRequest& request, const std::string& file) {
-  bridge_.controller().recordIdleChanges();
-  const fs::path folder = bridge_.history().database().path().parent_path();
-  if (folder.empty()) // A history in memory has no second connection to offer.
-    return replaceFile(file, exportHistory(bridge_.history(), request).content);
-
-  auto* progress = new QProgressDialog(tr("Exporting…"), {}, 0, 0, parent_);
-  progress->setMinimumDuration(300);
-  progress->setValue(0);
-  const auto fault = std::make_shared<std::string>();
-  const auto exported = std::make_shared<Exported>();
-  QThread* worker = QThread::create([=] {
-    try {
-      History history(folder);
-      *exported = exportHistory(history, request);
-      replaceFile(file, exported->content);
-    } catch (const std::exception& error) {
-      *fault = error.what();
-    }
-  });
-  connect(worker, &QThread::finished, worker, &QObject::deleteLater);
-  connect(worker, &QThread::finished, this, [=] {
-    delete progress;
-    if (!fault->empty())
-      tell(parent_, tr("The export failed."), toQt(*fault));
-    else if (exported->isVerified || !exported->remarks.empty())
-      tell(parent_,
-           exported->isVerified == true    ? tr("The script is verified.")
-           : exported->isVerified == false ? tr("The script is written, but its scene differs.")
-                                           : tr("Exported, with remarks."),
-           exported->remarks.empty() ? tr("A fresh pvpython ran it, and gave the same scene, data and picture.")
-                                     : toQt(headAndTail(join(exported->remarks, "\n"), 1500)));
-  });
-  worker->start();
 }
 
 } // namespace pvmcp

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "history/export/Export.h"
 #include "ui/BridgeModel.h"
 
 class QMenu;
@@ -16,9 +15,11 @@ public:
   StepActions(BridgeModel& bridge, QWidget* parent);
 
   void fillStepMenu(QMenu& menu, const std::vector<StepId>& steps);
-  void fillExportMenu(QMenu& menu, const ExportRequest& what);
+  void fillRequestMenu(QMenu& menu, StepId first, StepId last);
+  QWidget* dialogParent() const { return parent_; }
 
-  void askToRestore(StepId id, const std::string& when);
+  /// Offers the scenes before `first` and after `last`, with one of them chosen.
+  void askToRestore(StepId first, StepId last, Moment chosen);
   /// Runs restore_snapshot, undo or redo, and sees missing files and inexact results through.
   void move(const std::string& command, const JsonValue& params);
   void copyCode(StepId id);
@@ -34,7 +35,7 @@ private:
   /// Shows what revert_step or apply_step would change, and asks.
   void askToMerge(const std::string& command, JsonValue params, const QString& verb);
   void editAndRun(const Step& step);
-  void exportTo(const ExportRequest& request, const std::string& file);
+  void fillFileMenu(QMenu& menu, const Step& step);
   /// Calls it, and shows what it throws.
   void guarded(const std::function<void()>& action);
 

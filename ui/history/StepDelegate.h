@@ -18,6 +18,8 @@ public:
   static int headerHeight(const QFontMetrics& metrics);
   /// Where the row's Restore button is; empty if it has none.
   QRect restoreButton(const QRect& cell, const QFontMetrics& metrics, int row) const;
+  /// Where its picture is; empty if it has none.
+  QRect thumbnail(const QRect& cell, const QFontMetrics& metrics, int row) const;
 
   /// A frame reads only a few new thumbnails, so that fast scrolling stays smooth.
   void beginFrame() { thumbnailsAskedFor_ = 0; }
@@ -31,6 +33,8 @@ public:
 private:
   static constexpr int kThumbnailsPerFrame = 2;
 
+  void paintStep(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
+  void paintHeading(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
   void paintGutter(QPainter& painter, const QStyleOptionViewItem& option, const HistoryModel::Place& place) const;
   void paintThumbnail(QPainter& painter, const QStyleOptionViewItem& option, Hash picture) const;
 

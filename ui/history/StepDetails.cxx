@@ -1,5 +1,6 @@
 #include "ui/history/StepDetails.h"
 
+#include "history/OutsideEffects.h"
 #include "scene/Change.h"
 #include "ui/widgets/Widgets.h"
 
@@ -56,6 +57,11 @@ StepDetails::StepDetails(History& history, StepId id, const QMargins& margins) {
     addText(tr("Output"), TextBlock::Style::Fixed, output.empty() && !step.code.empty() ? "(none)" : output);
     addText(tr("Messages"), TextBlock::Style::Prose, bulleted(remarksOf(step)));
     addText(tr("Changes"), TextBlock::Style::Prose, bulleted(textsOf(step.effects.changes)));
+    Strings outside;
+    for (const OutsideEffect& effect : outsideEffectsOf(step))
+      if (effect.kind != EffectKind::File)
+        outside.push_back(effect.text);
+    addText(tr("Programs and Hosts"), TextBlock::Style::Prose, bulleted(outside));
     addText(tr("Files"), TextBlock::Style::Prose, bulleted(writtenFilesOf(step)));
     if (step.picture != Hash::None)
       addSection(step.kind() == StepKind::Query ? tr("What the agent saw") : tr("View"),

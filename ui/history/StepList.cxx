@@ -1,6 +1,7 @@
 #include "ui/history/StepList.h"
 
 #include "ui/history/StepDetails.h"
+#include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Theme.h"
 
 #include <QHeaderView>
@@ -29,16 +30,19 @@ StepList::StepList(HistoryModel& model, History& history, QWidget* parent)
   verticalHeader()->setDefaultSectionSize(StepDelegate::headerHeight(fontMetrics()));
 
   QScrollBar* bar = verticalScrollBar();
+  allow(DuringSteps::Everything, bar);
   bar->setSingleStep(fontMetrics().height() * 2);
   connect(bar, &QScrollBar::valueChanged, this,
-          [this](int value) { isFollowing_ = isResetting_ ? isFollowing_ : value == newestEnd(); });
+          [this](int value) { follow(isResetting_ ? isFollowing_ : value == newestEnd()); });
   connect(bar, &QScrollBar::rangeChanged, this, [this, bar] {
     if (isFollowing_)
       bar->setValue(newestEnd());
   });
   connect(&model, &HistoryModel::modelAboutToBeReset, this, &StepList::rememberPlace);
   connect(&model, &HistoryModel::modelReset, this, &StepList::returnToPlace);
-  connect(&model, &HistoryModel::rowsInserted, this, [this, bar] {
+  connect(&model, &HistoryModel::rowsInserted, this, [this, bar](const QModelIndex&, int row) {
+    if (!isFollowing_ && !model_.groupAt(row))
+      Q_EMIT unseenChanged(++unseen_);
     if (model_.isNewestFirst() && !isFollowing_) { // The new row has pushed the reader's down.
       updateGeometries();
       bar->setValue(bar->value() + verticalHeader()->defaultSectionSize());
@@ -55,9 +59,32 @@ int StepList::newestEnd() const {
   return model_.isNewestFirst() ? 0 : verticalScrollBar()->maximum();
 }
 
+void StepList::follow(bool isFollowing) {
+  isFollowing_ = isFollowing;
+  if (isFollowing && std::exchange(unseen_, 0) > 0)
+    Q_EMIT unseenChanged(0);
+}
+
+void StepList::goToNewest() {
+  verticalScrollBar()->setValue(newestEnd());
+  follow(true);
+}
+
+bool StepList::goTo(StepId id) {
+  model_.reveal(id);
+  const int row = model_.rowOf(id);
+  if (row >= 0) {
+    setCurrentIndex(model_.index(row));
+    scrollTo(currentIndex(), PositionAtCenter);
+  }
+  return row >= 0;
+}
+
 void StepList::rememberPlace() {
   isResetting_ = true;
-  const int top = rowAt(0);
+  int top = rowAt(0);
+  while (top >= 0 && top + 1 < model_.rowCount() && model_.groupAt(top)) // Only a step can be found again.
+    ++top;
   anchor_ = top < 0 ? StepId::None : model_.idAt(top);
   anchorOffset_ = top < 0 ? 0 : rowViewportPosition(top);
   current_ = currentIndex().isValid() ? model_.idAt(currentIndex().row()) : StepId::None;
@@ -73,7 +100,7 @@ void StepList::returnToPlace() {
     setCurrentIndex(model_.index(row));
   updateGeometries();
   const int anchor = model_.rowOf(anchor_);
-  isFollowing_ = isFollowing_ || anchor < 0;
+  follow(isFollowing_ || anchor < 0);
   verticalScrollBar()->setValue(isFollowing_ ? newestEnd() : verticalHeader()->sectionPosition(anchor) - anchorOffset_);
   isResetting_ = false;
 }
@@ -81,9 +108,18 @@ void StepList::returnToPlace() {
 std::vector<StepId> StepList::selectedSteps() const {
   std::vector<StepId> ids;
   for (const QModelIndex& index : selectedIndexes())
-    ids.push_back(model_.idAt(index.row()));
+    if (!model_.groupAt(index.row()))
+      ids.push_back(model_.idAt(index.row()));
   std::sort(ids.begin(), ids.end());
   return ids;
+}
+
+const HistoryModel::Group* StepList::selectedRequest() const {
+  return selectedIndexes().size() == 1 ? model_.groupAt(selectedIndexes().first().row()) : nullptr;
+}
+
+QRect StepList::thumbnail(int row) const {
+  return delegate_->thumbnail(visualRect(model_.index(row)), fontMetrics(), row);
 }
 
 QRect StepList::restoreButton(int row) const {
@@ -92,8 +128,15 @@ QRect StepList::restoreButton(int row) const {
 
 void StepList::toggle(int row) {
   const StepId id = model_.idAt(row);
-  if (model_.foldedCount(row) > 1) {
-    model_.unfold(row);
+  if (model_.groupAt(row)) {
+    const int offset = rowViewportPosition(row);
+    model_.toggleFold(row);
+    for (row = 0; !model_.groupAt(row) || model_.idAt(row) != id;) // The heading stays under the pointer.
+      ++row;
+    setCurrentIndex(model_.index(row));
+    verticalScrollBar()->setValue(verticalHeader()->sectionPosition(row) - offset);
+  } else if (model_.foldedCount(row) > 1) {
+    model_.toggleFold(row);
   } else if (expanded_.insert(id).second) {
     isFollowing_ = isFollowing_ && row == (model_.isNewestFirst() ? 0 : model_.rowCount() - 1);
     showDetails(id);
@@ -133,20 +176,25 @@ void StepList::mouseReleaseEvent(QMouseEvent* event) {
   if (row < 0 || row != currentIndex().row() || event->button() != Qt::LeftButton ||
       event->modifiers() != Qt::NoModifier || selectedIndexes().size() > 1)
     return;
-  if (restoreButton(row).contains(event->pos()))
-    Q_EMIT restoreRequested(numberOf(model_.idAt(row)));
+  const bool isOnPicture = thumbnail(row).contains(event->pos()) && model_.header(row).isRestorable;
+  const HistoryModel::Group* group = model_.groupAt(row);
+  if (isOnPicture || restoreButton(row).contains(event->pos()))
+    Q_EMIT restoreRequested(numberOf(group ? group->first : model_.idAt(row)),
+                            numberOf(group ? group->last : model_.idAt(row)), isOnPicture);
   else if (event->pos().y() - rowViewportPosition(row) < verticalHeader()->defaultSectionSize())
     toggle(row);
 }
 
 void StepList::keyPressEvent(QKeyEvent* event) {
   const int row = currentIndex().row();
-  const bool isExpanded = row >= 0 && expanded_.count(model_.idAt(row)) != 0;
+  const HistoryModel::Group* group = row >= 0 ? model_.groupAt(row) : nullptr;
+  const bool isExpanded = group ? !group->isFolded : row >= 0 && expanded_.count(model_.idAt(row)) != 0;
   const int key = event->key();
   if (row >= 0 && event->matches(QKeySequence::Copy)) {
     Q_EMIT copyRequested(numberOf(model_.idAt(row)));
-  } else if (row >= 0 && (key == Qt::Key_Return || key == Qt::Key_Enter ||
-                          (isExpanded ? key == Qt::Key_Left || key == Qt::Key_Escape : key == Qt::Key_Right))) {
+  } else if (row >= 0 &&
+             (key == Qt::Key_Return || key == Qt::Key_Enter ||
+              (isExpanded ? key == Qt::Key_Left || (key == Qt::Key_Escape && !group) : key == Qt::Key_Right))) {
     toggle(row);
   } else if (key == Qt::Key_Escape) {
     clearSelection();

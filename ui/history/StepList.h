@@ -16,13 +16,22 @@ public:
 
   /// Oldest first.
   std::vector<StepId> selectedSteps() const;
-  /// In the viewport's coordinates.
+  /// If the heading of a request is all that is selected.
+  const HistoryModel::Group* selectedRequest() const;
+  /// Both in the viewport's coordinates.
   Q_INVOKABLE QRect restoreButton(int row) const;
+  Q_INVOKABLE QRect thumbnail(int row) const;
   void toggle(int row);
+  /// Gives false if the list does not have it.
+  bool goTo(StepId id);
+  void goToNewest();
 
 Q_SIGNALS:
-  void restoreRequested(qint64 step);
+  /// For a request, its first and last steps; else the same step twice.
+  void restoreRequested(qint64 first, qint64 last, bool isForPicture);
   void copyRequested(qint64 step);
+  /// How many rows have come in out of sight, since the reader left the newest.
+  void unseenChanged(int count);
 
 protected:
   void mouseReleaseEvent(QMouseEvent* event) override;
@@ -35,6 +44,7 @@ private:
   void showDetails(StepId id);
   void fitDetails(StepId id);
   int newestEnd() const;
+  void follow(bool isFollowing);
   void rememberPlace();
   void returnToPlace();
 
@@ -44,6 +54,7 @@ private:
   std::set<StepId> expanded_;
   bool isFollowing_ = true;
   bool isResetting_ = false;
+  int unseen_ = 0;
   StepId current_ = StepId::None;
   StepId anchor_ = StepId::None; ///< With its offset, the reader's place while the rows change.
   int anchorOffset_ = 0;

@@ -50,10 +50,6 @@ SettingsView::SettingsView(BridgeModel& bridge, QWidget* parent)
   form_->setVerticalSpacing(3);
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   addConnection();
-  form_->addRow(tr("Agents &may:"),
-                makeChoice("Agents",
-                           {tr("run steps"), tr("run what I approve"), tr("only look"), tr("do nothing (paused)")},
-                           &Settings::agents));
   form_->addRow(makeSwitch("AgentsMayRestore", tr("Let agents restore, undo and redo"), &Settings::agentsMayRestore));
   form_->addRow(makeSwitch("JudgePictures", tr("Tell agents of faults in pictures"), &Settings::judgesPictures));
   form_->addRow(tr("S&napshots:"),
@@ -78,7 +74,12 @@ void SettingsView::addConnection() {
   form_->addRow(tr("&Port:"), port);
   form_->addRow(tr("&Token:"), token);
   form_->addRow(makeSwitch("Autostart", tr("Start with ParaView"), &Settings::autostart));
+  QPushButton* startStop = pushButton(tr("Start Listening"), "StartStop", [this] {
+    bridge_.controller().socket() ? bridge_.controller().stop() : bridge_.controller().start();
+  });
+  form_->addRow(startStop);
   connect(&bridge_, &BridgeModel::statusChanged, this, [=] {
+    startStop->setText(bridge_.controller().socket() ? tr("Stop Listening") : tr("Start Listening"));
     for (QWidget* widget : std::initializer_list<QWidget*>{host, port, token})
       widget->setEnabled(bridge_.controller().socket() == nullptr);
   });
@@ -112,8 +113,8 @@ QWidget* SettingsView::makeCopyButton() {
   };
   for (const McpClient& client : mcpClients())
     menu->addAction(toQt(client.name), this, [copy, client] {
-      const auto server = (platform::ownBinary().parent_path() / "../../../bin/paraview-mcp").lexically_normal();
-      copy(withRegistration(client, server), tr("Copied. It belongs in %1.").arg(toQt(client.file)));
+      copy(withRegistration(client, BridgeModel::registration()),
+           tr("Copied. It belongs in %1.").arg(toQt(client.file.string())));
     });
   menu->addSeparator();
   menu->addAction(tr("The Token"), this, [this, copy] {

@@ -130,6 +130,16 @@ void draw(QPainter& painter, Symbol symbol, const QRectF& box, const QColor& col
     for (const double x : {3.0, 8.0, 13.0})
       painter.drawEllipse(QPointF(x, 8), 0.7, 0.7);
     break;
+  case Symbol::Pause:
+    painter.drawRect(QRectF(4.5, 3.5, 1.4, 9));
+    painter.drawRect(QRectF(10.1, 3.5, 1.4, 9));
+    break;
+  case Symbol::Folded:
+    line({{6, 4}, {10, 8}, {6, 12}});
+    break;
+  case Symbol::Unfolded:
+    line({{4, 6}, {8, 10}, {12, 6}});
+    break;
   case Symbol::Dot:
     painter.drawEllipse(QPointF(8, 8), 4.2, 4.2);
     break;

@@ -9,7 +9,25 @@
 namespace pvmcp::theme {
 
 enum class Tone { Red, Amber, Green, Blue, Violet };
-enum class Symbol { Ok, Failed, Stopped, Running, Warning, Star, Eye, Hand, Restore, Undo, Redo, Filter, More, Dot };
+enum class Symbol {
+  Ok,
+  Failed,
+  Stopped,
+  Running,
+  Warning,
+  Star,
+  Eye,
+  Hand,
+  Restore,
+  Undo,
+  Redo,
+  Filter,
+  More,
+  Dot,
+  Pause,
+  Folded,
+  Unfolded
+};
 
 QColor color(Tone tone, const QPalette& palette);
 QColor mixed(const QColor& base, const QColor& other, double share);

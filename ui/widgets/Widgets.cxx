@@ -170,6 +170,12 @@ PictureLabel::PictureLabel(const std::string& image, QWidget* parent) : QWidget(
   growWithWidth(this);
 }
 
+void PictureLabel::setImage(const std::string& image) {
+  picture_ = toPixmap(image);
+  updateGeometry();
+  update();
+}
+
 QSize PictureLabel::fitted(int width) const {
   return picture_.isNull() ? QSize(width, fontMetrics().height())
                            : picture_.size().scaled(qMin(width, picture_.width()), 300, Qt::KeepAspectRatio);
@@ -181,7 +187,8 @@ void PictureLabel::paintEvent(QPaintEvent*) {
   if (picture_.isNull())
     painter.drawText(rect(), tr("No picture was kept."));
   else
-    painter.drawPixmap(QRect({0, 0}, fitted(width())), picture_);
+    painter.drawPixmap(QRect({0, 0}, picture_.size().scaled(fitted(width()).boundedTo(size()), Qt::KeepAspectRatio)),
+                       picture_);
 }
 
 QLabel* plainLabel(const QString& text) {
@@ -190,6 +197,17 @@ QLabel* plainLabel(const QString& text) {
   label->setWordWrap(true);
   label->setText(text);
   return label;
+}
+
+QPushButton* pushButton(const QString& text, const char* objectName, const std::function<void()>& action) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(objectName);
+  QObject::connect(button, &QPushButton::clicked, button, action);
+  return button;
+}
+
+QString menuText(const std::string& text) {
+  return toQt(shortened(text, 60)).replace("&", "&&");
 }
 
 QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName) {
@@ -214,6 +232,14 @@ QPixmap toPixmap(const std::string& image, const QSize& covering) {
   if (covering.isValid()) // The decoder then skips most of its work.
     reader.setScaledSize(reader.size().scaled(covering, Qt::KeepAspectRatioByExpanding));
   return QPixmap::fromImage(reader.read());
+}
+
+void showingFailure(QWidget* parent, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    tell(parent, QObject::tr("That could not be done."), toQt(error.what()));
+  }
 }
 
 void tell(QWidget* parent, const QString& text, const QString& details) {

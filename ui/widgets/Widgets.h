@@ -9,9 +9,14 @@
 #include <functional>
 
 class QMessageBox;
+class QPushButton;
 
 /// Small parts that the views share. All show their text as plain text, whoever wrote it.
 namespace pvmcp {
+
+inline QString toQt(const std::string& text) {
+  return QString::fromStdString(text);
+}
 
 /// Selectable text that wraps anywhere and is as tall as it needs, up to a limit.
 class TextBlock : public QTextEdit {
@@ -49,6 +54,7 @@ class PictureLabel : public QWidget {
 public:
   explicit PictureLabel(const std::string& image, QWidget* parent = nullptr);
 
+  void setImage(const std::string& image);
   int heightForWidth(int width) const override { return fitted(width).height(); }
   QSize sizeHint() const override { return picture_.size(); }
 
@@ -62,10 +68,16 @@ private:
 };
 
 QLabel* plainLabel(const QString& text = {});
+QPushButton* pushButton(const QString& text, const char* objectName, const std::function<void()>& action);
 QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName);
+/// For a menu or a button: cut short, and with no ampersand taken for a shortcut.
+QString menuText(const std::string& text);
 QString plainToolTip(const QString& text);
 /// From JPEG; with a size, just large enough to cover that.
 QPixmap toPixmap(const std::string& image, const QSize& covering = {});
+
+/// Calls it, and shows what it throws.
+void showingFailure(QWidget* parent, const std::function<void()>& action);
 
 /// These return at once. The commands that follow them wait until the dialog has closed.
 void tell(QWidget* parent, const QString& text, const QString& details);

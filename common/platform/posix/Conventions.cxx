@@ -29,6 +29,14 @@ fs::path stateFolder() {
   return chosenFolder("XDG_STATE_HOME", defaultStateFolder());
 }
 
+fs::path unixLikeConfigFolder() {
+  return configFolder();
+}
+
+std::string programFileName(const std::string& name) {
+  return name;
+}
+
 std::string moduleFileName(const std::string& name) {
   return name + ".so";
 }

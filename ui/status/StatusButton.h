@@ -6,6 +6,9 @@ namespace pvmcp {
 
 class BridgeModel;
 
+/// For the toolbar, beside the light.
+QToolButton* makeStopButton(BridgeModel& bridge);
+
 /// The toolbar's status light. It opens the history in a popup.
 class StatusButton : public QToolButton {
   Q_OBJECT

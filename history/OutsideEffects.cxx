@@ -1,0 +1,55 @@
+#include "history/OutsideEffects.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace pvmcp {
+
+void to_json(JsonValue& json, const OutsideEffect& effect) {
+  json = {{"kind", wordFor(effect.kind)}, {"text", effect.text}};
+}
+
+Strings summedUp(const WrittenFiles& files) {
+  Strings lines;
+  for (const WrittenFile& file : files)
+    lines.push_back(file.action + " " + file.path);
+  std::sort(lines.begin(), lines.end(),
+            [](const std::string& a, const std::string& b) { return std::pair(a.size(), a) < std::pair(b.size(), b); });
+  Strings summed;
+  for (const std::vector<std::size_t>& series : groupsAlike(lines)) {
+    if (series.size() > 2)
+      summed.push_back(fmt::format("{} … {} ({} files)", lines[series.front()],
+                                   std::filesystem::path(lines[series.back()]).filename().string(), series.size()));
+    else
+      for (const std::size_t i : series)
+        summed.push_back(lines[i]);
+  }
+  return summed;
+}
+
+OutsideEffects outsideEffectsOf(const Step& step, std::size_t most) {
+  OutsideEffects effects;
+  for (const std::string& text : step.edit().untracked) {
+    const bool isProgram = startsWith(text, "ran ") || startsWith(text, "forked ");
+    effects.push_back({isProgram ? EffectKind::Process : EffectKind::File,
+                       startsWith(text, "used ") ? text + ", which may write files unseen" : text});
+  }
+  for (const std::string& host : step.edit().hosts)
+    effects.push_back({EffectKind::Network, "contacted " + host});
+  for (const std::string& text : summedUp(step.effects.files))
+    effects.push_back({EffectKind::File,
+                       startsWith(text, "overwritten ") ? "overwrote" + text.substr(text.find(' ')) : text,
+                       startsWith(text, "created ")});
+  std::stable_partition(effects.begin(), effects.end(), [](const OutsideEffect& effect) { return !effect.isHarmless; });
+  effects.resize(std::min(effects.size(), most));
+  return effects;
+}
+
+unsigned effectBitsOf(const OutsideEffects& effects) {
+  unsigned bits = 0;
+  for (const OutsideEffect& effect : effects)
+    bits |= bitOf(effect.kind);
+  return bits;
+}
+
+} // namespace pvmcp

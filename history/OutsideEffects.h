@@ -1,0 +1,33 @@
+#pragma once
+
+#include "history/Step.h"
+
+namespace pvmcp {
+
+enum class EffectKind { File, Process, Network };
+constexpr auto wordsOf(EffectKind) {
+  return std::array{"file", "process", "network"};
+}
+/// As `steps.effects` stores it.
+constexpr unsigned bitOf(EffectKind kind) {
+  return 1U << static_cast<unsigned>(kind);
+}
+
+/// Something that a step did beyond the scene.
+struct OutsideEffect {
+  EffectKind kind = EffectKind::File;
+  std::string text;        ///< "deleted /data/run.vtu", "ran rm -r out", "contacted example.org:443".
+  bool isHarmless = false; ///< It only made files that were not there.
+};
+using OutsideEffects = std::vector<OutsideEffect>;
+void to_json(JsonValue& json, const OutsideEffect& effect);
+
+constexpr std::size_t kAllEffects = std::numeric_limits<std::size_t>::max();
+/// Those that may have done harm come first. A numbered series of files is one effect.
+OutsideEffects outsideEffectsOf(const Step& step, std::size_t most = kAllEffects);
+unsigned effectBitsOf(const OutsideEffects& effects);
+
+/// "created /out/f.0000.png … f.0099.png (100 files)".
+Strings summedUp(const WrittenFiles& files);
+
+} // namespace pvmcp

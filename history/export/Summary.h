@@ -1,0 +1,27 @@
+#pragma once
+
+#include "history/Step.h"
+
+namespace pvmcp {
+
+/// What a reviewer asks of a recording, in words. The panel and the report each lay it out.
+struct Summary {
+  struct Item {
+    std::string text;
+    StepId step = StepId::None; ///< That it is about.
+    bool needsALook = false;
+  };
+
+  struct Section {
+    std::string title;
+    std::vector<Item> items;
+  };
+
+  std::string name;
+  std::string facts;         ///< "ParaView 6.0.1 · 2026-01-31 14:05 · 40 steps, 2 failed".
+  Hash picture = Hash::None; ///< Of the last scene.
+  std::vector<Section> sections;
+  std::vector<StepId> edits; ///< The steps of the line that changed the scene or did something beyond it.
+};
+
+} // namespace pvmcp
