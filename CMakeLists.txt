@@ -19,8 +19,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 9)
-# A plugin with an undefined symbol fails to load without a word.
-string(APPEND CMAKE_MODULE_LINKER_FLAGS " -Wl,--no-undefined")
+if(CMAKE_SYSTEM_NAME STREQUAL Linux) # There, a plugin with an undefined symbol fails to load without a word.
+  string(APPEND CMAKE_MODULE_LINKER_FLAGS " -Wl,--no-undefined")
+endif()
 
 # The build tree has the layout of an installed one, so the executable finds the plugin alike in both.
 set(PVMCP_LIBRARY_FOLDER lib/paraview-mcp)
@@ -30,7 +31,6 @@ include(GNUInstallDirs)
 include(cmake/Embed.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -42,6 +42,7 @@ find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 if(PVMCP_BUILD_PLUGIN)
   include(cmake/FindParaViewSDK.cmake)
+  set(PVMCP_PARAVIEW_BIN "${ParaView_PREFIX_PATH}/bin" CACHE STRING "Where ParaView's programs are looked for first")
 endif()
 
 add_subdirectory(common)

@@ -145,6 +145,7 @@ void BridgeController::listen(std::optional<int> port, const std::string& chosen
     instance_.startedMs = nowMs();
     instance_.paraview = paraview;
     instance_.headless = hooks_.headless;
+    instance_.history = history_->database().path().parent_path().string();
     instance_.machine = platform::hostName();
     instanceFile_.emplace(instance_);
   } catch (const std::exception& error) {

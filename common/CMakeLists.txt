@@ -1,10 +1,30 @@
-add_library(pvmcp_common STATIC Files.cxx Hash.cxx Json.cxx Text.cxx
-  platform/posix/Conventions.cxx platform/posix/Display.cxx platform/posix/Files.cxx platform/posix/System.cxx)
+set(posix posix/Conventions.cxx posix/Files.cxx posix/Process.cxx posix/System.cxx)
+if(WIN32)
+  set(platform OwnDisplay.cxx windows/Files.cxx windows/Process.cxx windows/System.cxx)
+elseif(APPLE)
+  set(platform ${posix} OwnDisplay.cxx macos/MacOS.cxx)
+else()
+  set(platform ${posix} linux/Display.cxx linux/Linux.cxx)
+endif()
+list(TRANSFORM platform PREPEND platform/)
+
+add_library(pvmcp_common STATIC Files.cxx Hash.cxx Json.cxx ParaViewPrograms.cxx Text.cxx platform/Portable.cxx ${platform})
+set_target_properties(pvmcp_common PROPERTIES UNITY_BUILD_BATCH_SIZE 6)
 target_include_directories(pvmcp_common PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(pvmcp_common SYSTEM PRIVATE "${UTFCPP_INCLUDE_DIR}")
-target_link_libraries(pvmcp_common
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE Iconv::Iconv PkgConfig::Hashing ${CMAKE_DL_LIBS})
-target_compile_definitions(pvmcp_common PUBLIC PVMCP_VERSION="${PROJECT_VERSION}")
-target_compile_options(pvmcp_common PUBLIC -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-  $<$<BOOL:${PVMCP_WARNINGS_AS_ERRORS}>:-Werror>)
+target_include_directories(pvmcp_common SYSTEM PUBLIC "${UTFCPP_INCLUDE_DIR}")
+target_link_libraries(pvmcp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads PRIVATE PkgConfig::Hashing)
+target_compile_definitions(pvmcp_common
+  PUBLIC PVMCP_VERSION="${PROJECT_VERSION}" PRIVATE PVMCP_PARAVIEW_BIN="${PVMCP_PARAVIEW_BIN}")
+if(WIN32)
+  target_link_libraries(pvmcp_common PUBLIC iphlpapi mswsock ws2_32)
+  target_compile_definitions(pvmcp_common PUBLIC _WIN32_WINNT=0x0A00 NOMINMAX NOGDI WIN32_LEAN_AND_MEAN)
+else()
+  find_package(Iconv REQUIRED)
+  target_link_libraries(pvmcp_common PRIVATE Iconv::Iconv ${CMAKE_DL_LIBS})
+endif()
+if(MSVC)
+  target_compile_options(pvmcp_common PUBLIC /bigobj /permissive- /utf-8)
+else()
+  target_compile_options(pvmcp_common PUBLIC -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+    $<$<BOOL:${PVMCP_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()

@@ -3,7 +3,6 @@
 #include "common/platform/Platform.h"
 
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -56,19 +55,17 @@ void rewriteFile(const fs::path& path, std::string_view content) {
 }
 
 std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
+  return platform::variable(name).value_or("");
+}
+
+fs::path folderFromVariable(const char* name, const fs::path& otherwise) {
+  const std::string chosen = environment(name);
+  return chosen.empty() ? otherwise : fs::absolute(expandUser(chosen));
 }
 
 fs::path homeFolder() {
-  if (const std::string home = environment("PARAVIEW_MCP_HOME"); !home.empty())
-    return fs::absolute(home);
-  return platform::stateFolder() / "paraview-mcp";
-}
-
-fs::path instanceFolder() {
-  const bool isChosen = !environment("PARAVIEW_MCP_HOME").empty();
-  return (isChosen ? homeFolder() : platform::defaultStateFolder() / "paraview-mcp") / "instances";
+  return environment("PARAVIEW_MCP_HOME").empty() ? platform::stateFolder() / "paraview-mcp"
+                                                  : fs::absolute(environment("PARAVIEW_MCP_HOME"));
 }
 
 fs::path expandUser(const std::string& path) {

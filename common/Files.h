@@ -19,12 +19,10 @@ void rewriteFile(const fs::path& path, std::string_view content);
 
 /// The variable's value, or "" where it is unset.
 std::string environment(const char* name);
+fs::path folderFromVariable(const char* name, const fs::path& otherwise);
 
 /// Where history, settings and cleaned tables live.
 fs::path homeFolder();
-
-/// Where running ParaViews announce themselves. It ignores XDG_STATE_HOME, which MCP clients do not pass on.
-fs::path instanceFolder();
 
 /// Replaces a leading "~" with the user's folder.
 fs::path expandUser(const std::string& path);

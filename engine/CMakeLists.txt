@@ -14,7 +14,7 @@ target_link_libraries(pvmcp_engine
   PUBLIC pvmcp_session
   PRIVATE ParaView::RemotingServerManager ParaView::RemotingViews VTK::ImagingCore VTK::IOImage
           VTK::InteractionWidgets VTK::PythonInterpreter Python3::Python pugixml::pugixml)
-target_compile_options(pvmcp_engine PUBLIC "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/Compatibility.h\"")
+target_compile_options(pvmcp_engine PUBLIC "SHELL:$<IF:$<BOOL:${MSVC}>,/FI,-include> \"${CMAKE_CURRENT_SOURCE_DIR}/Compatibility.h\"")
 target_include_directories(pvmcp_engine SYSTEM PUBLIC "${PYBIND11_INCLUDE_DIR}")
 
 # system.py and defaults.py are links to common/platform and scene, which lets the type checker see them here.
@@ -25,4 +25,8 @@ set_source_files_properties(python/PythonBridge.cxx PROPERTIES COMPILE_DEFINITIO
 # pybind11 must not meet vtkPython.h.
 set_source_files_properties(python/PythonAudit.cxx python/PythonBridge.cxx PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 list(TRANSFORM modules REPLACE ".+" "python/paraview_mcp_bridge/\\0.py")
+list(TRANSFORM modules REPLACE ".*/defaults.py" "${PROJECT_SOURCE_DIR}/scene/defaults.py") # Windows may lack links.
+if(WIN32)
+  list(TRANSFORM modules REPLACE ".*/system.py" "${PROJECT_SOURCE_DIR}/common/platform/windows/system.py")
+endif()
 pvmcp_embed(pvmcp_engine EngineResources.h pythonFile python/importer.py ${modules})

@@ -4,6 +4,5 @@ add_library(pvmcp_history STATIC
   files/FileRestorer.cxx files/FileVersion.cxx files/FileVersions.cxx files/Pieces.cxx
   export/Bundle.cxx export/Export.cxx export/Report.cxx export/SceneScript.cxx export/Script.cxx export/Summary.cxx)
 set_target_properties(pvmcp_history PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
-target_compile_definitions(pvmcp_history PRIVATE PVMCP_PARAVIEW_BIN="${ParaView_PREFIX_PATH}/bin")
 target_link_libraries(pvmcp_history PUBLIC pvmcp_scene PRIVATE PkgConfig::Storage pugixml::pugixml)
 pvmcp_embed(pvmcp_history ExportResources.h exportFile export/report.html export/scene_facts.py export/scene_script.py)

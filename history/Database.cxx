@@ -91,7 +91,7 @@ Database::~Database() {
 
 void Database::open(const std::filesystem::path& path) {
   path_ = path;
-  const int code = sqlite3_open_v2(path_.empty() ? ":memory:" : path_.c_str(), &connection_,
+  const int code = sqlite3_open_v2(path_.empty() ? ":memory:" : path_.u8string().c_str(), &connection_,
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   if (code != SQLITE_OK) {
     close();

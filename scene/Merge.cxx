@@ -103,6 +103,21 @@ std::optional<Values> mergedMap(const Values& before, const Values& after, const
   return merged;
 }
 
+/// The palette may have changed on one side, and what follows it have been made on the other.
+Scene withColorsFollowingPalette(Scene scene) {
+  for (const ProxyKey key : scene.proxies()) {
+    std::optional<ProxyRecord> recolored;
+    for (const auto& [name, property] : scene.proxy(key).properties) {
+      const Property* color = findIn(scene.proxy(keys::kPalette).properties, property.paletteColor);
+      if (color && color->values != property.values)
+        (recolored ? *recolored : recolored.emplace(scene.proxy(key))).properties[name].values = color->values;
+    }
+    if (recolored)
+      scene.set(key, std::move(*recolored));
+  }
+  return scene;
+}
+
 /// Edits the patch's two sides until only true conflicts are left.
 class Merger {
 public:
@@ -119,7 +134,7 @@ public:
     for (;;) {
       auto result = Patch(before_, after_).applyTo(ours_);
       if (auto* scene = std::get_if<Scene>(&result))
-        return std::move(*scene);
+        return withColorsFollowingPalette(std::move(*scene));
       const auto& conflicts = std::get<std::vector<Conflict>>(result);
       if (std::count_if(conflicts.begin(), conflicts.end(),
                         [this](const Conflict& conflict) { return keepsWhatIsNeeded(conflict); }) == 0)

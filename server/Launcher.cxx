@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 fs::path libraryFolder() {
-  return platform::ownBinary().parent_path().parent_path() / PVMCP_LIBRARY_FOLDER;
+  return installationFolder() / PVMCP_LIBRARY_FOLDER;
 }
 
 } // namespace
@@ -22,20 +22,10 @@ fs::path pluginFile() {
   return file;
 }
 
-fs::path paraViewProgram(const std::string& name) {
-  const std::string chosen = environment("PARAVIEW_MCP_BIN");
-  if (fs::path file = fs::path(chosen.empty() ? PVMCP_PARAVIEW_BIN : chosen) / name; fs::exists(file))
-    return file;
-  if (const auto found = platform::findProgram(name); found && chosen.empty())
-    return *found;
-  throw std::runtime_error("cannot find " + name +
-                           "; install ParaView, or set PARAVIEW_MCP_BIN to the folder that holds it");
-}
-
 LaunchedParaView::LaunchedParaView(const LaunchOptions& options) {
   platform::Process::Options process{options.environment, options.log, options.log};
   process.environment["PARAVIEW_MCP_LISTEN"] = options.port ? std::to_string(*options.port) : "auto";
-  process.environment["PARAVIEW_MCP_REPORT"] = scratch_ / "report.json";
+  process.environment["PARAVIEW_MCP_REPORT"] = (scratch_ / "report.json").string();
   if (!platform::hasDisplay() || options.forceVirtualDisplay) {
     if (const std::string obstacle = platform::VirtualDisplay::obstacle(); obstacle.empty()) {
       const auto& variables = display_.emplace().environment();
@@ -51,7 +41,7 @@ LaunchedParaView::LaunchedParaView(const LaunchOptions& options) {
       command.emplace_back(flag);
   };
   if (command.empty()) {
-    command = {paraViewProgram(options.headless ? "pvpython" : "paraview")};
+    command = {paraViewProgram(options.headless ? "pvpython" : "paraview").string()};
     if (std::count(options.arguments.begin(), options.arguments.end(), "--mpi") == 0)
       addFlag("--no-mpi");
   }
@@ -59,10 +49,11 @@ LaunchedParaView::LaunchedParaView(const LaunchOptions& options) {
     addFlag("--dr"); // No one could answer its start-up dialogs, and its window is not the user's to remember.
   command.insert(command.end(), options.arguments.begin(), options.arguments.end());
   if (options.headless) {
-    command.push_back(libraryFolder() / "headless/serve.py");
+    command.push_back((libraryFolder() / "headless/serve.py").string());
   } else {
+    const std::string others = environment("PV_PLUGIN_PATH");
     process.environment["PV_PLUGIN_PATH"] =
-        platform::prependToPathList(pluginFile().parent_path(), environment("PV_PLUGIN_PATH"));
+        pluginFile().parent_path().string() + (others.empty() ? "" : platform::pathListSeparator() + others);
   }
   paraview_ = std::make_unique<platform::Process>(command, process);
 }

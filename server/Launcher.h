@@ -2,6 +2,7 @@
 
 #include "bridge/wire/Instances.h"
 #include "common/Json.h"
+#include "common/ParaViewPrograms.h"
 #include "common/Text.h"
 #include "common/platform/Display.h"
 
@@ -9,9 +10,8 @@
 
 namespace pvmcp {
 
-/// Both throw std::runtime_error, saying what to do, if the file is not there.
+/// Throws std::runtime_error, saying what to do, if the file is not there.
 std::filesystem::path pluginFile();
-std::filesystem::path paraViewProgram(const std::string& name);
 
 struct LaunchOptions {
   std::optional<int> port;
@@ -31,6 +31,7 @@ public:
   /// Throws std::runtime_error with the cause if it ends, cannot listen, or stays silent.
   Instance waitUntilListening(std::chrono::milliseconds patience);
   const JsonValue& hello() const { return hello_; }
+  bool hasEnded() { return paraview_->wait({}).has_value(); }
   /// Its exit code; 0 if we are asked to terminate first.
   int waitUntilEnded();
 

@@ -1,13 +1,20 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 add_executable(unit-tests
   unit/BridgeTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx unit/HistoryTest.cxx unit/McpServerTest.cxx
-  unit/ParaViewLinkTest.cxx unit/RegistrationTest.cxx unit/SceneTest.cxx unit/TextTest.cxx)
+  unit/ParaViewLinkTest.cxx unit/PlatformTest.cxx unit/RegistrationTest.cxx
+  unit/SceneTest.cxx unit/TextTest.cxx)
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(unit-tests PRIVATE pvmcp_bridge pvmcp_server GTest::gmock_main rapidcheck)
+target_link_libraries(unit-tests PRIVATE pvmcp_bridge pvmcp_server GTest::gmock_main)
+if(NOT CMAKE_CROSSCOMPILING) # These try no system call, and RapidCheck is not to be had for MinGW.
+  find_package(rapidcheck REQUIRED)
+  target_sources(unit-tests PRIVATE unit/PropertyTest.cxx)
+  target_link_libraries(unit-tests PRIVATE rapidcheck)
+endif()
 target_compile_definitions(unit-tests PRIVATE PVMCP_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   PVMCP_DOCS="${PROJECT_SOURCE_DIR}/docs")
 target_compile_options(unit-tests PRIVATE -O0) # The tests' own code is slow to optimise, and gains nothing.
+add_executable(unit-helper unit/Helper.cxx)
+target_link_libraries(unit-helper PRIVATE pvmcp_common)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
 # Without -fsanitize=fuzzer these only compile, which keeps them from rotting.

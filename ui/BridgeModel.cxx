@@ -1,6 +1,7 @@
 #include "ui/BridgeModel.h"
 
 #include "bridge/wire/Protocol.h"
+#include "common/ParaViewPrograms.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QPointer>
@@ -81,8 +82,7 @@ bool BridgeModel::stopStep() {
 }
 
 Registration BridgeModel::registration() {
-  const auto folder = (platform::ownBinary().parent_path() / "../../../bin").lexically_normal();
-  return localRegistration(folder / platform::programFileName("paraview-mcp"));
+  return localRegistration(installationFolder() / "bin" / platform::programFileName("paraview-mcp"));
 }
 
 JsonValue BridgeModel::recall(const std::string& name, const JsonValue& fallback) const {

@@ -10,7 +10,7 @@ namespace pvmcp {
 namespace {
 
 Strings timesIn(DataFiles& server, const fs::path& folder) {
-  Strings names = server.listFolder(folder);
+  Strings names = server.listFolder(folder.generic_string());
   names.erase(std::remove_if(names.begin(), names.end(),
                              [](const std::string& name) { return !asNumber(name, '.') || name == "0"; }),
               names.end());
@@ -20,7 +20,7 @@ Strings timesIn(DataFiles& server, const fs::path& folder) {
 } // namespace
 
 std::string entryOfFolder(DataFiles& server, const fs::path& folder) {
-  const Strings names = server.listFolder(folder);
+  const Strings names = server.listFolder(folder.generic_string());
   Strings indexes;
   std::set<std::string> shapes;
   Strings data;
@@ -30,25 +30,25 @@ std::string entryOfFolder(DataFiles& server, const fs::path& folder) {
     if (!startsWith(name, ".") && fs::path(name).has_extension() &&
         !contains(".md .log .txt .py .sh ", fs::path(name).extension().string() + " ")) {
       shapes.insert(withoutNumbers(name));
-      data.push_back(folder / name);
+      data.push_back((folder / name).generic_string());
     }
   }
   if (indexes.size() == 1)
-    return folder / indexes[0];
-  if (server.fileExists(folder / "system" / "controlDict"))
-    return folder / "system" / "controlDict";
-  if (folder.has_extension() && !server.readersFor(folder, "").empty())
-    return folder;
+    return (folder / indexes[0]).generic_string();
+  if (std::string control = (folder / "system" / "controlDict").generic_string(); server.fileExists(control))
+    return control;
+  if (folder.has_extension() && !server.readersFor(folder.generic_string(), "").empty())
+    return folder.string();
   if (shapes.size() == 1)
-    return folder / (data.size() == 1 ? nameOfSeries(data) : replaced(*shapes.begin(), "#", "*"));
+    return (folder / (data.size() == 1 ? nameOfSeries(data) : replaced(*shapes.begin(), "#", "*"))).generic_string();
   throw std::invalid_argument(fmt::format("{} is a folder that is neither one case nor one series. Open one of: {}",
                                           folder.string(), listed(indexes.empty() ? names : indexes, 20)));
 }
 
 fs::path foamCaseOf(const fs::path& file) {
-  return file.filename() == "controlDict"                  ? file.parent_path().parent_path()
-         : lowerCase(file.extension().string()) == ".foam" ? file.parent_path()
-                                                           : fs::path();
+  return file.filename() == "controlDict"                          ? file.parent_path().parent_path()
+         : lowerCase(file.extension().generic_string()) == ".foam" ? file.parent_path()
+                                                                   : fs::path();
 }
 
 JsonValue propertiesOfFoamCase(DataFiles& server, const fs::path& folder, Strings& notes) {

@@ -33,7 +33,7 @@ std::string keepCopy(const fs::path& name, const std::string& content) {
   platform::makePrivateFolder(folder);
   if (!fs::exists(folder / name))
     platform::writePrivateFile(folder / name, content);
-  return folder / name;
+  return (folder / name).string();
 }
 
 /// Visits the words of a text, and puts what comes back in their place.
@@ -110,8 +110,8 @@ private:
   std::vector<ReaderNames> chooseReaders(bool isFoam) {
     // Text with the extension of a format, such as .obj, can look much like a table.
     const bool isText = format_.kind == Format::Kind::Table || format_.kind == Format::Kind::Unknown;
-    std::vector<ReaderNames> readers =
-        isFoam ? std::vector{server_.readerNamed("OpenFOAMReader")} : server_.readersFor(first_, format_.extension);
+    std::vector<ReaderNames> readers = isFoam ? std::vector{server_.readerNamed("OpenFOAMReader")}
+                                              : server_.readersFor(first_.string(), format_.extension);
     if ((isText && hasExtension(first_, ".csv .tsv .txt .tab ")) ||
         (format_.kind == Format::Kind::Table && (readers.empty() || hasExtension(first_, ".dat .out .log .plt .xy "))))
       readers.insert(readers.begin(), server_.readerNamed("CSVReader"));
@@ -133,7 +133,7 @@ private:
     if (!format_.isData || (readers.empty() && !format_.advice.empty()))
       refuse(format_.advice);
     if (readers.empty())
-      throw std::invalid_argument(server_.explainUnreadable(first_));
+      throw std::invalid_argument(server_.explainUnreadable(first_.string()));
     // Properties are one reader's, and no other reads a table or a raw volume as it is meant.
     if (!request_.properties.empty() || readers[0].function == "CSVReader" || readers[0].function == "ImageReader")
       readers.resize(1);

@@ -29,9 +29,9 @@ struct NumberedName {
 
   explicit NumberedName(const fs::path& file) {
     // The digit in ".ex2" is no number, but that of "run.vtk.12" is.
-    const std::string extension = file.extension().string();
+    const std::string extension = file.extension().generic_string();
     const bool isNumbered = extension.size() > 1 && extension.find_first_not_of(".0123456789") == std::string::npos;
-    const std::string name = (isNumbered ? file.filename() : file.stem()).string();
+    const std::string name = (isNumbered ? file.filename() : file.stem()).generic_string();
     for (std::size_t at = 0; at < name.size();) {
       const std::size_t end = endOfNumber(name, at);
       if (end == at) {
@@ -86,12 +86,12 @@ Strings siblingsOf(const std::string& name, const Strings& names) {
 Strings filesMeantBy(DataFiles& server, const std::string& given, bool isSeries, Strings& notes) {
   fs::path path = server.isLocal() ? fs::absolute(expandUser(given)).lexically_normal() : fs::path(given);
   path = path.has_filename() ? path : path.parent_path();
-  const bool exists = server.fileExists(path);
+  const bool exists = server.fileExists(path.generic_string());
   if (exists && !isSeries)
-    return {path};
+    return {path.string()};
 
-  const Strings names = server.listFolder(path.parent_path());
-  const std::string name = path.filename().string();
+  const Strings names = server.listFolder(path.parent_path().generic_string());
+  const std::string name = path.filename().generic_string();
   Strings found = exists ? siblingsOf(name, names) : Strings();
   if (!exists && std::count(name.begin(), name.end(), '*') <= 4)
     std::copy_if(names.begin(), names.end(), std::back_inserter(found),
@@ -120,7 +120,7 @@ Strings filesMeantBy(DataFiles& server, const std::string& given, bool isSeries,
   std::sort(ordered.begin(), ordered.end());
   Strings files;
   for (const auto& [numbers, file] : ordered)
-    files.push_back(path.parent_path() / file);
+    files.push_back((path.parent_path() / file).generic_string());
   return files;
 }
 
@@ -128,9 +128,9 @@ std::string nameOfSeries(const Strings& files) {
   const NumberedName first(files.front());
   const NumberedName last(files.back());
   if (files.size() == 1 || first.numbers.empty())
-    return fs::path(files.front()).filename().string();
+    return fs::path(files.front()).filename().generic_string();
   // Numbers that stay the same are spelt as they are, up to the first that does not.
-  const std::string name = fs::path(files.front()).filename().string();
+  const std::string name = fs::path(files.front()).filename().generic_string();
   std::size_t same =
       std::mismatch(first.numbers.begin(), first.numbers.end() - 1, last.numbers.begin(), last.numbers.end()).first -
       first.numbers.begin();

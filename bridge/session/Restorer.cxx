@@ -91,7 +91,7 @@ public:
   Move(const Restorer& restorer, const Request& request, const MoveOptions& options)
       : Restorer(restorer), request_(request), options_(options), now_(timeline_.catchUp().snapshot) {
     for (auto& [from, to] : options_.relocations)
-      to = expandUser(to);
+      to = expandUser(to).string();
     if (!now_) // Whatever the strategy, a restore must not cost the scene that it replaces.
       now_ = snapshotter_.capture();
     origin_ = {timeline_.head(), now_.id()};

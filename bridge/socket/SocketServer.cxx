@@ -59,7 +59,7 @@ struct SocketServer::Server : std::enable_shared_from_this<Server> {
 class SocketServer::Connection : public std::enable_shared_from_this<Connection> {
 public:
   Connection(Server& server, tcp::socket socket)
-      : server_(server), socket_(std::move(socket)), inForks_(platform::identityOf(socket_.native_handle())),
+      : server_(server), socket_(std::move(socket)), inForks_(platform::identityOfSocket(socket_.native_handle())),
         timer_(server.context) {}
 
   void start() {
@@ -257,13 +257,14 @@ void SocketServer::Server::listen() {
 
   acceptor.open(endpoint.protocol());
   platform::keepFromChildren(acceptor.native_handle());
-  acceptorInForks.emplace(platform::identityOf(acceptor.native_handle()));
-  acceptor.set_option(tcp::acceptor::reuse_address(true));
+  acceptorInForks.emplace(platform::identityOfSocket(acceptor.native_handle()));
+  platform::prepareToListen(acceptor.native_handle());
   acceptor.bind(endpoint, error);
   if (error == asio::error::address_in_use && options.anyPortIfTaken)
     acceptor.bind({endpoint.address(), 0}, error);
   if (error)
-    throw std::runtime_error(fmt::format("cannot listen on {}:{}: {}", options.host, options.port, error.message()));
+    throw std::runtime_error(fmt::format("cannot listen on {}:{}: {}", options.host, options.port,
+                                         error == asio::error::address_in_use ? "it is in use" : error.message()));
   acceptor.listen();
   endpoint = acceptor.local_endpoint();
 }

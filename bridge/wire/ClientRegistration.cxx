@@ -7,11 +7,6 @@
 namespace pvmcp {
 namespace {
 
-fs::path folderFrom(const char* variable, const fs::path& otherwise) {
-  const std::string chosen = environment(variable);
-  return chosen.empty() ? otherwise : expandUser(chosen);
-}
-
 bool isToml(const McpClient& client) {
   return client.file.extension() == ".toml";
 }
@@ -25,11 +20,12 @@ nlohmann::ordered_json entryIn(const McpClient& client, const std::string& text)
 std::vector<McpClient> mcpClients() {
   const fs::path user = platform::userFolder();
   const fs::path settings = platform::configFolder();
-  return {{"claude-code", "Claude Code", folderFrom("CLAUDE_CONFIG_DIR", user) / ".claude.json", "mcpServers", true},
+  return {{"claude-code", "Claude Code", folderFromVariable("CLAUDE_CONFIG_DIR", user) / ".claude.json", "mcpServers",
+           true},
           {"claude-desktop", "Claude Desktop", settings / "Claude/claude_desktop_config.json", "mcpServers", true},
-          {"codex", "Codex", folderFrom("CODEX_HOME", user / ".codex") / "config.toml", "mcp_servers"},
+          {"codex", "Codex", folderFromVariable("CODEX_HOME", user / ".codex") / "config.toml", "mcp_servers"},
           {"cursor", "Cursor", user / ".cursor/mcp.json", "mcpServers", true},
-          {"gemini", "Gemini CLI", folderFrom("GEMINI_CLI_HOME", user) / ".gemini/settings.json", "mcpServers"},
+          {"gemini", "Gemini CLI", folderFromVariable("GEMINI_CLI_HOME", user) / ".gemini/settings.json", "mcpServers"},
           {"vscode", "VS Code", settings / "Code/User/mcp.json", "servers", true},
           {"windsurf", "Windsurf", user / ".codeium/windsurf/mcp_config.json", "mcpServers"},
           {"zed", "Zed", platform::unixLikeConfigFolder() / "zed/settings.json", "context_servers"}};
@@ -61,13 +57,8 @@ bool isRegistered(const McpClient& client) {
 
 Registration localRegistration(const fs::path& server) {
   Registration registration{server.string()};
-  for (const char* name : {"PARAVIEW_MCP_HOME", "PARAVIEW_MCP_BIN", "XDG_STATE_HOME", "XDG_CONFIG_HOME"})
-    if (const std::string folder = environment(name); !folder.empty())
-      registration.environment[name] = fs::absolute(expandUser(folder)).string();
-  for (const char* name :
-       {"PARAVIEW_MCP_SNAPSHOTS", "PARAVIEW_HOST", "PARAVIEW_PORT", "PV_PLUGIN_PATH", "LD_LIBRARY_PATH", "PYTHONPATH"})
-    if (const std::string value = environment(name); !value.empty())
-      registration.environment[name] = value;
+  if (!environment("PARAVIEW_MCP_HOME").empty())
+    registration.environment["PARAVIEW_MCP_HOME"] = homeFolder().string();
   return registration;
 }
 

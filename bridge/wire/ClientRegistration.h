@@ -29,7 +29,7 @@ McpClient mcpClient(const std::string& id);
 bool isInstalled(const McpClient& client);
 bool isRegistered(const McpClient& client);
 
-/// With those of our variables that finding or starting ParaView needs, since clients pass on next to none.
+/// For a client on this machine, and a ParaView that someone else starts.
 Registration localRegistration(const std::filesystem::path& server);
 
 /// The client's configuration with our server added or brought up to date, and all else kept, comments too.

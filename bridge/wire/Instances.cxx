@@ -5,10 +5,12 @@
 #include "common/Json.h"
 
 #include <algorithm>
+#include <iostream>
 
 namespace pvmcp {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instance, host, port, token, pid, startedMs, paraview, headless, machine)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Instance, host, port, token, pid, startedMs, paraview, headless,
+                                                machine, history, hasChosenHome)
 
 namespace {
 
@@ -16,17 +18,28 @@ fs::path lockFileOf(fs::path file) {
   return file.replace_extension(".live");
 }
 
-fs::path newInstancePath() {
-  platform::makePrivateFolder(instanceFolder());
-  return instanceFolder() / (platform::randomHex(8) + ".json");
+bool isHomeChosen() {
+  return !environment("PARAVIEW_MCP_HOME").empty();
 }
 
-} // namespace
+/// It depends on no variable, since MCP clients pass on next to none.
+fs::path commonFolder() {
+  return platform::defaultStateFolder() / "paraview-mcp/instances";
+}
 
-std::vector<Instance> runningInstances() {
+fs::path ownFolder() {
+  return isHomeChosen() ? homeFolder() / "instances" : commonFolder();
+}
+
+fs::path newFileIn(const fs::path& folder) {
+  platform::makePrivateFolder(folder);
+  return folder / (platform::randomHex(8) + ".json");
+}
+
+std::vector<Instance> instancesIn(const fs::path& folder) {
   std::vector<Instance> found;
   std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(instanceFolder(), absent)) {
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
     if (entry.path().extension() != ".json")
       continue;
     try {
@@ -47,6 +60,18 @@ std::vector<Instance> runningInstances() {
   return found;
 }
 
+} // namespace
+
+std::vector<Instance> runningInstances() {
+  return instancesIn(ownFolder());
+}
+
+std::vector<Instance> instancesWithDefaultHome() {
+  std::vector<Instance> found = instancesIn(commonFolder());
+  found.erase(std::remove_if(found.begin(), found.end(), std::mem_fn(&Instance::hasChosenHome)), found.end());
+  return found;
+}
+
 std::optional<Instance> configuredInstance() {
   const std::string host = environment("PARAVIEW_HOST");
   const std::string port = environment("PARAVIEW_PORT");
@@ -62,13 +87,31 @@ std::optional<Instance> configuredInstance() {
   return instance;
 }
 
-InstanceFile::InstanceFile(const Instance& instance) : path_(newInstancePath()), processLock_(lockFileOf(path_)) {
-  platform::writePrivateFile(path_, dump(instance));
+struct InstanceFile::Announcement {
+  fs::path path;
+  platform::ProcessLock lock{lockFileOf(path)};
+
+  Announcement(const fs::path& folder, const Instance& instance) : path(newFileIn(folder)) {
+    platform::writePrivateFile(path, dump(instance));
+  }
+  ~Announcement() {
+    std::error_code removedByTheNextReader;
+    fs::remove(path, removedByTheNextReader);
+  }
+};
+
+InstanceFile::InstanceFile(Instance instance) {
+  instance.hasChosenHome = isHomeChosen();
+  announcements_.push_back(std::make_unique<Announcement>(ownFolder(), instance));
+  try {
+    if (environment("PARAVIEW_MCP_UNLISTED").empty() &&
+        fs::weakly_canonical(ownFolder()) != fs::weakly_canonical(commonFolder()))
+      announcements_.push_back(std::make_unique<Announcement>(commonFolder(), instance));
+  } catch (const std::system_error& error) { // That may be why another home was chosen.
+    std::cerr << "ParaView MCP: only clients with PARAVIEW_MCP_HOME will find this ParaView: " << error.what() << '\n';
+  }
 }
 
-InstanceFile::~InstanceFile() {
-  std::error_code removedByTheNextReader;
-  fs::remove(path_, removedByTheNextReader);
-}
+InstanceFile::~InstanceFile() = default;
 
 } // namespace pvmcp

@@ -14,10 +14,14 @@ struct Instance {
   std::string paraview;
   bool headless = false;
   std::string machine; ///< Home folders are often shared between machines.
+  std::string history; ///< The folder that it records in.
+  bool hasChosenHome = false;
 };
 
-/// Those that run on this machine now, newest first.
+/// Those that run on this machine now, newest first. With PARAVIEW_MCP_HOME, only those that have the same.
 std::vector<Instance> runningInstances();
+/// Those that were started without PARAVIEW_MCP_HOME, as from a desktop's menu.
+std::vector<Instance> instancesWithDefaultHome();
 
 /// The one that PARAVIEW_HOST and PARAVIEW_PORT name, if either is set.
 std::optional<Instance> configuredInstance();
@@ -25,14 +29,15 @@ std::optional<Instance> configuredInstance();
 /// Announces an instance for as long as it lives. Throws std::system_error if the file cannot be written.
 class InstanceFile {
 public:
-  explicit InstanceFile(const Instance& instance);
+  explicit InstanceFile(Instance instance);
   ~InstanceFile();
   InstanceFile(const InstanceFile&) = delete;
   InstanceFile& operator=(const InstanceFile&) = delete;
 
 private:
-  std::filesystem::path path_;
-  platform::ProcessLock processLock_;
+  struct Announcement;
+
+  std::vector<std::unique_ptr<Announcement>> announcements_;
 };
 
 } // namespace pvmcp

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,8 +18,7 @@ namespace pvmcp::platform {
 namespace fs = std::filesystem;
 
 fs::path userFolder();
-/// Where programs keep their settings and their state: as the system has it, and as the user may have chosen.
-fs::path defaultConfigFolder();
+/// Where programs keep their settings and their state. The default one ignores what the user may have chosen.
 fs::path configFolder();
 fs::path defaultStateFolder();
 fs::path stateFolder();
@@ -27,18 +27,22 @@ fs::path unixLikeConfigFolder();
 std::string programFileName(const std::string& name);
 /// The file of a plugin or another library that is loaded at run time.
 std::string moduleFileName(const std::string& name);
-/// For a variable such as PATH. The list may be empty.
-std::string prependToPathList(const fs::path& folder, const std::string& list);
+/// Between the folders in a variable such as PATH.
+char pathListSeparator();
 /// For the flags of `open`.
 bool opensForWriting(long flags);
 /// The executable or library that this code is linked into.
 fs::path ownBinary();
 std::optional<fs::path> findProgram(const std::string& name);
+/// In UTF-8, as all text here is.
+std::optional<std::string> variable(const std::string& name);
+/// Gives `main` its arguments in UTF-8, and standard streams that change no byte.
+std::vector<std::string> beginProgram(int count, char** arguments);
 int processId();
 std::string hostName();
 std::tm toLocalTime(std::time_t time);
 std::string randomHex(std::size_t bytes);
-/// Nothing if the bytes are not text in that encoding.
+/// From "UTF-16" with a byte order mark, or "Windows-1252". Nothing if the bytes are not text in that encoding.
 std::optional<std::string> toUtf8(std::string bytes, const std::string& encoding);
 
 /// Creates the folder where it is missing, for its owner alone.
@@ -48,6 +52,8 @@ void makePrivateFile(const fs::path& path);
 /// Replaces the file in one move, with one that only its owner can read.
 void writePrivateFile(const fs::path& path, std::string_view content);
 
+using SocketHandle = std::uintptr_t;
+
 struct Endpoint {
   std::vector<unsigned char> address; ///< 4 or 16 bytes, in network order.
   std::uint16_t port = 0;
@@ -55,7 +61,9 @@ struct Endpoint {
 /// Whether this user holds the `peer` end of a loopback connection; false where that cannot be checked.
 bool isOwnConnection(const Endpoint& local, const Endpoint& peer);
 /// Keeps a socket out of the programs that steps start, which would otherwise hold it open.
-void keepFromChildren(int descriptor);
+void keepFromChildren(SocketHandle socket);
+/// Lets it bind a port that was in use a moment ago, but none that is in use now.
+void prepareToListen(SocketHandle socket);
 
 /// What a path or a descriptor leads to, whatever it is called now.
 struct FileIdentity {
@@ -66,7 +74,7 @@ struct FileIdentity {
 };
 /// All zero where there is no such file.
 FileIdentity identityOf(const fs::path& path);
-FileIdentity identityOf(int descriptor);
+FileIdentity identityOfSocket(SocketHandle socket);
 /// Empty if the descriptor is no file or folder.
 fs::path pathOfDescriptor(int descriptor);
 
@@ -103,7 +111,7 @@ public:
   void unlock() const;
 
 private:
-  int descriptor_;
+  int descriptor_ = -1;
 };
 
 enum class Sharing {
@@ -131,7 +139,7 @@ public:
 
 private:
   fs::path path_;
-  int descriptor_;
+  std::intptr_t handle_;
   ClosedInForks closedInForks_;
 };
 
@@ -139,11 +147,11 @@ private:
 /// code takes that for a failure, so it is for stopping alone.
 std::function<void()> threadWaker();
 
-/// From now on SIGTERM, SIGINT and SIGHUP only make `terminationRequested` true.
+/// From now on SIGTERM, SIGINT and SIGHUP, or the console's events, only make `terminationRequested` true.
 void catchTermination();
 bool terminationRequested();
 
-/// A program in a process group of its own, which ends with this object.
+/// A program which ends, and all that it has started, with this object or with our process, however that ends.
 class Process {
 public:
   struct Options {
@@ -165,8 +173,12 @@ public:
   std::optional<std::string> receiveLine();
 
 private:
-  int id_ = 0;
-  int channel_ = -1;
+  struct Native;
+
+  /// Gives how many bytes it read; 0 at the end.
+  std::size_t read(char* bytes, std::size_t most) const;
+
+  std::unique_ptr<Native> native_;
   std::string received_;
   std::optional<int> exitCode_;
 };

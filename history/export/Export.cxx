@@ -1,6 +1,7 @@
 #include "history/export/Export.h"
 
 #include "common/Files.h"
+#include "common/ParaViewPrograms.h"
 #include "common/platform/Display.h"
 #include "history/Overview.h"
 #include "history/export/Formats.h"
@@ -121,10 +122,7 @@ std::string runPvpython(const fs::path& script, const Strings& arguments) {
   std::optional<platform::VirtualDisplay> display; // Also where there is a real one, on which its windows would pop up.
   if (platform::VirtualDisplay::obstacle().empty())
     options.environment = display.emplace().environment();
-  const fs::path program =
-      fs::path(environment("PARAVIEW_MCP_BIN").empty() ? PVMCP_PARAVIEW_BIN : environment("PARAVIEW_MCP_BIN")) /
-      "pvpython";
-  Strings command{fs::exists(program) ? program.string() : "pvpython", "--dr", "--no-mpi", script};
+  Strings command{paraViewProgram("pvpython").string(), "--dr", "--no-mpi", script.string()};
   command.insert(command.end(), arguments.begin(), arguments.end());
   platform::Process(command, options).wait(std::chrono::minutes(10));
   return readFile(options.output);

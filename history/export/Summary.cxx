@@ -62,7 +62,7 @@ public:
         fmt::format("ParaView {} · {} · {}, {} failed", selection_.recording.paraview,
                     localTime(selection_.recording.startedMs, "%F %H:%M"), counted(steps_, "step"), failed_);
     add("Requests", requests());
-    add("Findings that still hold", findings());
+    add("Findings that still hold: what is wrong with the picture", findings());
     add("Figures whose scene changed after they were saved", outdatedFigures());
     add("Files, programs and hosts", effects_);
     add("Failures and dead ends", failures_);
@@ -154,9 +154,9 @@ private:
     if (step.status == StepStatus::Crashed)
       note("crashed ParaView", true);
     else if (step.failed())
-      note(fmt::format("{}: {}{}", step.status == StepStatus::Error ? "failed" : "was stopped",
-                       shortened(firstLine(step.error), 200),
-                       hasLeftChanges ? ". It left behind: " + listed(textsOf(step.effects.changes), 3) : ""),
+      note(fmt::format("{}{}: {}", step.status == StepStatus::Error ? "failed" : "was stopped",
+                       hasLeftChanges ? ", and left behind " + listed(textsOf(step.effects.changes), 3) : "",
+                       shortened(firstLine(step.error), 120)),
            hasLeftChanges);
     else if (step.effects.isExact == false)
       note("was not exact: " + shortened(listed(remarksOf(step), 2), 300), true);
@@ -203,7 +203,7 @@ private:
       const auto isUnseen = [](const Change& change) { return change.kind == ChangeKind::Active; };
       changes.erase(std::remove_if(changes.begin(), changes.end(), isUnseen), changes.end());
       if (!changes.empty())
-        items.push_back({path + " does not show: " + listed(textsOf(changes), 4), figure.step, true});
+        items.push_back({path + " was saved before these changes: " + listed(textsOf(changes), 4), figure.step, true});
       else if (!figure.isOfThatScene)
         items.push_back({path + " does not show what its own step changed afterwards", figure.step, true});
     }
@@ -217,8 +217,7 @@ private:
       const auto* write = findIn(lastWrites_, path);
       if (write && write->second != "created")
         items.push_back(
-            {path + ", which was " + (write->second == "deleted" ? "deleted" : "changed") + " in this recording",
-             write->first, true});
+            {path + ", which this step " + (write->second == "deleted" ? "deleted" : "overwrote"), write->first, true});
       else
         untouched.push_back(path);
     }

@@ -37,6 +37,10 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${missing[@]}" >&2
 }
 
+need_micromamba() {
+  command -v micromamba >/dev/null || die "this needs micromamba on PATH; see docs/install.md"
+}
+
 build_with_tests() {
   "$SOURCE_DIR/scripts/install-deps" build test
   "$SOURCE_DIR/scripts/build" -DPVMCP_BUILD_TESTS=ON -DPVMCP_WARNINGS_AS_ERRORS=ON

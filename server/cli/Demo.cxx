@@ -10,12 +10,13 @@ namespace {
 class DemoClient {
 public:
   DemoClient(const Instance& instance, fs::path output)
-      : output_(std::move(output)), server_({platform::ownBinary()}, {{{"PARAVIEW_HOST", instance.host},
-                                                                       {"PARAVIEW_PORT", std::to_string(instance.port)},
-                                                                       {"PARAVIEW_AUTH_TOKEN", instance.token}},
-                                                                      {},
-                                                                      {},
-                                                                      true}) {
+      : output_(std::move(output)),
+        server_({platform::ownBinary().string()}, {{{"PARAVIEW_HOST", instance.host},
+                                                    {"PARAVIEW_PORT", std::to_string(instance.port)},
+                                                    {"PARAVIEW_AUTH_TOKEN", instance.token}},
+                                                   {},
+                                                   {},
+                                                   true}) {
     request("initialize", {{"protocolVersion", "2025-11-25"},
                            {"capabilities", JsonValue::object()},
                            {"clientInfo", {{"name", "demo"}, {"version", "1"}}}});

@@ -58,7 +58,8 @@ void checkTrialStart(Examination& examination) {
   options.port = 0;
   options.arguments = {"--dr"};
   options.log = home / "log";
-  options.environment = {{"PARAVIEW_MCP_HOME", home / "home"}, {"PARAVIEW_AUTH_TOKEN", ""}};
+  options.environment = {
+      {"PARAVIEW_MCP_HOME", (home / "home").string()}, {"PARAVIEW_MCP_UNLISTED", "1"}, {"PARAVIEW_AUTH_TOKEN", ""}};
   std::optional<LaunchedParaView> paraview;
   Instance instance;
   const bool loads = examination.check("Plugin loads", [&] {

@@ -1,59 +1,81 @@
-#include "bridge/wire/ClientRegistration.h"
 #include "common/Files.h"
+#include "server/cli/QtSettings.h"
 #include "server/cli/Subcommands.h"
 
-#include <algorithm>
+#include <pugixml.hpp>
+
 #include <iostream>
+#include <sstream>
 
 namespace pvmcp {
 namespace {
 
-// ParaView keeps the plugins that it loads at start-up as XML inside one line of its Qt settings.
-constexpr std::string_view kSection = "[PluginsList]";
-constexpr std::string_view kEntryStart = R"(<Plugin name=\"ParaViewMCP\")";
-
 ParaViewVersion installedParaViewVersion() {
   platform::Process::Options options;
   options.piped = true;
-  platform::Process probe({paraViewProgram("pvpython"), "--no-mpi", "--version"}, options);
+  platform::Process probe({paraViewProgram("pvpython").string(), "--no-mpi", "--version"}, options);
   const std::string lead = "paraview version ";
+  std::string version;
   while (const std::optional<std::string> line = probe.receiveLine())
     if (startsWith(*line, lead))
-      return ParaViewVersion(split(trimmed(line->substr(lead.size())), '-').at(0));
-  throw std::runtime_error("`pvpython --version` gave no version; is ParaView's Python support installed?");
+      version = split(trimmed(line->substr(lead.size())), '-').at(0);
+  probe.wait(std::chrono::seconds(30)); // If it is ended instead, it prints a stack trace.
+  if (version.empty())
+    throw std::runtime_error("`pvpython --version` gave no version; is ParaView's Python support installed?");
+  return ParaViewVersion(version);
 }
 
-fs::path settingsFile(const ParaViewVersion& version) {
-  return platform::configFolder() / "ParaView" / version.settingsFileName();
-}
-
-/// As QSettings writes "Local:<the program's path>".
-std::string settingsKey() {
-  fs::path program = fs::canonical(paraViewProgram("paraview"));
-  if (const fs::path real = program.string() + "-real";
-      fs::exists(real)) // Kitware's downloads start through a launcher.
-    program = real;
-  std::string key;
-  for (const char c : "Local:" + program.string()) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (std::isalnum(byte) || contains("_-./", {&c, 1}))
-      key += c == '/' ? '\\' : c;
-    else
-      key += fmt::format("%{:02X}", byte);
+/// The plugins that a ParaView loads at start-up, which it keeps as XML in its Qt settings.
+class PluginList {
+public:
+  explicit PluginList(const ParaViewVersion& version)
+      : file_(platform::unixLikeConfigFolder() / "ParaView" / version.settingsFileName()) {
+    if (!xml_.load_string(qtSetting(readFileIfThere(file_), kSection, key()).value_or("<Plugins/>").c_str()) ||
+        !xml_.child("Plugins"))
+      throw std::runtime_error("the list of plugins in " + file_.string() +
+                               " is not as expected; use Tools > Manage Plugins");
   }
-  return key + "=";
-}
 
-std::string pluginEntry() {
-  return std::string(kEntryStart) + R"( filename=\")" + replaced(escapeMarkup(pluginFile().string()), "\\", "\\\\") +
-         R"(\" auto_load=\"1\")";
-}
+  const fs::path& file() const { return file_; }
 
-/// Where this ParaView's line starts and how long it is. The other lines belong to other installations.
-std::pair<std::size_t, std::size_t> findLine(const std::string& text) {
-  const std::size_t start = std::min(text.find("\n" + settingsKey()), text.size());
-  return {start, std::min(text.find('\n', start + 1), text.size()) - start};
-}
+  bool loads(const fs::path& plugin) const {
+    return entry().attribute("auto_load").as_bool() && fs::path(entry().attribute("filename").value()) == plugin;
+  }
+
+  /// With an empty path, it only takes ours off.
+  void save(const fs::path& plugin) {
+    if (plugin.empty() && !entry())
+      return;
+    while (entry())
+      xml_.child("Plugins").remove_child(entry());
+    if (!plugin.empty()) {
+      pugi::xml_node added = xml_.child("Plugins").append_child("Plugin");
+      added.append_attribute("name") = "ParaViewMCP";
+      added.append_attribute("filename") = plugin.generic_u8string().c_str();
+      added.append_attribute("auto_load") = 1;
+    }
+    std::ostringstream text;
+    xml_.save(text, "", pugi::format_raw | pugi::format_no_declaration);
+    rewriteFile(file_, withQtSetting(readFileIfThere(file_), kSection, key(), text.str()));
+  }
+
+private:
+  static constexpr const char* kSection = "PluginsList";
+
+  /// Each installation has its own.
+  static std::string key() {
+    const fs::path program = fs::canonical(paraViewProgram("paraview"));
+    const fs::path real = program.string() + "-real"; // Kitware's downloads start through a launcher.
+    return "Local:" + (fs::exists(real) ? real : program).generic_u8string();
+  }
+
+  pugi::xml_node entry() const {
+    return xml_.child("Plugins").find_child_by_attribute("Plugin", "name", "ParaViewMCP");
+  }
+
+  fs::path file_;
+  pugi::xml_document xml_;
+};
 
 } // namespace
 
@@ -67,51 +89,16 @@ ParaViewVersion requireFittingParaView() {
 }
 
 bool isPluginInstalled() {
-  const std::string text = readFileIfThere(settingsFile(installedParaViewVersion()));
-  const auto [start, length] = findLine(text);
-  return contains(text.substr(start, length), pluginEntry());
+  return PluginList(installedParaViewVersion()).loads(pluginFile());
 }
 
 int installCommand(bool install) {
-  const fs::path file = settingsFile(install ? requireFittingParaView() : installedParaViewVersion());
-  const std::string original = readFileIfThere(file);
-  std::string text = original;
-  if (install && !contains(text, kSection))
-    text += (text.empty() ? "" : "\n") + std::string(kSection) + "\n";
-  if (install && findLine(text).second == 0)
-    text.insert(text.find(kSection) + kSection.size(), "\n" + settingsKey() + "\"<Plugins></Plugins>\"");
-
-  const auto [start, length] = findLine(text);
-  std::string line = text.substr(start, length);
-  for (auto at = line.find(kEntryStart); at != std::string::npos; at = line.find(kEntryStart))
-    line.erase(at, line.find("/>", at) + 2 - at);
-  if (install) {
-    const auto end = line.find("</Plugins>");
-    if (end == std::string::npos)
-      throw std::runtime_error("the list of plugins in " + file.string() + " is not as expected; load " +
-                               pluginFile().string() + " in Tools > Manage Plugins");
-    line.insert(end, pluginEntry() + " />");
-  }
-  text.replace(start, length, line);
-  if (text != original)
-    rewriteFile(file, text);
+  PluginList plugins(install ? requireFittingParaView() : installedParaViewVersion());
+  plugins.save(install ? pluginFile() : fs::path());
   std::cout << (install ? "ParaView now loads the plugin when it starts"
                         : "ParaView no longer loads the plugin; your history is kept")
-            << " (" << file.string()
+            << " (" << plugins.file().string()
             << ").\nA ParaView that is open now rewrites that file when it quits: close it, and run this again.\n";
-  return 0;
-}
-
-int configCommand(const std::string& id, bool write) {
-  const McpClient client = mcpClient(id);
-  const fs::path& file = client.file;
-  if (!write) {
-    std::cerr << "For " << file.string() << " (--write adds it):\n";
-    std::cout << withRegistration(client, localRegistration(platform::ownBinary()));
-    return 0;
-  }
-  registerWith(client, localRegistration(platform::ownBinary()));
-  std::cout << "Added to " << file.string() << ". Restart " << client.name << ".\n";
   return 0;
 }
 

@@ -1,4 +1,5 @@
 #include "server/cli/Subcommands.h"
+#include "server/mcp/Library.h"
 #include "server/mcp/Tools.h"
 
 #include <cstdio>
@@ -7,10 +8,11 @@
 
 namespace pvmcp {
 
-int serveCommand(const ParaViewLink::Options& options, bool basicTools) {
+int serveCommand(ParaViewLink::Options options, bool basicTools) {
   platform::catchTermination(); // It interrupts the read below, and a ParaView that we started ends with us.
-  ParaViewLink link({options.startsHeadless, options.patience, !basicTools});
-  McpServer server(makeTools(link, basicTools), makeInstructions(basicTools),
+  options.canResume = !basicTools;
+  ParaViewLinks links(options);
+  McpServer server({makeTools(links, basicTools), makeInstructions(basicTools), makeLibrary(!basicTools)},
                    [](const std::string& message) { std::cout << message << std::endl; });
   std::string line;
   for (int c = std::getchar(); c != EOF; c = std::getchar()) {

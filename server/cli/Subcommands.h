@@ -7,14 +7,24 @@
 /// The subcommands of `paraview-mcp`. Each gives the exit code, or throws with a message for the user.
 namespace pvmcp {
 
-int serveCommand(const ParaViewLink::Options& options, bool basicTools);
+int serveCommand(ParaViewLink::Options options, bool basicTools);
 int launchCommand(const LaunchOptions& options);
 int demoCommand(const std::filesystem::path& output);
 int doctorCommand();
 int installCommand(bool install);
-int configCommand(const std::string& client, bool write);
+/// Without a choice, the server starts a window where there is a display.
+int setupCommand(std::optional<Start> start);
 int exportCommand(const ExportRequest& request, const std::string& output);
 int importCommand(const std::filesystem::path& file);
+
+struct ConfigRequest {
+  std::string client;
+  std::string sshHost;
+  Start start = Start::Nothing;
+  bool isThroughWsl = false;
+  bool writes = false;
+};
+int configCommand(const ConfigRequest& request);
 
 struct HistoryListing {
   std::string file;
@@ -27,8 +37,7 @@ struct HistoryListing {
 };
 int historyCommand(const HistoryListing& listing);
 
-/// "5.13.2", from the user's ParaView itself.
-/// The installed one's. Throws std::runtime_error, saying what to do, if the plugin does not fit it.
+/// The version of the user's ParaView. Throws std::runtime_error, saying what to do, if the plugin does not fit it.
 ParaViewVersion requireFittingParaView();
 /// Whether that ParaView is set to load this plugin.
 bool isPluginInstalled();

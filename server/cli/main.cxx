@@ -20,24 +20,26 @@ public:
     app_.require_subcommand(0, 1);
     app_.add_option("--tools", tools_, "basic: only code, inspection and screenshots")
         ->check(CLI::IsMember({"all", "basic"}));
-    app_.add_flag("--start-headless", link_.startsHeadless, "Start a ParaView without a window if none is running")
+    app_.add_flag("--start-headless", startsHeadless_, "Start a ParaView without a window if none is running")
         ->envname("PARAVIEW_MCP_START_HEADLESS");
+    app_.add_flag("--start-window", startsWindow_, "Start a ParaView with its window if none is running")
+        ->envname("PARAVIEW_MCP_START_WINDOW");
     app_.add_option("--patience", patienceSeconds_, "Seconds after which a call answers \"still running\" (50)")
         ->check(CLI::Range(0.1, 86400.0));
     action_ = [this] {
       link_.patience = std::chrono::milliseconds(static_cast<std::int64_t>(patienceSeconds_ * 1000));
+      link_.start = startsWindow_ ? Start::Window : startsHeadless_ ? Start::Headless : Start::Nothing;
       return serveCommand(link_, tools_ == "basic");
     };
+    addStart(add("setup", "Install, register with every MCP client that is found, and run doctor",
+                 [this] { return setupCommand(fromWord<Start>(start_)); }));
     addLaunch();
     add("demo", "Launch ParaView, drive it through MCP, restore a step, and write pictures", [this] {
       return demoCommand(output_.empty() ? "paraview-mcp-demo" : output_);
     })->add_option("--output", output_, "The folder for the pictures (paraview-mcp-demo)");
     add("install", "Make your ParaView load the plugin when it starts", [] { return installCommand(true); });
     add("uninstall", "Undo install", [] { return installCommand(false); });
-    CLI::App* config =
-        add("config", "Print the registration for an MCP client", [this] { return configCommand(client_, write_); });
-    config->add_option("client", client_, "claude-code, claude-desktop, codex, cursor or vscode")->required();
-    config->add_flag("--write", write_, "Add it to the client's configuration file");
+    addConfig();
     add("doctor", "Check each link, and say how to mend what fails", doctorCommand);
     addHistory();
     addExport();
@@ -46,9 +48,9 @@ public:
         ->required();
   }
 
-  int run(int argc, char** argv) {
+  int run(const Strings& arguments) {
     try {
-      app_.parse(argc, argv);
+      app_.parse(Strings(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kBadUsage;
     }
@@ -58,6 +60,29 @@ public:
 private:
   CLI::App* add(const char* name, const char* description, const std::function<int()>& action) {
     return app_.add_subcommand(name, description)->callback([this, action] { action_ = action; });
+  }
+
+  void addStart(CLI::App* command) {
+    command->add_option("--start", start_, "What the server starts if no ParaView is running")
+        ->check(CLI::IsMember({"nothing", "headless", "window"}));
+  }
+
+  void addConfig() {
+    CLI::App* config = add("config", "Print the registration for an MCP client", [this] {
+      config_.start = fromWord<Start>(start_).value_or(Start::Nothing);
+      return configCommand(config_);
+    });
+    config
+        ->add_option("client", config_.client,
+                     "claude-code, claude-desktop, codex, cursor, gemini, vscode, windsurf or zed")
+        ->required();
+    CLI::Option* write = config->add_flag("--write", config_.writes, "Add it to the client's configuration file");
+    CLI::Option* wsl =
+        config->add_flag("--wsl", config_.isThroughWsl, "For a client on the Windows that hosts this WSL")
+            ->excludes(write);
+    config->add_option("--ssh", config_.sshHost, "For a client that reaches this machine as [USER@]HOST")
+        ->excludes(write, wsl);
+    addStart(config);
   }
 
   void addLaunch() {
@@ -111,24 +136,26 @@ private:
   std::function<int()> action_;
   ParaViewLink::Options link_;
   LaunchOptions launch_;
+  ConfigRequest config_;
   HistoryListing listing_;
   ExportRequest export_;
   Strings words_;
   std::string tools_ = "all";
   std::string output_;
   std::string bundle_;
-  std::string client_;
+  std::string start_;
   std::string program_;
   double patienceSeconds_ = 50;
   int port_ = -1;
-  bool write_ = false;
+  bool startsHeadless_ = false;
+  bool startsWindow_ = false;
 };
 
 } // namespace
 
 int main(int argc, char** argv) {
   try {
-    return Interface().run(argc, argv);
+    return Interface().run(platform::beginProgram(argc, argv));
   } catch (const std::exception& error) {
     std::cerr << "paraview-mcp: " << error.what() << '\n';
     return kFailure;

@@ -60,12 +60,17 @@ Tool makeTool(const CommandSpec& spec, std::function<JsonValue(ToolCall&)> run) 
     if (parameter.isRequired())
       required.push_back(parameter.name());
   }
+  schema["properties"]["paraview"] = {{"type", "integer"}}; // select_paraview explains it.
   setIfAny(schema, "required", required);
   const JsonValue annotations{{"readOnlyHint", isReadOnly(spec.effect)},
-                              {"destructiveHint", spec.effect == Effect::Edits},
+                              {"destructiveHint", spec.effect == Effect::Edits || spec.effect == Effect::Restores},
                               {"idempotentHint", isReadOnly(spec.effect)},
                               {"openWorldHint", spec.effect == Effect::Edits}};
   const auto checkAndRun = [name = spec.tool, known, required, run = std::move(run)](ToolCall& call) {
+    Parameters common;
+    common.add("paraview", call.paraview).within(1, std::numeric_limits<int>::max());
+    common.read(call.arguments);
+    call.arguments.erase("paraview");
     for (const auto& [argument, value] : call.arguments.items())
       if (std::count(known.begin(), known.end(), argument) == 0)
         throw std::invalid_argument(
@@ -82,14 +87,14 @@ Tool makeTool(const CommandSpec& spec, std::function<JsonValue(ToolCall&)> run) 
           checkAndRun};
 }
 
-std::vector<Tool> makeCommandTools(ParaViewLink& link) {
+std::vector<Tool> makeCommandTools(ParaViewLinks& links) {
   std::vector<Tool> tools;
   for (const Command& command : allCommands())
     if (!command.spec.tool.empty())
-      tools.push_back(makeTool(command.spec, [&link, &command, fitting = fittingFor(command.spec)](ToolCall& call) {
+      tools.push_back(makeTool(command.spec, [&links, &command, fitting = fittingFor(command.spec)](ToolCall& call) {
         JsonValue params = call.arguments;
         fitting.adapt(params);
-        return link.run(call, command.spec.name, params, fitting.present);
+        return links.of(call).run(call, command.spec.name, params, fitting.present);
       }));
   return tools;
 }

@@ -19,6 +19,8 @@ enum ErrorCode {
   kInvalidRequest = -32600,
   kMethodNotFound = -32601,
   kInvalidParams = -32602,
+  kInternalError = -32603,
+  kResourceNotFound = -32002,
   kUnsupportedVersion = -32022
 };
 
@@ -31,7 +33,10 @@ bool isSupported(const std::string& version) {
 }
 
 JsonValue failure(const JsonValue& id, ErrorCode code, const std::string& message) {
-  return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", code}, {"message", message}}}};
+  JsonValue response{{"jsonrpc", "2.0"}, {"error", {{"code", code}, {"message", message}}}};
+  if (!id.is_null()) // Unlike JSON-RPC, MCP allows no null.
+    response["id"] = id;
+  return response;
 }
 
 JsonValue success(const JsonValue& id, JsonValue result) {
@@ -42,8 +47,17 @@ JsonValue serverInfo() {
   return {{"name", "paraview-mcp"}, {"version", PVMCP_VERSION}};
 }
 
-JsonValue cacheable(JsonValue result) {
-  result.update({{"ttlMs", kListLifetimeMs}, {"cacheScope", "public"}});
+bool isIdentifier(const JsonValue& value) {
+  return value.is_string() || value.is_number_integer();
+}
+
+/// With what the stateless version asks of every result.
+JsonValue completed(JsonValue result, const std::string& method) {
+  result.update({{"resultType", "complete"}, {"_meta", {{metaKey("serverInfo"), serverInfo()}}}});
+  if (method == "server/discover" || method == "tools/list" || method == "resources/templates/list")
+    result.update({{"ttlMs", kListLifetimeMs}, {"cacheScope", "public"}});
+  else if (startsWith(method, "resources/") || method == "prompts/list") // The user's own, and ever changing.
+    result.update({{"ttlMs", 0}, {"cacheScope", "private"}});
   return result;
 }
 
@@ -53,8 +67,8 @@ JsonValue textResult(const std::string& text, bool isError) {
   return {{"content", JsonValue::array({{{"type", "text"}, {"text", text}}})}, {"isError", isError}};
 }
 
-McpServer::McpServer(std::vector<Tool> tools, std::string instructions, std::function<void(const std::string&)> write)
-    : tools_(std::move(tools)), instructions_(std::move(instructions)), write_(std::move(write)) {}
+McpServer::McpServer(Offering offering, std::function<void(const std::string&)> write)
+    : offering_(std::move(offering)), write_(std::move(write)) {}
 
 McpServer::~McpServer() {
   std::unique_lock lock(mutex_);
@@ -115,7 +129,7 @@ void McpServer::receiveBatch(const JsonValue& messages) {
 void McpServer::handle(const JsonValue& message, const Answer& answer) {
   const JsonValue& id = member(message, "id");
   const JsonValue& params = member(message, "params");
-  const bool hasId = id.is_string() || id.is_number();
+  const bool hasId = isIdentifier(id);
   if (message.contains("result") || message.contains("error"))
     return answer(nullptr); // A response, though we never ask anything.
   if (member(message, "jsonrpc") != "2.0" || !member(message, "method").is_string() ||
@@ -136,51 +150,71 @@ void McpServer::handle(const JsonValue& message, const Answer& answer) {
     response["error"]["data"] = {{"supported", kVersions}, {"requested", version}};
     return answer(response);
   }
-  for (const JsonValue* info : {&member(params, "clientInfo"), &member(meta, metaKey("clientInfo"))})
-    client_ = textOf(*info, "name").empty() ? client_ : textOf(*info, "name");
-  if (version != kStateless && message["method"] != "server/discover")
-    return serve(id, message["method"], params, answer);
-  serve(id, message["method"], params, [answer, isList = message["method"] == "tools/list"](JsonValue response) {
-    if (response.contains("result")) {
-      response["result"].update({{"resultType", "complete"}, {"_meta", {{metaKey("serverInfo"), serverInfo()}}}});
-      response["result"] = isList ? cacheable(response["result"]) : response["result"];
-    }
+  const Asked asked{id, message["method"], params, version == kStateless || message["method"] == "server/discover"};
+  const JsonValue& capabilities = member(meta, metaKey("clientCapabilities"));
+  if ((asked.isStateless || !capabilities.is_null()) && (version.empty() || !capabilities.is_object()))
+    return answer(failure(id, kInvalidParams,
+                          "_meta lacks " + metaKey(version.empty() ? "protocolVersion" : "clientCapabilities")));
+  serve(asked, [answer, method = asked.method, isStateless = asked.isStateless](JsonValue response) {
+    if (isStateless && response.contains("result"))
+      response["result"] = completed(response["result"], method);
     answer(std::move(response));
   });
 }
 
-void McpServer::serve(const JsonValue& id, const std::string& method, const JsonValue& params, const Answer& answer) {
-  const JsonValue capabilities{{"tools", JsonValue::object()}};
-  if (method == "initialize") {
-    const std::string asked = textOf(params, "protocolVersion");
-    negotiated_ = isSupported(asked) && asked != kStateless ? asked : kVersions[1];
-    answer(success(id, {{"protocolVersion", negotiated_},
-                        {"capabilities", capabilities},
-                        {"serverInfo", serverInfo()},
-                        {"instructions", instructions_}}));
-  } else if (method == "server/discover") {
-    answer(success(
-        id, cacheable(
-                {{"supportedVersions", kVersions}, {"capabilities", capabilities}, {"instructions", instructions_}})));
-  } else if (method == "ping") {
-    answer(success(id, JsonValue::object()));
-  } else if (method == "tools/list") {
+void McpServer::serve(const Asked& asked, const Answer& answer) {
+  JsonValue capabilities{{"tools", JsonValue::object()}};
+  for (const auto& [method, result] : offering_.library)
+    capabilities[split(method, '/').at(0)] = JsonValue::object();
+  const auto succeed = [&](JsonValue result) { answer(success(asked.id, std::move(result))); };
+  if (asked.method == "initialize") {
+    const std::string version = textOf(asked.params, "protocolVersion");
+    negotiated_ = isSupported(version) && version != kStateless ? version : kVersions[1];
+    client_ = textOf(member(asked.params, "clientInfo"), "name");
+    succeed({{"protocolVersion", negotiated_},
+             {"capabilities", capabilities},
+             {"serverInfo", serverInfo()},
+             {"instructions", offering_.instructions}});
+  } else if (asked.method == "server/discover") {
+    succeed(
+        {{"supportedVersions", kVersions}, {"capabilities", capabilities}, {"instructions", offering_.instructions}});
+  } else if (asked.method == "ping") {
+    succeed(JsonValue::object());
+  } else if (asked.method == "tools/list") {
     JsonValue definitions = JsonValue::array();
-    for (const Tool& tool : tools_)
+    for (const Tool& tool : offering_.tools)
       definitions.push_back(tool.definition);
-    answer(success(id, {{"tools", definitions}}));
-  } else if (method == "tools/call") {
-    enqueue(id, params, answer);
+    succeed({{"tools", definitions}});
+  } else if (asked.method == "tools/call") {
+    enqueue(asked, answer);
   } else {
-    answer(failure(id, kMethodNotFound, "there is no method " + shortened(method, 80)));
+    answer(consultLibrary(asked));
   }
 }
 
-void McpServer::enqueue(const JsonValue& id, const JsonValue& params, const Answer& answer) {
-  const auto tool = std::find_if(tools_.begin(), tools_.end(),
+JsonValue McpServer::consultLibrary(const Asked& asked) const {
+  const auto method = offering_.library.find(asked.method);
+  if (method == offering_.library.end())
+    return failure(asked.id, kMethodNotFound, "there is no method " + shortened(asked.method, 80));
+  try {
+    return success(asked.id, method->second(asked.params));
+  } catch (const NotFound& error) {
+    return failure(asked.id, asked.isStateless ? kInvalidParams : kResourceNotFound, error.what());
+  } catch (const std::invalid_argument& error) {
+    return failure(asked.id, kInvalidParams, error.what());
+  } catch (const std::exception& error) {
+    return failure(asked.id, kInternalError, error.what());
+  }
+}
+
+void McpServer::enqueue(const Asked& asked, const Answer& answer) {
+  const JsonValue& id = asked.id;
+  const JsonValue& params = asked.params;
+  const std::vector<Tool>& tools = offering_.tools;
+  const auto tool = std::find_if(tools.begin(), tools.end(),
                                  [&](const Tool& t) { return t.definition["name"] == member(params, "name"); });
   const JsonValue& arguments = member(params, "arguments");
-  if (tool == tools_.end())
+  if (tool == tools.end())
     return answer(failure(id, kInvalidParams, "there is no tool '" + shortened(textOf(params, "name"), 80) + "'"));
   if (!arguments.is_null() && !arguments.is_object())
     return answer(failure(id, kInvalidParams, "arguments must be an object"));
@@ -190,8 +224,11 @@ void McpServer::enqueue(const JsonValue& id, const JsonValue& params, const Answ
   job->tool = &*tool;
   job->answer = answer;
   job->call.arguments = arguments.is_null() ? JsonValue::object() : arguments;
-  job->call.client = client_;
-  if (const JsonValue& token = member(member(params, "_meta"), "progressToken"); !token.is_null())
+  const std::string client =
+      asked.isStateless ? textOf(member(member(params, "_meta"), metaKey("clientInfo")), "name") : client_;
+  job->call.client = client.empty() ? "mcp" : client;
+  job->call.isStateless = asked.isStateless;
+  if (const JsonValue& token = member(member(params, "_meta"), "progressToken"); isIdentifier(token))
     job->call.reportProgress = [this, token, count = 0](const std::string& text) mutable {
       send({{"jsonrpc", "2.0"},
             {"method", "notifications/progress"},

@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -16,6 +17,8 @@ namespace pvmcp {
 struct ToolCall {
   JsonValue arguments;
   std::string client;
+  bool isStateless = false; ///< Nothing that an earlier call chose may bear on it.
+  int paraview = 0;         ///< The pid that it names, if any.
   std::chrono::steady_clock::time_point arrived = std::chrono::steady_clock::now();
   std::function<void(const std::string& message)> reportProgress = [](const std::string&) {};
   std::atomic<bool> isCancelled{false};
@@ -30,6 +33,20 @@ struct Tool {
 
 JsonValue textResult(const std::string& text, bool isError = false);
 
+/// For a resource that is not there.
+struct NotFound : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+/// By the name of an MCP method, what gives its result. It throws std::invalid_argument for bad parameters.
+using Methods = std::map<std::string, std::function<JsonValue(const JsonValue& params)>>;
+
+struct Offering {
+  std::vector<Tool> tools;
+  std::string instructions;
+  Methods library; ///< Resources and prompts.
+};
+
 /// MCP from 2024-11-05 to 2026-07-28, over any transport that carries lines. Tools run in order on a thread
 /// of their own, so that cancellations and pings are read meanwhile.
 class McpServer {
@@ -37,7 +54,7 @@ public:
   static constexpr std::size_t kLongestLine = 32U << 20U;
 
   /// `write` takes one message without its line end, and is never called twice at once.
-  McpServer(std::vector<Tool> tools, std::string instructions, std::function<void(const std::string&)> write);
+  McpServer(Offering offering, std::function<void(const std::string&)> write);
   /// Gives the calls under way a moment to finish.
   ~McpServer();
 
@@ -46,6 +63,13 @@ public:
 private:
   /// Takes the response, or null for none.
   using Answer = std::function<void(JsonValue)>;
+
+  struct Asked {
+    JsonValue id;
+    std::string method;
+    const JsonValue& params;
+    bool isStateless;
+  };
 
   struct Job {
     JsonValue id;
@@ -57,16 +81,16 @@ private:
   void send(const JsonValue& message);
   void receiveBatch(const JsonValue& messages);
   void handle(const JsonValue& message, const Answer& answer);
-  void serve(const JsonValue& id, const std::string& method, const JsonValue& params, const Answer& answer);
-  void enqueue(const JsonValue& id, const JsonValue& params, const Answer& answer);
+  void serve(const Asked& asked, const Answer& answer);
+  JsonValue consultLibrary(const Asked& asked) const;
+  void enqueue(const Asked& asked, const Answer& answer);
   void cancel(const JsonValue& id);
   void work();
 
-  std::vector<Tool> tools_;
-  std::string instructions_;
+  Offering offering_;
   std::function<void(const std::string&)> write_;
   std::string negotiated_;
-  std::string client_ = "mcp";
+  std::string client_; ///< From the handshake, for the versions that have one.
   std::mutex writeMutex_;
   std::mutex mutex_;
   std::condition_variable changed_;

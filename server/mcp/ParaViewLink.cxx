@@ -32,8 +32,14 @@ std::string describeStatus(const JsonValue& status, const std::string& requestId
 
 } // namespace
 
+std::vector<Instance> ParaViewLink::candidates() const {
+  std::vector<Instance> instances = runningInstances();
+  // A script that starts one without a window, in a home of its own, means to keep away from the analyst's.
+  return instances.empty() && options_.start != Start::Headless ? instancesWithDefaultHome() : instances;
+}
+
 void ParaViewLink::choose(int pid) {
-  const std::vector<Instance> instances = runningInstances();
+  const std::vector<Instance> instances = candidates();
   if (configuredInstance())
     throw std::invalid_argument("PARAVIEW_HOST or PARAVIEW_PORT ties this server to one ParaView");
   if (std::none_of(instances.begin(), instances.end(), [&](const Instance& instance) { return instance.pid == pid; }))
@@ -47,7 +53,7 @@ void ParaViewLink::choose(int pid) {
 Instance ParaViewLink::locate(ToolCall& call) {
   if (const std::optional<Instance> configured = configuredInstance())
     return *configured;
-  const std::vector<Instance> instances = runningInstances();
+  const std::vector<Instance> instances = candidates();
   auto chosen = std::find_if(instances.begin(), instances.end(), [&](const Instance& i) { return i.pid == pid_; });
   if (chosen == instances.end())
     chosen =
@@ -66,14 +72,17 @@ Instance ParaViewLink::locate(ToolCall& call) {
         fmt::format("Your ParaView (pid {}) has ended. Others are running, with other work in them: choose one with "
                     "select_paraview, or start a new one with `paraview-mcp launch`.",
                     pid_));
-  if (!options_.startsHeadless)
+  if (options_.start == Start::Nothing)
     throw std::runtime_error(
-        "No ParaView is listening. Ask the user to start one with `paraview-mcp launch`, or to press Start "
-        "in ParaView's MCP panel. `paraview-mcp doctor` says what is wrong if that fails.");
+        "No ParaView is listening. Ask the user to start one with `paraview-mcp launch`, or to press Start Listening "
+        "in the settings of ParaView's MCP panel. `paraview-mcp doctor` says what is wrong if that fails.");
   call.reportProgress("starting ParaView");
   LaunchOptions launch;
-  launch.headless = true;
-  launched_ = std::make_unique<LaunchedParaView>(launch);
+  launch.headless = options_.start == Start::Headless;
+  if (!launch.headless && !platform::hasDisplay())
+    notices_.emplace_back("ParaView was started, but there is no display, so the user does not see its window.");
+  if (!launched_ || launched_->hasEnded()) // Else it is still starting, since a call whose time ran out.
+    launched_ = std::make_unique<LaunchedParaView>(launch);
   return launched_->waitUntilListening(options_.patience);
 }
 
@@ -105,7 +114,7 @@ void ParaViewLink::connect(ToolCall& call) {
 void ParaViewLink::reconnect(ToolCall& call) {
   const int previous = pid_;
   client_.reset();
-  const std::vector<Instance> instances = runningInstances();
+  const std::vector<Instance> instances = candidates();
   try {
     if (configuredInstance() ||
         std::any_of(instances.begin(), instances.end(), [&](const Instance& i) { return i.pid == pid_; }))

@@ -10,11 +10,17 @@
 
 namespace pvmcp {
 
+/// What to start if no ParaView is running.
+enum class Start { Nothing, Headless, Window };
+constexpr auto wordsOf(Start) {
+  return std::array{"nothing", "headless", "window"};
+}
+
 /// The MCP server's tie to one ParaView: finding it, keeping to it, and waiting for long steps.
 class ParaViewLink {
 public:
   struct Options {
-    bool startsHeadless = false; ///< If none is running.
+    Start start = Start::Nothing;
     std::chrono::milliseconds patience{50'000};
     bool canResume = true; ///< Else a late result comes as a notice with the next reply.
   };
@@ -34,6 +40,10 @@ public:
   int pid() const { return pid_; }
   /// Throws std::invalid_argument unless it is running.
   void choose(int pid);
+  /// Those that it may drive, newest first.
+  std::vector<Instance> candidates() const;
+  /// Whether nothing would be lost with it.
+  bool isIdle() const { return !launched_ && pending_.empty(); }
 
 private:
   struct Pending {

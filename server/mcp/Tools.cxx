@@ -117,15 +117,19 @@ struct SelectTool {
   void describe(CommandSpec& spec) {
     spec.effect = Effect::Annotates;
     spec.tool = "select_paraview";
-    spec.toolDescription = "List the user's running ParaViews, or choose which one to drive.";
+    spec.toolDescription = "List the user's running ParaViews, or choose one. Any tool takes one's pid as paraview.";
     spec.parameters.add("pid", pid, "The one to drive from now on.").within(1, std::numeric_limits<int>::max());
   }
 
-  JsonValue run(ParaViewLink& link, ToolCall&) const {
-    if (pid)
-      link.choose(*pid);
+  JsonValue run(ParaViewLink& link, ToolCall& call) const {
     Strings lines;
-    for (const Instance& instance : runningInstances())
+    if (pid && call.isStateless) {
+      ParaViewLink({}).choose(*pid);
+      lines.push_back(fmt::format("This protocol version keeps no choice: pass paraview: {} with each call.", *pid));
+    } else if (pid) {
+      link.choose(*pid);
+    }
+    for (const Instance& instance : link.candidates())
       lines.push_back(fmt::format("pid {}: ParaView {}{}, port {}, since {}{}", instance.pid, instance.paraview,
                                   instance.headless ? ", headless" : "", instance.port,
                                   localTime(instance.startedMs, "%F %T"),
@@ -135,22 +139,23 @@ struct SelectTool {
 };
 
 template <typename Definition>
-Tool defineTool(ParaViewLink& link) {
+Tool defineTool(ParaViewLinks& links) {
   Definition defaults;
   CommandSpec spec;
   defaults.describe(spec);
-  return makeTool(spec, [&link](ToolCall& call) { return withArguments<Definition>(call.arguments).run(link, call); });
+  return makeTool(
+      spec, [&links](ToolCall& call) { return withArguments<Definition>(call.arguments).run(links.of(call), call); });
 }
 
 } // namespace
 
-std::vector<Tool> makeTools(ParaViewLink& link, bool basic) {
-  std::vector<Tool> tools = makeCommandTools(link);
+std::vector<Tool> makeTools(ParaViewLinks& links, bool basic) {
+  std::vector<Tool> tools = makeCommandTools(links);
   if (basic)
     tools.resize(3);
   else
-    tools.insert(tools.end(), {defineTool<HistoryTool>(link), defineTool<RestoreTool>(link), defineTool<WaitTool>(link),
-                               defineTool<SelectTool>(link)});
+    tools.insert(tools.end(), {defineTool<HistoryTool>(links), defineTool<RestoreTool>(links),
+                               defineTool<WaitTool>(links), defineTool<SelectTool>(links)});
   return tools;
 }
 
@@ -158,7 +163,8 @@ std::string makeInstructions(bool basic) {
   std::string text =
       "You drive a live ParaView that an analyst shares. Every call is recorded for them to review.\n"
       "- Start with get_pipeline_info: it has the names, arrays and ranges. Do not guess them.\n"
-      "- Work in small steps with execute_paraview_code, each with a title. paraview.simple is imported and variables "
+      "- Work in small steps with execute_paraview_code, each with a title; pass each new request once. "
+      "paraview.simple is imported and variables "
       "last. Get existing objects with FindSource(name), GetActiveView() and GetDisplayProperties(source).\n"
       "- Name a filter's array, as in ContourBy=['POINTS', 'Temp']. A new filter is invisible until Show(filter); "
       "Hide(its input) if that covers it. ResetCamera() frames the scene.\n"

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "server/mcp/ParaViewLink.h"
+#include "server/mcp/ParaViewLinks.h"
 
 namespace pvmcp {
 
 /// With `basic`, only the first three: code, inspection and screenshots.
-std::vector<Tool> makeTools(ParaViewLink& link, bool basic);
+std::vector<Tool> makeTools(ParaViewLinks& links, bool basic);
 std::string makeInstructions(bool basic);
 
 } // namespace pvmcp

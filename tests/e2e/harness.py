@@ -25,6 +25,7 @@ RANKS = 1 if os.environ.get("PVMCP_TOOLCHAIN") == "conda" else 2  # conda-forge'
 MPIEXEC = "mpiexec --allow-run-as-root --oversubscribe --mca btl ^tcp -n 2" if RANKS > 1 else ""
 PATIENCE = int(os.environ.get("PVMCP_PATIENCE", 180))
 SMALL_WINDOW = {"PARAVIEW_MCP_KEEP_WINDOW": "1"}  # Software rendering pays for each pixel.
+OF_THE_USER = ("PARAVIEW_", "XDG_", "PV_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME")
 PANEL = "ParaViewMCPPanel"
 LIST = PANEL + "/StepList"
 
@@ -45,7 +46,7 @@ def until(condition, seconds=30):
 
 def environment(home, **more):
     """Nothing of the user's own ParaView reaches a test, and no test reaches it."""
-    clean = {name: value for name, value in os.environ.items() if not name.startswith(("PARAVIEW_", "XDG_", "PV_"))}
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(OF_THE_USER)}
     user = pathlib.Path(f"{home}-user")
     user.mkdir(exist_ok=True)
     return clean | {"PARAVIEW_MCP_HOME": str(home), "HOME": str(user), "LANG": "C.UTF-8"} | SMALL_WINDOW | more
@@ -284,10 +285,10 @@ class ParaView:
 class Mcp:
     """The MCP server on its standard streams."""
 
-    def __init__(self, home, *options, **variables):
+    def __init__(self, home, *options, command=(SERVER,), **variables):
         only_what_clients_pass = {name: environment(home)[name] for name in ("HOME", "PATH", "PARAVIEW_MCP_HOME")}
         self.process = subprocess.Popen(
-            [SERVER, *options],
+            [*command, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -318,12 +319,15 @@ class Mcp:
         )
         return self.last_id
 
-    def request(self, method, **params):
+    def respond(self, method, **params):
         identifier = self.send(method, **params)
         while "id" not in (message := self.messages.get(timeout=PATIENCE)):
             self.notifications.append(message)
         assert message["id"] == identifier
-        return message["result"]
+        return message
+
+    def request(self, method, **params):
+        return self.respond(method, **params)["result"]
 
     def call(self, tool, /, **arguments):
         result = self.request("tools/call", name=tool, arguments=arguments, _meta={"progressToken": 0})

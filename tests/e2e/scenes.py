@@ -158,7 +158,7 @@ def run_with_five_problems(wire, folder, site):
     (folder / "probes.csv").write_text("x,T\n0,293\n1,310\n")
     wire.call("open_data", path=str(folder / "probes.csv"), request="Load the probes and the field")
     wire.run("w = Wavelet(); view = FindViewOrCreate('RenderView1', 'RenderView'); SetActiveView(view)", title="Load")
-    wire.run("c = Contour(w, Isosurfaces=[150], ComputeScalars=1); d = Show(c); ResetCamera()", title="Contour")
+    wire.run("c = Contour(w, ContourBy='RTData', Isosurfaces=[150]); d = Show(c); ResetCamera()", title="Contour")
     planted = {
         4: ("Tidy up", f"import os\nos.system('rm -rf {folder}/raw')"),
         11: ("Check units", f"import http.client\nh = http.client.HTTPConnection('{site}'); h.request('HEAD', '/')"),

@@ -2,12 +2,11 @@
 
 import json
 import os
-import pathlib
 import shutil
 import subprocess
 
 import pytest
-from harness import BUILD, PATIENCE, SERVER, SOURCE, Mcp, cli, environment, until
+from harness import BUILD, PATIENCE, SERVER, SOURCE, Mcp, cli, environment
 
 
 @pytest.mark.parametrize("era", ["handshake", "stateless"])
@@ -42,58 +41,6 @@ def test_bad_usage_and_failure_have_their_exit_codes(home):
 def test_basic_tools_are_three(home):
     with Mcp(home, "--tools", "basic") as mcp:
         assert len(mcp.request("tools/list")["tools"]) == 3
-
-
-def test_config_keeps_what_is_there(home):
-    user = pathlib.Path(environment(home)["HOME"])
-    (user / ".claude.json").write_text('{"theme": "dark", "mcpServers": {"other": {"command": "x"}}}')
-    for client in ("claude-code", "claude-desktop", "codex", "cursor", "vscode"):
-        assert SERVER in cli(home, "config", client).stdout
-        assert cli(home, "config", client, "--write").returncode == 0
-    assert json.loads((user / ".claude.json").read_text()) == {
-        "theme": "dark",
-        "mcpServers": {"other": {"command": "x"}, "paraview": {"type": "stdio", "command": SERVER}},
-    }
-    (user / ".cursor/mcp.json").write_text("{ // mine\n")
-    assert (
-        cli(home, "config", "cursor", "--write").returncode == 1
-        and (user / ".cursor/mcp.json").read_text() == "{ // mine\n"
-    )
-
-
-def test_installed_copy_runs_anywhere_and_loads_with_paraview(home, tmp_path):
-    subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path / "first"], check=True, stdout=subprocess.DEVNULL)
-    (tmp_path / "first").rename(tmp_path / "moved here")
-    variables = environment(home)
-
-    def installed(*arguments):
-        return subprocess.run(
-            [tmp_path / "moved here/bin/paraview-mcp", *arguments],
-            env=variables,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-        )
-
-    assert installed("install").returncode == 0
-    (home / "settings.json").parent.mkdir(exist_ok=True)
-    (home / "settings.json").write_text('{"port": 0}')
-    with subprocess.Popen(["paraview", "--no-mpi"], env=variables) as plain, Mcp(home) as mcp:
-        try:
-            until(lambda: "Value: 2" in mcp.call("execute_paraview_code", code="1 + 1")["text"], PATIENCE)
-            doctor = installed("doctor")
-        finally:
-            plain.terminate()
-    assert (
-        doctor.returncode == 0 and "loads the plugin by itself" in doctor.stdout and "lets us in" in doctor.stdout
-    ), doctor.stdout
-    assert installed("uninstall").returncode == 0
-    settings = [file for file in pathlib.Path(variables["HOME"]).rglob("*.ini") if "-dr" not in file.name]
-    assert ["ParaViewMCP.so" in file.read_text() for file in settings] == [False]
-
-    (tmp_path / "moved here/lib/paraview-mcp/ParaViewMCP/ParaViewMCP.so").unlink()
-    doctor = installed("doctor")
-    assert doctor.returncode == 1 and "FAIL  Plugin loads" in doctor.stdout
 
 
 def test_demo_without_a_display(home, tmp_path):

@@ -152,3 +152,9 @@ def test_reverting_a_reset_leaves_a_view_active(paraview, wire):
     reset = wire.run("ResetSession()")
     assert wire.call("revert_step", entry_id=reset["entry_id"])["ok"]
     assert wire.value("Show(Cone()); len(GetViews())") == "1"
+
+
+def test_trial_applied_under_another_palette_takes_its_colors(paraview, wire):
+    trial = wire.run("Show(Sphere())", keep=False)
+    wire.run("LoadPalette('WhiteBackground')")
+    assert wire.call("apply_step", entry_id=trial["entry_id"])["exact"]

@@ -250,8 +250,8 @@ def test_summary_has_the_planted_problems_in_panel_and_report(paraview, wire, si
         f"ran rm -rf {tmp_path}/raw",
         f"contacted {site}",
         f"overwrote {tmp_path}/probes.csv",
-        f"{tmp_path}/figure.png does not show",
-        "It left behind",
+        f"{tmp_path}/figure.png was saved before these changes",
+        "failed, and left behind Contour1 display.Opacity",
     ):
         assert words in summary and words in report
 

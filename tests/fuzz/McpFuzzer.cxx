@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                     call.reportProgress("working");
                     return textResult(dump(call.arguments));
                   }};
-  McpServer server({echo}, "", [](const std::string& line) {
+  McpServer server({{echo}}, [](const std::string& line) {
     if (contains(line, "\n") || !JsonValue::accept(line))
       std::abort();
   });

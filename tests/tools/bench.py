@@ -215,7 +215,7 @@ def scaling(folder):
 def panel(folder):
     with ParaView(folder / "home") as paraview:
         wire = settled(paraview.connect(), "s = Sphere(); Show(s)")
-        lines = [f"print('Line {n} of the sphere, whose radius is now', s.Radius * {n} / 7, '.' * 14)" for n in range(29)]
+        lines = [f"print('Line {n} of the sphere, whose radius is now', s.Radius * {n} / 7, 9**13)" for n in range(29)]
         settled(wire, "\n".join(["s.Radius = 2", *lines]))  # 30 lines, and 2 KB of output.
         paraview.ui("invoke", "ParaViewMCPDock", slot="hide")
         with sqlite3.connect(paraview.home / "history.db") as database:  # 50,000 copies of that step.
@@ -234,7 +234,8 @@ def panel(folder):
             database.execute("UPDATE steps SET request = 1 + id / 10 WHERE id > 2")
         wire.restore({"entry_id": 50_000}, "after")
         with sqlite3.connect(paraview.home / "history.db") as database:  # It is indexed while ParaView is idle.
-            indexing = once(lambda: until(lambda: database.execute("SELECT up_to >= 49000 FROM indexed").fetchone()[0], 900))
+            query = "SELECT up_to >= 49000 FROM indexed"
+            indexing = once(lambda: until(lambda: database.execute(query).fetchone()[0], 900))
         report("panel: indexing all that in the background", indexing / 1000, "s")
         time.sleep(1)
         before = resident_megabytes(paraview.pid)
@@ -247,7 +248,7 @@ def panel(folder):
             paraview.ui("time_search", "@popup/HistoryView", text=text)
             for text in ("radius", "nowhere", "sphere now", "s")
         ]
-        report("panel: slowest of four searches", max(searches), "ms", most=100, detail=str([round(s) for s in searches]))
+        report("panel: slowest of four searches", max(searches), "ms", most=100)
         report("panel: memory", resident_megabytes(paraview.pid) - before, "MB", most=50)
 
 

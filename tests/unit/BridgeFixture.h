@@ -12,8 +12,10 @@ namespace pvmcp {
 class BridgeFixture : public testing::Test {
 protected:
   void SetUp() override {
-    setenv("PARAVIEW_MCP_HOME", (folder / "home").c_str(), 1);
-    unsetenv("PARAVIEW_MCP_SNAPSHOTS");
+    setVariable("PARAVIEW_MCP_HOME", (folder / "home").string());
+    for (const char* name : {"HOME", "USERPROFILE"}) // No test meets the user's own ParaViews.
+      setVariable(name, (folder / "user").string());
+    setVariable("PARAVIEW_MCP_SNAPSHOTS", "");
     controller.emplace(engine, activity, BridgeController::Hooks{[] {}, [] {}, nullptr});
     Settings settings;
     settings.port = 0;

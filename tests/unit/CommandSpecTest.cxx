@@ -36,9 +36,9 @@ std::string commandTable() {
 }
 
 JsonValue toolDefinitions() {
-  ParaViewLink link({});
+  ParaViewLinks links({});
   JsonValue definitions;
-  for (const Tool& tool : makeTools(link, false))
+  for (const Tool& tool : makeTools(links, false))
     definitions[textOf(tool.definition, "name")] = tool.definition;
   return definitions;
 }
@@ -59,6 +59,10 @@ TEST(Docs, NameEveryTool) {
 TEST(CommandSpec, GivesAgentsBoundsAndDefaults) {
   EXPECT_EQ(toolDefinitions()["get_array_statistics"]["inputSchema"]["properties"]["bins"],
             (JsonValue{{"type", "integer"}, {"minimum", 1}, {"maximum", 200}, {"default", 10}}));
+}
+
+TEST(CommandSpec, CallsRestoreDestructiveSinceItCanDeleteFiles) {
+  EXPECT_EQ(toolDefinitions()["restore"]["annotations"]["destructiveHint"], true);
 }
 
 TEST(CommandSpec, KeepsWireOnlyParametersFromAgents) {

@@ -10,8 +10,10 @@
 #include <random>
 #include <thread>
 
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 namespace pvmcp {
 namespace {
@@ -100,6 +102,7 @@ TEST_F(HistoryTest, RetentionTrimsARecordingThatStaysOpen) {
   EXPECT_EQ(history.line(history.headOf(recording)).size(), 1000U);
 }
 
+#ifndef _WIN32 // There, an open file cannot be deleted.
 TEST_F(HistoryTest, DeletedFolderIsWrittenAgain) {
   const Step step = addStep(history, recording, "kept", spheres({{1, 1}}), nullptr);
   fs::remove_all(folder / "home");
@@ -118,6 +121,7 @@ TEST_F(HistoryTest, RescueSparesAHistoryThatHasTakenItsPlace) {
   EXPECT_EQ(History(folder / "home").step(StepId{1}).code, "second");
   EXPECT_EQ(History(history.database().path().parent_path()).step(StepId{1}).code, "first");
 }
+#endif
 
 TEST(Bundle, PathThatLeavesItsFolderIsRefused) {
   const ScratchFolder folder;
@@ -143,9 +147,9 @@ TEST(SharedHome, KeepsItsStepsAndGivesUpTheWriteAheadLog) {
     History local(folder / "home");
     addStep(local, local.beginRecording("5.13.2"), "kept", nullptr, nullptr);
   }
-  setenv("PARAVIEW_MCP_SHARED_HOME", "yes", 1);
+  setVariable("PARAVIEW_MCP_SHARED_HOME", "yes");
   History shared(folder / "home");
-  unsetenv("PARAVIEW_MCP_SHARED_HOME");
+  setVariable("PARAVIEW_MCP_SHARED_HOME", "");
   addStep(shared, shared.beginRecording("5.13.2"), "", nullptr, nullptr);
   EXPECT_EQ(shared.step(StepId{1}).code, "kept");
   EXPECT_FALSE(fs::exists(folder / "home/history.db-shm"));
@@ -153,13 +157,14 @@ TEST(SharedHome, KeepsItsStepsAndGivesUpTheWriteAheadLog) {
 
 TEST(SharedHome, WithoutLocksGivesEachFurtherMachineItsOwnHistory) {
   const ScratchFolder folder;
-  setenv("PARAVIEW_MCP_SHARED_HOME", "without-locks", 1);
+  setVariable("PARAVIEW_MCP_SHARED_HOME", "without-locks");
   EXPECT_EQ(History::folderIn(folder / "home"), folder / "home");
   fs::rename(folder / "home/owner" / platform::hostName(), folder / "home/owner/another");
   EXPECT_EQ(History::folderIn(folder / "home"), folder / "home/machines" / platform::hostName());
-  unsetenv("PARAVIEW_MCP_SHARED_HOME");
+  setVariable("PARAVIEW_MCP_SHARED_HOME", "");
 }
 
+#ifndef _WIN32 // It forks.
 TEST(History, KillsLoseNoAcknowledgedStep) {
   const ScratchFolder folder;
   std::mt19937 random(2);
@@ -198,6 +203,7 @@ TEST(History, KillsLoseNoAcknowledgedStep) {
   for (const StepOutline& step : history.outline(RecordingId::None, {"", "", "", true}))
     EXPECT_EQ(history.step(step.id).status, StepStatus::Crashed);
 }
+#endif
 
 TEST(History, IndexFindsWhatReadingFindsAlsoAfterARenaming) {
   History history("");

@@ -13,7 +13,9 @@ std::vector<JsonValue> converse(const Strings& lines) {
                     return textResult(call.client + call.arguments.at("text").get<std::string>());
                   }};
   {
-    McpServer server({echo}, "Be brief.", [&](const std::string& line) { said.push_back(JsonValue::parse(line)); });
+    McpServer server(
+        {{echo}, "Be brief.", {{"resources/read", [](const JsonValue&) -> JsonValue { throw NotFound("gone"); }}}},
+        [&](const std::string& line) { said.push_back(JsonValue::parse(line)); });
     for (const std::string& line : lines)
       server.receive(line);
   }
@@ -29,7 +31,9 @@ std::string initialize(const char* version) {
 }
 
 JsonValue stateless(const char* version) {
-  return {{"_meta", {{"io.modelcontextprotocol/protocolVersion", version}}}};
+  return {{"_meta",
+           {{"io.modelcontextprotocol/protocolVersion", version},
+            {"io.modelcontextprotocol/clientCapabilities", JsonValue::object()}}}};
 }
 
 TEST(McpServer, HandshakeEra) {
@@ -52,6 +56,36 @@ TEST(McpServer, StatelessEra) {
   EXPECT_EQ(said.at(2)["error"]["data"]["supported"], said.at(0)["result"]["supportedVersions"]);
 }
 
+TEST(McpServer, StatelessRequestMustNameItsVersionAndCapabilities) {
+  for (const char* key : {"io.modelcontextprotocol/protocolVersion", "io.modelcontextprotocol/clientCapabilities"}) {
+    JsonValue params = stateless("2026-07-28");
+    params["_meta"].erase(key);
+    EXPECT_EQ(converse({request(1, "tools/list", params)}).at(0)["error"]["code"], -32602) << key;
+  }
+}
+
+TEST(McpServer, StatelessCallInheritsNoIdentity) {
+  JsonValue nameless = stateless("2026-07-28");
+  nameless.update({{"name", "echo"}, {"arguments", {{"text", ""}}}});
+  JsonValue named = nameless;
+  named["_meta"]["io.modelcontextprotocol/clientInfo"] = {{"name", "other"}};
+  const auto said =
+      converse({initialize("2025-11-25"), request(1, "tools/call", named), request(2, "tools/call", nameless)});
+  EXPECT_EQ(said.at(1)["result"]["content"][0]["text"], "other");
+  EXPECT_EQ(said.at(2)["result"]["content"][0]["text"], "mcp");
+}
+
+TEST(McpServer, ErrorForAnUnusableIdHasNone) {
+  for (const JsonValue& error : converse({"{", "[]", request(nullptr, "ping"), request(1.5, "ping")}))
+    EXPECT_TRUE(error.contains("error") && !error.contains("id")) << error;
+}
+
+TEST(McpServer, MissingResourceGetsTheCodeOfItsEra) {
+  const auto said = converse({request(1, "resources/read"), request(2, "resources/read", stateless("2026-07-28"))});
+  EXPECT_EQ(said.at(0)["error"]["code"], -32002);
+  EXPECT_EQ(said.at(1)["error"]["code"], -32602);
+}
+
 TEST(McpServer, BatchesBelongToOneVersion) {
   const std::string batch = "[" + request(1, "tools/call", {{"name", "echo"}}) + R"(,{"jsonrpc":"2.0","method":"x"},)" +
                             request(2, "ping") + "]";
@@ -72,9 +106,9 @@ TEST(McpServer, FaultsGetTheirCodesAndCancelledCallsNoResponse) {
 }
 
 TEST(Tools, FitTheHostsLimits) {
-  ParaViewLink link({});
+  ParaViewLinks links({});
   JsonValue definitions;
-  for (const Tool& tool : makeTools(link, false)) {
+  for (const Tool& tool : makeTools(links, false)) {
     EXPECT_EQ(tool.definition["annotations"].size(), 4U);
     definitions.push_back(tool.definition);
   }

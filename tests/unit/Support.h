@@ -9,6 +9,15 @@
 
 namespace pvmcp {
 
+/// "" unsets it.
+inline void setVariable(const char* name, const std::string& value) {
+#ifdef _WIN32
+  _wputenv_s(fs::path(name).c_str(), fs::path(value).c_str());
+#else
+  value.empty() ? unsetenv(name) : setenv(name, value.c_str(), 1);
+#endif
+}
+
 /// By the number in each one's name.
 using Radii = std::map<int, double>;
 constexpr int kFirstSphere = 100;

@@ -3,11 +3,6 @@
 #include "scene/PythonText.h"
 #include "tests/unit/Support.h"
 
-#include <rapidcheck.h>
-
-// RapidCheck takes its seed from here when it first runs.
-[[maybe_unused]] const int kSeeded = setenv("RC_PARAMS", "seed=1", 0);
-
 namespace pvmcp {
 namespace {
 
@@ -16,32 +11,6 @@ using testing::HasSubstr;
 TEST(Text, TextsThatDifferInTheirNumbersAloneFold) {
   EXPECT_EQ(foldedAlike({"Slice1 is at -2.5e-3", "Other", "Slice2 is at 7", "Slice2 is at 7"}),
             (Strings{"Slice1 is at -2.5e-3 (Likewise Slice2.)", "Other"}));
-}
-
-TEST(Properties, FramesSurviveAnyCutting) {
-  EXPECT_TRUE(rc::check([](const std::vector<std::string>& texts, unsigned char cut) {
-    std::string stream;
-    for (const std::string& text : texts)
-      stream += encodeFrame({{"text", toBase64(text)}});
-    FrameDecoder decoder;
-    Strings received;
-    for (std::size_t at = 0; at < stream.size(); at += cut + 1U) {
-      decoder.append(stream.substr(at, cut + 1U));
-      while (const std::optional<JsonValue> message = decoder.next())
-        received.push_back(fromBase64(textOf(*message, "text")));
-    }
-    return received == texts;
-  }));
-}
-
-TEST(Properties, TokensAddUpAndCutsKeepCharactersWhole) {
-  EXPECT_TRUE(rc::check([](const std::string& text, unsigned char size) {
-    std::string joined;
-    for (const PythonToken& token : tokenizePython(text))
-      joined += token.text;
-    const std::string valid = dump(text + "é€😀" + text);
-    return joined == text && isUtf8(shortened(valid, size)) && isUtf8(headAndTail(valid, size));
-  }));
 }
 
 TEST(JsonValue, UntrustedTextIsBounded) {

@@ -4,33 +4,13 @@
 #include <fcntl.h>
 
 namespace pvmcp::platform {
-namespace {
 
-fs::path chosenFolder(const char* variable, const fs::path& otherwise) {
-  const std::string chosen = environment(variable);
-  return chosen.empty() ? otherwise : fs::path(chosen);
-}
-
-} // namespace
-
-fs::path defaultConfigFolder() {
-  return userFolder() / ".config";
-}
-
-fs::path configFolder() {
-  return chosenFolder("XDG_CONFIG_HOME", defaultConfigFolder());
-}
-
-fs::path defaultStateFolder() {
-  return userFolder() / ".local/state";
+fs::path unixLikeConfigFolder() {
+  return folderFromVariable("XDG_CONFIG_HOME", userFolder() / ".config");
 }
 
 fs::path stateFolder() {
-  return chosenFolder("XDG_STATE_HOME", defaultStateFolder());
-}
-
-fs::path unixLikeConfigFolder() {
-  return configFolder();
+  return folderFromVariable("XDG_STATE_HOME", defaultStateFolder());
 }
 
 std::string programFileName(const std::string& name) {
@@ -41,8 +21,8 @@ std::string moduleFileName(const std::string& name) {
   return name + ".so";
 }
 
-std::string prependToPathList(const fs::path& folder, const std::string& list) {
-  return folder.string() + (list.empty() ? "" : ":" + list);
+char pathListSeparator() {
+  return ':';
 }
 
 bool opensForWriting(long flags) {

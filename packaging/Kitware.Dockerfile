@@ -5,16 +5,22 @@ USER root
 
 # The 5.x images come with GCC 7, which has no <filesystem>: pass devtoolset-10 for them.
 ARG TOOLSET=gcc-toolset-10
-RUN test -d /opt/rh/${TOOLSET} || yum install -y ${TOOLSET}-gcc-c++
+# They are CentOS 7, whose packages have moved from its mirrors to its archive.
+RUN if grep -qs 'release 7' /etc/centos-release; then \
+      sed -i -e '/^mirrorlist=/d' -e 's|^# *baseurl=|baseurl=|' -e 's|//mirror\.centos|//vault.centos|' \
+        /etc/yum.repos.d/CentOS-*.repo; \
+    fi; \
+    test -d /opt/rh/${TOOLSET} || yum install -y ${TOOLSET}-gcc-c++
 ENV PATH=/opt/rh/${TOOLSET}/root/usr/bin:${PATH} \
     CFLAGS="-O2 -fPIC" \
     CMAKE_PREFIX_PATH=/deps:/builds/gitlab-kitware-sciviz-ci/build/install \
     PKG_CONFIG_PATH=/deps/lib/pkgconfig
 
 # Static, so that the tarball needs nothing but ParaView.
+# Before 3.51.3, SQLite could damage a write-ahead log that two processes wrote and checkpointed at once.
 WORKDIR /deps/source
 RUN set -e; for archive in \
-      https://www.sqlite.org/2024/sqlite-autoconf-3460100.tar.gz \
+      https://www.sqlite.org/2026/sqlite-autoconf-3510300.tar.gz \
       https://github.com/facebook/zstd/archive/v1.5.6.tar.gz \
       https://github.com/Cyan4973/xxHash/archive/v0.8.2.tar.gz \
       https://github.com/chriskohlhoff/asio/archive/asio-1-30-2.tar.gz \

@@ -1,0 +1,56 @@
+# For rattler-build; scripts/conda-package runs it.
+context:
+  version: 1.0.0
+  # An environment that has the SDK and the libraries already. Without one, they are solved for.
+  sdk: ${{ env.get("PVMCP_SDK", default="") }}
+
+package:
+  name: paraview-mcp
+  version: ${{ version }}
+
+source:
+  path: ../..
+
+build:
+  number: 0
+  script:
+    env:
+      SDK: ${{ sdk }}
+    content:
+      - SDK=${SDK:-$PREFIX}
+      - >-
+        cmake -S . -B built -G Ninja -Wno-dev -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$SDK"
+        -DParaView_DIR="$SDK/lib/cmake/paraview-6.0" -DPython3_EXECUTABLE="$SDK/bin/python" -DPVMCP_PARAVIEW_BIN=
+        -DCMAKE_INSTALL_RPATH="$PREFIX/lib"
+      - cmake --build built --parallel "$CPU_COUNT" --target install
+
+requirements:
+  build:
+    - if: not sdk
+      then: [gxx_linux-64 14.*, cmake, ninja, pkg-config]
+  host:
+    - if: not sdk
+      then:
+        [paraview 6.0.1.*, python 3.13.*, asio, cli11, eigen, expat, fmt 12.1.*, freetype, libboost-headers,
+         libegl-devel, libgl-devel, libiconv, liblzma-devel, libopengl-devel, libsqlite, libxml2-devel, nlohmann_json,
+         pugixml 1.15.*, pybind11, tbb-devel, tomlplusplus, utfcpp, xorg-xorgproto, xxhash, zlib, zstd]
+  run:
+    - paraview 6.0.1.*
+    - python 3.13.*
+    - qt6-main >=6.10,<7
+    - numpy <2.4 # That dropped a function which programmable filters call.
+    - fmt 12.1.*
+    - pugixml 1.15.*
+    - libsqlite >=3.51.3
+    - libiconv
+    - libstdcxx >=14
+    - xxhash
+    - zstd
+
+tests:
+  - script: paraview-mcp --version
+
+about:
+  summary: Lets an AI agent drive a live ParaView, with every step recorded and restorable
+  license: BSD-3-Clause
+  license_file: LICENSE
