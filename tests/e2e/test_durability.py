@@ -33,6 +33,8 @@ def test_crash_is_shown_and_recovered(home, tmp_path):
             assert paraview.get(PANEL + "/Host", "visible")
             text = mcp.text("get_history", scope="all")
             assert "crashed (off the line): Crash" in text and "has restarted" in text and "during step 3" in text
+            report = cli(home, "export", "--format", "html", "--recording", 1, "--output", "-").stdout
+            assert "“Crash” crashed ParaView" in report
             paraview.ui("click", PANEL + "/Recover")
             wire = paraview.connect()
             until(lambda: wire.sources() == ["Sphere1", "Cone1"])
