@@ -149,9 +149,9 @@ def test_analysts_edit_becomes_a_step_that_a_restore_keeps(paraview, wire):
 def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
     paraview.menu("menuSources", "Alphabetical", "Cone")
     until(lambda: paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True))
-    wire.run("Show(Sphere())")
-    with pytest.raises(LookupError):
-        paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True)
+    wire.run("Show(Sphere()); Box()")
+    paraview.menu("menu_Edit", "Undo")
+    assert until(lambda: len(sources := wire.sources()) < 3 and sources) == ["Cone1"]
 
 
 def test_rollback_takes_back_scene_files_and_variables(wire, tmp_path):
@@ -227,8 +227,10 @@ SaveData({str(mesh)!r}, GroupDatasets(Input=[Sphere()]))"""
     assert note.read_text() == "new"
 
     paraview.ui("set", PANEL + "/FileVersions", name="value", value=0)
-    assert "files" not in wire.run(f"open({str(note)!r}, 'w').close()")
+    unkept = wire.run(f"open({str(note)!r}, 'w').close()")
     paraview.ui("set", PANEL + "/FileVersions", name="value", value=10)
+    wire.restore(unkept, files=True)
+    assert (unkept["effects"][0]["text"], note.read_text()) == (f"overwrote {note}", "")
 
 
 def test_file_is_put_back_before_its_reader_needs_it(wire, tmp_path):
