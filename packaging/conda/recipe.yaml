@@ -17,7 +17,12 @@ build:
     env:
       SDK: ${{ sdk }}
     content:
-      - SDK=${SDK:-$PREFIX}
+      - |
+        if [ -n "$SDK" ]; then # Its compilers too, whose programs need only an old C library.
+          export PATH=$SDK/bin:$PATH CC=x86_64-conda-linux-gnu-cc CXX=x86_64-conda-linux-gnu-c++
+          export CFLAGS="-isystem $SDK/include" CXXFLAGS="-isystem $SDK/include" LDFLAGS="-Wl,-rpath-link,$SDK/lib"
+        fi
+        SDK=${SDK:-$PREFIX}
       - >-
         cmake -S . -B built -G Ninja -Wno-dev -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$SDK"
         -DParaView_DIR="$SDK/lib/cmake/paraview-6.0" -DPython3_EXECUTABLE="$SDK/bin/python" -DPVMCP_PARAVIEW_BIN=
