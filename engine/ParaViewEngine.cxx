@@ -47,7 +47,7 @@ public:
         return tracker_.isInScene(key) && tracker_.proxy(key) ? tracker_.proxy(key)->GetGlobalID() : 0;
       };
       callbacks.scratchFile = [this](const std::string& name) {
-        return (scratch_ ? *scratch_ : scratch_.emplace()) / name;
+        return ((scratch_ ? *scratch_ : scratch_.emplace()) / name).string();
       };
       callbacks.checkProgress = [this](const std::string& task, double fraction) {
         if (!task.empty())

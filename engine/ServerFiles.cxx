@@ -66,8 +66,8 @@ bool ServerFiles::exists(const std::string& path) {
 
 std::optional<Fingerprint> ServerFiles::fingerprint(const std::string& path, std::int64_t& bytesToRead) {
   if (!areLocal()) {
-    const Listing& listing = remoteListing(fs::path(path).parent_path());
-    const auto entry = listing.find(fs::path(path).filename());
+    const Listing& listing = remoteListing(fs::path(path).parent_path().generic_string());
+    const auto entry = listing.find(fs::path(path).filename().string());
     return entry == listing.end() ? std::nullopt : std::optional(entry->second);
   }
   const std::optional<platform::FileStatus> status = platform::statusOf(path);
@@ -98,7 +98,7 @@ std::optional<Strings> ServerFiles::piecesOn(const std::string& path) {
   }
   // A server's file cannot be read from here, but ParaView's own writers put the pieces in a folder of its name.
   const std::string stem = fs::path(path).stem().string();
-  for (const std::string& name : list(folder / stem))
+  for (const std::string& name : list((folder / stem).generic_string()))
     names.push_back(stem + "/" + name);
   return names.empty() ? std::nullopt : std::optional(names);
 }
@@ -113,7 +113,7 @@ std::map<std::string, std::optional<FileStamp>> ServerFiles::stamps(const String
     if (const std::optional<Strings> pieces = stamp ? piecesOn(path) : std::nullopt) {
       stamp->pieces.emplace();
       for (const std::string& name : *pieces)
-        (*stamp->pieces)[name] = fingerprint(fs::path(path).parent_path() / name, bytesToRead);
+        (*stamp->pieces)[name] = fingerprint((fs::path(path).parent_path() / name).generic_string(), bytesToRead);
     }
   }
   return stamps;
@@ -124,7 +124,7 @@ Strings ServerFiles::list(const std::string& folder) {
   std::error_code absent;
   if (areLocal())
     for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, absent))
-      names.push_back(entry.path().filename());
+      names.push_back(entry.path().filename().string());
   else
     for (const auto& [name, stamp] : remoteListing(folder))
       names.push_back(name);

@@ -103,9 +103,9 @@ private:
       if (files_.exists(file))
         continue;
       const fs::path path = ServerFiles::areLocal() ? fs::absolute(file) : fs::path(file);
-      const Strings others = files_.list(path.parent_path());
+      const Strings others = files_.list(path.parent_path().generic_string());
       hints_.push_back(
-          subject + ": there is no file " + path.string() + "." + suggestion(path.filename(), others) +
+          subject + ": there is no file " + path.string() + "." + suggestion(path.filename().string(), others) +
           (others.empty() ? " Its folder is missing or empty." : " The folder has " + listed(others, 10) + "."));
       return;
     }

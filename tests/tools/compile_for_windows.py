@@ -4,6 +4,7 @@ import concurrent.futures
 import json
 import os
 import pathlib
+import re
 import shlex
 import subprocess
 import sys
@@ -32,12 +33,12 @@ def main(prefix):
     entries = [
         entry
         for entry in json.loads((BUILD / "compile_commands.json").read_text())
-        if os.path.relpath(entry["directory"], BUILD) in ("engine", "ui", "lifecycle")
+        if re.search(r"CMakeFiles/(pvmcp_(engine|ui|lifecycle)|paraview_mcp_headless)\.dir", entry["command"])
     ]
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
         codes = list(pool.map(lambda entry: compile_for_windows(entry, headers), entries))
     print(f"{codes.count(0)} of {len(codes)} translation units compile for Windows")
-    sys.exit(any(codes))
+    sys.exit(any(codes) or not codes)
 
 
 main(pathlib.Path(sys.argv[1]))
