@@ -15,8 +15,9 @@ Registration registrationThatCanStart(Start start) {
   for (const char* name : {"PARAVIEW_MCP_BIN", "XDG_CONFIG_HOME", "XDG_STATE_HOME"})
     if (const fs::path folder = folderFromVariable(name, {}); !folder.empty())
       registration.environment[name] = folder.string();
-  for (const char* name : {"PARAVIEW_MCP_SNAPSHOTS", "PARAVIEW_MCP_SHARED_HOME", "PV_PLUGIN_PATH", "LD_LIBRARY_PATH",
-                           "PYTHONPATH", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"})
+  for (const char* name :
+       {"PARAVIEW_MCP_SNAPSHOTS", "PARAVIEW_MCP_SHARED_HOME", "PV_PLUGIN_PATH", "LD_LIBRARY_PATH", "PYTHONPATH",
+        "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "LANG", "LC_ALL"})
     if (const std::string value = environment(name); !value.empty())
       registration.environment[name] = value;
   if (const auto onPath = platform::findProgram("paraview");

@@ -47,7 +47,9 @@ def test_parallel_batch_and_its_recording_in_the_window(home):
         exercise(wire, home.parent)
         last = wire.run("Sphere(Radius=5)", title="Made without a window")
     with ParaView(home) as paraview:
-        paraview.menu("ParaViewMCPPanel/Filter", "Recording", "steps")
+        paraview.menu("ParaViewMCPPanel/More", "Recordings")
+        until(lambda: paraview.ui("choose_row", "@dialog/Recordings", row=1) or True)
+        paraview.answer("ShowSteps")
         until(lambda: paraview.rows()[-1]["title"] == "Made without a window")
         wire = paraview.connect()
         assert wire.restore(last, "after")["exact"]
