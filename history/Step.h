@@ -82,12 +82,12 @@ struct StepFilter {
   bool bookmarksOnly = false;
 
   unsigned effects = 0; ///< The bits of some kinds of OutsideEffect, of which a step must have one.
-  /// Words of under three letters are in no index. Without a longer one, look only at so many of the newest steps.
+  /// Bounds the work. Of text that is all over the history, only so many of the newest matches are sure to be found.
+  /// Words of under three letters are in no index, so without a longer one only so many of the newest steps are read.
   std::int64_t mostStepsRead = std::numeric_limits<std::int64_t>::max();
 
-  bool isEmpty() const {
-    return text.empty() && author.empty() && source.empty() && !errorsOnly && !bookmarksOnly && effects == 0;
-  }
+  bool hasOnlyText() const { return author.empty() && source.empty() && !errorsOnly && !bookmarksOnly && effects == 0; }
+  bool isEmpty() const { return text.empty() && hasOnlyText(); }
 };
 
 struct Recording {

@@ -73,7 +73,8 @@ Query queryWithoutWords(RecordingId recording, const StepFilter& filter) {
   return query;
 }
 
-std::vector<StepOutline> findIndexed(Database& database, Query query, const Strings& words, std::int64_t indexed) {
+std::vector<StepOutline> findIndexed(Database& database, Query query, const Strings& words, std::int64_t indexed,
+                                     std::int64_t most) {
   Strings phrases;
   for (const std::string& word : words)
     if (isIndexable(word))
@@ -86,8 +87,12 @@ std::vector<StepOutline> findIndexed(Database& database, Query query, const Stri
         query.requireWord(word);
     return query.run(database, 0, indexed);
   }
-  const auto matches = database.ids<StepId>("SELECT rowid FROM trigrams WHERE trigrams MATCH ? ORDER BY rowid", match);
-  std::vector<StepOutline> found = matches.empty() ? std::vector<StepOutline>() : query.run(database, 0, indexed);
+  auto matches = database.ids<StepId>("SELECT rowid FROM trigrams WHERE trigrams MATCH ? ORDER BY rowid DESC LIMIT ?",
+                                      match, most);
+  if (matches.empty())
+    return {};
+  std::reverse(matches.begin(), matches.end());
+  std::vector<StepOutline> found = query.run(database, numberOf(matches.front()) - 1, indexed);
   const auto lacksAWord = [&](const StepOutline& step) {
     return !std::binary_search(matches.begin(), matches.end(), step.id);
   };
@@ -113,7 +118,8 @@ std::vector<StepOutline> findSteps(Database& database, RecordingId recording, co
   else if (hasOnlyShortWords(filter.text))
     after = last - filter.mostStepsRead;
   else if (!words.empty() && (after = database.integer("SELECT up_to FROM indexed")) > 0)
-    found = findIndexed(database, query, words, after);
+    found = findIndexed(database, query, words, after,
+                        recording == RecordingId::None && filter.hasOnlyText() ? filter.mostStepsRead : -1);
   for (const std::string& word : words)
     query.requireWord(word);
   const std::vector<StepOutline> rest = query.run(database, after, last);

@@ -23,7 +23,7 @@ namespace {
 
 constexpr int kTypingPauseMs = 80;
 constexpr std::size_t kMostMenuItems = 200;
-constexpr std::int64_t kMostStepsRead = 5000; // So that the first two letters of a search never stall the typing.
+constexpr std::int64_t kMostStepsRead = 5000; // So that the first letters of a search never stall the typing.
 
 void addChoice(QMenu& menu, const QString& text, bool isChosen, const std::function<void()>& choose) {
   QAction* action = menu.addAction(text, &menu, choose);
@@ -272,6 +272,8 @@ void HistoryView::updateControls() {
   QStringList limits;
   if (hasOnlyShortWords(filter_.text))
     limits << tr("matches in the last %1 steps").arg(kMostStepsRead);
+  else if (!filter_.text.empty() && filter_.hasOnlyText() && count >= kMostStepsRead)
+    limits << tr("the newest %1 matches in all recordings").arg(count);
   else if (!filter_.text.empty())
     limits << tr("matches in all recordings");
   else if (earlierRecording_ != RecordingId::None)
