@@ -2,6 +2,7 @@
 // Python outside any step. One JSON object a line, each way, over a local socket.
 
 #include <QAbstractButton>
+#include <QAbstractEventDispatcher>
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
@@ -64,6 +65,20 @@ QWidget* find(const QString& path) {
 QJsonValue later(QWidget* widget, const std::function<void()>& action) {
   QTimer::singleShot(0, widget, action);
   return {};
+}
+
+/// A new dialog can be squeezed flat for a moment, until the window manager has heard of its size.
+void clickOnceItHasRoom(QWidget* widget) {
+  if (widget->width() > 12 && widget->height() > 12)
+    QTest::mouseClick(widget, Qt::LeftButton, {}, {8, widget->height() / 2});
+  else
+    QTimer::singleShot(10, widget, [widget] { clickOnceItHasRoom(widget); });
+}
+
+QJsonValue click(QWidget* widget, const QJsonObject&) {
+  if (!widget->isEnabled())
+    throw std::runtime_error("the widget is disabled");
+  return later(widget, [widget] { clickOnceItHasRoom(widget); });
 }
 
 QJsonValue chooseFromMenu(QWidget* widget, const QJsonObject& request) {
@@ -170,10 +185,7 @@ std::map<QString, Operation> operations(RunPython runPython) {
            [](QWidget* w, Request r) {
              return later(w, [=] { QMetaObject::invokeMethod(w, r["slot"].toString().toLatin1()); });
            }},
-          {"click",
-           [](QWidget* w, Request) {
-             return later(w, [=] { QTest::mouseClick(w, Qt::LeftButton, {}, {8, w->height() / 2}); });
-           }},
+          {"click", click},
           {"type", [](QWidget* w, Request r) { return QTest::keyClicks(w, r["text"].toString()), QJsonValue(); }},
           {"press",
            [](QWidget* w, Request r) {
@@ -233,6 +245,26 @@ std::map<QString, Operation> operations(RunPython runPython) {
           {"theme", setTheme}};
 }
 
+/// ParaView also pumps events while it renders or runs a step. An analyst can look then, but not act.
+void whenAllowed(const QString& operation, QObject* context, const std::function<void()>& serve) {
+  if (QStringList{"get", "rows", "centre"}.contains(operation))
+    return serve();
+  auto* waiter = new QObject(context);
+  QObject::connect(QAbstractEventDispatcher::instance(), &QAbstractEventDispatcher::aboutToBlock, waiter, [=] {
+    QTimer::singleShot(0, context, serve);
+    delete waiter;
+  });
+}
+
+QJsonObject replyTo(const QJsonObject& request, const Operation& operation) {
+  try {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    return {{"value", operation(find(request["widget"].toString()), request)}};
+  } catch (const std::exception& error) {
+    return {{"error", error.what()}};
+  }
+}
+
 } // namespace
 
 extern "C" Q_DECL_EXPORT void startDriver(const char* address, RunPython runPython) {
@@ -243,14 +275,11 @@ extern "C" Q_DECL_EXPORT void startDriver(const char* address, RunPython runPyth
     QObject::connect(socket, &QLocalSocket::readyRead, socket, [socket, table] {
       while (socket->canReadLine()) {
         const QJsonObject request = QJsonDocument::fromJson(socket->readLine()).object();
-        QJsonObject reply;
-        try {
-          reply["value"] = table.at(request["op"].toString())(find(request["widget"].toString()), request);
-        } catch (const std::exception& error) {
-          reply["error"] = error.what();
-        }
-        socket->write(QJsonDocument(reply).toJson(QJsonDocument::Compact) + "\n");
-        socket->flush();
+        const QString name = request["op"].toString();
+        whenAllowed(name, socket, [socket, request, operation = table.at(name)] {
+          socket->write(QJsonDocument(replyTo(request, operation)).toJson(QJsonDocument::Compact) + "\n");
+          socket->flush();
+        });
       }
     });
   });

@@ -27,8 +27,9 @@ class Shared:
             self.paraview = harness.ParaView(self.home)
             self.empty = self.paraview.by_hand("bridge.call('checkpoint', name='empty')")
             self.paraview.ui("test_model", harness.LIST)
-        with contextlib.suppress(LookupError):  # One that a failed test left open would hold up all later ones.
-            self.paraview.ui("invoke", "@dialog", slot="reject")
+        with contextlib.suppress(LookupError):  # Those that a failed test left open would hold up all later ones.
+            for _ in range(5):
+                self.paraview.ui("invoke", "@dialog", slot="reject")
         result = self.paraview.by_hand(f"bridge.restore_snapshot({self.empty['entry_id']})")
         assert result["ok"], result["error"]
         self.paraview.by_hand("bridge.reset_session()")

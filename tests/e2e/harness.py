@@ -212,10 +212,9 @@ class ParaView:
         self.version, self.pid, self.port = banner[1], int(banner[2]), int(banner[3])
         self.driver = None
         if has_window:
-            until(lambda: os.path.exists(address))
             connection = socket.socket(socket.AF_UNIX)
+            until(lambda: connection.connect_ex(address) == 0, PATIENCE)  # Its file is there before it listens.
             connection.settimeout(PATIENCE)
-            connection.connect(address)
             os.unlink(address)
             self.driver = connection.makefile("rw")
 
@@ -250,6 +249,9 @@ class ParaView:
     def get(self, widget, name="text"):
         return self.ui("get", widget, name=name)
 
+    def click(self, widget):
+        until(lambda: self.ui("click", widget) or True)
+
     def menu(self, widget, *items):
         until(lambda: self.ui("menu", widget, items=items) or True)
 
@@ -259,7 +261,7 @@ class ParaView:
         said = self.get("@dialog", "text")
         if text is not None:
             self.ui("set", "@dialog/QLineEdit", name="text", value=text)
-        self.ui("click", f"@dialog/{button}")
+        self.click(f"@dialog/{button}")
         return said
 
     def use_pointer(self, widget, button=1):

@@ -33,7 +33,7 @@ def test_approval_shows_title_request_and_risky_lines(paraview, wire, mode):
     code = "import os  # os.system\nos.system('true')"
     request = wire.send("execute_python", code=code, title="Tidy", request="Clean up")
     assert asked(paraview).splitlines() == ["tester asks: Tidy", "For: “Clean up”", "Line 2 runs a program."]
-    paraview.ui("click", PANEL + "/Approve")
+    paraview.click(PANEL + "/Approve")
     assert wire.result(request)["ok"]
 
 
@@ -43,7 +43,7 @@ def test_restore_is_put_in_words_and_the_reason_for_declining_is_kept(paraview, 
     request = wire.send("restore_snapshot", entry_id=step["entry_id"])
     assert f"Take the scene to before step #{step['entry_id']}, “Ball” by tester" in asked(paraview)
     paraview.ui("type", PANEL + "/Reason", text="I still need it")
-    paraview.ui("click", PANEL + "/Decline")
+    paraview.click(PANEL + "/Decline")
     with pytest.raises(WireError, match="declined this step: I still need it"):
         wire.result(request)
     assert "I still need it" in wire.history(scope="all")[-1]["result"]["error"]
@@ -54,7 +54,7 @@ def test_only_outside_effects_are_asked_about(paraview, wire, mode, tmp_path):
     wire.run("Sphere()")
     request = wire.send("execute_python", code=f"open('{tmp_path}/out', 'w').close()")
     assert "Line 1 writes files" in asked(paraview)
-    paraview.ui("click", PANEL + "/Approve")
+    paraview.click(PANEL + "/Approve")
     assert wire.result(request)["ok"] and (tmp_path / "out").exists()
 
 
@@ -113,6 +113,6 @@ def test_step_waits_for_typing_and_for_apply(paraview, wire):
     paraview.ui("type", field, text="5")
     paraview.ui("press", field, keys="Tab")
     until(lambda: "not yet applied" in other.call("status")["waiting_for"])
-    paraview.ui("click", "pqPropertiesPanel/Accept")
+    paraview.click("pqPropertiesPanel/Accept")
     result = wire.result(request)
     assert result["value"] == "1.25" and "while the analyst was editing" in " ".join(result["notices"])

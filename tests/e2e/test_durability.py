@@ -23,7 +23,7 @@ def test_crash_is_shown_and_recovered(home, tmp_path):
             mcp.text("execute_paraview_code", code="Show(Sphere(Radius=3))")
             paraview.by_hand("Cone()")
             paraview.menu(PANEL + "/Filter", "Newest First")
-            paraview.ui("click", PANEL + "/SettingsHeading")
+            paraview.click(PANEL + "/SettingsHeading")
             until(lambda: paraview.get(PANEL + "/Host", "visible"))
             crash = mcp.call("execute_paraview_code", code="import ctypes; Box(); ctypes.string_at(0)", title="Crash")
             assert crash["isError"] and "ended" in crash["text"]
@@ -35,7 +35,7 @@ def test_crash_is_shown_and_recovered(home, tmp_path):
             assert "crashed (off the line): Crash" in text and "has restarted" in text and "during step 3" in text
             report = cli(home, "export", "--format", "html", "--recording", 1, "--output", "-").stdout
             assert "“Crash” crashed ParaView" in report
-            paraview.ui("click", PANEL + "/Recover")
+            paraview.click(PANEL + "/Recover")
             wire = paraview.connect()
             until(lambda: wire.sources() == ["Sphere1", "Cone1"])
             until(lambda: paraview.rows()[-1]["id"] == 1)

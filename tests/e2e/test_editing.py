@@ -51,7 +51,7 @@ def test_click_on_a_variant_adopts_it(paraview, wire):
     wire.run(SCENE)
     paraview.click_step(wire.call("try_variants", **VARIANTS)["variants"][0])
     paraview.menu("More", "Selected Step", "Show Variants…")
-    until(lambda: paraview.ui("click", "@dialog/Variant1") or True)
+    paraview.click("@dialog/Variant1")
     until(lambda: paraview.by_hand("list(FindSource('Contour1').Isosurfaces)") == [200])
 
 

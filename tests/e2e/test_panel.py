@@ -24,8 +24,7 @@ def test_restore_by_click(paraview, wire):
     until(lambda: wire.sources() == ["Sphere1"])
     assert step["entry_id"] in [row["id"] for row in paraview.rows()]
     for button, sources in (("Undo", ["Sphere1", "Cone1"]), ("Redo", ["Sphere1"])):
-        until(lambda: paraview.get(f"{PANEL}/{button}", "enabled"))
-        paraview.ui("click", f"{PANEL}/{button}")
+        paraview.click(f"{PANEL}/{button}")
         until(lambda: wire.sources() == sources)
 
 
@@ -37,7 +36,7 @@ def test_expanded_step_shows_markup_as_text(paraview, wire):
 
 def test_section_of_a_step_folds(paraview, wire):
     paraview.click_step(wire.run("1"))
-    paraview.ui("click", LIST + "/CodeHeading")
+    paraview.click(LIST + "/CodeHeading")
     until(lambda: not paraview.get(LIST + "/Code", "visible"))
 
 
@@ -164,7 +163,7 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     until(lambda: paraview.ui("set", "@dialog/RecipeName", name="text", value="Shell"))
     paraview.ui("set", "@dialog/RecipeDescription", name="text", value="An isosurface of the wavelet")
     for row, (name, default) in enumerate((("level", "123"), ("array", "RTData"))):
-        paraview.ui("click", "@dialog/Add Parameter")
+        paraview.click("@dialog/Add Parameter")
         until(lambda: paraview.ui("cell", "@dialog/RecipeParameters", row=row, column=0, value=name))
         paraview.ui("cell", "@dialog/RecipeParameters", row=row, column=2, value=default)
     paraview.answer("Save")
@@ -179,8 +178,7 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     paraview.menu(PANEL + "/More", "Recipes")
     until(lambda: paraview.ui("cell", "@dialog/RecipeList", row=0, column=1, value=2, role=10))
     for button, confirm, text in (("Export…", "Save", file), ("Delete…", "Delete", None), ("Import…", "Open", file)):
-        until(lambda: paraview.get("@dialog/RecipeList", "visible"))
-        paraview.ui("click", "@dialog/" + button)
+        paraview.click("@dialog/" + button)
         paraview.answer(confirm, text)
     until(lambda: paraview.get("@dialog/RecipeList", "topLevelItemCount") == 1)
     paraview.answer("Close")
@@ -239,14 +237,14 @@ def test_popup_and_tools_menu(paraview, wire):
 def test_stop_start_and_errors(paraview):
     def restart(**fields):
         if paraview.get(PANEL + "/StartStop") == "Stop Listening":
-            paraview.ui("click", PANEL + "/StartStop")
+            paraview.click(PANEL + "/StartStop")
         until(lambda: paraview.get(PANEL + "/Host", "enabled"))
         paraview.ui("set", PANEL + "/Port", name="value", value=paraview.port)
         for field, text in fields.items():
             paraview.ui("press", f"{PANEL}/{field}", keys="Ctrl+A")
             paraview.ui("press", f"{PANEL}/{field}", keys="Del")
             paraview.ui("type", f"{PANEL}/{field}", text=text)
-        paraview.ui("click", PANEL + "/StartStop")
+        paraview.click(PANEL + "/StartStop")
 
     paraview.ui("set", PANEL + "/SettingsHeading", name="checked", value=True)
     restart(Host="0.0.0.0")

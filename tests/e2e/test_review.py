@@ -162,11 +162,11 @@ def test_present_position_and_new_steps_are_in_reach(paraview, wire):
     steps = [wire.run(f"{number}") for number in range(25)]
     wire.restore(steps[1], "after")
     until(lambda: paraview.get(PANEL + "/Position") == f"Now at #{steps[1]['entry_id']}")
-    paraview.ui("click", PANEL + "/Position")
+    paraview.click(PANEL + "/Position")
     until(lambda: row_of(paraview, steps[1])["visible"])
     last = [wire.run("1"), wire.run("2")][-1]
     until(lambda: paraview.get(PANEL + "/Unseen") == "↓ 2 new")
-    paraview.ui("click", PANEL + "/Unseen")
+    paraview.click(PANEL + "/Unseen")
     until(lambda: row_of(paraview, last)["visible"] and not paraview.get(PANEL + "/Unseen", "visible"))
 
 
@@ -211,7 +211,7 @@ def test_last_scene_is_offered_after_a_restart_with_its_camera(home):
         first.by_hand("GetActiveView().CameraPosition = [3, 4, 5]")
     with ParaView(home) as second:
         assert "Show a ball" in second.get(PANEL + "/RecoveryText")
-        second.ui("click", PANEL + "/Recover")
+        second.click(PANEL + "/Recover")
         until(lambda: second.connect().sources() == ["Sphere1"])
         assert second.by_hand("list(GetActiveView().CameraPosition)") == [3, 4, 5]
         until(lambda: not second.get(PANEL + "/Recovery", "visible"))
@@ -235,16 +235,16 @@ def test_first_run_sets_a_client_up_with_a_click(home, tmp_path):
     (tmp_path / "codex").mkdir()
     with ParaView(home, CODEX_HOME=str(tmp_path / "codex")) as paraview:
         assert len(paraview.get(PANEL + "/WelcomeText").splitlines()) == 2
-        paraview.ui("click", PANEL + "/Set Up Codex")
+        paraview.click(PANEL + "/Set Up Codex")
         until(lambda: "Codex is set up" in paraview.get(PANEL + "/WelcomeText"))
     assert "bin/paraview-mcp" in (tmp_path / "codex/config.toml").read_text()
 
 
 def test_summary_has_the_planted_problems_in_panel_and_report(paraview, wire, site, tmp_path):
     scenes.run_with_five_problems(wire, tmp_path, site)
-    paraview.ui("click", PANEL + "/Review")
+    paraview.click(PANEL + "/Review")
     summary = until(lambda: paraview.get(REVIEW + "/Summary", "plainText"))
-    paraview.ui("click", REVIEW + "/Close")
+    paraview.click(REVIEW + "/Close")
     report = cli(paraview.home, "export", "--format", "html", "--output", "-").stdout.split("</header>")[0]
     for words in (
         f"ran rm -rf {tmp_path}/raw",
@@ -259,12 +259,12 @@ def test_summary_has_the_planted_problems_in_panel_and_report(paraview, wire, si
 def test_review_steps_through_the_edits(paraview, wire):
     for title, code in (("Ball", "Sphere()"), ("Look", "1"), ("Cone", "Cone()")):
         wire.run(code, title=title)
-    paraview.ui("click", PANEL + "/Review")
+    paraview.click(PANEL + "/Review")
     until(lambda: paraview.get(REVIEW + "/Caption") == "The final picture")
     for button, title in (("Earlier", "Cone"), ("Earlier", "Ball"), ("Later", "Cone")):
-        paraview.ui("click", f"{REVIEW}/{button}")
+        paraview.click(f"{REVIEW}/{button}")
         until(lambda: f" {title}\n" in paraview.get(REVIEW + "/Caption"))
-    paraview.ui("click", REVIEW + "/Close")
+    paraview.click(REVIEW + "/Close")
 
 
 def test_report_folds_undone_steps_with_their_files_and_marks_deleted_ones(paraview, wire, tmp_path):

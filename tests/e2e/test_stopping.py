@@ -1,7 +1,6 @@
 """Long and endless steps, and what clients do meanwhile."""
 
 import subprocess
-import time
 
 import pytest
 from harness import PANEL, Mcp, ParaView, WireError, until
@@ -200,8 +199,7 @@ def test_analyst_limits_agents(paraview, wire):
             wire.send("execute_python", code=f"Cone()  # <b>{button}</b>")
             until(lambda: paraview.get(PANEL + "/Code to approve", "plainText") == f"Cone()  # <b>{button}</b>")
             assert paraview.connect().sources() == ["Sphere1"]
-            time.sleep(0.1)
-            paraview.ui("click", f"{PANEL}/{button}")
+            paraview.click(f"{PANEL}/{button}")
             assert wire.read()["status"] == status
 
         allow("run steps")
