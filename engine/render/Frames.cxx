@@ -31,6 +31,13 @@ Raster readPixels(vtkRenderWindow* window, bool isOnScreen) {
   return raster;
 }
 
+/// The Find Data panel sets its helper's input anew whenever the active source has new data.
+bool mayChangeAPicture(unsigned long event, void* data) {
+  return event != vtkCommand::PropertyModifiedEvent ||
+         orEmpty(static_cast<vtkSMProxyManager::ModifiedPropertyInformation*>(data)->Proxy->GetXMLName()) !=
+             "FindDataHelper";
+}
+
 /// Straight to the proxy's objects, in all of those processes.
 template <typename... Arguments>
 void callObjects(vtkSMProxy* proxy, vtkTypeUInt32 processes, const char* method, Arguments... arguments) {
@@ -43,9 +50,10 @@ void callObjects(vtkSMProxy* proxy, vtkTypeUInt32 processes, const char* method,
 } // namespace
 
 Frames::Frames(Host& host)
-    : host_(host), proxies_(vtkSMProxyManager::GetProxyManager(),
-                            {vtkCommand::PropertyModifiedEvent, vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent},
-                            [this](unsigned long, void*) { ++edits_; }),
+    : host_(host),
+      proxies_(vtkSMProxyManager::GetProxyManager(),
+               {vtkCommand::PropertyModifiedEvent, vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent},
+               [this](unsigned long event, void* data) { edits_ += mayChangeAPicture(event, data) ? 1 : 0; }),
       registrations_([this](const std::string& group, vtkSMProxy* proxy) {
         if (group == "views" && windowOf(proxy) && !views_.find(proxy))
           watch(vtkSMViewProxy::SafeDownCast(proxy));

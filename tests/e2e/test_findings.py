@@ -72,9 +72,10 @@ def test_judging_leaves_no_trace_in_the_scene_or_on_screen(paraview, wire):
 
 
 @pytest.mark.parametrize("ending", ["", "; Render()"])
-def test_step_and_its_screenshot_take_one_render(wire, ending):
+@pytest.mark.parametrize("edit", ["d.Ambient = 0.2", "d.Input.Maximum = 250"])
+def test_step_and_its_screenshot_take_one_render(wire, edit, ending):
     wire.run(START + BLOCK + "draws = []; tag = v.GetRenderer().AddObserver('EndEvent', lambda *_: draws.append(1))")
-    wire.run("draws.clear(); d.Ambient = 0.2" + ending, screenshot=True)
+    wire.run("draws.clear(); " + edit + ending, screenshot=True)
     time.sleep(0.6)  # ParaView's timers, and ours, get their turn.
     assert wire.value("v.GetRenderer().RemoveObserver(tag); len(draws)") == "1"
 
