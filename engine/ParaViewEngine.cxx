@@ -52,8 +52,8 @@ public:
       callbacks.checkProgress = [this](const std::string& task, double fraction) {
         if (!task.empty())
           activity_.setProgress(task, fraction);
-        if (interrupter_.isInStep() && interrupter_.tick())
-          throw QueryStopped();
+        if (interrupter_.isInStep())
+          pause();
       };
       callbacks.noteFigure = [this](const JsonValue& figure) {
         savedFigures_.emplace_back(figure, tracker_.capture());
@@ -91,6 +91,13 @@ public:
     outcome.out += capture.printed();
     outcome.messages = capture.messages();
     return outcome;
+  }
+
+  void runStoppably(const std::function<void(const std::function<void()>&)>& work) override {
+    runQuery([&] {
+      work([this] { pause(); });
+      return JsonValue::object();
+    });
   }
 
   Strings diagnose(const Changes& changes, const Outcome& outcome) override {
@@ -286,6 +293,11 @@ private:
         outcome.assignments.emplace(tracker_.keyAt(proxy), property);
         judge_.noteAssignment(proxy, property);
       }
+  }
+
+  void pause() {
+    if (interrupter_.tick())
+      throw QueryStopped();
   }
 
   /// One that may take long: it shows its progress, and can be stopped.

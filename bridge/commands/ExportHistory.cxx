@@ -31,7 +31,7 @@ struct ExportHistory {
   }
 
   JsonValue run(const Request& request, History& history, Timeline& timeline, Notices& notices,
-                FindingReporter& findings) const {
+                FindingReporter& findings, CodeRunner& runner) const {
     const Snapshot now = timeline.catchUp().snapshot;
     const fs::path file = fs::absolute(expandUser(path));
     if (!fs::is_directory(file.parent_path()) || fs::is_directory(file))
@@ -48,7 +48,11 @@ struct ExportHistory {
         std::tie(selected.step, selected.before) = std::pair(step.id, true);
       if (wanted.step == StepId::None && wanted.format == "html" && findings.isOn())
         selected.findings = findings.holding();
-      const Exported exported = exportHistory(history, selected);
+      Exported exported;
+      runner.runStoppably([&](const std::function<void()>& pause) {
+        selected.whileWaiting = pause;
+        exported = exportHistory(history, selected);
+      });
       FileVersions files = timeline.fileVersionsFor(step.id);
       if (fs::exists(file) && (files.isSwitchedOff() || !files.keep(fs::weakly_canonical(file))))
         throw std::invalid_argument(file.string() + " exists, and its content could not be kept; choose another path");
@@ -65,6 +69,8 @@ struct ExportHistory {
               {"entry_id", step.id},
               {"files", step.effects.files}};
     } catch (const std::exception& error) {
+      if (dynamic_cast<const QueryStopped*>(&error))
+        step.status = StepStatus::Cancelled;
       transaction.abandon(error.what());
       throw;
     }

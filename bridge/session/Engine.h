@@ -69,6 +69,8 @@ public:
   virtual std::string pythonFault() = 0;
   /// Python's exceptions are outcomes, not failures.
   virtual Outcome execute(const Script& script) = 0;
+  /// For long work of our own. Its `pause` gives the window a turn, and throws QueryStopped once it must stop.
+  virtual void runStoppably(const std::function<void(const std::function<void()>& pause)>& work) = 0;
   /// What looks wrong in the proxies that a step changed, each with the valid choices.
   virtual Strings diagnose(const Changes& changes, const Outcome& outcome) = 0;
   /// After a restore: binds the variables as the new line left them, to the proxies of the scene as it is now.

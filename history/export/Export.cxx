@@ -14,6 +14,7 @@ namespace pvmcp {
 namespace {
 
 constexpr int kJsonExportFormat = 1;
+constexpr std::chrono::minutes kLongestPvpython{10};
 
 Selection select(History& history, const ExportRequest& request) {
   Selection selection;
@@ -32,6 +33,7 @@ Selection select(History& history, const ExportRequest& request) {
   }
   selection.line = history.line(head);
   selection.findings = request.findings;
+  selection.whileWaiting = request.whileWaiting;
   for (auto id = selection.line.rbegin(); snapshot == Hash::None && id != selection.line.rend(); ++id) {
     const Step step = history.step(*id);
     snapshot = step.status == StepStatus::Crashed ? step.before : step.after;
@@ -57,7 +59,7 @@ std::string smstateScript(const Selection& selection) {
   writeFile(folder / "convert.py", "import pathlib\nfrom paraview import simple, smstate\n"
                                    "here = pathlib.Path(__file__).parent\nsimple.LoadState(str(here / 'state.pvsm'))\n"
                                    "(here / 'state.py').write_text(smstate.get_state(), 'utf-8')\n");
-  const std::string log = runPvpython(folder / "convert.py");
+  const std::string log = runPvpython(folder / "convert.py", {}, selection.whileWaiting);
   if (!fs::exists(folder / "state.py"))
     throw std::invalid_argument("smstate cannot write this state; use pvsm or py. It said:\n" + headAndTail(log, 2000));
   return readFile(folder / "state.py");
@@ -116,7 +118,7 @@ std::vector<StepId> stepsOf(History& history, const Selection& selection) {
   return {ids.begin(), ids.end()};
 }
 
-std::string runPvpython(const fs::path& script, const Strings& arguments) {
+std::string runPvpython(const fs::path& script, const Strings& arguments, const std::function<void()>& whileWaiting) {
   platform::Process::Options options;
   options.output = options.errors = script.parent_path() / "log";
   std::optional<platform::VirtualDisplay> display; // Also where there is a real one, on which its windows would pop up.
@@ -124,7 +126,14 @@ std::string runPvpython(const fs::path& script, const Strings& arguments) {
     options.environment = display.emplace().environment();
   Strings command{paraViewProgram("pvpython").string(), "--dr", "--no-mpi", script.string()};
   command.insert(command.end(), arguments.begin(), arguments.end());
-  platform::Process(command, options).wait(std::chrono::minutes(10));
+  platform::Process pvpython(command, options);
+  const auto deadline = std::chrono::steady_clock::now() + kLongestPvpython;
+  while (!pvpython.wait(std::chrono::milliseconds(30))) {
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::invalid_argument(
+          fmt::format("pvpython did not end in {} minutes; use pvsm or py", kLongestPvpython.count()));
+    whileWaiting();
+  }
   return readFile(options.output);
 }
 

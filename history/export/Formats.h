@@ -12,12 +12,13 @@ struct Selection {
   std::vector<StepId> line;
   Snapshot snapshot;
   std::optional<Strings> findings;
+  std::function<void()> whileWaiting;
 };
 
 /// Those of its recording, and those of earlier ones that its line runs through. Oldest first.
 std::vector<StepId> stepsOf(History& history, const Selection& selection);
 /// Runs a script in a pvpython of its own, and gives what that printed.
-std::string runPvpython(const fs::path& script, const Strings& arguments = {});
+std::string runPvpython(const fs::path& script, const Strings& arguments, const std::function<void()>& whileWaiting);
 
 Exported toScript(History& history, const Selection& selection);
 Exported toSceneScript(History& history, const Selection& selection, bool verifies);

@@ -90,7 +90,7 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
 
   // Each in a process of its own, so that nothing of the one can make up for what the next lacks.
   const auto run = [&](const char* task, const char* result) {
-    const std::string log = runPvpython(folder / "scene_script.py", {task});
+    const std::string log = runPvpython(folder / "scene_script.py", {task}, selection.whileWaiting);
     if (!fs::exists(folder / result))
       throw std::invalid_argument(
           fmt::format("pvpython failed to {} the scene; use pvsm or py. It said:\n{}", task, headAndTail(log, 2000)));

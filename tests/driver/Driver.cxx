@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QDropEvent>
 #include <QElapsedTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -15,6 +16,7 @@
 #include <QLocalSocket>
 #include <QMainWindow>
 #include <QMenu>
+#include <QMimeData>
 #include <QScrollBar>
 #include <QStyleFactory>
 #include <QTableView>
@@ -79,6 +81,16 @@ QJsonValue click(QWidget* widget, const QJsonObject&) {
   if (!widget->isEnabled())
     throw std::runtime_error("the widget is disabled");
   return later(widget, [widget] { clickOnceItHasRoom(widget); });
+}
+
+QJsonValue dropFile(QWidget* widget, const QJsonObject& request) {
+  QMimeData file;
+  file.setUrls({QUrl::fromLocalFile(request["file"].toString())});
+  QDragEnterEvent enter(widget->rect().center(), Qt::CopyAction, &file, Qt::LeftButton, {});
+  QDropEvent drop(widget->rect().center(), Qt::CopyAction, &file, Qt::LeftButton, {});
+  QApplication::sendEvent(widget, &enter);
+  QApplication::sendEvent(widget, &drop);
+  return drop.isAccepted();
 }
 
 QJsonValue chooseFromMenu(QWidget* widget, const QJsonObject& request) {
@@ -238,6 +250,7 @@ std::map<QString, Operation> operations(RunPython runPython) {
              });
            }},
           {"time_scrolling", timeScrolling},
+          {"drop", dropFile},
           {"menu", chooseFromMenu},
           {"rows", listRows},
           {"click_row", clickRow},

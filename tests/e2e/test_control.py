@@ -116,3 +116,15 @@ def test_step_waits_for_typing_and_for_apply(paraview, wire):
     paraview.click("pqPropertiesPanel/Accept")
     result = wire.result(request)
     assert result["value"] == "1.25" and "while the analyst was editing" in " ".join(result["notices"])
+
+
+def test_step_waits_for_apply_only_so_long(paraview, wire):
+    wire.run("s = Sphere(); Show(s)")
+    field, other = "pqPropertiesPanel/Radius/QLineEdit", paraview.connect()
+    until(lambda: paraview.ui("type", field, text="1") or True)
+    request = wire.send("execute_python", code="1")
+    until(lambda: "the analyst, who is" in other.call("status").get("waiting_for", ""))
+    until(lambda: paraview.ui("press", field, keys="End") or other.call("status")["queued"] == 0, 60)
+    assert "though they had not finished" in " ".join(wire.result(request)["notices"])
+    paraview.ui("press", field, keys="Tab")
+    paraview.click("pqPropertiesPanel/Accept")

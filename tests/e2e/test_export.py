@@ -37,6 +37,19 @@ def replay(paraview, folder, code):
     return json.loads((folder / "state.json").read_text()), Image.open(folder / "picture.png").convert("RGB")
 
 
+def in_browser(page, folder, script):
+    """What the script returns, once Chromium has loaded the page."""
+    (folder / "probe.html").write_text(
+        f"{page}<script>addEventListener('load', () => {{ const facts = (() => {{ {script} }})();"
+        "document.body.textContent = 'FACTS' + btoa(JSON.stringify(facts)) + 'FACTS'; })</script>"
+    )
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+    flags += " --disable-component-update --dump-dom" + (" --no-sandbox" if os.geteuid() == 0 else "")
+    command = ["chromium", *flags.split(), f"--user-data-dir={folder}/profile", f"file://{folder}/probe.html"]
+    shown = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stdout
+    return json.loads(base64.b64decode(shown.split("FACTS")[1]))
+
+
 def pipeline(facts):
     return {
         key: value
@@ -91,36 +104,29 @@ def test_report_shows_markup_as_text_and_can_be_searched(paraview, wire, tmp_pat
     report = export(paraview, tmp_path / "report.html", "html")
     assert f"ParaView {paraview.version}" in report and str(tmp_path / "table.csv") in report
 
-    (tmp_path / "probe.html").write_text(
-        report
-        + """<script>addEventListener('load', () => {
-  const box = document.querySelector('input'); box.value = 'FINDME'; box.dispatchEvent(new Event('input'));
-  const all = name => [...document.querySelectorAll(name)];
-  document.body.textContent = 'FACTS' + btoa(JSON.stringify([document.title, all('article').map(a => a.hidden),
-    all('img').map(i => i.naturalWidth > 0), all('h2')[1].textContent])) + 'FACTS'; })</script>"""
+    title, hidden, pictures, heading = in_browser(
+        report,
+        tmp_path,
+        "const box = all('input')[0]; box.value = 'FINDME'; box.dispatchEvent(new Event('input'));"
+        "return [document.title, all('article').map(a => a.hidden), all('img').map(i => i.naturalWidth > 0),"
+        " all('h2')[1].textContent]",
     )
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-    flags += " --disable-component-update" + (" --no-sandbox" if os.geteuid() == 0 else "")
-    page = subprocess.run(
-        [
-            "chromium",
-            *flags.split(),
-            f"--user-data-dir={tmp_path}/profile",
-            "--dump-dom",
-            f"file://{tmp_path}/probe.html",
-        ],
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE,
-        check=True,
-    ).stdout
-    title, hidden, pictures, heading = json.loads(base64.b64decode(page.split("FACTS")[1]))
     assert (
         (title, hidden) == ("ParaView history", [True, True, False])
         and pictures
         and all(pictures)
         and heading.endswith(markup)
     )
+
+
+def test_report_steps_through_before_and_after_pictures(paraview, wire, tmp_path):
+    first = wire.run("Show(Sphere()); ResetCamera()", title="Ball")
+    second = wire.run("Show(Cone(Height=2))", title="Cone")
+    look = "[byId('caption').hash, ...['before', 'after'].map(side => byId(side).firstChild.src)]"
+    script = f"const first = {look}; byId('forth').click(); return [first, {look}]"
+    ball, cone = in_browser(export(paraview, tmp_path / "report.html", "html"), tmp_path, script)
+    assert ball[0].endswith(str(first["entry_id"])) and cone[0].endswith(str(second["entry_id"]))
+    assert ball[2] == cone[1] != cone[2] and cone[2].startswith("data:image/")
 
 
 def test_json_is_the_whole_record(paraview, wire, tmp_path):

@@ -74,7 +74,9 @@ def test_judging_leaves_no_trace_in_the_scene_or_on_screen(paraview, wire):
 @pytest.mark.parametrize("ending", ["", "; Render()"])
 @pytest.mark.parametrize("edit", ["d.Ambient = 0.2", "d.Input.Maximum = 250"])
 def test_step_and_its_screenshot_take_one_render(wire, edit, ending):
-    wire.run(START + BLOCK + "draws = []; tag = v.GetRenderer().AddObserver('EndEvent', lambda *_: draws.append(1))")
+    wire.run(START + BLOCK + "Render()")  # The very first one draws twice.
+    wire.run("draws = []; tag = v.GetRenderer().AddObserver('EndEvent', lambda *_: draws.append(1))")
+    time.sleep(0.6)  # A new window's view is still being resized.
     wire.run("draws.clear(); " + edit + ending, screenshot=True)
     time.sleep(0.6)  # ParaView's timers, and ours, get their turn.
     assert wire.value("v.GetRenderer().RemoveObserver(tag); len(draws)") == "1"

@@ -6,7 +6,7 @@ import sqlite3
 import subprocess
 
 import pytest
-from harness import PATIENCE, SOURCE, ParaView, cli, environment
+from harness import LIST, PANEL, PATIENCE, SOURCE, ParaView, WireError, cli, environment, until
 from test_exact import SCENES
 
 CLIP = """w = Wavelet(); w.UpdatePipeline(); k = Clip(w); d = Show(k); ColorBy(d, ('POINTS', 'RTData'))
@@ -40,6 +40,25 @@ def test_script_is_verified_or_names_why_not(wire, tmp_path, name):
     result = wire.call("export", format="script", path=str(tmp_path / "scene.py"))
     print(result["remarks"], (tmp_path / "scene.py").read_text())
     assert result["verified"] if name in VERIFIABLE else result["verified"] == (not result["remarks"])
+
+
+def test_panel_says_that_its_script_is_verified(paraview, wire, tmp_path):
+    wire.run("Show(Sphere(Radius=2)); Render()")
+    paraview.menu(PANEL + "/More", "Export", "Script of the Scene")
+    paraview.answer("Save", str(tmp_path / "scene.py"))
+    until(lambda: paraview.get("@dialog/OK", "visible"), PATIENCE)
+    assert paraview.answer("OK").startswith("The script is verified.")
+    assert "sphere1.Radius = 2" in (tmp_path / "scene.py").read_text()
+
+
+def test_agents_export_is_stopped_from_the_window_and_leaves_no_file(paraview, wire, tmp_path):
+    wire.run("Sphere()")
+    request = wire.send("export", format="script", path=str(tmp_path / "scene.py"))
+    until(lambda: paraview.get("ParaViewMCPStop", "enabled"))
+    paraview.use_pointer("ParaViewMCPStop")
+    with pytest.raises(WireError, match="CANCELLED"):
+        wire.result(request)
+    assert wire.history()[-1]["status"] == "cancelled" and not list(tmp_path.iterdir())
 
 
 def test_record_of_code_replays_around_undone_and_refused_steps(paraview, wire, tmp_path):
@@ -112,6 +131,13 @@ def test_figure_leads_to_the_step_that_made_it(paraview, wire, tmp_path):
     (tmp_path / "a.png").rename(tmp_path / "renamed.png")
     found = cli(paraview.home, "history", "--json", "--file", tmp_path / "renamed.png").stdout
     assert json.loads(found.splitlines()[-1])["id"] == made["entry_id"]
+
+
+def test_figure_that_is_dropped_on_the_panel_selects_its_step(paraview, wire, tmp_path):
+    made = wire.run(f"Show(Cone(Resolution=9)); SaveScreenshot({str(tmp_path / 'a.png')!r})")
+    wire.run("Sphere()")
+    assert paraview.ui("drop", LIST + "/qt_scrollarea_viewport", file=str(tmp_path / "a.png"))
+    until(lambda: [row["id"] for row in paraview.rows() if row["selected"]] == [made["entry_id"]])
 
 
 @pytest.mark.parametrize("code, cause", [("print('Temp')", "change nothing"), ("arr = 'T'\narr", "overwritten")])

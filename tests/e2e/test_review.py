@@ -1,6 +1,7 @@
 """What the analyst and the reviewer are shown of the work, and how they get back to any of it."""
 
 import http.server
+import subprocess
 import threading
 
 import pytest
@@ -178,6 +179,14 @@ def test_edit_menu_undoes_an_agents_step_and_keeps_the_camera(paraview, wire):
         paraview.menu("menu_Edit", item)
         until(lambda: paraview.by_hand("FindSource('Sphere1').Radius") == radius)
         assert paraview.by_hand("list(GetActiveView().CameraPosition)") == [3, 4, 5]
+
+
+def test_ctrl_z_undoes_an_agents_step(paraview, wire):
+    wire.run("Sphere()")
+    paraview.use_pointer("pqPipelineBrowserWidget")  # It gives the window the keys.
+    until(lambda: paraview.ui("menu", "menu_Edit", items=["Undo"], dry=True))
+    subprocess.run(["xdotool", "key", "ctrl+z"], check=True)
+    until(lambda: wire.sources() == [])
 
 
 def test_search_covers_all_recordings_and_restoring_returns_to_the_live_one(paraview, wire):

@@ -69,6 +69,9 @@ public:
       outcome.error = "NameError: " + script.code;
     return outcome;
   }
+  void runStoppably(const std::function<void(const std::function<void()>&)>& work) override {
+    work([] {});
+  }
   ScenePtr capture() override { return spheres(radii); }
   ScenePtr captureAfresh() override { return capture(); }
   Restoration restore(const Snapshot& target, const RestoreOptions&) override {
