@@ -9,6 +9,8 @@ bool sets(const Change& change, const std::string& subject, const std::string& p
   const bool isDisplay = subject == change.subject + " display";
   if (change.kind == ChangeKind::Added)
     return change.subject == subject || isDisplay || startsWith(subject, change.subject + ".");
+  if (property == "ViewTime" && change.property == "AnimationTime") // The views follow it.
+    return true;
   if (change.subject != subject)
     return false;
   if (property.empty() || change.kind == ChangeKind::Camera)

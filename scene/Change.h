@@ -27,6 +27,8 @@ struct Change {
 
   /// Looking around, as opposed to work: it is restored, but earns no step of its own.
   bool isIncidental() const { return kind == ChangeKind::Camera || kind == ChangeKind::Active; }
+  /// Saving a picture may leave a view with another size, and a figure has a size of its own.
+  bool outdatesFigures() const { return kind != ChangeKind::Active && property != "ViewSize"; }
 };
 using Changes = std::vector<Change>;
 

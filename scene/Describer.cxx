@@ -18,10 +18,10 @@ bool isOneOf(const std::string& text, std::initializer_list<const char*> options
 
 /// Properties that only echo other changes, or that ParaView writes by itself as it draws.
 bool isBookkeeping(const std::string& property) {
-  return isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
+  return followsTheData(property) ||
+         isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
                             "ScalarRangeInitialized", "TransferFunction2D", "ScalarOpacityFunction", "LookupTable",
-                            "ComponentTitle", "DataRangeMin", "DataRangeMax", "InteractionMode", "StickyVisible",
-                            "NameOfLastPresetApplied"});
+                            "ComponentTitle", "InteractionMode", "StickyVisible", "NameOfLastPresetApplied"});
 }
 
 bool isOn(const Values& values) {
@@ -101,7 +101,7 @@ public:
   void operator()(const Properties& before, const Properties& after) {
     for (const auto& [name, old, now] : editsBetween(before, after)) {
       if (now && !old && name == "ViewSize")
-        addEdit("resized " + label() + " to " + inWords(now->values));
+        describeProperty(name).text = "resized " + label() + " to " + inWords(now->values);
       const bool followsPalette = old && now && !old->paletteColor.empty() && !now->paletteColor.empty();
       if (old && now && old->values != now->values && !followsPalette && !isBookkeeping(name) &&
           !isPlacedByParaView(name))
@@ -230,6 +230,8 @@ private:
   }
 
   bool isPlacedByParaView(const std::string& property) const {
+    if (const std::size_t end = property.find("RangeM"); end != std::string::npos && isViewpoint(property))
+      return !isOn(after_.proxy(key_).values(property.substr(0, end) + "UseCustomRange"));
     const Values& location = after_.proxy(key_).values("WindowLocation");
     return property == "Position" && location.size() == 1 && location != Values{{std::int64_t{0}}};
   }

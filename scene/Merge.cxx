@@ -171,7 +171,7 @@ private:
       const Values old = before.values(name);
       const Values wanted = after.values(name);
       std::optional<Values> merged;
-      if (old == wanted || (isOfCamera(name) && hasLookedElsewhere) ||
+      if (old == wanted || followsTheData(name) || (isOfCamera(name) && hasLookedElsewhere) ||
           (key == keys::kTimeKeeper && !isListOfProxies(name) && own.values != old))
         merged = own.values;
       else if (own.values == old)

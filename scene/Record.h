@@ -47,6 +47,11 @@ struct Property {
 };
 using Properties = std::map<std::string, Property>;
 
+/// Whether ParaView works it out from the data whenever it updates a view, so that it can be neither set nor merged.
+inline bool followsTheData(const std::string& property) {
+  return property == "DataRangeMin" || property == "DataRangeMax";
+}
+
 using Annotations = std::map<std::string, std::string>;
 /// What a render view's cameras hold beyond its properties.
 using CameraExtras = std::map<std::string, std::vector<double>>;

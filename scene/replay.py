@@ -43,6 +43,8 @@ class Replay:
         return [proxy for index, proxy in enumerate(proxies) if proxy.GetXMLName() == kind and rank in (None, index)][0]
 
     def shown(self, view: str, link: str, target: tuple[Any, int]) -> Any:
+        if not self.manager.GetProxy("views", view):
+            raise LookupError(f"there is no {view}, as there was when this was recorded")
         held = servermanager.vtkSMPropertyHelper(self.manager.GetProxy("views", view), "Representations")
         for proxy in map(held.GetAsProxy, range(held.GetNumberOfElements())):
             if proxy.GetProperty(link) and (link == "Input" or not proxy.GetProperty("Input")):

@@ -2,6 +2,8 @@
 
 #include "common/Files.h"
 
+#include <set>
+
 namespace pvmcp {
 namespace {
 
@@ -9,18 +11,20 @@ constexpr std::size_t kMostImages = 4;
 constexpr std::size_t kMostTiles = 9;
 constexpr std::size_t kFewestFrames = 3;
 
-bool isPictureFile(const WrittenFile& file) {
-  const std::string extension = lowerCase(fs::path(file.path).extension().string());
-  return file.action != "deleted" && !extension.empty() &&
-         contains(" .png .jpg .jpeg .tif .tiff .bmp ", " " + extension + " ");
+bool isPictureFile(const std::string& path) {
+  const std::string extension = lowerCase(fs::path(path).extension().string());
+  return !extension.empty() && contains(" .png .jpg .jpeg .tif .tiff .bmp ", " " + extension + " ") && fs::exists(path);
 }
 
 /// Files that differ in their numbers alone are the frames of one figure.
-std::vector<Figure> figuresAmong(const WrittenFiles& files) {
-  Strings paths;
+std::vector<Figure> figuresAmong(const WrittenFiles& files, const std::vector<SavedFigure>& saved) {
+  std::set<std::string> written;
   for (const WrittenFile& file : files)
-    if (isPictureFile(file))
-      paths.push_back(file.path);
+    written.insert(file.path);
+  for (const SavedFigure& figure : saved) // One that came out as it was is not among the changed files.
+    written.insert(fs::weakly_canonical(figure.path).string());
+  Strings paths;
+  std::copy_if(written.begin(), written.end(), std::back_inserter(paths), isPictureFile);
   std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) {
     return std::pair(a.size(), a) < std::pair(b.size(), b); // frame_9 before frame_10.
   });
@@ -58,8 +62,9 @@ JsonValue toJson(const Picture& picture) {
   return json;
 }
 
-JsonValue imagesOf(const WrittenFiles& files, const std::vector<Figure>& others, Renderer& renderer) {
-  std::vector<Figure> figures = figuresAmong(files);
+JsonValue imagesOf(const WrittenFiles& files, const std::vector<SavedFigure>& saved, const std::vector<Figure>& others,
+                   Renderer& renderer) {
+  std::vector<Figure> figures = figuresAmong(files, saved);
   figures.insert(figures.end(), others.begin(), others.end());
   for (; figures.size() > kMostImages; figures.pop_back()) { // The last sheet takes the rest.
     Figure& last = figures[figures.size() - 2];

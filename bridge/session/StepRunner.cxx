@@ -89,7 +89,7 @@ void StepRunner::diagnose(const Changes& changes, Outcome& outcome) {
 JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& outcome) {
   JsonValue pictures = JsonValue::object();
   try {
-    setIfAny(pictures, "images", imagesOf(step.effects.files, outcome.figures, renderer_));
+    setIfAny(pictures, "images", imagesOf(step.effects.files, step.edit().figures, outcome.figures, renderer_));
     if (run.wantsScreenshot && !(run.trial && outcome.mustRollBack)) {
       ScreenshotRequest small;
       small.width = 640;
@@ -108,7 +108,9 @@ JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome
 
 void StepRunner::noteFigures(Step& step, const Snapshot& after, const Outcome& outcome) const {
   for (auto [figure, scene] : outcome.savedFigures) {
-    figure.isOfFinalScene = after.scene() && timeline_.describe({*scene, *after.scene()}).empty();
+    const Changes later = after.scene() ? timeline_.describe({*scene, *after.scene()}) : Changes();
+    figure.isOfFinalScene =
+        after.scene() && std::none_of(later.begin(), later.end(), std::mem_fn(&Change::outdatesFigures));
     std::get<EditDetails>(step.details).figures.push_back(std::move(figure));
   }
 }

@@ -1,5 +1,6 @@
 #include "engine/findings/ColorRanges.h"
 
+#include "engine/inspect/Emptiness.h"
 #include "engine/render/Placement.h"
 
 #include <vtkPVArrayInformation.h>
@@ -30,10 +31,6 @@ double shareOfMap(vtkSMProxy* map, const Range& values) {
 
 bool varies(const Range& values) {
   return values[1] - values[0] > 1e-5 * std::max(std::abs(values[0]), std::abs(values[1]));
-}
-
-bool changesWithTime(vtkSMProxy* source) {
-  return source && (numbersIn(source, "TimestepValues").size() > 1 || changesWithTime(inputOf(source).proxy));
 }
 
 vtkMTimeType lastEditUpstream(vtkSMProxy* source) {

@@ -15,6 +15,16 @@ namespace {
 
 constexpr std::size_t kMostArrayChoices = 30;
 
+/// Nothing for the end of a band that already takes in all of the array.
+std::optional<double> betterValue(vtkSMProxy* source, const std::string& key, double low, double high) {
+  const bool isLower = startsWith(key, "Lower");
+  const std::string otherEnd = isLower ? replaced(key, "Lower", "Upper") : replaced(key, "Upper", "Lower");
+  if (otherEnd == key || !source->GetProperty(otherEnd.c_str()) || obstacleTo(source, otherEnd))
+    return (low + high) / 2;
+  const double value = numberIn(source, key.c_str());
+  return (isLower ? value <= low : value >= high) ? std::nullopt : std::optional(isLower ? low : high);
+}
+
 /// For a filter that picks by an array's values.
 std::string explainByValues(vtkSMProxy* source, vtkPVDataInformation* input) {
   std::string text;
@@ -35,10 +45,8 @@ std::string explainByValues(vtkSMProxy* source, vtkPVDataInformation* input) {
       const double high = range->GetMaximum(range->GetNumberOfEntries() - 1);
       text += fmt::format(" {} is {}, and the array ranges from {}.", pythonName(source, key),
                           shortened(dump(values), 80), rangeInWords(low, high));
-      remedies.push_back(codeToSet(source, key,
-                                   rounded(startsWith(key, "Lower")   ? low
-                                           : startsWith(key, "Upper") ? high
-                                                                      : (low + high) / 2)));
+      if (const std::optional<double> better = betterValue(source, key, low, high))
+        remedies.push_back(codeToSet(source, key, rounded(*better)));
     }
   });
   return remedies.empty() ? text : text + mend(join(remedies, "; "));
@@ -75,6 +83,10 @@ bool isEmpty(vtkPVDataInformation* data) {
   return data->GetNumberOfPoints() + data->GetNumberOfCells() + data->GetNumberOfRows() == 0;
 }
 
+bool changesWithTime(vtkSMProxy* source) {
+  return source && (numbersIn(source, "TimestepValues").size() > 1 || changesWithTime(inputOf(source).proxy));
+}
+
 std::string arrayChoicesIn(vtkPVDataInformation* input) {
   const JsonValue arrays = input ? describeArrays(input, true) : JsonValue::object();
   Strings groups;
@@ -96,7 +108,13 @@ std::string explainEmptiness(vtkSMProxy* source) {
       (inputOf(source).proxy && (!input || isEmpty(input))))
     return "";
   const std::string byValues = explainByValues(source, input);
-  return subjectOf(source) + " is empty." + (byValues.empty() && input ? explainByPlace(source, input) : byValues);
+  const std::string when =
+      !changesWithTime(source)
+          ? ""
+          : fmt::format(" at the time {:g}, which is no fault if it is meant to fill at other times",
+                        numberIn(registered("timekeeper").at(0).proxy, "Time"));
+  return subjectOf(source) + " is empty" + when + "." +
+         (byValues.empty() && input ? explainByPlace(source, input) : byValues);
 }
 
 } // namespace pvmcp

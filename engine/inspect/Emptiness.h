@@ -5,6 +5,7 @@
 namespace pvmcp {
 
 bool isEmpty(vtkPVDataInformation* data);
+bool changesWithTime(vtkSMProxy* source);
 
 /// Why a source has given nothing, and how to mend that. "" if it has, or if its input has not either.
 std::string explainEmptiness(vtkSMProxy* source);

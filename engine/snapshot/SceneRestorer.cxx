@@ -98,6 +98,13 @@ private:
     return record.group() != "helpers" || scene.proxy(record.names[0].owner).target(record.name()).key == key;
   }
 
+  static std::pair<Values, Values> printedRangeOf(const ProxyRecord& legend) {
+    const Values on{{std::int64_t{1}}};
+    if (legend.values("DrawDataRange") != on || legend.values("Visibility") != on)
+      return {};
+    return {legend.values("DataRangeMin"), legend.values("DataRangeMax")};
+  }
+
   void checkOutputs(const Scene& target) {
     const ScenePtr reached = tracker_.capture();
     const Patch remaining(*reached, target);
@@ -107,6 +114,9 @@ private:
       const ProxyRecord& got = reached->proxy(key);
       if (got.camera.count("Pane0") > wanted.camera.count("Pane0"))
         result_.lost.push_back("the cameras of the panes of " + labelOf(*reached, key) + ", which were not recorded");
+      if (printedRangeOf(got) != printedRangeOf(wanted))
+        result_.lost.push_back("the data range that " + labelOf(target, key) +
+                               " prints, which ParaView works out anew");
       if (!proxy || !target.has(key) || wanted.output.run == 0 || !isInUse(target, key))
         continue;
       std::string reason =

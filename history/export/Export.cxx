@@ -128,13 +128,14 @@ std::string runPvpython(const fs::path& script, const Strings& arguments, const 
   command.insert(command.end(), arguments.begin(), arguments.end());
   platform::Process pvpython(command, options);
   const auto deadline = std::chrono::steady_clock::now() + kLongestPvpython;
-  while (!pvpython.wait(std::chrono::milliseconds(30))) {
+  std::optional<int> exitCode;
+  while (!(exitCode = pvpython.wait(std::chrono::milliseconds(30)))) {
     if (std::chrono::steady_clock::now() > deadline)
       throw std::invalid_argument(
           fmt::format("pvpython did not end in {} minutes; use pvsm or py", kLongestPvpython.count()));
     whileWaiting();
   }
-  return readFile(options.output);
+  return readFile(options.output) + fmt::format("(It ended with the code {}.)", *exitCode);
 }
 
 Strings exportFormats() {

@@ -80,7 +80,8 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
   Exported exported;
   const ScratchFolder folder;
   JsonValue jobs;
-  for (const Stage& stage : stagesOf(history, selection, exported.remarks))
+  Strings figuresLeftOut;
+  for (const Stage& stage : stagesOf(history, selection, figuresLeftOut))
     jobs.push_back(jobFor(*history.snapshots().load(stage.scene).scene(), folder / fmt::format("{}.pvsm", jobs.size()),
                           stage.figures));
   noteWhatIsLeftOut(*selection.snapshot.scene(), exported.remarks);
@@ -103,6 +104,7 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
     exported.remarks.push_back(remark);
   if (verifies)
     exported.isVerified = exported.remarks.empty();
+  exported.remarks.insert(exported.remarks.end(), figuresLeftOut.begin(), figuresLeftOut.end());
   return exported;
 }
 

@@ -77,6 +77,8 @@ private:
       return "it was stopped or rolled back";
     if (startsWith(step.error, "Refusal"))
       return "it made a call that was refused, and would hang or crash";
+    if (contains(step.code, "ResetSession("))
+      return "it resets the session, after which pvpython has no view that works";
     for (const StepId needed : step.edit().needs)
       if (repeated_.count(needed) == 0)
         return fmt::format("it uses a variable or an import of step {}, whose code is not run here", needed);

@@ -200,8 +200,8 @@ private:
     for (const auto& [path, figure] : figures_) {
       const ScenePtr then = history_.snapshots().load(figure.scene).scene();
       Changes changes = then && last ? describeChanges({*then, *last}) : Changes();
-      const auto isUnseen = [](const Change& change) { return change.kind == ChangeKind::Active; };
-      changes.erase(std::remove_if(changes.begin(), changes.end(), isUnseen), changes.end());
+      changes.erase(std::stable_partition(changes.begin(), changes.end(), std::mem_fn(&Change::outdatesFigures)),
+                    changes.end());
       if (!changes.empty())
         items.push_back({path + " was saved before these changes: " + listed(textsOf(changes), 4), figure.step, true});
       else if (!figure.isOfThatScene)

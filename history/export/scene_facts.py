@@ -168,6 +168,14 @@ def scene_facts() -> Facts:
     return facts
 
 
+def frame_facts() -> Facts:
+    """What decides the frames of a saved animation."""
+    scene = simple.GetAnimationScene()
+    if scene.PlayMode == "Sequence":
+        return {name: getattr(scene, name) for name in ("StartTime", "EndTime", "NumberOfFrames")} | {"steps": None}
+    return {"steps": elements(simple.GetTimeKeeper().SMProxy.GetProperty("TimestepValues"))}
+
+
 def data_facts() -> Facts:
     facts = {}
     for proxy, name in source_names().items():

@@ -195,6 +195,17 @@ class Writer:
                 return self.run(f"LoadPalette({name!r})")
         self.match(palette, self.on_demand(palette, "palette", "GetSettingsProxy('ColorPalette')"), wanted)
 
+    def match_time(self, time: float, frames: Facts | None) -> None:
+        """The frames matter only where an animation is saved."""
+        if not are_close(time, simple.GetTimeKeeper().Time) or (frames and frames["steps"]):
+            self.run("GetAnimationScene().UpdateAnimationUsingDataTimeSteps()")
+        if frames and not frames["steps"]:
+            for name, value in ({"PlayMode": "Sequence"} | frames).items():
+                if name != "steps" and getattr(simple.GetAnimationScene(), name) != value:
+                    self.run(f"GetAnimationScene().{name} = {literal(value)}")
+        if not are_close(time, simple.GetTimeKeeper().Time):
+            self.run(f"GetAnimationScene().AnimationTime = {literal(time)}")
+
     def can_become(self, scene: Facts) -> bool:
         def outline(facts: Facts) -> Any:
             return facts["layouts"], facts["links"], {name: view["type"] for name, view in facts["views"].items()}
@@ -207,15 +218,13 @@ class Writer:
     def paragraph(self) -> None:
         self.lines += [""] * bool(self.lines and self.lines[-1])
 
-    def build(self, scene: Facts) -> None:
+    def build(self, scene: Facts, frames: Facts | None) -> None:
         if not self.can_become(scene):
             self.run("ResetSession()")
             self.start_over()
         for name in scene["sources"]:
             self.add_source(name, scene["sources"])
-        if not are_close(scene["time"], simple.GetTimeKeeper().Time):
-            self.run("GetAnimationScene().UpdateAnimationUsingDataTimeSteps()")
-            self.run(f"GetAnimationScene().AnimationTime = {literal(scene['time'])}")
+        self.match_time(scene["time"], frames)
         self.paragraph()
         self.match_palette(scene["palette"])
         if not self.built:
@@ -268,8 +277,18 @@ def pictures() -> dict[str, Any]:
     return found
 
 
+def share_that_differs(a: Any, b: Any) -> float:
+    """A line that is one pixel wide counts only if it is stark: a chart's text gets faint ones at its edges by chance."""
+    if a.shape != b.shape:
+        return 1
+    difference = abs(a - b).max(axis=1).reshape(-1, PICTURE_SIZE[0])
+    differs = difference > 8
+    is_wide = differs[1:, 1:] & differs[:-1, 1:] & differs[1:, :-1]
+    return float((is_wide | (difference[1:, 1:] > 128)).mean())
+
+
 def read(jobs: list[Facts]) -> None:
-    scenes = []
+    scenes, frames = [], []
     for index, job in enumerate(jobs):
         simple.ResetSession() if index else None
         for plugin in job["plugins"]:
@@ -283,32 +302,40 @@ def read(jobs: list[Facts]) -> None:
         for view in simple.GetViews():
             view.Update()
         scenes.append(scene_facts.scene_facts())
+        is_animated = any(figure["function"] == "SaveAnimation" for figure in job["figures"])
+        frames.append(scene_facts.frame_facts() if is_animated else None)
     numpy.savez(HERE / "pictures.npz", *pictures().values())
-    (HERE / "facts.json").write_text(json.dumps({"scenes": scenes, "data": scene_facts.data_facts()}))
+    (HERE / "facts.json").write_text(json.dumps({"scenes": scenes, "frames": frames, "data": scene_facts.data_facts()}))
 
 
 def write(jobs: list[Facts]) -> None:
-    writer, scenes = Writer(), json.loads((HERE / "facts.json").read_text())["scenes"]
+    writer, facts = Writer(), json.loads((HERE / "facts.json").read_text())
     for plugin in sorted({plugin for job in jobs for plugin in job["plugins"]}):
         writer.run(f"LoadPlugin({plugin!r}, ns=globals())")
-    for job, scene in zip(jobs, scenes):
+    for job, scene, frames in zip(jobs, facts["scenes"], facts["frames"]):
         if not writer.built or any(differences(scene, writer.built)):
-            writer.build(scene)
+            writer.build(scene, frames)
+        elif frames:
+            writer.match_time(scene["time"], frames)
         for figure in job["figures"]:
             writer.save(figure)
         writer.paragraph()
-    left = list(differences(scenes[-1], scene_facts.scene_facts()))[:20]
+    left = list(differences(facts["scenes"][-1], scene_facts.scene_facts()))[:20]
     (HERE / "script.json").write_text(json.dumps({"script": writer.script(), "differences": left}))
 
 
 def check(jobs: list[Facts]) -> None:
     facts = json.loads((HERE / "facts.json").read_text())
     found: list[str] = []
-    scenes = iter([scene for job, scene in zip(jobs, facts["scenes"]) for _ in job["figures"]])
+    stages = iter([index for index, job in enumerate(jobs) for _ in job["figures"]])
 
     def compare_instead(path: str, *_: Any, **__: Any) -> None:
         """The user's figures are not written again."""
-        found.extend(f"for {path}, {text}" for text in differences(next(scenes), scene_facts.scene_facts()))
+        stage = next(stages)
+        texts = list(differences(facts["scenes"][stage], scene_facts.scene_facts()))
+        if frames := facts["frames"][stage]:
+            texts += differences(frames, scene_facts.frame_facts(), "the animation's")
+        found.extend(f"for {path}, {text}" for text in texts)
 
     simple.SaveScreenshot = simple.SaveAnimation = compare_instead
     try:
@@ -318,7 +345,7 @@ def check(jobs: list[Facts]) -> None:
     found += differences(facts["scenes"][-1], scene_facts.scene_facts())
     expected = numpy.load(HERE / "pictures.npz").values()
     for (name, picture), wanted in zip(pictures().items(), expected):
-        share = (abs(picture - wanted).max(axis=1) > 8).mean() if picture.shape == wanted.shape else 1
+        share = share_that_differs(picture, wanted)
         found += [f"in the picture of {name}, {share:.1%} of the pixels differ"] if share > 0.001 else []
     found += differences(facts["data"], scene_facts.data_facts(), "the data of")
     (HERE / "differences.json").write_text(json.dumps(found[:20]))

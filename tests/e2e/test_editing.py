@@ -158,3 +158,39 @@ def test_trial_applied_under_another_palette_takes_its_colors(paraview, wire):
     trial = wire.run("Show(Sphere())", keep=False)
     wire.run("LoadPalette('WhiteBackground')")
     assert wire.call("apply_step", entry_id=trial["entry_id"])["exact"]
+
+
+LEGEND = """w = Wavelet(); s = Slice(w); d = Show(s); ColorBy(d, ('POINTS', 'RTData'))
+d.SetScalarBarVisibility(GetActiveView(), True); GetActiveView().CameraPosition = [50, 10, 10]; ResetCamera()"""
+
+
+def test_legend_does_not_keep_edits_of_its_data_from_being_undone(wire):
+    wire.run(LEGEND)
+    wire.run("s.SliceType.Origin = [5, 0, 0]")
+    assert wire.call("undo")["exact"] and wire.call("redo")["exact"]
+    wire.run("s.SliceType.Normal = [1, 1, 0]")
+    assert wire.call("undo")["exact"] and wire.call("undo")["exact"]
+
+
+def test_legend_does_not_keep_edits_of_its_data_from_being_merged(wire):
+    wire.run(LEGEND)
+    moved = wire.run("s.SliceType.Origin = [5, 0, 0]")
+    trial = wire.run("s.SliceOffsetValues = [3]", keep=False)
+    wire.run("s.SliceType.Normal = [1, 1, 0]")
+    assert trial["exact"] and merge(wire, "revert_step", moved)["exact"] and merge(wire, "apply_step", trial)["exact"]
+
+
+def test_data_range_that_a_legend_prints_comes_back_or_is_named(wire):
+    printed = "[bar.GetPropertyValue(name) for name in ('DataRangeMin', 'DataRangeMax')]"
+    wire.run(LEGEND + "; bar = GetScalarBar(d.LookupTable); bar.DrawDataRange = 1; Render()")
+    before = wire.value(printed)
+    result = wire.restore(wire.run("s.SliceType.Origin = [5, 0, 0]"))
+    assert wire.value(printed) == before if result["exact"] else "the data range" in result["not_restored"][0]
+
+
+def test_conflict_about_the_time_names_the_step_that_set_it(wire):
+    wire.run("Show(TimeSource()); scene = GetAnimationScene(); scene.UpdateAnimationUsingDataTimeSteps()")
+    trial = wire.run("scene.AnimationTime = 0.5", keep=False)
+    later = wire.run("scene.AnimationTime = 1")
+    conflicts = wire.call("apply_step", entry_id=trial["entry_id"])["conflicts"]
+    assert {conflict["entry_id"] for conflict in conflicts} == {later["entry_id"]}

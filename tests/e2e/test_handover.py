@@ -16,6 +16,11 @@ VERIFIABLE = {"hidden sources", "volume", "rewiring"}
 SCRIPTED_SCENES = list(SCENES) if os.environ.get("PVMCP_ALL_SCRIPTS") else ["layouts, tabs, charts and links"]
 
 
+def run_in_pvpython(paraview, script):
+    command = ["pvpython", "--dr", "--no-mpi", script]
+    return subprocess.run(command, env=environment(paraview.home), timeout=PATIENCE).returncode
+
+
 def test_script_is_short_plain_and_verified(paraview, wire, tmp_path):
     file = str(tmp_path / "data.vti")
     wire.run(f"SaveData({file!r}, Wavelet()); Delete()")
@@ -40,6 +45,38 @@ def test_script_is_verified_or_names_why_not(wire, tmp_path, name):
     result = wire.call("export", format="script", path=str(tmp_path / "scene.py"))
     print(result["remarks"], (tmp_path / "scene.py").read_text())
     assert result["verified"] if name in VERIFIABLE else result["verified"] == (not result["remarks"])
+
+
+def test_script_saves_all_the_frames_of_an_animation(paraview, wire, tmp_path):
+    wire.run("Show(TimeSource()); GetAnimationScene().UpdateAnimationUsingDataTimeSteps(); Render()")
+    wire.run(f"SaveAnimation({str(tmp_path / 'frame.png')!r}, ImageResolution=[64, 64])")
+    frames = sorted(tmp_path.glob("frame.*"))
+    assert wire.call("export", format="script", path=str(tmp_path / "scene.py"))["verified"]
+    for frame in frames:
+        frame.unlink()
+    assert run_in_pvpython(paraview, tmp_path / "scene.py") == 0
+    assert len(frames) == 10 and sorted(tmp_path.glob("frame.*")) == frames
+
+
+def test_script_of_a_view_beside_a_chart_has_its_figure(wire, tmp_path):
+    wire.run(
+        """w = Wavelet(); Show(Slice(w)); layout = GetLayout(); layout.SplitHorizontal(0, 0.5)
+chart = CreateView('XYChartView'); AssignViewToLayout(chart, layout, 2); Show(PlotOverLine(w), chart); Render()"""
+    )
+    wire.run(f"SaveScreenshot({str(tmp_path / 'both.png')!r}, layout, ImageResolution=[1000, 500])")
+    result = wire.call("export", format="script", path=str(tmp_path / "scene.py"))
+    assert result["remarks"] == [] and "ImageResolution=[1000, 500]" in (tmp_path / "scene.py").read_text()
+
+
+def test_record_of_code_replays_past_a_reset(paraview, wire, tmp_path):
+    wire.run("Show(Cone())")
+    wire.run("ResetSession()")
+    wire.run("d = Show(Sphere(), GetActiveViewOrCreate('RenderView'))")
+    paraview.by_hand("GetDisplayProperties(FindSource('Sphere1')).Opacity = 0.5")
+    wire.call("export", format="py", path=str(tmp_path / "line.py"))
+    with (tmp_path / "line.py").open("a") as script:
+        script.write("assert (d.Opacity, len(GetSources()), len(GetViews())) == (0.5, 1, 1)")
+    assert run_in_pvpython(paraview, tmp_path / "line.py") == 0
 
 
 def test_panel_says_that_its_script_is_verified(paraview, wire, tmp_path):
@@ -72,8 +109,7 @@ def test_record_of_code_replays_around_undone_and_refused_steps(paraview, wire, 
     assert len(remarks) == 3 and "ran true" in script.splitlines()[3] and "import math as m" in script.splitlines()[:25]
     check = "assert (FindSource('Sphere1').Radius, FindSource('Box1').XLength, FindSource('Cone1')) == (3, 2, None)"
     (tmp_path / "line.py").write_text(script + check)
-    command = ["pvpython", "--dr", "--no-mpi", tmp_path / "line.py"]
-    assert subprocess.run(command, env=environment(paraview.home), timeout=PATIENCE).returncode == 0
+    assert run_in_pvpython(paraview, tmp_path / "line.py") == 0
 
 
 def test_file_that_an_export_overwrites_can_be_put_back(wire, tmp_path):

@@ -161,3 +161,21 @@ def test_agent_is_told_what_the_analyst_points_at(paraview, wire):
     assert (selection["source"], selection["kind"], selection["count"]) == ("Wavelet1", "points", 2)
     assert selection["bounds"] == [-10, -9, -10, -10, -10, -10] and len(selection["first_values"]["RTData"]) == 2
     assert '"count":2' in overview["notices"][0]
+
+
+LATE = """t = TimeSource(XAmplitude=5); x = Calculator(t, ResultArrayName='x', Function='coordsX')
+Threshold(x, Scalars=['POINTS', 'x'], LowerThreshold=2, UpperThreshold=1000)"""
+
+
+def test_source_that_is_empty_for_now_is_measured_over_time(wire):
+    wire.run(LATE)
+    assert wire.call("array_statistics", array="x", over_time=True)["range"][0] >= 2
+    means = [step["mean"] for step in wire.call("measure", array="x", over_time=True)["over_time"]]
+    assert means[0] is None and means[2] > 2 and wire.value("GetActiveSource().GetDataInformation().GetNumberOfCells()") == "0"
+
+
+def test_source_that_is_empty_for_now_is_said_to_be(wire):
+    [hint] = wire.run(LATE + ".UpdatePipeline()")["hints"]
+    assert "empty at the time 0" in hint and "UpperThreshold =" not in hint
+    with pytest.raises(WireError, match="empty at the time 0"):
+        wire.call("array_statistics", array="x")

@@ -124,3 +124,9 @@ def test_window_can_be_pictured_after_a_selection_and_a_new_session(wire):
     wire.run("ResetSession()")
     wire.run("garbage = [Sphere() for _ in range(5)]")
     assert image(wire.call("capture_screenshot", view="window", width=300, height=300)).width == 300
+
+
+def test_figure_that_is_saved_again_unchanged_is_shown(wire, tmp_path):
+    save = f"SaveScreenshot({str(tmp_path / 'ball.png')!r})"
+    first = wire.run("Show(Sphere()); Render(); " + save)
+    assert wire.run(save)["images"] == first["images"]

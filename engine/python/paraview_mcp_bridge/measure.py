@@ -1,5 +1,6 @@
 """Statistics and measurements of a source, at the present time or at all. The work is done where the data is."""
 
+import contextlib
 import functools
 import math
 from typing import Any, Callable, Iterator
@@ -44,6 +45,26 @@ class Source:
         self.time = time
         self.proxy.UpdatePipeline(time)
 
+    def is_empty(self) -> bool:
+        data = self.proxy.GetDataInformation(self.port)
+        return not data.GetNumberOfPoints() + data.GetNumberOfCells() + data.GetNumberOfRows()
+
+    @contextlib.contextmanager
+    def with_data(self, over_time: bool) -> Iterator[None]:
+        """At the present time or, for a question about all times, at the first that has data if it has none."""
+        try:
+            self.go_to(self.now)
+            for time in self.times() if over_time else ():
+                if self.is_empty():
+                    host.check_progress("", 0)
+                    self.go_to(time)
+            if self.is_empty():
+                when = "at all times" if over_time else f"at the time {self.now:g}; over_time covers the others"
+                raise ValueError(f"this source is empty {when}" if self.times() else "this source is empty")
+            yield
+        finally:
+            self.go_to(self.now)
+
     def ask(self, function: str, **arguments: Any) -> Any:
         host.check_progress("", 0)
         return analyse(self.proxy, self.port, self.time, function, **arguments)
@@ -65,13 +86,10 @@ class Source:
         times = self.times()
         if not times:
             raise ValueError("this source has no time steps; leave out over_time")
-        try:
-            for index, time in enumerate(times):
-                host.check_progress(f"time {time:g}", index / len(times))
-                self.go_to(time)
-                yield {"time": time} | question()
-        finally:
-            self.go_to(self.now)
+        for index, time in enumerate(times):
+            host.check_progress(f"time {time:g}", index / len(times))
+            self.go_to(time)
+            yield {"time": time} | question()
 
     def arrays(self) -> dict[str, dict[str, int]]:
         """The numbers of components, by association and name."""
@@ -96,8 +114,11 @@ def percentiles(source: int, port: int, array: str, association: int, component:
 
 
 def statistics(source: int, array: str, association: str, component: int, bins: int, over_time: bool) -> Answer:
-    data = Source(source)
-    data.go_to(data.now)
+    with (data := Source(source)).with_data(over_time):
+        return statistics_of(data, array, association, component, bins, over_time)
+
+
+def statistics_of(data: Source, array: str, association: str, component: int, bins: int, over_time: bool) -> Answer:
     group, components = data.find(array, list(ASSOCIATIONS) if association == "any" else [association])
     if component >= components:
         raise ValueError(f"'{array}' has {components} components, counted from 0")
@@ -138,9 +159,12 @@ def along_line(data: Source, arrays: dict[str, int], line: list[float], samples:
 
 
 def measure(source: int, port: int, arrays: list[str], weight: str, over_time: bool, place: Answer) -> Answer:
-    data = Source(source, port)
-    data.go_to(data.now)
-    known, information = data.arrays(), data.proxy.GetDataInformation(port)
+    with (data := Source(source, port)).with_data(over_time):
+        return measure_in(data, arrays, weight, over_time, place)
+
+
+def measure_in(data: Source, arrays: list[str], weight: str, over_time: bool, place: Answer) -> Answer:
+    known, information = data.arrays(), data.proxy.GetDataInformation(data.port)
     if not information.GetNumberOfCells():
         raise ValueError("this source has no cells to measure in; for points or a table, ask for an array's statistics")
     names = arrays or [name for name in known["points"] | known["cells"] if not name.startswith("vtk")][:MOST_ARRAYS]
