@@ -86,7 +86,8 @@ public:
     if (hidden && !hidden->empty())
       outcome.hints.push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     for (const std::string& dialog : host_.takeDeclinedDialogs())
-      outcome.hints.push_back("ParaView opened a dialog, which was declined: " + dialog);
+      if (!isUncalledFor(dialog, outcome.assignments))
+        outcome.hints.push_back("ParaView opened a dialog, which was declined: " + dialog);
     scratch_.reset();
     outcome.out += capture.printed();
     outcome.messages = capture.messages();
@@ -124,9 +125,10 @@ public:
 
   VariableChanges moveVariables(const LineChange& change) override {
     tracker_.capture();
-    const JsonValue moved = python().call(
-        "follow_scene",
-        {{"departed", tracker_.takeDeparted()}, {"leaving", change.leaving}, {"entering", change.entering}});
+    const JsonValue moved = python().call("follow_scene", {{"departed", tracker_.takeDeparted()},
+                                                           {"leaving", change.leaving},
+                                                           {"entering", change.entering},
+                                                           {"as_step", change.asStep}});
     return {moved["dropped"], moved["rebound"], moved["changed_inside"]};
   }
   Strings resetNamespace() override { return python().call("reset_namespace"); }
@@ -322,6 +324,13 @@ private:
     }
     isStopped = true;
     throw QueryStopped();
+  }
+
+  /// The color map editor also finds fault with the categories that ParaView itself has made, as for blocks.
+  static bool isUncalledFor(const std::string& dialog, const Assignments& assignments) {
+    return contains(dialog, "discrete values") &&
+           std::none_of(assignments.begin(), assignments.end(),
+                        [](const auto& assigned) { return assigned.second == "IndexedLookup"; });
   }
 
   static void updateViewsAfterStep(Outcome& outcome) {

@@ -24,8 +24,8 @@ void decline(QDialog* dialog) {
   auto* box = qobject_cast<QMessageBox*>(dialog);
   if (!box)
     dialog->reject();
-  else if (!box->close() && !box->buttons().isEmpty())
-    box->buttons().last()->click();
+  else if (!box->close() && !box->buttons().isEmpty()) // Beside OK, ParaView offers never to tell the analyst again.
+    (box->button(QMessageBox::Ok) ? box->button(QMessageBox::Ok) : box->buttons().last())->click();
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "scene/Merge.h"
 
+#include "scene/Consequences.h"
 #include "scene/Describer.h"
+#include "scene/MapMerge.h"
 #include "scene/SceneNames.h"
 #include "scene/ValueWords.h"
 #include "scene/Viewpoint.h"
@@ -79,45 +81,6 @@ Values mergedList(const Values& before, const Values& after, Values ours) {
   return ours;
 }
 
-/// A map's colors and its range are one property. Nothing if both sides have changed the same of the two.
-std::optional<Values> mergedMap(const Values& before, const Values& after, const Values& ours) {
-  const auto place = [](const Values& points, std::size_t i) { return std::get<double>(points[i].value); };
-  const auto ends = [&](const Values& points) { return std::pair(place(points, 0), place(points, points.size() - 4)); };
-  const auto colors = [](Values points) {
-    for (std::size_t i = 0; i < points.size(); i += 4)
-      points[i] = {};
-    return points;
-  };
-  for (const Values* points : {&before, &after, &ours})
-    if (points->size() < 8 || !std::all_of(points->begin(), points->end(),
-                                           [](const Element& e) { return std::holds_alternative<double>(e.value); }))
-      return std::nullopt;
-  const bool takesTheirColors = colors(ours) == colors(before) && ends(after) == ends(before);
-  if (!takesTheirColors && !(colors(after) == colors(before) && ends(ours) == ends(before)))
-    return std::nullopt;
-  Values merged = takesTheirColors ? after : ours;
-  const auto [from, to] = ends(merged);
-  const auto [low, high] = ends(takesTheirColors ? ours : after);
-  for (std::size_t i = 0; i < merged.size() && to != from; i += 4)
-    merged[i] = {i + 4 == merged.size() ? high : low + (place(merged, i) - from) / (to - from) * (high - low)};
-  return merged;
-}
-
-/// The palette may have changed on one side, and what follows it have been made on the other.
-Scene withColorsFollowingPalette(Scene scene) {
-  for (const ProxyKey key : scene.proxies()) {
-    std::optional<ProxyRecord> recolored;
-    for (const auto& [name, property] : scene.proxy(key).properties) {
-      const Property* color = findIn(scene.proxy(keys::kPalette).properties, property.paletteColor);
-      if (color && color->values != property.values)
-        (recolored ? *recolored : recolored.emplace(scene.proxy(key))).properties[name].values = color->values;
-    }
-    if (recolored)
-      scene.set(key, std::move(*recolored));
-  }
-  return scene;
-}
-
 /// Edits the patch's two sides until only true conflicts are left.
 class Merger {
 public:
@@ -128,13 +91,16 @@ public:
       if (!change.isIncidental() && change.kind != ChangeKind::Added && change.kind != ChangeKind::Set)
         editedByUs_.insert(change.key);
     const std::vector<ProxyKey> touched = Patch(before_, after_).proxies();
+    recolors_ = std::any_of(touched.begin(), touched.end(), [this](ProxyKey key) {
+      return before_.proxy(key).values("ColorArrayName") != after_.proxy(key).values("ColorArrayName");
+    });
     for (const ProxyKey key : touched)
       reconcile(key);
     reconcileSession();
     for (;;) {
       auto result = Patch(before_, after_).applyTo(ours_);
       if (auto* scene = std::get_if<Scene>(&result))
-        return withColorsFollowingPalette(std::move(*scene));
+        return withConsequences(std::move(*scene), ours_);
       const auto& conflicts = std::get<std::vector<Conflict>>(result);
       if (std::count_if(conflicts.begin(), conflicts.end(),
                         [this](const Conflict& conflict) { return keepsWhatIsNeeded(conflict); }) == 0)
@@ -179,7 +145,7 @@ private:
       else if (isListOfProxies(name))
         merged = mergedList(old, wanted, own.values);
       else if (isMap(ours) && endsWith(name, "Points"))
-        merged = mergedMap(old, wanted, own.values);
+        merged = mergedMapPoints(name, before_.proxy(key), after_.proxy(key), ours, recolors_);
       if (!merged || (after.properties.count(name) == 0 && before.properties.count(name) != 0))
         continue;
       before.properties[name] = own;
@@ -263,6 +229,7 @@ private:
   Scene before_;
   Scene after_;
   std::set<ProxyKey> editedByUs_;
+  bool recolors_ = false; ///< Then a map that the patch rescales was only fitted to what it colors.
 };
 
 std::set<std::string> codeOf(const Scene& scene) {

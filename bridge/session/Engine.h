@@ -54,6 +54,7 @@ struct Outcome {
 struct LineChange {
   std::vector<std::pair<StepId, Strings>> leaving;
   std::vector<StepId> entering;
+  StepId asStep = StepId::None; ///< One that makes these bindings its own, so that undoing it takes them back.
 };
 
 struct VariableChanges {

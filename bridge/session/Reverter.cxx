@@ -125,7 +125,7 @@ JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted,
     effects.isExact = lost.empty();
     step.warned = !lost.empty() || !effects.messages.empty();
     if (wanted.direction == Direction::Forward)
-      change.entering = {wanted.step};
+      change = {{}, {wanted.step}, step.id};
   } else {
     step.error = explainRefusal(restoration);
   }

@@ -44,8 +44,20 @@ vtkMTimeType lastEditUpstream(vtkSMProxy* source) {
   return last;
 }
 
+/// Setting ColorArrayName leaves a display with the map that it had, or with none.
+Finding aboutColoring(const ColorRangeJudge::Use& use, const std::string& fault) {
+  const Shown& thing = *use.thing;
+  return findingAbout(
+      thing.display, use.stage->view, "map of " + thing.array(),
+      fmt::format("{} is colored by {} {}.{}", thing.name, thing.array(), fault,
+                  mend(codeToColor(thing.display, thing.array(), textIn(thing.display, "ColorArrayName", 3) == "1"))));
+}
+
 Finding aboutMap(vtkSMProxy* map, const ColorRangeJudge::Use& use, const std::string& fault, const Range& better) {
   const Range ends = rangeOfMap(map);
+  if (const std::string array = use.thing->array(); arrayOfMap(map) != array)
+    return aboutColoring(use, fmt::format("through the {}, which runs from {}, {}", subjectOf(map),
+                                          rangeInWords(ends[0], ends[1]), fault));
   const std::string code = codeFor(map).empty() ? codeFor(use.thing->display) + ".LookupTable" : codeFor(map);
   return findingAbout(map, use.stage->view, fmt::format("range {} {}", ends[0], ends[1]),
                       fmt::format("The {} runs from {}, {}.{}", subjectOf(map), rangeInWords(ends[0], ends[1]), fault,
@@ -101,9 +113,18 @@ void ColorRangeJudge::noteRanges(vtkSMProxy* view) {
 
 void ColorRangeJudge::judge(const std::vector<Use>& seen, Findings& findings) {
   std::map<vtkTypeUInt32, std::vector<Use>> byMap;
-  for (const Use& use : seen)
-    if (coloredRangeOf(use.thing->display) && use.thing->representation != "Outline")
-      byMap[proxiesIn(use.thing->display, "LookupTable")[0]->GetGlobalID()].push_back(use);
+  for (const Use& use : seen) {
+    const Shown& thing = *use.thing;
+    const std::vector<vtkSMProxy*> maps = proxiesIn(thing.display, "LookupTable");
+    if (thing.representation == "Outline")
+      continue;
+    if (coloredRangeOf(thing.display))
+      byMap[maps[0]->GetGlobalID()].push_back(use);
+    else if (maps.empty() && numberIn(thing.display, "MapScalars") != 0 &&
+             thing.data->GetArrayInformation(thing.array().c_str(),
+                                             textIn(thing.display, "ColorArrayName", 3) == "1" ? 1 : 0))
+      findings.push_back(aboutColoring(use, "without a color map, so its colors say little about its values"));
+  }
   for (const auto& [id, uses] : byMap)
     if (std::optional<Finding> finding = judgeMap(proxiesIn(uses[0].thing->display, "LookupTable")[0], uses))
       findings.push_back(std::move(*finding));

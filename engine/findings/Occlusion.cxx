@@ -21,13 +21,13 @@ bool encloses(const Shown& outer, const Shown& inner) {
 }
 
 /// Whether ParaView's own Apply button would have hidden the input on the way from one to the other.
-bool takesThePlaceOf(const Shown& thing, const Shown& ancestor) {
+bool replaces(const Shown& thing, const Shown& ancestor) {
   for (vtkSMProxy* filter = thing.source.proxy; inputOf(filter).proxy; filter = inputOf(filter).proxy) {
     vtkPVXMLElement* hint = filter->GetHints() ? filter->GetHints()->FindNestedElementByName("Visibility") : nullptr;
     if (hint && orEmpty(hint->GetAttribute("replace_input")) == "0")
       return false;
     if (inputOf(filter).proxy == ancestor.source.proxy)
-      return encloses(ancestor, thing);
+      return true;
   }
   return false;
 }
@@ -40,8 +40,9 @@ std::vector<const Shown*> possibleCovers(const Stage& stage, const Shown& thing,
   std::vector<const Shown*> covers;
   PixelBox covered;
   for (const Shown* other : others) {
-    // To be hidden by what was made of it, and is just as large, costs the picture nothing.
-    if (other == &thing || (takesThePlaceOf(*other, thing) && encloses(*other, thing)))
+    // To be hidden by what was made of it, as lines are by their tubes, costs the picture nothing.
+    if (other == &thing || (replaces(*other, thing) && encloses(*other, thing)) ||
+        (replaces(thing, *other) && encloses(thing, *other) && !encloses(*other, thing)))
       continue;
     if (isOpaqueSurface(*other) && other->box.overlap(box).isValid() &&
         other->nearest <= thing.nearest + 0.25 * (thing.farthest - thing.nearest) + 1e-6 * std::abs(thing.nearest)) {
@@ -60,7 +61,7 @@ std::optional<Finding> judgeCovers(const Stage& stage, const Shown& thing, const
     const auto found = std::find_if(covers.begin(), covers.end(), [&](const Shown* cover) { return isMeant(*cover); });
     return found == covers.end() ? nullptr : *found;
   };
-  const Shown* input = find([&](const Shown& cover) { return takesThePlaceOf(thing, cover); });
+  const Shown* input = find([&](const Shown& cover) { return replaces(thing, cover) && encloses(cover, thing); });
   const auto seen = static_cast<double>(countDifferences(stage.frame, frames.drawAside(stage.view, {thing.display})));
   if (!input && seen > kSeenShare * thing.box.overlap(stage.viewport).area())
     return std::nullopt;

@@ -43,11 +43,14 @@ void SceneJudge::judgeSettings() {
       if (!obstacle || codeFor(proxy).empty() || proxy->GetProperty(property.c_str())->IsValueDefault())
         continue;
       properties.insert(property);
+      // ParaView has moved the thing itself since, and sends no value again that has not changed.
+      const std::string again = property == "Position" ? "; " + codeFor(proxy) + ".UpdateProperty('Position', 1)" : "";
       findings_.push_back(findingAbout(
           proxy, proxy, "idle " + property,
-          fmt::format("{}.{} has no effect while {} is {}.{}", subjectOf(proxy), pythonName(proxy, property),
-                      pythonName(proxy, obstacle->property), valueInWords(proxy, obstacle->property),
-                      obstacle->remedy.is_null() ? "" : mend(codeToSet(proxy, obstacle->property, obstacle->remedy)))));
+          fmt::format(
+              "{}.{} has no effect while {} is {}.{}", subjectOf(proxy), pythonName(proxy, property),
+              pythonName(proxy, obstacle->property), valueInWords(proxy, obstacle->property),
+              obstacle->remedy.is_null() ? "" : mend(codeToSet(proxy, obstacle->property, obstacle->remedy) + again))));
     }
   });
 }

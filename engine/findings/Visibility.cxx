@@ -46,6 +46,23 @@ std::string cameraInWords(const Stage& stage) {
                      dump(roundedAll(stage.camera->GetFocalPoint(), 3)));
 }
 
+std::optional<Finding> judgeViewUp(const Stage& stage) {
+  Vector sight{};
+  Vector side{};
+  stage.camera->GetDirectionOfProjection(sight.data());
+  vtkMath::Cross(sight.data(), stage.camera->GetViewUp(), side.data());
+  if (stage.shown.empty() || vtkMath::Norm(side.data()) > 1e-9)
+    return std::nullopt;
+  Finding finding =
+      findingAbout(stage.view, stage.view, "view up",
+                   fmt::format("{} shows nothing: the camera {}, which is along its CameraViewUp, {}.{}", stage.name,
+                               cameraInWords(stage), dump(roundedAll(stage.camera->GetViewUp(), 3)),
+                               mend(codeToSet(stage.view, "CameraViewUp",
+                                              std::abs(sight[2]) < 0.9 ? JsonValue{0, 0, 1} : JsonValue{0, 1, 0}))));
+  finding.explainsBlankFrame = true;
+  return finding;
+}
+
 std::string arrangementOf(const Stage& stage, const Frames& frames) {
   JsonValue parts = frames.stampOf(stage.view).second;
   for (const Shown& thing : stage.shown)
@@ -268,6 +285,10 @@ private:
 };
 
 std::vector<const Shown*> VisibilityJudge::judge(const Stage& stage, Findings& findings) {
+  if (std::optional<Finding> finding = judgeViewUp(stage)) {
+    findings.push_back(std::move(*finding));
+    return {};
+  }
   Covers& covers = covers_.find(stage.view) ? *covers_.find(stage.view) : covers_.add(stage.view);
   if (std::string arrangement = arrangementOf(stage, frames_); arrangement != covers.arrangement)
     covers = {std::move(arrangement)};

@@ -1,7 +1,11 @@
 #include "engine/findings/Volumes.h"
 
 #include "engine/findings/ColorRanges.h"
+#include "engine/inspect/Emptiness.h"
 
+#include <vtkPVArrayInformation.h>
+#include <vtkPVDataInformation.h>
+#include <vtkPVDataSetAttributesInformation.h>
 #include <vtkPiecewiseFunction.h>
 #include <vtkSMProxy.h>
 
@@ -22,9 +26,24 @@ Range opacitiesOver(const std::vector<double>& points, const Range& values) {
   return opacities;
 }
 
+Finding withoutAnArray(const Stage& stage, const Shown& thing) {
+  std::string remedy = codeToSet(thing.display, "Representation", "Surface");
+  for (const int association : {1, 0})
+    if (vtkPVDataSetAttributesInformation* arrays = thing.data->GetAttributeInformation(association);
+        arrays->GetNumberOfArrays() > 0)
+      remedy = codeToColor(thing.display, orEmpty(arrays->GetArrayInformation(0)->GetName()), association == 1);
+  Finding finding = findingAbout(thing.display, stage.view, "volume of nothing",
+                                 thing.name + " cannot be seen: a volume must be colored by an array." +
+                                     replaced(arrayChoicesIn(thing.data), "Its input", "It") + mend(remedy));
+  finding.explainsBlankFrame = true;
+  return finding;
+}
+
 } // namespace
 
 std::optional<Finding> judgeVolume(const Stage& stage, const Shown& thing) {
+  if (thing.array().empty())
+    return withoutAnArray(stage, thing);
   const std::optional<Range> values = coloredRangeOf(thing.display);
   const std::vector<vtkSMProxy*> maps = proxiesIn(thing.display, "ScalarOpacityFunction");
   const double unit = numberIn(thing.display, "ScalarOpacityUnitDistance");

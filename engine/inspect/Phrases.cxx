@@ -80,6 +80,10 @@ std::string viewArgument(vtkSMProxy* view) {
   return registered("views").size() > 1 || active("ActiveView").proxy != view ? ", " + codeFor(view) : "";
 }
 
+std::string codeToColor(vtkSMProxy* display, const std::string& array, bool isOfCells) {
+  return fmt::format("ColorBy({}, ('{}', {}))", codeFor(display), isOfCells ? "CELLS" : "POINTS", dump(array));
+}
+
 std::string mend(const std::string& code) {
   return " Mend: `" + code + "`";
 }

@@ -16,6 +16,8 @@ std::string arrayOfMap(vtkSMProxy* map);
 std::string codeFor(vtkSMProxy* proxy);
 /// A statement that sets one of its properties.
 std::string codeToSet(vtkSMProxy* proxy, const std::string& property, const JsonValue& value);
+/// One that colors a display by an array.
+std::string codeToColor(vtkSMProxy* display, const std::string& array, bool isOfCells);
 /// ", FindView('RenderView2')" for a call that takes a view, or "" where there is only one.
 std::string viewArgument(vtkSMProxy* view);
 /// The end of a hint: " Mend: `code`".

@@ -152,7 +152,11 @@ Picture takeScreenshot(Host& host, Frames& frames, const ScreenshotRequest& want
   const Host::Scope untouched = frames.keepCurrent();
   const auto widgets = wanted.widgets ? std::vector<vtkSmartPointer<vtkSMProxy>>() : visibleWidgets(views);
   showWidgets(widgets, false);
-  const ScopeExit putBack([&] { showWidgets(widgets, true); });
+  const ScopeExit putBack([&] {
+    showWidgets(widgets, true);
+    for (vtkSMViewProxy* shown : widgets.empty() ? std::vector<vtkSMViewProxy*>() : views)
+      shown->Update(); // No filter runs, and a view that waits for an update is not judged.
+  });
   if (!widgets.empty())
     frames.noteEdit();
   std::array<int, 2> size{};

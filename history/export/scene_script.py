@@ -278,7 +278,7 @@ def pictures() -> dict[str, Any]:
 
 
 def share_that_differs(a: Any, b: Any) -> float:
-    """A line that is one pixel wide counts only if it is stark: a chart's text gets faint ones at its edges by chance."""
+    """A hairline counts only if it is stark: a chart's text gets faint ones at its edges by chance."""
     if a.shape != b.shape:
         return 1
     difference = abs(a - b).max(axis=1).reshape(-1, PICTURE_SIZE[0])

@@ -9,7 +9,7 @@ import numpy
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-WINDOW_PROPERTIES = {"ViewSize", "CacheKey", "UseCache"}
+WORKED_OUT = {"ViewSize", "CacheKey", "UseCache", "DataRangeMin", "DataRangeMax"}  # From the window and the data.
 _is_information = {}
 
 
@@ -17,7 +17,7 @@ def is_state(proxy, name):
     key = (proxy.GetXMLGroup(), proxy.GetXMLName(), name)
     if key not in _is_information:
         _is_information[key] = bool(proxy.GetProperty(name).GetInformationOnly())
-    return not _is_information[key] and name not in WINDOW_PROPERTIES
+    return not _is_information[key] and name not in WORKED_OUT
 
 
 def names_by_id(root):

@@ -64,6 +64,23 @@ WRONG = {
     "map beside the data": (BLOCK + "lut.RescaleTransferFunction(0, 1)", "RTData", "276.829", "one color"),
     "map far too wide": (BLOCK + "lut.RescaleTransferFunction(0, 1e5)", "RTData", "276.829", "one color"),
     "map nearly all saturated": (BLOCK + "lut.RescaleTransferFunction(275, 400)", "RTData", "one color"),
+    "saturated under a widget": (
+        "colored(Clip(Wavelet())); ResetCamera(); GetColorTransferFunction('RTData').RescaleTransferFunction(0, 1)",
+        "one color",
+    ),
+    "array without a map": (
+        "c = Calculator(Sphere(), Function='coordsX + 9'); d = Show(c); d.LookupTable = None; look(1, 1, 2)",
+        "without a color map",
+    ),
+    "map of another array": (
+        "colored(Elevation(wavelet())).ColorArrayName = ['POINTS', 'Elevation']; look(1, 1, 2)",
+        "colored by Elevation through the RTData color map",
+    ),
+    "volume of no array": (
+        "d = Show(wavelet()); d.Representation = 'Volume'; d.ColorArrayName = ['POINTS', '']; look(1, 1, 2)",
+        "by an array",
+        "RTData",
+    ),
     "outliers": (
         "c = Calculator(Slice(wavelet()), ResultArrayName='P', Function='1 / (0.001 + mag(coords)^4)')\n"
         "colored(c, 'P'); look(1, 0, 0)",
@@ -141,6 +158,9 @@ GOOD = {
     "d.ScalarOpacityUnitDistance = 20",
     "glyphs": ARROWS.format(0.1) + "Show(g); look(1, 1, 2)",
     "stream tubes": LINES + "Show(FindSource('Calculator1')); t = Tube(s); t.Radius = 0.1; colored(t); look(1, 1, 2)",
+    "lines in their tubes": LINES + "Show(s); t = Tube(s); t.Radius = 0.3; Show(t); look(1, 1, 2)",
+    "colored by block": "d = Show(GroupDatasets(Input=[Sphere(), Cone(Center=[2, 0, 0])])); look(0, 0, 1)\n"
+    "ColorBy(d, ('FIELD', 'vtkBlockColors')); d.SetScalarBarVisibility(v, True)",
     "figure on white": LEGEND + "white(); bar.TitleColor = bar.LabelColor = [0, 0, 0]\n"
     "t = Show(Text(Text='Wavelet')); t.Color = [0, 0, 0]",
     "two titles": BLOCK + "Show(Text(Text='Flow')); Show(Text(Text='Run 7')).WindowLocation = 'Upper Right Corner'",

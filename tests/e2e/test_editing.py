@@ -194,3 +194,53 @@ def test_conflict_about_the_time_names_the_step_that_set_it(wire):
     later = wire.run("scene.AnimationTime = 1")
     conflicts = wire.call("apply_step", entry_id=trial["entry_id"])["conflicts"]
     assert {conflict["entry_id"] for conflict in conflicts} == {later["entry_id"]}
+
+
+def test_view_that_was_added_later_follows_a_reverted_time(wire):
+    wire.run("t = TimeSource(); Show(t); scene = GetAnimationScene(); scene.UpdateAnimationUsingDataTimeSteps()")
+    moved = wire.run("scene.AnimationTime = 1")
+    wire.run("v = CreateView('RenderView'); AssignViewToLayout(v); Show(t, v)")
+    assert merge(wire, "revert_step", moved)["exact"]
+    assert wire.value("[view.ViewTime for view in GetViews()]") == "[0.0, 0.0]"
+
+
+def test_undoing_an_adopted_trial_gives_the_variables_back(wire):
+    wire.run("s = Sphere(); kept = 5; gone = 1")
+    merge(wire, "apply_step", wire.run("s.Radius = 2; kept = 6; del gone", keep=False))
+    assert wire.call("undo")["ok"] and wire.value("kept, gone") == "(5, 1)"
+    assert wire.call("redo")["ok"] and wire.value("kept, 'gone' in dir()") == "(6, False)"
+
+
+@pytest.mark.parametrize("reverted", [0, 1])
+@pytest.mark.parametrize("order", [1, -1])
+def test_log_scale_and_preset_are_reverted_each_on_its_own(wire, order, reverted):
+    edits = ["lut.ApplyPreset('Jet', True)", "lut.MapControlPointsToLogSpace(); lut.UseLogScale = 1"][::order]
+    points = "[round(number, 4) for number in lut.RGBPoints], lut.UseLogScale"
+    wire.run(SCENE)
+    alone = wire.run(f"{edits[1 - reverted]}; {points}", keep=False)["value"]
+    merge(wire, "revert_step", [wire.run(edit) for edit in edits][reverted])
+    assert wire.value(points) == alone
+
+
+def test_adopted_filter_gets_a_free_name(wire):
+    wire.run("w = Wavelet()")
+    trial = wire.run("tried = Slice(w); Show(tried)", keep=False)
+    wire.run("Show(Slice(w))")
+    assert merge(wire, "apply_step", trial)["exact"] and wire.value("tried == FindSource('Slice2')") == "True"
+
+
+def test_extraction_is_reverted_after_its_selection_has_gone(wire):
+    wire.run("s = Sphere(); Show(s); QuerySelect(QueryString='id < 20', FieldType='CELL', Source=s)")
+    extracted = wire.run("Show(ExtractSelection(Input=s))")
+    wire.run("ClearSelection(s)")
+    assert merge(wire, "revert_step", extracted)["exact"] and wire.sources() == ["Sphere1"]
+
+
+def test_coloring_is_reverted_though_a_later_one_has_rescaled_the_map(wire):
+    wire.run("w = Wavelet(); a = Show(Slice(w)); b = Show(Clip(w))")
+    wire.run("a.ColorArrayName = b.ColorArrayName = ['POINTS', '']")
+    wire.run("GetColorTransferFunction('RTData').RescaleTransferFunction(150, 160)")
+    first = wire.run("ColorBy(a, ('POINTS', 'RTData'))")
+    wire.run("ColorBy(b, ('POINTS', 'RTData')); b.RescaleTransferFunctionToDataRange(False, True)")
+    merge(wire, "revert_step", first)
+    assert wire.value("a.ColorArrayName[1], b.ColorArrayName[1]") == "('', 'RTData')"

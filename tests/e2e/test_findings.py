@@ -6,7 +6,7 @@ import time
 
 import pytest
 from harness import ParaView, pvserver
-from scenes import BLOCK, GOOD, START, WRONG
+from scenes import BLOCK, GOOD, LEGEND, START, WRONG
 
 HIDDEN = "Show(Sphere(Radius=3)); Show(Cone()); look(1, 1, 2)"
 NEEDS_A_SECOND_MEND = {"added far away"}  # Both are tiny once both are in view.
@@ -32,6 +32,23 @@ def test_wrong_scene_gets_a_finding_whose_code_mends_it(wire, name):
 @pytest.mark.parametrize("name", GOOD)
 def test_good_scene_gets_no_hint(wire, name):
     assert wire.run(START + GOOD[name])["hints"] == []
+
+
+def test_camera_that_looks_along_its_view_up_is_blamed(wire):
+    wire.run(START + "Show(Sphere()); look(0, 0, 1); Render()")
+    [hint] = wire.run("v.CameraPosition = [0, 5, 0]")["hints"]
+    mend(wire, [hint])
+    assert "along its CameraViewUp" in hint and findings(wire) == []
+
+
+def test_mend_for_a_legends_position_moves_it(wire):
+    wire.run(START + LEGEND + "Render()")
+    mend(wire, wire.run("bar.Position = [0.25, 0.5]")["hints"])
+    assert wire.value("Render(); bar.GetRepresentationProxy().GetClientSideObject().GetPosition()") == "(0.25, 0.5)"
+
+
+def test_picture_with_a_widget_is_judged_with_its_screenshot(wire):
+    assert "one color" in wire.run(START + WRONG["saturated under a widget"][0], screenshot=True)["hints"][0]
 
 
 def test_finding_is_told_once_and_stays_in_the_inspection(wire):

@@ -171,7 +171,8 @@ def test_source_that_is_empty_for_now_is_measured_over_time(wire):
     wire.run(LATE)
     assert wire.call("array_statistics", array="x", over_time=True)["range"][0] >= 2
     means = [step["mean"] for step in wire.call("measure", array="x", over_time=True)["over_time"]]
-    assert means[0] is None and means[2] > 2 and wire.value("GetActiveSource().GetDataInformation().GetNumberOfCells()") == "0"
+    assert means[0] is None and means[2] > 2
+    assert wire.value("GetActiveSource().GetDataInformation().GetNumberOfCells()") == "0"
 
 
 def test_source_that_is_empty_for_now_is_said_to_be(wire):

@@ -67,6 +67,10 @@ class RandomWork:
             if has_room:
                 options += [f"Show({pick(['Shrink', 'Elevation', 'Clip', 'RandomVectors'])}({source}, {name}))"] * 3
                 options += [f"Show(Delaunay3D({root}, {name}))"]
+                options += [
+                    f"d = Show(Elevation({source}, {name})); ColorBy(d, ('POINTS', 'Elevation')); "
+                    "d.SetScalarBarVisibility(GetActiveView(), True)"
+                ] * 2
         return pick(options)
 
 

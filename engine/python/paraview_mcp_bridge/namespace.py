@@ -14,6 +14,7 @@ from vtkmodules.vtkRenderingCore import vtkCamera
 
 from . import compat, wrappers
 
+Variables = dict[str, Any]
 UNBOUND = object()
 STEPS_REMEMBERED = 1000
 BYTES_REMEMBERED = 256 << 20
@@ -47,6 +48,10 @@ def is_module(value: object) -> bool:
 def holdable(value: object) -> object:
     """An open file is closed when its last variable goes, so it is not held."""
     return UNBOUND if issubclass(type(value), io.IOBase) else value
+
+
+def rebound(before: Variables, after: Variables) -> set[str]:
+    return {name for name in before | after if before.get(name, UNBOUND) is not after.get(name, UNBOUND)}
 
 
 def imported_names(module: ast.Module, values: dict[str, Any]) -> set[str]:
@@ -142,7 +147,7 @@ class Namespace:
         """Remembers what the step bound or deleted, and gives those names. Imports stay for good."""
         self.is_in_step = False
         before, after, self.before = self.before, self.own(), {}
-        names = {name for name in before | after if before.get(name, UNBOUND) is not after.get(name, UNBOUND)}
+        names = rebound(before, after)
         self.origins |= {(name, id(after[name])): step for name in names & after.keys()}
         while len(self.origins) > 20 * STEPS_REMEMBERED:
             del self.origins[next(iter(self.origins))]
@@ -150,11 +155,14 @@ class Namespace:
         if names and code:
             names -= imported_names(code, self.values)
         resized = [name for name in before.keys() - names if length(after.get(name)) != self.lengths[name]]
+        self.remember(step, names, before, after, resized)
+        return sorted(names)
+
+    def remember(self, step: int, names: set[str], before: Variables, after: Variables, resized: list[str]) -> None:
         if names or resized:
             old, new = ({name: holdable(side.get(name, UNBOUND)) for name in names} for side in (before, after))
             self.rebindings[step] = Rebinding(old, new, resized, sum(map(weight, old.values())))
             self.forget_oldest()
-        return sorted(names)
 
     def forget_oldest(self) -> None:
         total = sum(rebinding.weight for rebinding in self.rebindings.values())
@@ -168,8 +176,11 @@ class Namespace:
         else:
             self.values[name] = value
 
-    def follow(self, leaving: list[tuple[int, list[str]]], entering: list[int]) -> dict[str, list[str]]:
-        """Takes back the bindings of some steps and repeats those of others, both given oldest first."""
+    def follow(self, leaving: list[tuple[int, list[str]]], entering: list[int], as_step: int) -> dict[str, list[str]]:
+        """Takes back the bindings of some steps and repeats those of others, both given oldest first.
+
+        With `as_step`, that is remembered as what that step did.
+        """
         self.provide()
         start, resized = self.own(), set()
         for step, names in reversed(leaving):
@@ -182,8 +193,10 @@ class Namespace:
             rebinding.weight = sum(map(weight, rebinding.before.values()))
             for name, value in rebinding.after.items():
                 self.bind(name, value)
-        self.forget_oldest()
         end = self.own()
+        if as_step:
+            self.remember(as_step, rebound(start, end), start, end, [])
+        self.forget_oldest()
         self.renew_cameras()
         return {
             "dropped": shown(start.keys() - end.keys()),

@@ -58,12 +58,12 @@ def prepare_for_restore(departed: list[tuple[int, int]]) -> None:
 
 
 def follow_scene(
-    departed: list[tuple[int, int]], leaving: list[tuple[int, list[str]]], entering: list[int]
+    departed: list[tuple[int, int]], leaving: list[tuple[int, list[str]]], entering: list[int], as_step: int
 ) -> dict[str, list[str]]:
     compat.ensure_connected()
     wrappers.retire_departed(departed)
     wrappers.revive_returned()
-    return _namespace.follow(leaving, entering)
+    return _namespace.follow(leaving, entering, as_step)
 
 
 def take_script() -> str:

@@ -1,0 +1,77 @@
+#include "scene/MapMerge.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pvmcp {
+namespace {
+
+constexpr std::size_t kStride = 4; // A value, and three numbers for it.
+
+using Numbers = std::vector<double>;
+
+struct MapParts {
+  Numbers shape; ///< The points, with their places from 0 to 1.
+  Numbers range;
+  bool isLogarithmic = false;
+};
+
+std::optional<MapParts> partsOf(const ProxyRecord& map, const std::string& property) {
+  MapParts parts;
+  for (const Element& element : map.values(property)) {
+    if (!std::holds_alternative<double>(element.value))
+      return std::nullopt;
+    parts.shape.push_back(std::get<double>(element.value));
+  }
+  if (parts.shape.size() < 2 * kStride || parts.shape[0] >= parts.shape[parts.shape.size() - kStride])
+    return std::nullopt;
+  parts.range = {parts.shape[0], parts.shape[parts.shape.size() - kStride]};
+  parts.isLogarithmic = map.values("UseLogScale") == Values{{std::int64_t{1}}} && parts.range[0] > 0;
+  const auto along = [&](double value) { return parts.isLogarithmic ? std::log(value) : value; };
+  for (std::size_t i = 0; i < parts.shape.size(); i += kStride)
+    parts.shape[i] = (along(parts.shape[i]) - along(parts.range[0])) / (along(parts.range[1]) - along(parts.range[0]));
+  return parts;
+}
+
+Values pointsOf(const MapParts& parts) {
+  const double low = parts.range[0];
+  const double high = parts.range[1];
+  Values points;
+  for (const double number : parts.shape)
+    points.push_back({points.size() % kStride != 0     ? number
+                      : number == 1                    ? high
+                      : parts.isLogarithmic && low > 0 ? low * std::pow(high / low, number)
+                                                       : low + number * (high - low)});
+  return points;
+}
+
+/// Null if both sides have changed it, each in its own way.
+const Numbers* changedOne(const Numbers& before, const Numbers& after, const Numbers& ours, double tolerance) {
+  const auto areAlike = [tolerance](const Numbers& a, const Numbers& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [tolerance](double x, double y) { return std::abs(x - y) <= tolerance; });
+  };
+  return areAlike(after, before) || areAlike(after, ours) ? &ours : areAlike(ours, before) ? &after : nullptr;
+}
+
+} // namespace
+
+std::optional<Values> mergedMapPoints(const std::string& property, const ProxyRecord& before, const ProxyRecord& after,
+                                      const ProxyRecord& ours, bool mayKeepOurRange) {
+  const std::optional<MapParts> old = partsOf(before, property);
+  const std::optional<MapParts> wanted = partsOf(after, property);
+  const std::optional<MapParts> own = partsOf(ours, property);
+  if (!old || !wanted || !own)
+    return std::nullopt;
+  const Numbers* shape = changedOne(old->shape, wanted->shape, own->shape, 1e-6);
+  const Numbers* range = changedOne(old->range, wanted->range, own->range, 1e-9 * (old->range[1] - old->range[0]));
+  if (!shape || (!range && !mayKeepOurRange))
+    return std::nullopt;
+  const MapParts merged{*shape, range ? *range : own->range,
+                        wanted->isLogarithmic == old->isLogarithmic ? own->isLogarithmic : wanted->isLogarithmic};
+  const bool isOurs =
+      merged.shape == own->shape && merged.range == own->range && merged.isLogarithmic == own->isLogarithmic;
+  return isOurs ? ours.values(property) : pointsOf(merged);
+}
+
+} // namespace pvmcp
