@@ -23,6 +23,7 @@ MISTAKES = {
     "Threshold(r).ThresholdRange = [0, 1]": ["no property 'ThresholdRange' in ParaView ", "LowerThreshold"],
     "Contour(r).ContourValues": ["Python calls it 'Isosurfaces'"],
     "ColorBy(Show(Sphere()), 'Normal')": ["(association, array)", "Did you mean 'Normals'", "on 'POINTS'"],
+    "ColorBy(Show(Sphere()), None)": ["solid color", "ColorArrayName"],
     "Show(Contour(Wavelet(), Isosurfaces=[150]))": ["ContourBy names no array", "RTData"],
     "Threshold(r, LowerThreshold=0)": ["Threshold1.LowerThreshold is 37.35", "Assign 0 afterwards"],
     "Show(PlotOverLine(r), CreateView('XYChartView')).SeriesVisibility = ['Tmp']": ["Did you mean 'Temp'"],

@@ -76,7 +76,7 @@ def explain_coloring(error: BaseException) -> list[str]:
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
         display = frame.f_locals.get("rep", frame.f_locals.get("self"))  # Since 6.0, a method does the work.
         if frame.f_code.co_name == "ColorBy" and is_proxy(display):
-            if "'NONE'" in str(error):
+            if frame.f_locals.get("value") is None:
                 return ["For a solid color, set the display's ColorArrayName to ['POINTS', ''], and its DiffuseColor."]
             if source := getattr(display, "Input", None):
                 arrays = {"POINTS": source.PointData.keys(), "CELLS": source.CellData.keys()}
