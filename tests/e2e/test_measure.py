@@ -60,6 +60,30 @@ def test_percentiles_of_skewed_data_are_right_in_rank(wavelet, fields):
         assert (values <= value).mean() == pytest.approx(int(percent) / 100, abs=0.001)
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        "random.normal(size=400_000).astype('f4')",
+        "5e6 + random.random(999)",
+        "numpy.exp(random.normal(0, 60, 999))",
+        "random.integers(-3, 4, 999).astype('i2')",
+        "numpy.append(random.random(999), [-1e30, 1e300])",
+        "numpy.array([0.0, -0.0, 1.0])",
+    ],
+)
+def test_distribution_is_numpys_own(wire, values):
+    code = f"""import json, numpy; from vtkmodules.vtkCommonDataModel import vtkTable
+from vtkmodules.util.numpy_support import numpy_to_vtk
+random = numpy.random.default_rng(1); values = {values}; column = numpy_to_vtk(values); column.SetName('v')
+table = vtkTable(); table.AddColumn(column); TrivialProducer().GetClientSideObject().SetOutput(table)
+exact = values.astype(float)
+print(json.dumps([numpy.histogram(exact, 9)[0].tolist(), numpy.percentile(exact, [1, 50, 95]).tolist()]))"""
+    counts, percentiles = json.loads(wire.run(code)["stdout"])
+    found = wire.call("array_statistics", array="v", bins=9)
+    assert found["bin_counts"] == counts
+    assert [found["percentiles"][key] for key in ("01", "50", "95")] == pytest.approx(percentiles, rel=1e-6, abs=0)
+
+
 def test_ghosts_do_not_count_twice(server):
     name = server.sources()[-1]
     assert server.call("array_statistics", source=name, array="f")["count"] == 9261

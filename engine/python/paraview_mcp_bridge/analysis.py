@@ -15,6 +15,8 @@ Answer = dict[str, Any]
 SIZES = {1: "length", 2: "area", 3: "volume"}
 QUANTILES = 4000  # From each rank, which keeps their merger within 1/4000 in rank.
 MOST_CELLS_TO_WEIGH = 300_000
+BUCKETS = 1 << 19
+CHUNK = 1 << 18  # Fresh memory for all values at once would cost more than the work on them.
 
 
 def meshes(data: Any) -> list[Any]:
@@ -25,6 +27,14 @@ def chosen_component(values: Any, component: int) -> Any:
     if values.ndim == 1:
         return values
     return values[:, component] if component >= 0 else numpy.sqrt(numpy.einsum("ij,ij->i", values, values, dtype=float))
+
+
+def buckets_of(values: Any, low: float) -> Any:
+    """The leading bits of the distance from the lowest value: in the values' order, and fine even if skewed."""
+    distances = numpy.empty(len(values), numpy.float32)
+    with numpy.errstate(over="ignore"):
+        numpy.subtract(values, low, out=distances, dtype=float, casting="unsafe")
+    return numpy.abs(distances, out=distances).view(numpy.int32) >> 12  # A zero may have a sign.
 
 
 class Sample:
@@ -62,17 +72,28 @@ class Sample:
             self.parts.append(values)
         return summary
 
-    def distribution(self, edges: Any) -> Answer:
-        ordered = numpy.concatenate(self.parts) if self.parts else numpy.zeros(0)
+    def distribution(self, edges: Any, quantiles: int) -> Answer:
+        """Exact, though it sorts only the buckets in which an edge or a quantile lies."""
+        chunks = [part[start : start + CHUNK] for part in self.parts for start in range(0, len(part), CHUNK)]
+        if not chunks:
+            return {"count": 0, "bins": [0] * (len(edges) - 1), "quantiles": []}
+        buckets = [buckets_of(chunk, edges[0]) for chunk in chunks]
+        sizes = numpy.zeros(BUCKETS, int)
+        for some in map(numpy.bincount, buckets):
+            sizes[: len(some)] += some
+        count = int(sizes.sum())
+        places = numpy.linspace(0, count - 1, min(count, quantiles + 1))
+        ranks = numpy.array([numpy.floor(places), numpy.ceil(places)], int)
+        of_ranks, of_edges = sizes.cumsum().searchsorted(ranks, "right"), buckets_of(edges[1:-1], edges[0])
+        is_sorted = numpy.zeros(BUCKETS, bool)
+        is_sorted[of_ranks] = is_sorted[of_edges] = True
+        ordered = numpy.concatenate([chunk[is_sorted[its]] for chunk, its in zip(chunks, buckets)], dtype=float)
         ordered.sort()
-        if ordered.dtype == numpy.float32:  # Else all the values would be converted to meet the edges.
-            near = edges.astype(numpy.float32)
-            edges = numpy.where(near < edges, numpy.nextafter(near, numpy.float32("inf")), near)
-        below = numpy.concatenate([[0], ordered.searchsorted(edges[1:-1]), [len(ordered)]])
-        places = numpy.linspace(0, len(ordered) - 1, min(len(ordered), QUANTILES + 1))
-        lower, upper = (ordered[step(places).astype(int)].astype(float) for step in (numpy.floor, numpy.ceil))
-        quantiles = lower + (upper - lower) * (places % 1)
-        return {"count": len(ordered), "bins": numpy.diff(below).tolist(), "quantiles": quantiles.tolist()}
+        skipped = numpy.where(is_sorted, 0, sizes).cumsum()
+        lower, upper = ordered[ranks - skipped[of_ranks]]
+        below = [0, *(ordered.searchsorted(edges[1:-1]) + skipped[of_edges]), count]
+        found = lower + (upper - lower) * (places % 1)
+        return {"count": count, "bins": numpy.diff(below).tolist(), "quantiles": found.tolist()}
 
 
 def merged_percentiles(parts: list[Answer]) -> list[float]:
@@ -99,7 +120,8 @@ def statistics(data: Any, array: str, association: int, component: int, bins: in
     answer |= {"range": [low, high], "min_at": min_at, "max_at": max_at, "mean": sum(p["sum"] for p in parts) / count}
     if bins:
         edges = numpy.linspace(low, high, bins + 1)
-        parts = together(lambda: sample.distribution(edges))
+        quantiles = QUANTILES if len(parts) > 1 else 100
+        parts = together(lambda: sample.distribution(edges, quantiles))
         answer["bin_edges"], answer["percentiles"] = edges.tolist(), merged_percentiles(parts)
         answer["bin_counts"] = numpy.sum([part["bins"] for part in parts], axis=0).tolist()
     return answer | (weighted_mean(data, array, association, component) if weighs else {})
