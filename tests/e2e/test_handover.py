@@ -91,6 +91,7 @@ def test_panel_says_that_its_script_is_verified(paraview, wire, tmp_path):
 def test_agents_export_is_stopped_from_the_window_and_leaves_no_file(paraview, wire, tmp_path):
     wire.run("Sphere()")
     request = wire.send("export", format="script", path=str(tmp_path / "scene.py"))
+    paraview.connect().wait_until_running()
     until(lambda: paraview.get("ParaViewMCPStop", "enabled"))
     paraview.use_pointer("ParaViewMCPStop")
     with pytest.raises(WireError, match="CANCELLED"):
