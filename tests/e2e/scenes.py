@@ -130,7 +130,8 @@ GOOD = {
     "block with a legend": LEGEND,
     "close-up": BLOCK + "GetActiveCamera().Dolly(2.5)",
     "close-up of one of two": "Show(Sphere()); look(0, 0, 1); GetActiveCamera().Zoom(3); Show(Cone(Center=[3, 0, 0]))",
-    "close-up in an outline": "w = wavelet(); Show(w); Show(Contour(w)); look(1, 1, 2); GetActiveCamera().Dolly(6)",
+    "close-up in an outline": "w = wavelet(); Show(w); Show(Contour(w, Isosurfaces=[255])); look(1, 1, 2)\n"
+    "GetActiveCamera().Dolly(6)",
     "translucent shell": "Show(Sphere(Radius=3)).Opacity = 0.3; Show(Cone()); look(1, 1, 2)",
     "faint shell": BLOCK + "d.Opacity = 0.05; Show(Contour(FindSource('Wavelet1')))",
     "wireframe shell": "Show(Sphere(Radius=3)).SetRepresentationType('Wireframe'); Show(Cone()); look(1, 1, 2)",
