@@ -8,6 +8,8 @@
 #include <vtkSMProperty.h>
 #include <vtkSMProxy.h>
 
+#include <cctype>
+
 namespace pvmcp {
 namespace {
 
@@ -44,6 +46,13 @@ vtkMTimeType lastEditUpstream(vtkSMProxy* source) {
   return last;
 }
 
+/// ParaView leaves other signs out when it names a map after its array.
+std::string lettersAndDigitsOf(std::string name) {
+  name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char c) { return c > 127 || !std::isalnum(c); }),
+             name.end());
+  return name;
+}
+
 /// Setting ColorArrayName leaves a display with the map that it had, or with none.
 Finding aboutColoring(const ColorRangeJudge::Use& use, const std::string& fault) {
   const Shown& thing = *use.thing;
@@ -55,7 +64,7 @@ Finding aboutColoring(const ColorRangeJudge::Use& use, const std::string& fault)
 
 Finding aboutMap(vtkSMProxy* map, const ColorRangeJudge::Use& use, const std::string& fault, const Range& better) {
   const Range ends = rangeOfMap(map);
-  if (const std::string array = use.thing->array(); arrayOfMap(map) != array)
+  if (lettersAndDigitsOf(arrayOfMap(map)) != lettersAndDigitsOf(use.thing->array()))
     return aboutColoring(use, fmt::format("through the {}, which runs from {}, {}", subjectOf(map),
                                           rangeInWords(ends[0], ends[1]), fault));
   const std::string code = codeFor(map).empty() ? codeFor(use.thing->display) + ".LookupTable" : codeFor(map);

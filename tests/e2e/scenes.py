@@ -68,6 +68,12 @@ WRONG = {
         "colored(Clip(Wavelet())); ResetCamera(); GetColorTransferFunction('RTData').RescaleTransferFunction(0, 1)",
         "one color",
     ),
+    "map of an array with signs in its name": (
+        "d = colored(Calculator(wavelet(), ResultArrayName='Wall T (K)', Function='RTData'), 'Wall T (K)')\n"
+        "look(1, 1, 2); d.LookupTable.RescaleTransferFunction(0, 1)",
+        "one color",
+        "RescaleTransferFunction",
+    ),
     "array without a map": (
         "c = Calculator(Sphere(), Function='coordsX + 9'); d = Show(c); d.LookupTable = None; look(1, 1, 2)",
         "without a color map",
