@@ -158,6 +158,19 @@ QJsonValue findFaults(QWidget* widget, const QJsonObject&) {
   return faults;
 }
 
+/// Lists in a widget's "paintedTexts" what it showed, however briefly.
+class PaintRecorder : public QObject {
+public:
+  explicit PaintRecorder(QWidget* widget) : QObject(widget) { widget->installEventFilter(this); }
+
+  bool eventFilter(QObject* widget, QEvent* event) override {
+    if (event->type() == QEvent::Paint)
+      widget->setProperty("paintedTexts", widget->property("paintedTexts").toStringList()
+                                              << widget->property("text").toString());
+    return false;
+  }
+};
+
 QJsonValue setTheme(QWidget*, const QJsonObject& request) {
   static const QPalette light = QApplication::palette();
   QPalette dark(QColor(56, 56, 58), QColor(48, 48, 50));
@@ -249,6 +262,7 @@ std::map<QString, Operation> operations(RunPython runPython) {
                w->repaint();
              });
            }},
+          {"record_painting", [](QWidget* w, Request) { return new PaintRecorder(w), QJsonValue(); }},
           {"time_scrolling", timeScrolling},
           {"drop", dropFile},
           {"menu", chooseFromMenu},

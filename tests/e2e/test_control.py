@@ -83,6 +83,15 @@ def test_step_is_stopped_with_the_dock_closed(paraview, wire, way):
     paraview.menu("menuTools", "ParaView MCP Panel")
 
 
+def test_stop_is_acknowledged_before_the_step_goes_on(paraview, wire):
+    paraview.ui("record_painting", "ParaViewMCPButton")
+    request = wire.send("execute_python", code=FOREVER)
+    paraview.connect().wait_until_running()
+    paraview.use_pointer("ParaViewMCPStop")
+    wire.result(request)
+    assert "MCP: stopping…" in paraview.get("ParaViewMCPButton", "paintedTexts")
+
+
 def test_second_click_on_stop_leaves_the_server_listening(paraview, wire):
     request = wire.send("execute_python", code=FOREVER)
     until(lambda: paraview.get(PANEL + "/ParaViewMCPStopStep", "visible"))
