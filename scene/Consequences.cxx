@@ -2,6 +2,7 @@
 
 #include "common/Text.h"
 
+#include <algorithm>
 #include <set>
 
 namespace pvmcp {
@@ -28,6 +29,36 @@ void followTime(Scene& scene, const Scene& ours) {
   for (const Element& view : keeper.values("Views"))
     if (const Reference* held = view.reference(); held && !time.empty() && (hasMoved || !ours.has(held->key)))
       edit(scene, held->key, [&](ProxyRecord& record) { record.properties["ViewTime"].values = time; });
+}
+
+bool isVisible(const ProxyRecord& representation) {
+  return representation.values("Visibility") == Values{{std::int64_t{1}}};
+}
+
+bool showsColorsOf(const Scene& scene, ProxyKey view, Reference map) {
+  const Values& held = scene.proxy(view).values("Representations");
+  return std::any_of(held.begin(), held.end(), [&](const Element& element) {
+    const ProxyRecord& display = scene.proxy(element.reference() ? element.reference()->key : ProxyKey::None);
+    const Values& array = display.values("ColorArrayName");
+    return isVisible(display) && display.target("LookupTable") == map && !array.empty() &&
+           array.back() != Element{std::string()};
+  });
+}
+
+/// A legend that went with the last display in its colors stays if we have shown another since.
+void keepNeededLegends(Scene& scene, const Scene& ours, const Scene& theirs) {
+  for (const ProxyKey view : ours.session().views)
+    for (const Element& element : ours.proxy(view).values("Representations")) {
+      const ProxyKey key = element.reference() ? element.reference()->key : ProxyKey::None;
+      const ProxyRecord& legend = ours.proxy(key);
+      if (legend.group() != "scalar_bars" || !isVisible(legend) || isVisible(scene.proxy(key)) ||
+          showsColorsOf(theirs, view, legend.target("LookupTable")) ||
+          !showsColorsOf(scene, view, legend.target("LookupTable")))
+        continue;
+      if (!scene.has(key))
+        edit(scene, view, [&](ProxyRecord& record) { record.properties["Representations"].values.push_back(element); });
+      scene.setStored(key, ours.stored(key));
+    }
 }
 
 /// What arrives gets the next free number if its name has been taken since.
@@ -86,7 +117,8 @@ void dropOrphans(Scene& scene) {
 
 } // namespace
 
-Scene withConsequences(Scene merged, const Scene& ours) {
+Scene withConsequences(Scene merged, const Scene& ours, const Scene& theirs) {
+  keepNeededLegends(merged, ours, theirs);
   dropOrphans(merged);
   followPalette(merged);
   followTime(merged, ours);

@@ -18,10 +18,9 @@ bool isOneOf(const std::string& text, std::initializer_list<const char*> options
 
 /// Properties that only echo other changes, or that ParaView writes by itself as it draws.
 bool isBookkeeping(const std::string& property) {
-  return followsTheData(property) ||
+  return followsTheData(property) || isSideNote(property) ||
          isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
-                            "ScalarRangeInitialized", "TransferFunction2D", "ScalarOpacityFunction", "LookupTable",
-                            "ComponentTitle", "InteractionMode", "StickyVisible", "NameOfLastPresetApplied"});
+                            "TransferFunction2D", "ScalarOpacityFunction", "LookupTable"});
 }
 
 bool isOn(const Values& values) {

@@ -87,6 +87,7 @@ public:
   Merger(const Scene& ours, const Patch& patch) : ours_(ours) { std::tie(before_, after_) = translated(patch, ours); }
 
   std::variant<Scene, std::vector<Clash>> merge() {
+    const Scene theirs = after_;
     for (const Change& change : describeChanges({before_, ours_}))
       if (!change.isIncidental() && change.kind != ChangeKind::Added && change.kind != ChangeKind::Set)
         editedByUs_.insert(change.key);
@@ -100,7 +101,7 @@ public:
     for (;;) {
       auto result = Patch(before_, after_).applyTo(ours_);
       if (auto* scene = std::get_if<Scene>(&result))
-        return withConsequences(std::move(*scene), ours_);
+        return withConsequences(std::move(*scene), ours_, theirs);
       const auto& conflicts = std::get<std::vector<Conflict>>(result);
       if (std::count_if(conflicts.begin(), conflicts.end(),
                         [this](const Conflict& conflict) { return keepsWhatIsNeeded(conflict); }) == 0)
@@ -140,7 +141,7 @@ private:
       if (old == wanted || followsTheData(name) || (isOfCamera(name) && hasLookedElsewhere) ||
           (key == keys::kTimeKeeper && !isListOfProxies(name) && own.values != old))
         merged = own.values;
-      else if (own.values == old)
+      else if (own.values == old || isSideNote(name))
         merged = wanted;
       else if (isListOfProxies(name))
         merged = mergedList(old, wanted, own.values);

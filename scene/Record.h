@@ -52,6 +52,12 @@ inline bool followsTheData(const std::string& property) {
   return property == "DataRangeMin" || property == "DataRangeMax";
 }
 
+/// Whether ParaView only notes it down along with another edit. It is no one's work, and so never a conflict.
+inline bool isSideNote(const std::string& property) {
+  return property == "ScalarRangeInitialized" || property == "ComponentTitle" || property == "InteractionMode" ||
+         property == "StickyVisible" || property == "NameOfLastPresetApplied";
+}
+
 using Annotations = std::map<std::string, std::string>;
 /// What a render view's cameras hold beyond its properties.
 using CameraExtras = std::map<std::string, std::vector<double>>;

@@ -244,3 +244,29 @@ def test_coloring_is_reverted_though_a_later_one_has_rescaled_the_map(wire):
     wire.run("ColorBy(b, ('POINTS', 'RTData')); b.RescaleTransferFunctionToDataRange(False, True)")
     merge(wire, "revert_step", first)
     assert wire.value("a.ColorArrayName[1], b.ColorArrayName[1]") == "('', 'RTData')"
+
+
+SHARED_MAP = "v = GetActiveView(); w = Wavelet(); s = Slice(w); c = Clip(w); lut = GetColorTransferFunction('RTData')\n"
+WITH_LEGEND = "d = Show({}); ColorBy(d, ('POINTS', 'RTData')); d.SetScalarBarVisibility(v, True)"
+HAS_LEGEND = "any(shown.Visibility for shown in v.Representations if shown.GetXMLName().startswith('ScalarBar'))"
+
+
+def test_legend_that_a_trial_no_longer_needed_stays_for_a_later_display(wire):
+    wire.run(SHARED_MAP + WITH_LEGEND.format("s"))
+    trial = wire.run("Hide(s); HideScalarBarIfNotNeeded(lut, v)", keep=False)
+    wire.run(WITH_LEGEND.format("c"))
+    assert merge(wire, "apply_step", trial)["exact"] and wire.value(HAS_LEGEND) == "True"
+
+
+def test_legend_of_a_reverted_coloring_stays_for_a_later_one(wire):
+    wire.run(SHARED_MAP)
+    first = wire.run(WITH_LEGEND.format("s"))
+    wire.run(WITH_LEGEND.format("c"))
+    assert merge(wire, "revert_step", first)["exact"] and wire.value(HAS_LEGEND) == "True"
+
+
+def test_legend_that_a_trial_hid_on_purpose_goes(wire):
+    wire.run(SHARED_MAP + WITH_LEGEND.format("s"))
+    trial = wire.run("d.SetScalarBarVisibility(v, False)", keep=False)
+    wire.run(WITH_LEGEND.format("c"))
+    assert merge(wire, "apply_step", trial)["exact"] and wire.value(HAS_LEGEND) == "False"
