@@ -90,13 +90,14 @@ std::optional<Finding> judgeCovers(const Stage& stage, const Shown& thing, const
   }
   const bool isOnTop = !input && static_cast<double>(countDifferences(alone, bare, alone, stage.frame)) < 0.1 * own;
   return findingAbout(thing.display, stage.view, "covered",
-                      fmt::format("{} cannot be seen: it {} {}, which is shown as an opaque surface, so that {:.0f} of "
-                                  "its {:.0f} pixels show.{}",
+                      fmt::format("{} cannot be seen: it {} {}, which {}, so that {:.0f} of its {:.0f} pixels show.{}",
                                   thing.name,
                                   isOnTop ? "has the colors of"
                                   : shell ? "is inside"
                                           : "is behind",
-                                  listed(names, 4), seen, own, mend(join(remedies, "; "))));
+                                  listed(names, 4),
+                                  names.size() == 1 ? "is shown as an opaque surface" : "are shown as opaque surfaces",
+                                  seen, own, mend(join(remedies, "; "))));
 }
 
 } // namespace pvmcp
