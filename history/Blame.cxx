@@ -1,6 +1,7 @@
 #include "history/Blame.h"
 
 #include "common/Files.h"
+#include "scene/Record.h"
 
 namespace pvmcp {
 namespace {
@@ -18,7 +19,8 @@ bool sets(const Change& change, const std::string& subject, const std::string& p
   if (change.kind == ChangeKind::Shown || change.kind == ChangeKind::Hidden)
     return property == "Visibility";
   return change.property.substr(0, change.property.find('[')) == property ||
-         (endsWith(property, "Points") && change.property == "range");
+         (endsWith(property, "Points") && change.property == "range") ||
+         (holdsMap(property) && choosesMaps(change.property));
 }
 
 } // namespace

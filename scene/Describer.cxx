@@ -18,9 +18,8 @@ bool isOneOf(const std::string& text, std::initializer_list<const char*> options
 
 /// Properties that only echo other changes, or that ParaView writes by itself as it draws.
 bool isBookkeeping(const std::string& property) {
-  return followsTheData(property) || isSideNote(property) ||
-         isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime",
-                            "TransferFunction2D", "ScalarOpacityFunction", "LookupTable"});
+  return followsTheData(property) || isSideNote(property) || holdsMap(property) ||
+         isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime"});
 }
 
 bool isOn(const Values& values) {
@@ -98,12 +97,15 @@ public:
   }
 
   void operator()(const Properties& before, const Properties& after) {
-    for (const auto& [name, old, now] : editsBetween(before, after)) {
+    const auto edits = editsBetween(before, after);
+    const bool mapsFollow =
+        std::any_of(edits.begin(), edits.end(), [](const auto& edit) { return choosesMaps(edit.name); });
+    for (const auto& [name, old, now] : edits) {
       if (now && !old && name == "ViewSize")
         describeProperty(name).text = "resized " + label() + " to " + inWords(now->values);
       const bool followsPalette = old && now && !old->paletteColor.empty() && !now->paletteColor.empty();
-      if (old && now && old->values != now->values && !followsPalette && !isBookkeeping(name) &&
-          !isPlacedByParaView(name))
+      const bool isEcho = holdsMap(name) ? mapsFollow || !swapsMap(name) : isBookkeeping(name);
+      if (old && now && old->values != now->values && !followsPalette && !isEcho && !isPlacedByParaView(name))
         describeValues(name, old->values, now->values);
     }
   }
@@ -138,6 +140,10 @@ public:
 private:
   std::string label() const { return labelOf(after_, key_); }
   const std::string& group() const { return after_.proxy(key_).group(); }
+
+  bool swapsMap(const std::string& property) const {
+    return group() == "representations" && before_.proxy(key_).target(property) && after_.proxy(key_).target(property);
+  }
 
   Change& add(const Scene& scene, ChangeKind kind, const std::string& text) {
     Change& change = changes_.emplace_back(Change{kind, labelOf(scene, key_), text});

@@ -58,6 +58,16 @@ inline bool isSideNote(const std::string& property) {
          property == "StickyVisible" || property == "NameOfLastPresetApplied";
 }
 
+/// Whether it decides which maps a display has.
+inline bool choosesMaps(const std::string& property) {
+  return property == "ColorArrayName" || property == "UseSeparateColorMap";
+}
+
+/// Whether it holds one of those maps.
+inline bool holdsMap(const std::string& property) {
+  return property == "LookupTable" || property == "ScalarOpacityFunction" || property == "TransferFunction2D";
+}
+
 using Annotations = std::map<std::string, std::string>;
 /// What a render view's cameras hold beyond its properties.
 using CameraExtras = std::map<std::string, std::vector<double>>;

@@ -270,3 +270,22 @@ def test_legend_that_a_trial_hid_on_purpose_goes(wire):
     trial = wire.run("d.SetScalarBarVisibility(v, False)", keep=False)
     wire.run(WITH_LEGEND.format("c"))
     assert merge(wire, "apply_step", trial)["exact"] and wire.value(HAS_LEGEND) == "False"
+
+
+OTHER_MAP = "d.LookupTable = GetColorTransferFunction('Other')"
+
+
+@pytest.mark.parametrize(
+    "recoloring", ["ColorBy(d, ('POINTS', 'Normals'))", "ColorBy(d, ('POINTS', 'RTData'), separate=True)", OTHER_MAP]
+)
+def test_conflict_over_a_map_names_the_step_that_chose_it(wire, recoloring):
+    wire.run("d = Show(Elevation(Contour(Wavelet(), Isosurfaces=[150]))); ColorBy(d, ('POINTS', 'RTData'))")
+    trial = wire.run("ColorBy(d, ('POINTS', 'Elevation'))", keep=False)
+    later = wire.run(recoloring)
+    conflicts = wire.call("apply_step", entry_id=trial["entry_id"])["conflicts"]
+    assert {conflict["entry_id"] for conflict in conflicts} == {later["entry_id"]}
+
+
+def test_map_that_is_swapped_by_hand_is_listed_as_a_change(wire):
+    wire.run(SHARED_MAP + WITH_LEGEND.format("s"))
+    assert "LookupTable" in str(wire.run(OTHER_MAP)["changes"])
