@@ -17,16 +17,29 @@ def desktop():
 
 
 class Shared:
-    """One ParaView for most tests. It is started again if a test has taken it down."""
+    """One ParaView for many tests. It is replaced when a test has taken it down, or it has grown slow."""
 
-    def __init__(self, home):
-        self.home, self.paraview, self.empty = home, None, None
+    # ParaView keeps observers of every display that it has ever had, and walks through them for each new one.
+    TESTS_EACH = 50
+
+    def __init__(self, folders):
+        self.folders, self.paraview, self.empty, self.tests = folders, None, None, 0
+
+    def start(self):
+        self.paraview, self.tests = harness.ParaView(self.folders.mktemp("shared") / "home"), 0
+        self.empty = self.paraview.by_hand("bridge.call('checkpoint', name='empty')")
+        self.paraview.ui("test_model", harness.LIST)
+
+    def stop(self):
+        if self.paraview:
+            self.paraview.__exit__()
+        self.paraview = None
 
     def fresh(self):
-        if not self.paraview or self.paraview.launcher.poll() is not None:
-            self.paraview = harness.ParaView(self.home)
-            self.empty = self.paraview.by_hand("bridge.call('checkpoint', name='empty')")
-            self.paraview.ui("test_model", harness.LIST)
+        if not self.paraview or self.paraview.launcher.poll() is not None or self.tests == self.TESTS_EACH:
+            self.stop()
+            self.start()
+        self.tests += 1
         with contextlib.suppress(LookupError):  # Those that a failed test left open would hold up all later ones.
             for _ in range(5):
                 self.paraview.ui("invoke", "@dialog", slot="reject")
@@ -40,10 +53,9 @@ class Shared:
 
 @pytest.fixture(scope="session")
 def shared(desktop, tmp_path_factory):
-    shared = Shared(tmp_path_factory.mktemp("shared") / "home")
+    shared = Shared(tmp_path_factory)
     yield shared
-    if shared.paraview:
-        shared.paraview.__exit__()
+    shared.stop()
 
 
 @pytest.fixture

@@ -22,7 +22,8 @@ SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ["PVMCP_BUILD"])
 SERVER = os.environ.get("PVMCP_SERVER", str(BUILD / "bin/paraview-mcp"))
 RANKS = 1 if os.environ.get("PVMCP_TOOLCHAIN") == "conda" else 2  # conda-forge's ParaView has no MPI.
-MPIEXEC = "mpiexec --allow-run-as-root --oversubscribe --mca btl ^tcp -n 2" if RANKS > 1 else ""
+MPI_OPTIONS = "--allow-run-as-root --oversubscribe --mca btl ^tcp --mca mpi_yield_when_idle 1"
+MPIEXEC = f"mpiexec {MPI_OPTIONS} -n 2" if RANKS > 1 else ""
 PATIENCE = int(os.environ.get("PVMCP_PATIENCE", 180))
 SMALL_WINDOW = {"PARAVIEW_MCP_KEEP_WINDOW": "1"}  # Software rendering pays for each pixel.
 OF_THE_USER = ("PARAVIEW_", "XDG_", "PV_", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME")
@@ -49,6 +50,7 @@ def environment(home, **more):
     clean = {name: value for name, value in os.environ.items() if not name.startswith(OF_THE_USER)}
     user = pathlib.Path(f"{home}-user")
     user.mkdir(exist_ok=True)
+    clean["MESA_SHADER_CACHE_DIR"] = str(BUILD / "shaders")  # Else each new home compiles them again.
     return clean | {"PARAVIEW_MCP_HOME": str(home), "HOME": str(user), "LANG": "C.UTF-8"} | SMALL_WINDOW | more
 
 
