@@ -26,21 +26,17 @@ void followTime(Scene& scene, const Scene& ours) {
   const ProxyRecord& keeper = scene.proxy(keys::kTimeKeeper);
   const Values& time = keeper.values("Time");
   const bool hasMoved = time != ours.proxy(keys::kTimeKeeper).values("Time");
-  for (const Element& view : keeper.values("Views"))
-    if (const Reference* held = view.reference(); held && !time.empty() && (hasMoved || !ours.has(held->key)))
-      edit(scene, held->key, [&](ProxyRecord& record) { record.properties["ViewTime"].values = time; });
-}
-
-bool isVisible(const ProxyRecord& representation) {
-  return representation.values("Visibility") == Values{{std::int64_t{1}}};
+  for (const Reference& view : keeper.targets("Views"))
+    if (!time.empty() && (hasMoved || !ours.has(view.key)))
+      edit(scene, view.key, [&](ProxyRecord& record) { record.properties["ViewTime"].values = time; });
 }
 
 bool showsColorsOf(const Scene& scene, ProxyKey view, Reference map) {
-  const Values& held = scene.proxy(view).values("Representations");
-  return std::any_of(held.begin(), held.end(), [&](const Element& element) {
-    const ProxyRecord& display = scene.proxy(element.reference() ? element.reference()->key : ProxyKey::None);
+  const std::vector<Reference> displays = scene.proxy(view).targets("Representations");
+  return std::any_of(displays.begin(), displays.end(), [&](const Reference& held) {
+    const ProxyRecord& display = scene.proxy(held.key);
     const Values& array = display.values("ColorArrayName");
-    return isVisible(display) && display.target("LookupTable") == map && !array.empty() &&
+    return display.isOn("Visibility") && display.target("LookupTable") == map && !array.empty() &&
            array.back() != Element{std::string()};
   });
 }
@@ -48,16 +44,16 @@ bool showsColorsOf(const Scene& scene, ProxyKey view, Reference map) {
 /// A legend that went with the last display in its colors stays if we have shown another since.
 void keepNeededLegends(Scene& scene, const Scene& ours, const Scene& theirs) {
   for (const ProxyKey view : ours.session().views)
-    for (const Element& element : ours.proxy(view).values("Representations")) {
-      const ProxyKey key = element.reference() ? element.reference()->key : ProxyKey::None;
-      const ProxyRecord& legend = ours.proxy(key);
-      if (legend.group() != "scalar_bars" || !isVisible(legend) || isVisible(scene.proxy(key)) ||
-          showsColorsOf(theirs, view, legend.target("LookupTable")) ||
-          !showsColorsOf(scene, view, legend.target("LookupTable")))
+    for (const Reference& held : ours.proxy(view).targets("Representations")) {
+      const ProxyRecord& legend = ours.proxy(held.key);
+      const Reference map = legend.target("LookupTable");
+      const bool hasGone =
+          legend.group() == "scalar_bars" && legend.isOn("Visibility") && !scene.proxy(held.key).isOn("Visibility");
+      if (!hasGone || showsColorsOf(theirs, view, map) || !showsColorsOf(scene, view, map))
         continue;
-      if (!scene.has(key))
-        edit(scene, view, [&](ProxyRecord& record) { record.properties["Representations"].values.push_back(element); });
-      scene.setStored(key, ours.stored(key));
+      if (!scene.has(held.key))
+        edit(scene, view, [&](ProxyRecord& record) { record.properties["Representations"].values.push_back({held}); });
+      scene.setStored(held.key, ours.stored(held.key));
     }
 }
 

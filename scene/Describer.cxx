@@ -22,10 +22,6 @@ bool isBookkeeping(const std::string& property) {
          isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime"});
 }
 
-bool isOn(const Values& values) {
-  return values == Values{{std::int64_t{1}}};
-}
-
 /// A chart's settings by series. The Properties panel reorders and respells them whenever it shows them.
 std::map<std::string, JsonValue> bySeries(const JsonValue& values, std::size_t stride) {
   std::map<std::string, JsonValue> settings;
@@ -97,15 +93,12 @@ public:
   }
 
   void operator()(const Properties& before, const Properties& after) {
-    const auto edits = editsBetween(before, after);
-    const bool mapsFollow =
-        std::any_of(edits.begin(), edits.end(), [](const auto& edit) { return choosesMaps(edit.name); });
-    for (const auto& [name, old, now] : edits) {
+    for (const auto& [name, old, now] : editsBetween(before, after)) {
       if (now && !old && name == "ViewSize")
         describeProperty(name).text = "resized " + label() + " to " + inWords(now->values);
       const bool followsPalette = old && now && !old->paletteColor.empty() && !now->paletteColor.empty();
-      const bool isEcho = holdsMap(name) ? mapsFollow || !swapsMap(name) : isBookkeeping(name);
-      if (old && now && old->values != now->values && !followsPalette && !isEcho && !isPlacedByParaView(name))
+      if (old && now && old->values != now->values && !followsPalette && (!isBookkeeping(name) || swapsMap(name)) &&
+          !isPlacedByParaView(name))
         describeValues(name, old->values, now->values);
     }
   }
@@ -141,8 +134,14 @@ private:
   std::string label() const { return labelOf(after_, key_); }
   const std::string& group() const { return after_.proxy(key_).group(); }
 
+  /// Whether a display was given another map, rather than one that came with its new coloring.
   bool swapsMap(const std::string& property) const {
-    return group() == "representations" && before_.proxy(key_).target(property) && after_.proxy(key_).target(property);
+    const ProxyRecord& old = before_.proxy(key_);
+    const ProxyRecord& now = after_.proxy(key_);
+    return holdsMap(property) && group() == "representations" && old.target(property) && now.target(property) &&
+           std::none_of(now.properties.begin(), now.properties.end(), [&](const auto& other) {
+             return choosesMaps(other.first) && other.second.values != old.values(other.first);
+           });
   }
 
   Change& add(const Scene& scene, ChangeKind kind, const std::string& text) {
@@ -187,7 +186,7 @@ private:
     if (isOneOf(record.group(), {"sources", "views", "layouts", "extractors", "additional_lights", "animation"})) {
       const ChangeKind kind = arrived ? ChangeKind::Added : ChangeKind::Removed;
       add(scene, kind, wordFor(kind) + " " + labelOf(scene, key_));
-    } else if (isOneOf(record.group(), {"representations", "scalar_bars"}) && isOn(record.values("Visibility"))) {
+    } else if (isOneOf(record.group(), {"representations", "scalar_bars"}) && record.isOn("Visibility")) {
       const Reference input = record.target("Input");
       const bool leftWithItsSource = !arrived && input && !after_.has(input.key);
       if (!leftWithItsSource && !viewNameOf(scene, key_).empty())
@@ -225,7 +224,7 @@ private:
     if (group() == "views" && isViewpoint(name))
       hasCameraMoved_ = true;
     else if (name == "Visibility" && isOneOf(group(), {"representations", "scalar_bars"}))
-      describeVisibility(after_, isOn(values));
+      describeVisibility(after_, after_.proxy(key_).isOn(name));
     else if (group() == "representations" && startsWith(name, "Series") && values.size() > 1)
       describeSeries(name, old, values);
     else if (name == "RGBPoints" || (name == "Points" && group() == "piecewise_functions"))
@@ -236,7 +235,7 @@ private:
 
   bool isPlacedByParaView(const std::string& property) const {
     if (const std::size_t end = property.find("RangeM"); end != std::string::npos && isViewpoint(property))
-      return !isOn(after_.proxy(key_).values(property.substr(0, end) + "UseCustomRange"));
+      return !after_.proxy(key_).isOn(property.substr(0, end) + "UseCustomRange");
     const Values& location = after_.proxy(key_).values("WindowLocation");
     return property == "Position" && location.size() == 1 && location != Values{{std::int64_t{0}}};
   }

@@ -26,7 +26,7 @@ std::optional<MapParts> partsOf(const ProxyRecord& map, const std::string& prope
   if (parts.shape.size() < 2 * kStride || parts.shape[0] >= parts.shape[parts.shape.size() - kStride])
     return std::nullopt;
   parts.range = {parts.shape[0], parts.shape[parts.shape.size() - kStride]};
-  parts.isLogarithmic = map.values("UseLogScale") == Values{{std::int64_t{1}}} && parts.range[0] > 0;
+  parts.isLogarithmic = map.isOn("UseLogScale") && parts.range[0] > 0;
   const auto along = [&](double value) { return parts.isLogarithmic ? std::log(value) : value; };
   for (std::size_t i = 0; i < parts.shape.size(); i += kStride)
     parts.shape[i] = (along(parts.shape[i]) - along(parts.range[0])) / (along(parts.range[1]) - along(parts.range[0]));

@@ -47,6 +47,14 @@ Reference ProxyRecord::target(const std::string& property) const {
   return !elements.empty() && elements[0].reference() ? *elements[0].reference() : Reference();
 }
 
+std::vector<Reference> ProxyRecord::targets(const std::string& property) const {
+  std::vector<Reference> found;
+  for (const Element& element : values(property))
+    if (const Reference* reference = element.reference())
+      found.push_back(*reference);
+  return found;
+}
+
 std::vector<ProxyKey> ProxyRecord::references() const {
   std::vector<ProxyKey> keys;
   for (const auto& entry : properties)

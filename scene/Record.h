@@ -142,8 +142,11 @@ struct ProxyRecord {
   const std::string& name() const;
   /// Empty if there is no such property.
   const Values& values(const std::string& property) const;
+  bool isOn(const std::string& property) const { return values(property) == Values{{std::int64_t{1}}}; }
   /// What a property points at first.
   Reference target(const std::string& property) const;
+  /// All that it points at.
+  std::vector<Reference> targets(const std::string& property) const;
   /// Every proxy that it mentions, but for its owners.
   std::vector<ProxyKey> references() const;
   std::vector<ProxyKey> owners() const;

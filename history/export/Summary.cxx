@@ -27,7 +27,7 @@ Items pipelineOf(const Scene& scene) {
     const ProxyRecord& record = scene.proxy(key);
     if (record.group() == "sources")
       sources.push_back(key);
-    if (record.group() != "representations" || record.values("Visibility") != Values{{std::int64_t{1}}})
+    if (record.group() != "representations" || !record.isOn("Visibility"))
       continue;
     const Values& coloring = record.values("ColorArrayName");
     const auto* array = coloring.empty() ? nullptr : std::get_if<std::string>(&coloring.back().value);
