@@ -54,6 +54,7 @@ public:
   /// Records what `recordIdleChanges` does, and where the cameras are. For when ParaView quits.
   void recordLastScene();
 
+  Proposal proposalOf(const Request& request) { return dispatcher_->proposalOf(request); }
   CommandQueue& queue() { return queue_; }
   Activity& activity() { return activity_; }
   History& history() { return *history_; }

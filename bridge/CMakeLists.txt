@@ -7,14 +7,12 @@ target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVAT
 
 add_library(pvmcp_session STATIC
   session/Activity.cxx session/CommandQueue.cxx session/Figures.cxx session/Losses.cxx session/Notices.cxx
-  session/QueryLog.cxx session/Restorer.cxx session/Reverter.cxx session/RiskyLines.cxx session/Settings.cxx
+  session/QueryLog.cxx session/Restorer.cxx session/Reverter.cxx session/Settings.cxx
   session/StepRunner.cxx session/StepTransaction.cxx session/Timeline.cxx
-  data/Cells.cxx data/Folders.cxx data/Format.cxx data/Opening.cxx data/Rows.cxx data/Series.cxx data/Table.cxx
-  data/TableLayout.cxx
   guidance/Briefing.cxx guidance/DocumentationSearch.cxx guidance/Examples.cxx guidance/FindingReporter.cxx)
-set_target_properties(pvmcp_session PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
-pvmcp_embed(pvmcp_session SessionResources.h sessionFile "${PROJECT_SOURCE_DIR}/docs/examples.md")
-target_link_libraries(pvmcp_session PUBLIC pvmcp_history pvmcp_wire)
+set_target_properties(pvmcp_session PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+pvmcp_embed(pvmcp_session SessionResources.h sessionFiles "examples.md=${PROJECT_SOURCE_DIR}/docs/examples.md")
+target_link_libraries(pvmcp_session PUBLIC pvmcp_data pvmcp_wire)
 
 add_subdirectory(commands)
 

@@ -1,20 +1,31 @@
-# Puts text files into a target, so that the product needs no files beside its binaries.
-# The generated <header> declares `std::string_view pvmcp::resources::<function>(std::string_view name)`.
+# Puts text files into a target, so that the product needs no files beside its binaries. The generated <header> declares
+# `pvmcp::resources::<function>()`, which gives their texts by their paths from the current folder. A file that is
+# given as PATH=SOURCE has that path, and is read from the source.
 function(pvmcp_embed target header function)
-  set(content "#pragma once\n#include <stdexcept>\n#include <string_view>\nnamespace pvmcp::resources {\n")
-  string(APPEND content "inline std::string_view ${function}(std::string_view name) {\n")
-  foreach(file IN LISTS ARGN)
+  set(entries "")
+  foreach(entry IN LISTS ARGN)
+    string(REGEX REPLACE "=.*" "" name "${entry}")
+    string(REGEX REPLACE "^[^=]*=" "" file "${entry}")
     cmake_path(ABSOLUTE_PATH file)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
-    cmake_path(GET file FILENAME name)
     file(READ "${file}" text)
-    string(APPEND content "  if (name == \"${name}\")\n    return R\"embedded(${text})embedded\";\n")
+    string(APPEND entries "  {\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
-  string(APPEND content "  throw std::logic_error(\"no such embedded file\");\n}\n}\n")
 
-  # Through a copy, so that an unchanged header keeps its time and nothing is rebuilt.
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/generated")
-  file(WRITE "${folder}/${header}.new" "${content}")
-  file(COPY_FILE "${folder}/${header}.new" "${folder}/${header}" ONLY_IF_DIFFERENT)
-  target_include_directories(${target} SYSTEM PRIVATE "${folder}")
+  set(type "std::map<std::string_view, std::string_view>")
+  file(CONFIGURE OUTPUT "${folder}/${header}" CONTENT [[
+#pragma once
+#include <map>
+#include <string_view>
+namespace pvmcp::resources { const @type@& @function@(); }
+]] @ONLY)
+  # Through a copy, so that an unchanged file keeps its time and is not compiled again.
+  set(source "${folder}/${function}.cxx")
+  file(WRITE "${source}.new" "#include \"${header}\"\nconst ${type}& pvmcp::resources::${function}() {\n"
+    "static const ${type} files{\n${entries}};\nreturn files;\n}\n")
+  file(COPY_FILE "${source}.new" "${source}" ONLY_IF_DIFFERENT)
+  set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(${target} PRIVATE "${source}")
+  target_include_directories(${target} SYSTEM PUBLIC "${folder}")
 endfunction()

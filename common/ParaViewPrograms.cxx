@@ -1,6 +1,7 @@
 #include "common/ParaViewPrograms.h"
 
 #include "common/Files.h"
+#include "common/platform/Display.h"
 #include "common/platform/Platform.h"
 
 namespace pvmcp {
@@ -21,6 +22,26 @@ fs::path paraViewProgram(const std::string& name) {
     return *found;
   throw std::runtime_error("cannot find " + name +
                            "; install ParaView, or set PARAVIEW_MCP_BIN to the folder that holds it");
+}
+
+std::string runPvpython(const fs::path& script, const Strings& arguments, const std::function<void()>& whileWaiting) {
+  constexpr std::chrono::minutes kLongestRun{10};
+  platform::Process::Options options;
+  options.output = options.errors = script.parent_path() / "log";
+  std::optional<platform::VirtualDisplay> display; // Also where there is a real one, on which its windows would pop up.
+  if (platform::VirtualDisplay::obstacle().empty())
+    options.environment = display.emplace().environment();
+  Strings command{paraViewProgram("pvpython").string(), "--dr", "--no-mpi", script.string()};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  platform::Process pvpython(command, options);
+  const auto deadline = std::chrono::steady_clock::now() + kLongestRun;
+  std::optional<int> exitCode;
+  while (!(exitCode = pvpython.wait(std::chrono::milliseconds(30)))) {
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::invalid_argument(fmt::format("pvpython did not end in {} minutes", kLongestRun.count()));
+    whileWaiting();
+  }
+  return readFile(options.output) + fmt::format("(It ended with the code {}.)", *exitCode);
 }
 
 } // namespace pvmcp

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "common/Text.h"
+
 #include <filesystem>
-#include <string>
+#include <functional>
 
 namespace pvmcp {
 
@@ -10,5 +12,10 @@ namespace pvmcp {
 std::filesystem::path paraViewProgram(const std::string& name);
 /// The folder that holds our `bin` and `lib`.
 std::filesystem::path installationFolder();
+
+/// Runs a script in a pvpython of its own, and gives what that printed and how it ended. `whileWaiting` is called
+/// often, and may throw to end it. Throws std::invalid_argument after ten minutes.
+std::string runPvpython(const std::filesystem::path& script, const Strings& arguments,
+                        const std::function<void()>& whileWaiting);
 
 } // namespace pvmcp

@@ -9,6 +9,7 @@
 #include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Inspection.h"
 #include "engine/inspect/Measurer.h"
+#include "engine/inspect/Phrases.h"
 #include "engine/inspect/Presets.h"
 #include "engine/inspect/Readers.h"
 #include "engine/python/Interrupter.h"
@@ -56,9 +57,16 @@ public:
           pause();
       };
       callbacks.noteFigure = [this](const JsonValue& figure) {
-        savedFigures_.emplace_back(figure, tracker_.capture());
+        SavedFigure& saved = savedFigures_.emplace_back(figure, tracker_.capture()).first;
+        for (const std::string& file : figure.at("files").get<Strings>())
+          saved.contents[file] = hashOf(readFile(file));
       };
+      callbacks.reloadReader = [this](unsigned id) { tracker_.recorder().readerFiles().reload(proxyWithId(id)); };
+      callbacks.hasWindow = host.hasWindow();
       python_.emplace(callbacks);
+      tracker_.recorder().repeatability().unrepeatableNameIn = [this](const std::string& code) {
+        return code.empty() ? "" : python_->call("unrepeatable_name", {{"code", code}}).get<std::string>();
+      };
     } catch (const std::runtime_error& error) {
       pythonFault_ = error.what();
     }
@@ -82,7 +90,8 @@ public:
     }
     outcome.interrupted = outcome.interrupted || hidden;
     if (tracker_.revision() != revision && !outcome.interrupted && !outcome.mustRollBack)
-      finishEdits(script, outcome);
+      finishEdits(script);
+    noteAssignments(outcome);
     if (hidden && !hidden->empty())
       outcome.hints.push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     for (const std::string& dialog : host_.takeDeclinedDialogs())
@@ -116,7 +125,7 @@ public:
       if (change.isIncidental() || change.kind == ChangeKind::Removed || change.kind == ChangeKind::Hidden)
         continue;
       add(tracker_.proxy(change.key));
-      for (const Named& source : change.source.empty() ? std::vector<Named>() : registered("sources"))
+      for (const Named& source : change.source.empty() ? std::vector<Named>() : registered(ProxyKind::Source))
         if (source.name == change.source && (change.kind == ChangeKind::Shown || !contains(change.subject, " display")))
           add(source.proxy);
     }
@@ -131,6 +140,19 @@ public:
                                                            {"as_step", change.asStep}});
     return {moved["dropped"], moved["rebound"], moved["changed_inside"]};
   }
+  Strings takeBackCode(StepId step, const Strings& variables) override {
+    tracker_.capture();
+    return python().call("take_back",
+                         {{"departed", tracker_.takeDeparted()}, {"step", step}, {"variables", variables}});
+  }
+
+  std::vector<RiskyLine> riskyLinesOf(const std::string& code) override {
+    std::vector<RiskyLine> lines;
+    for (const JsonValue& line : python_ ? python_->call("risky_lines", {{"code", code}}) : JsonValue())
+      lines.push_back({line.at(0), line.at(1), line.at(2)});
+    return lines;
+  }
+
   Strings resetNamespace() override { return python().call("reset_namespace"); }
 
   ScenePtr capture() override { return tracker_.capture(); }
@@ -163,7 +185,7 @@ public:
     return inspectPipeline(source, maxBytes);
   }
   JsonValue summarise(const std::string& source) override { return summariseSource(source); }
-  Strings sourceNames() override { return namesOf(registered("sources")); }
+  Strings sourceNames() override { return namesOf(registered(ProxyKind::Source)); }
 
   JsonValue arrayStatistics(const ArrayQuery& query) override {
     return runQuery([&] { return measurer_.statistics(query); });
@@ -172,6 +194,20 @@ public:
     return runQuery([&] { return measurer_.measure(query); });
   }
   JsonValue selections() override { return measurer_.selections(); }
+
+  Strings describeChangedFiles(const std::string& source) override {
+    const ScenePtr scene = vtkSMProxyManager::GetProxyManager()->GetActiveSession() ? tracker_.capture() : nullptr;
+    Strings hints;
+    for (const ProxyKey key : scene ? scene->readers() : std::vector<ProxyKey>()) {
+      vtkSMProxy* reader = tracker_.proxy(key);
+      if (scene->proxy(key).kind() != ProxyKind::Source || (!source.empty() && !dependsOn(findSource(source), reader)))
+        continue;
+      if (const Strings changes = tracker_.recorder().readerFiles().changesSinceRead(reader); !changes.empty())
+        hints.push_back(fmt::format("{} holds old data: since it was read, {}.{}", subjectOf(reader),
+                                    listed(changes, 3), mend("ReloadFiles(" + codeFor(reader) + ")")));
+    }
+    return foldedAlike(hints);
+  }
 
   Picture screenshot(const ScreenshotRequest& wanted) override {
     const Host::Scope editing = host_.beginEditing();
@@ -252,15 +288,21 @@ private:
         interrupter_.tick(); // The window shows the question, and takes the answer.
       return isAllowed;
     };
+    const auto noteUntracked = [&, main = std::this_thread::get_id()](const std::string& what) {
+      const std::size_t known = outcome.untracked.size();
+      noteIn(outcome.untracked, "ran or did more than is listed")(what);
+      if (outcome.untracked.size() > known && std::this_thread::get_id() == main)
+        script.untrackedGrew(outcome.untracked);
+    };
     JsonValue result;
     try {
       const Host::Scope watched = frames_.whileCodeRuns();
       result = python().run({{"code", script.code},
                              {"step", script.step},
                              {"arguments", script.arguments},
+                             {"may_be_taken_back", script.mayBeTakenBack},
                              {"departed", tracker_.takeDeparted()}},
-                            {script.files, noteIn(outcome.untracked, "ran or did more than is listed"),
-                             noteIn(outcome.hosts, "more hosts"), mayHaveEffect});
+                            {script.files, noteUntracked, noteIn(outcome.hosts, "more hosts"), mayHaveEffect});
     } catch (const ExceptionThroughPython& error) {
       result = python().call("finish_abandoned_run");
       recoverFrom(error, outcome);
@@ -273,6 +315,8 @@ private:
     outcome.variables = result["variables"];
     outcome.interrupted = result["interrupted"];
     result["assigned"].get_to(assigned_);
+    for (const JsonValue& what : result["untracked"])
+      outcome.untracked.push_back(what);
     result["needs"].get_to(outcome.needs);
     outcome.savedFigures = std::exchange(savedFigures_, {});
     outcome.picturedViews = result["pictured_views"];
@@ -285,16 +329,24 @@ private:
       outcome.hints.push_back(hint);
   }
 
-  void finishEdits(const Script& script, Outcome& outcome) {
+  void finishEdits(const Script& script) {
     host_.finishPendingUpdates();
     if (script.drawsViews)
       frames_.drawAll();
-    tracker_.capture(); // Gives the new proxies their keys.
-    for (const auto& [id, property] : std::exchange(assigned_, {}))
-      if (auto* proxy = vtkSMProxy::SafeDownCast(proxyManager().GetSession()->GetRemoteObject(id))) {
+  }
+
+  void noteAssignments(Outcome& outcome) {
+    if (!assigned_.empty())
+      tracker_.capture(); // Gives the new proxies their keys.
+    for (const auto& [id, property, hasChanged] : std::exchange(assigned_, {})) {
+      vtkSMProxy* proxy = proxyWithId(id);
+      if (proxy)
+        outcome.reassignments.emplace(tracker_.keyAt(proxy), property);
+      if (proxy && hasChanged) {
         outcome.assignments.emplace(tracker_.keyAt(proxy), property);
         judge_.noteAssignment(proxy, property);
       }
+    }
   }
 
   void pause() {
@@ -327,7 +379,7 @@ private:
   }
 
   /// The color map editor also finds fault with the categories that ParaView itself has made, as for blocks.
-  static bool isUncalledFor(const std::string& dialog, const Assignments& assignments) {
+  static bool isUncalledFor(const std::string& dialog, const PropertySet& assignments) {
     return contains(dialog, "discrete values") &&
            std::none_of(assignments.begin(), assignments.end(),
                         [](const auto& assigned) { return assigned.second == "IndexedLookup"; });
@@ -384,7 +436,8 @@ private:
   int screenHolds_ = 0;
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures_; ///< By the running step.
   std::string pythonFault_;
-  std::vector<std::pair<vtkTypeUInt32, std::string>> assigned_; ///< By the running step: proxies' ids, and properties.
+  /// By the running step: a proxy's id, a property, and whether its value changed.
+  std::vector<std::tuple<vtkTypeUInt32, std::string, bool>> assigned_;
 };
 
 } // namespace

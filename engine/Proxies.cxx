@@ -64,16 +64,21 @@ vtkSMSessionProxyManager& proxyManager() {
   return *manager;
 }
 
+ParaViewVersion paraViewVersion() {
+  return ParaViewVersion(fmt::format("{}.{}.{}", vtkSMProxyManager::GetVersionMajor(),
+                                     vtkSMProxyManager::GetVersionMinor(), vtkSMProxyManager::GetVersionPatch()));
+}
+
 std::string orEmpty(const char* text) {
   return text ? text : "";
 }
 
-std::vector<Named> registered(const char* group) {
+std::vector<Named> registered(ProxyKind kind) {
   std::vector<Named> found;
   vtkNew<vtkSMProxyIterator> entry;
   entry->SetSessionProxyManager(&proxyManager());
   entry->SetModeToOneGroup();
-  for (entry->Begin(group); !entry->IsAtEnd(); entry->Next())
+  for (entry->Begin(groupOf(kind)); !entry->IsAtEnd(); entry->Next())
     found.push_back({entry->GetKey(), entry->GetProxy()});
   std::sort(found.begin(), found.end(),
             [](const Named& a, const Named& b) { return a.proxy->GetGlobalID() < b.proxy->GetGlobalID(); });
@@ -87,12 +92,16 @@ Strings namesOf(const std::vector<Named>& proxies) {
   return names;
 }
 
-std::string nameIn(const char* group, vtkSMProxy* proxy) {
-  return proxy ? orEmpty(proxyManager().GetProxyName(group, proxy)) : "";
+std::string nameIn(ProxyKind kind, vtkSMProxy* proxy) {
+  return proxy ? orEmpty(proxyManager().GetProxyName(groupOf(kind), proxy)) : "";
+}
+
+vtkSMProxy* proxyWithId(unsigned long id) {
+  return vtkSMProxy::SafeDownCast(proxyManager().GetSession()->GetRemoteObject(static_cast<vtkTypeUInt32>(id)));
 }
 
 vtkSMProxy* findSource(const std::string& name) {
-  const std::vector<Named> sources = registered("sources");
+  const std::vector<Named> sources = registered(ProxyKind::Source);
   for (const auto& [sourceName, proxy] : sources)
     if (name.empty() ? proxy == active("ActiveSources").proxy
                      : name == sourceName || name == proxy->GetGlobalIDAsString())
@@ -118,6 +127,13 @@ Port inputOf(vtkSMProxy* proxy) {
   auto* input = vtkSMInputProperty::SafeDownCast(proxy->GetProperty("Input"));
   return input && input->GetNumberOfProxies() > 0 ? Port{input->GetProxy(0), input->GetOutputPortForConnection(0)}
                                                   : Port{};
+}
+
+bool dependsOn(vtkSMProxy* proxy, vtkSMProxy* upstream) {
+  for (unsigned i = 0; proxy != upstream && i < proxy->GetNumberOfProducers(); ++i)
+    if (proxy->GetProducerProperty(i)->IsA("vtkSMInputProperty") && dependsOn(proxy->GetProducerProxy(i), upstream))
+      return true;
+  return proxy == upstream;
 }
 
 std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property) {

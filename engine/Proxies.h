@@ -1,8 +1,9 @@
 #pragma once
 
 #include "common/Json.h"
+#include "common/ParaViewVersion.h"
 #include "common/Text.h"
-#include "scene/Values.h"
+#include "scene/Vocabulary.h"
 
 #include <functional>
 
@@ -27,12 +28,17 @@ struct Port {
 
 /// Throws std::runtime_error while ParaView has no session.
 vtkSMSessionProxyManager& proxyManager();
+ParaViewVersion paraViewVersion();
+
 std::string orEmpty(const char* text);
 
 /// In the order of their making.
-std::vector<Named> registered(const char* group);
+std::vector<Named> registered(ProxyKind kind);
 Strings namesOf(const std::vector<Named>& proxies);
-std::string nameIn(const char* group, vtkSMProxy* proxy);
+/// "" unless the proxy is registered as that kind.
+std::string nameIn(ProxyKind kind, vtkSMProxy* proxy);
+/// Null if no proxy has this global id.
+vtkSMProxy* proxyWithId(unsigned long id);
 /// By name or id; the active one for "". Throws std::invalid_argument, with the choices.
 vtkSMProxy* findSource(const std::string& name);
 /// The current item of "ActiveSources" or "ActiveView".
@@ -41,6 +47,8 @@ Port active(const char* model);
 Port asPort(vtkSMProxy* proxy);
 /// What the first input is connected to.
 Port inputOf(vtkSMProxy* proxy);
+/// Whether the proxy is `upstream`, or reads from it through any number of filters.
+bool dependsOn(vtkSMProxy* proxy, vtkSMProxy* upstream);
 /// The proxies in a property; none if there is no such property.
 std::vector<vtkSMProxy*> proxiesIn(vtkSMProxy* proxy, const char* property);
 /// Null where the proxy's object is in another process.

@@ -7,20 +7,20 @@
 
 namespace pvmcp {
 
-RegistrationWatcher::RegistrationWatcher(const std::function<void(const std::string&, vtkSMProxy*)>& listener)
+RegistrationWatcher::RegistrationWatcher(const std::function<void(ProxyKind, vtkSMProxy*)>& listener)
     : observation_(vtkSMProxyManager::GetProxyManager(), {vtkCommand::RegisterEvent},
                    [listener](unsigned long, void* data) {
                      const auto* registration = static_cast<vtkSMProxyManager::RegisteredProxyInformation*>(data);
                      if (const std::string group = orEmpty(registration->GroupName);
                          registration->Proxy && !endsWith(group, "_prototypes"))
-                       listener(group, registration->Proxy);
+                       listener(kindOfGroup(group), registration->Proxy);
                    }) {
   vtkNew<vtkSMProxyIterator> entry;
   entry->SetSessionProxyManager(&proxyManager());
   entry->SetModeToAll();
   for (entry->Begin(); !entry->IsAtEnd(); entry->Next())
     if (!endsWith(entry->GetGroup(), "_prototypes"))
-      listener(entry->GetGroup(), entry->GetProxy());
+      listener(kindOfGroup(entry->GetGroup()), entry->GetProxy());
 }
 
 } // namespace pvmcp

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/Observation.h"
-
-#include <string>
+#include "scene/Vocabulary.h"
 
 class vtkSMProxy;
 
@@ -11,7 +10,7 @@ namespace pvmcp {
 /// Hears of each proxy that is registered already, and of each later one before it has run.
 class RegistrationWatcher {
 public:
-  explicit RegistrationWatcher(const std::function<void(const std::string& group, vtkSMProxy*)>& listener);
+  explicit RegistrationWatcher(const std::function<void(ProxyKind, vtkSMProxy*)>& listener);
 
 private:
   Observation observation_;

@@ -119,6 +119,19 @@ std::map<std::string, std::optional<FileStamp>> ServerFiles::stamps(const String
   return stamps;
 }
 
+FileStamps ServerFiles::stampsAgain(const FileStamps& earlier) {
+  std::int64_t bytesToRead = kBytesReadForAReader;
+  FileStamps stamps = earlier;
+  for (auto& [path, stamp] : stamps) {
+    const std::optional<Fingerprint> print = fingerprint(path, bytesToRead);
+    stamp = print ? std::optional(FileStamp{*print, stamp ? stamp->pieces : std::nullopt}) : std::nullopt;
+    if (stamp && stamp->pieces)
+      for (auto& [name, piece] : *stamp->pieces)
+        piece = fingerprint((fs::path(path).parent_path() / name).generic_string(), bytesToRead);
+  }
+  return stamps;
+}
+
 Strings ServerFiles::list(const std::string& folder) {
   Strings names;
   std::error_code absent;

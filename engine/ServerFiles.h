@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
-#include "scene/FileStamp.h"
+#include "scene/Record.h"
 
 namespace pvmcp {
 
@@ -15,6 +15,8 @@ public:
   bool exists(const std::string& path);
   /// For the files of one reader; nothing for one that is missing. The first 64 MB of them are read.
   std::map<std::string, std::optional<FileStamp>> stamps(const Strings& paths);
+  /// The same files and pieces as they are now. It looks for no new pieces, which keeps it cheap.
+  FileStamps stampsAgain(const FileStamps& earlier);
   Strings list(const std::string& folder);
   /// A server's folder is fetched once for all its files, until this is called.
   void forget() { listings_.clear(); }

@@ -206,6 +206,10 @@ void History::begin(Step& step, const Snapshot& before) {
   announce(id);
 }
 
+void History::updatePayload(const Step& step) {
+  database_.run("UPDATE steps SET details = ? WHERE id = ?", dump(payloadOf(step)), step.id);
+}
+
 void History::finish(Step& step, const Snapshot& after) {
   Database::Transaction transaction(database_);
   step.after = snapshots_.save(after);

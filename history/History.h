@@ -40,6 +40,8 @@ public:
 
   /// Stores a step with the state before it, gives it its id and, unless it is a move, makes it the head.
   void begin(Step& step, const Snapshot& before);
+  /// Stores the effects and details that a running step has so far.
+  void updatePayload(const Step& step);
   /// Stores the outcome with the state after it. The head goes where the step leaves it.
   void finish(Step& step, const Snapshot& after);
 

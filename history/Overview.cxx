@@ -26,7 +26,7 @@ Overview overviewOf(History& history, const Recording& recording) {
     for (const auto& [path, stamp] : filesOf(*scene))
       overview.dataFiles.push_back(path);
     for (const ProxyKey key : scene->proxies())
-      overview.hasSources = overview.hasSources || scene->proxy(key).group() == "sources";
+      overview.hasSources = overview.hasSources || scene->proxy(key).kind() == ProxyKind::Source;
   }
   return overview;
 }

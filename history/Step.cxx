@@ -58,6 +58,8 @@ Strings remarksOf(const Step& step) {
     remarks.push_back("Not restored: " + loss);
   for (const SkippedFile& file : step.effects.filesSkipped)
     remarks.push_back(fmt::format("Left {} alone: {}", file.path, file.reason));
+  if (!step.effects.filesTakenBack.empty())
+    remarks.push_back("Its files were taken back: " + listed(step.effects.filesTakenBack, 5));
   if (!step.edit().whyNoSnapshot.empty())
     remarks.push_back(step.edit().whyNoSnapshot);
   if (step.edit().trial)

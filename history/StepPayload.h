@@ -1,7 +1,9 @@
 #pragma once
 
+#include "common/Hash.h"
 #include "common/JsonFields.h"
 #include "scene/Change.h"
+#include "scene/Vocabulary.h"
 
 /// What a step holds beyond its columns. The names are those of the stored JSON, and of the wire.
 namespace pvmcp {
@@ -77,7 +79,8 @@ struct StepEffects {
   std::optional<bool> isExact;
   Strings notRestored;
   SkippedFiles filesSkipped;
-  std::string request; ///< What the user asked for.
+  Strings filesTakenBack; ///< By a trial or a rollback: "removed /out/a.png".
+  std::string request;    ///< What the user asked for.
   RequestKey requestKey = RequestKey::None;
   bool isImported = false; ///< From a bundle, so that what its scenes would run is someone else's code.
 
@@ -89,6 +92,7 @@ struct StepEffects {
     visit("exact", self.isExact);
     visit("not_restored", self.notRestored);
     visit("files_skipped", self.filesSkipped);
+    visit("files_taken_back", self.filesTakenBack);
     visit("imported", self.isImported);
     visit("request", self.request);
     visit("request_key", self.requestKey);
@@ -102,7 +106,8 @@ struct SavedFigure {
   std::string target;    ///< The name of a view or a layout.
   std::vector<int> size; ///< That it had.
   JsonValue options = JsonValue::object();
-  bool isOfFinalScene = false; ///< The step changed nothing afterwards.
+  bool isOfFinalScene = false;          ///< The step changed nothing afterwards.
+  std::map<std::string, Hash> contents; ///< Of each file that it wrote.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -112,6 +117,7 @@ struct SavedFigure {
     visit("size", self.size);
     visit("options", self.options, kAlways);
     visit("of_final_scene", self.isOfFinalScene);
+    visit("contents", self.contents);
   }
 };
 
@@ -144,6 +150,8 @@ struct EditDetails {
   std::vector<StepId> needs; ///< The steps whose variables and imports its code mentions.
   std::string folder;        ///< The working directory in which it began.
   std::vector<SavedFigure> figures;
+  PropertySet reassigned;       ///< What its code set to the value that it already had. No patch shows that.
+  std::vector<StepId> reverted; ///< By a revert.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -162,6 +170,8 @@ struct EditDetails {
     visit("needs", self.needs);
     visit("folder", self.folder);
     visit("figures", self.figures);
+    visit("reassigned", self.reassigned);
+    visit("reverted", self.reverted);
   }
 };
 

@@ -1,5 +1,6 @@
 #include "lifecycle/WindowHost.h"
 
+#include "engine/Proxies.h"
 #include "lifecycle/DialogDecliner.h"
 #include "ui/widgets/DuringSteps.h"
 
@@ -7,6 +8,7 @@
 #include <pqApplicationCore.h>
 #include <pqCoreUtilities.h>
 #include <pqMultiViewWidget.h>
+#include <pqProgressManager.h>
 #include <pqProxy.h>
 #include <pqProxyWidget.h>
 #include <pqQVTKWidget.h>
@@ -92,8 +94,12 @@ void WindowHost::serviceWindow() {
   if (std::exchange(isServicing_, true))
     return;
   qApp->installEventFilter(this);
+  // While a filter runs, ParaView drops all clicks and keys, also those on Stop. Our own filter takes its place.
+  pqProgressManager* progress = pqApplicationCore::instance()->getProgressManager();
+  const bool wasUnblocked = progress->unblockEvents(true);
   Q_EMIT servicing();
   processWindowEvents();
+  progress->unblockEvents(wasUnblocked);
   qApp->removeEventFilter(this);
   isServicing_ = false;
 }
@@ -133,7 +139,12 @@ Host::Scope WindowHost::beginEditing() {
   BEGIN_UNDO_EXCLUDE();
   declinedDialogs_.clear();
   isEditing_ = true;
-  return atEnd([this, decliner = std::make_shared<DialogDecliner>(declinedDialogs_)] {
+  // The lock turns off ParaView's own event loop and Abort button, which would let anything happen inside a step.
+  pqProgressManager* progress = pqApplicationCore::instance()->getProgressManager();
+  if (paraViewVersion().pumpsEventsDuringFilters())
+    progress->lockProgress(this);
+  return atEnd([this, progress, decliner = std::make_shared<DialogDecliner>(declinedDialogs_)] {
+    progress->unlockProgress(this);
     isEditing_ = false;
     // The panel takes some of the values that it is shown for edits. The analyst's own have lit it earlier.
     for (const QPointer<pqProxy>& proxy : std::exchange(litByUs_, {}))

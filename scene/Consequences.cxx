@@ -1,6 +1,6 @@
 #include "scene/Consequences.h"
 
-#include "common/Text.h"
+#include "scene/SceneNames.h"
 
 #include <algorithm>
 #include <set>
@@ -31,30 +31,36 @@ void followTime(Scene& scene, const Scene& ours) {
       edit(scene, view.key, [&](ProxyRecord& record) { record.properties["ViewTime"].values = time; });
 }
 
-bool showsColorsOf(const Scene& scene, ProxyKey view, Reference map) {
-  const std::vector<Reference> displays = scene.proxy(view).targets("Representations");
-  return std::any_of(displays.begin(), displays.end(), [&](const Reference& held) {
-    const ProxyRecord& display = scene.proxy(held.key);
-    const Values& array = display.values("ColorArrayName");
-    return display.isOn("Visibility") && display.target("LookupTable") == map && !array.empty() &&
-           array.back() != Element{std::string()};
-  });
+bool showsColorsOf(const Scene& scene, ProxyKey view, const ProxyRecord& legend) {
+  return !displaysColoredThrough(scene, view, legend.target("LookupTable").key).empty();
 }
 
-/// A legend that went with the last display in its colors stays if we have shown another since.
-void keepNeededLegends(Scene& scene, const Scene& ours, const Scene& theirs) {
+/// A legend that the patch removes stays if a later step asked for it or shows its colors. One whose colors the
+/// patch takes out of the view is hidden. Gives that in words.
+Strings matchLegendsToColors(Scene& scene, const Scene& ours, const Scene& wanted, const PropertySet& setLater) {
+  Strings hidden;
   for (const ProxyKey view : ours.session().views)
     for (const Reference& held : ours.proxy(view).targets("Representations")) {
       const ProxyRecord& legend = ours.proxy(held.key);
-      const Reference map = legend.target("LookupTable");
-      const bool hasGone =
-          legend.group() == "scalar_bars" && legend.isOn("Visibility") && !scene.proxy(held.key).isOn("Visibility");
-      if (!hasGone || showsColorsOf(theirs, view, map) || !showsColorsOf(scene, view, map))
+      if (legend.kind() != ProxyKind::Legend || !legend.isOn("Visibility"))
         continue;
-      if (!scene.has(held.key))
-        edit(scene, view, [&](ProxyRecord& record) { record.properties["Representations"].values.push_back({held}); });
-      scene.setStored(held.key, ours.stored(held.key));
+      const bool isShown = scene.proxy(held.key).isOn("Visibility");
+      const bool isNeeded = showsColorsOf(scene, view, legend);
+      const bool isHiddenOnPurpose = showsColorsOf(wanted, view, legend) && !setLater.count({held.key, "Visibility"});
+      const bool isIdleOnPurpose = wanted.proxy(held.key).isOn("Visibility") && !showsColorsOf(wanted, view, legend);
+      if (!isShown && isNeeded && !isHiddenOnPurpose) {
+        if (!scene.has(held.key))
+          edit(scene, view,
+               [&](ProxyRecord& record) { record.properties["Representations"].values.push_back({held}); });
+        scene.setStored(held.key, ours.stored(held.key));
+      } else if (isShown && !isNeeded && showsColorsOf(ours, view, legend) && !isIdleOnPurpose) {
+        edit(scene, held.key,
+             [](ProxyRecord& record) { record.properties["Visibility"].values = {{std::int64_t{0}}}; });
+        hidden.push_back(fmt::format("the {} of a later step is hidden, since nothing in {} has its colors any more",
+                                     labelOf(ours, held.key), labelOf(ours, view)));
+      }
     }
+  return hidden;
 }
 
 /// What arrives gets the next free number if its name has been taken since.
@@ -64,7 +70,7 @@ void giveFreeNames(Scene& scene, const Scene& ours) {
   for (const ProxyKey key : scene.proxies()) {
     const std::pair name(scene.proxy(key).group(), scene.proxy(key).name());
     taken.insert(name);
-    if (ours.has(key) && contains(" sources views layouts extractors ", " " + name.first + " "))
+    if (ours.has(key) && isNamedByUser(scene.proxy(key).kind()))
       staying.insert(name);
   }
   for (const ProxyKey key : scene.proxies()) {
@@ -78,11 +84,11 @@ void giveFreeNames(Scene& scene, const Scene& ours) {
   }
 }
 
-/// One of several sources of a name may have gone.
-void closeRanks(Scene& scene) {
+/// Sources of the same name are told apart by a rank, in which one that has gone must leave no gap.
+void renumberNamesakes(Scene& scene) {
   std::map<std::string, std::multimap<int, ProxyKey>> namesakes;
   for (const ProxyKey key : scene.proxies())
-    if (const ProxyRecord& record = scene.proxy(key); record.group() == "sources")
+    if (const ProxyRecord& record = scene.proxy(key); record.kind() == ProxyKind::Source)
       namesakes[record.name()].emplace(record.names[0].rank, key);
   for (const auto& [name, ranked] : namesakes) {
     int next = 0;
@@ -113,14 +119,14 @@ void dropOrphans(Scene& scene) {
 
 } // namespace
 
-Scene withConsequences(Scene merged, const Scene& ours, const Scene& theirs) {
-  keepNeededLegends(merged, ours, theirs);
+MergedScene withConsequences(Scene merged, const Scene& ours, const Scene& wanted, const PropertySet& setLater) {
+  Strings hiddenLegends = matchLegendsToColors(merged, ours, wanted, setLater);
   dropOrphans(merged);
   followPalette(merged);
   followTime(merged, ours);
   giveFreeNames(merged, ours);
-  closeRanks(merged);
-  return merged;
+  renumberNamesakes(merged);
+  return {std::move(merged), std::move(hiddenLegends)};
 }
 
 } // namespace pvmcp

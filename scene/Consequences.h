@@ -1,12 +1,12 @@
 #pragma once
 
-#include "scene/Scene.h"
+#include "scene/Merge.h"
 
 namespace pvmcp {
 
-/// Each side of a merge is a scene that ParaView can have, but what it gives may not be. This draws the consequences
-/// that ParaView would: for colors that follow the palette, for the views' time, for legends, for names, and for
-/// what nothing holds.
-Scene withConsequences(Scene merged, const Scene& ours, const Scene& theirs);
+/// Makes the edits that ParaView itself would make after a merge. All views get the same time, colors follow the
+/// palette, legends follow the colors that are shown, duplicate names are renumbered, and unused helpers are removed.
+/// `wanted` is the scene that the merged patch led to.
+MergedScene withConsequences(Scene merged, const Scene& ours, const Scene& wanted, const PropertySet& setLater);
 
 } // namespace pvmcp

@@ -3,7 +3,6 @@
 #include "scene/RecordJson.h"
 #include "scene/SceneNames.h"
 #include "scene/ValueWords.h"
-#include "scene/Viewpoint.h"
 
 #include <algorithm>
 
@@ -11,16 +10,6 @@ namespace pvmcp {
 namespace {
 
 constexpr std::size_t kMostSeriesListed = 3;
-
-bool isOneOf(const std::string& text, std::initializer_list<const char*> options) {
-  return std::find(options.begin(), options.end(), text) != options.end();
-}
-
-/// Properties that only echo other changes, or that ParaView writes by itself as it draws.
-bool isBookkeeping(const std::string& property) {
-  return followsTheData(property) || isSideNote(property) || holdsMap(property) ||
-         isOneOf(property, {"Representations", "ViewModules", "Cues", "KeyFrames", "AdditionalLights", "ViewTime"});
-}
 
 /// A chart's settings by series. The Properties panel reorders and respells them whenever it shows them.
 std::map<std::string, JsonValue> bySeries(const JsonValue& values, std::size_t stride) {
@@ -96,16 +85,13 @@ public:
     for (const auto& [name, old, now] : editsBetween(before, after)) {
       if (now && !old && name == "ViewSize")
         describeProperty(name).text = "resized " + label() + " to " + inWords(now->values);
-      const bool followsPalette = old && now && !old->paletteColor.empty() && !now->paletteColor.empty();
-      if (old && now && old->values != now->values && !followsPalette && (!isBookkeeping(name) || swapsMap(name)) &&
-          !isPlacedByParaView(name))
+      if (old && now && old->values != now->values && !isEditByParaView(patch_, key_, name))
         describeValues(name, old->values, now->values);
     }
   }
 
   void operator()(const ProxyNames&, const ProxyNames&) {
-    if (const std::string former = labelOf(before_, key_);
-        isOneOf(group(), {"sources", "views", "layouts", "extractors"}) && former != label()) {
+    if (const std::string former = labelOf(before_, key_); isNamedByUser(kind()) && former != label()) {
       add(after_, ChangeKind::Renamed, "renamed " + former + " to " + label());
       std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end()); // The rest use the new name.
     }
@@ -132,20 +118,10 @@ public:
 
 private:
   std::string label() const { return labelOf(after_, key_); }
-  const std::string& group() const { return after_.proxy(key_).group(); }
+  ProxyKind kind() const { return after_.proxy(key_).kind(); }
 
-  /// Whether a display was given another map, rather than one that came with its new coloring.
-  bool swapsMap(const std::string& property) const {
-    const ProxyRecord& old = before_.proxy(key_);
-    const ProxyRecord& now = after_.proxy(key_);
-    return holdsMap(property) && group() == "representations" && old.target(property) && now.target(property) &&
-           std::none_of(now.properties.begin(), now.properties.end(), [&](const auto& other) {
-             return choosesMaps(other.first) && other.second.values != old.values(other.first);
-           });
-  }
-
-  Change& add(const Scene& scene, ChangeKind kind, const std::string& text) {
-    Change& change = changes_.emplace_back(Change{kind, labelOf(scene, key_), text});
+  Change& add(const Scene& scene, ChangeKind how, const std::string& text) {
+    Change& change = changes_.emplace_back(Change{how, labelOf(scene, key_), text});
     change.source = sourceNameOf(scene, key_);
     change.key = key_;
     return change;
@@ -156,14 +132,15 @@ private:
   void describeProxy(ProxyKey key) {
     key_ = key;
     firstOfProxy_ = static_cast<std::ptrdiff_t>(changes_.size());
-    const bool wasSource = before_.proxy(key).group() == "sources";
+    const bool wasSource = before_.proxy(key).kind() == ProxyKind::Source;
     if (patch_.adds(key) || patch_.removes(key))
       describeArrival(patch_.adds(key));
-    else if (!wasSource && group() == "sources")
+    else if (!wasSource && kind() == ProxyKind::Source)
       add(after_, ChangeKind::Added, "added " + label());
-    else if (wasSource && group() != "sources") // A deleted source lives on for as long as a filter reads from it.
+    else if (wasSource &&
+             kind() != ProxyKind::Source) // A deleted source lives on for as long as a filter reads from it.
       add(before_, ChangeKind::Removed, "removed " + labelOf(before_, key) + ", which is still in use as an input");
-    else if (key != keys::kTimeKeeper)
+    else
       patch_.visitProxy(key, *this);
     if (patch_.adds(key) && !keys::isFixed(key))
       describeFirstValues();
@@ -172,7 +149,7 @@ private:
   }
 
   void describeVisibility(const Scene& scene, bool visible) {
-    const bool isDisplay = scene.proxy(key_).group() == "representations";
+    const bool isDisplay = scene.proxy(key_).kind() == ProxyKind::Display;
     add(scene, visible ? ChangeKind::Shown : ChangeKind::Hidden,
         (visible ? "showed " : "hid ") + (isDisplay ? sourceNameOf(scene, key_) : labelOf(scene, key_)) +
             (isDisplay && scene.session().views.size() > 1 ? " in " + viewNameOf(scene, key_) : ""));
@@ -183,10 +160,10 @@ private:
     const ProxyRecord& record = scene.proxy(key_);
     if (keys::isFixed(key_))
       return;
-    if (isOneOf(record.group(), {"sources", "views", "layouts", "extractors", "additional_lights", "animation"})) {
-      const ChangeKind kind = arrived ? ChangeKind::Added : ChangeKind::Removed;
-      add(scene, kind, wordFor(kind) + " " + labelOf(scene, key_));
-    } else if (isOneOf(record.group(), {"representations", "scalar_bars"}) && record.isOn("Visibility")) {
+    if (isNamedByUser(record.kind()) || record.kind() == ProxyKind::Light || record.kind() == ProxyKind::Animation) {
+      const ChangeKind how = arrived ? ChangeKind::Added : ChangeKind::Removed;
+      add(scene, how, wordFor(how) + " " + labelOf(scene, key_));
+    } else if (isDrawnInView(record.kind()) && record.isOn("Visibility")) {
       const Reference input = record.target("Input");
       const bool leftWithItsSource = !arrived && input && !after_.has(input.key);
       if (!leftWithItsSource && !viewNameOf(scene, key_).empty())
@@ -201,7 +178,7 @@ private:
       change.property = property;
       change.to = value;
     };
-    if (group() == "lookup_tables") {
+    if (kind() == ProxyKind::ColorMap) {
       const Values& points = record.values("RGBPoints");
       const std::string preset = background_.presetOf(points);
       addSet("range", rangeOf(points),
@@ -209,8 +186,10 @@ private:
     }
     for (const auto& [name, property] : record.properties) {
       const bool isChosen = background_.assignments.count({key_, name}) != 0 ||
-                            (name == "ColorArrayName" && group() == "representations");
-      if (!isChosen || isBookkeeping(name) || isViewpoint(name) || isOneOf(name, {"Input", "Visibility", "RGBPoints"}))
+                            (name == "ColorArrayName" && kind() == ProxyKind::Display);
+      const PropertyRole role = roleOf(kind(), name);
+      if (!isChosen || (role != PropertyRole::Setting && role != PropertyRole::MapChoice) || name == "Input" ||
+          name == "Visibility" || name == "KeyFrames")
         continue;
       const std::string alias = pythonNameOf(record, name);
       if (const JsonValue value =
@@ -221,23 +200,16 @@ private:
   }
 
   void describeValues(const std::string& name, const Values& old, const Values& values) {
-    if (group() == "views" && isViewpoint(name))
+    if (roleOf(kind(), name) == PropertyRole::Camera)
       hasCameraMoved_ = true;
-    else if (name == "Visibility" && isOneOf(group(), {"representations", "scalar_bars"}))
+    else if (name == "Visibility" && isDrawnInView(kind()))
       describeVisibility(after_, after_.proxy(key_).isOn(name));
-    else if (group() == "representations" && startsWith(name, "Series") && values.size() > 1)
+    else if (kind() == ProxyKind::Display && startsWith(name, "Series") && values.size() > 1)
       describeSeries(name, old, values);
-    else if (name == "RGBPoints" || (name == "Points" && group() == "piecewise_functions"))
+    else if (roleOf(kind(), name) == PropertyRole::MapPoints)
       describeMap(name, old, values);
     else
       describeProperty(name);
-  }
-
-  bool isPlacedByParaView(const std::string& property) const {
-    if (const std::size_t end = property.find("RangeM"); end != std::string::npos && isViewpoint(property))
-      return !after_.proxy(key_).isOn(property.substr(0, end) + "UseCustomRange");
-    const Values& location = after_.proxy(key_).values("WindowLocation");
-    return property == "Position" && location.size() == 1 && location != Values{{std::int64_t{0}}};
   }
 
   void describeSeries(const std::string& name, const JsonValue& old, const JsonValue& values) {

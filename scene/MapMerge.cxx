@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t kStride = 4; // A value, and three numbers for it.
 
+constexpr double kShapeTolerance = 1e-6;
+
 using Numbers = std::vector<double>;
 
 struct MapParts {
@@ -45,13 +47,20 @@ Values pointsOf(const MapParts& parts) {
   return points;
 }
 
-/// Null if both sides have changed it, each in its own way.
+bool areAlike(const Numbers& a, const Numbers& b, double tolerance) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [tolerance](double x, double y) { return std::abs(x - y) <= tolerance; });
+}
+
+double rangeToleranceOf(const MapParts& parts) {
+  return 1e-9 * (parts.range[1] - parts.range[0]);
+}
+
+/// The side that has changed it. Null if both have, each in its own way.
 const Numbers* changedOne(const Numbers& before, const Numbers& after, const Numbers& ours, double tolerance) {
-  const auto areAlike = [tolerance](const Numbers& a, const Numbers& b) {
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                      [tolerance](double x, double y) { return std::abs(x - y) <= tolerance; });
-  };
-  return areAlike(after, before) || areAlike(after, ours) ? &ours : areAlike(ours, before) ? &after : nullptr;
+  if (areAlike(after, before, tolerance) || areAlike(after, ours, tolerance))
+    return &ours;
+  return areAlike(ours, before, tolerance) ? &after : nullptr;
 }
 
 } // namespace
@@ -63,8 +72,8 @@ std::optional<Values> mergedMapPoints(const std::string& property, const ProxyRe
   const std::optional<MapParts> own = partsOf(ours, property);
   if (!old || !wanted || !own)
     return std::nullopt;
-  const Numbers* shape = changedOne(old->shape, wanted->shape, own->shape, 1e-6);
-  const Numbers* range = changedOne(old->range, wanted->range, own->range, 1e-9 * (old->range[1] - old->range[0]));
+  const Numbers* shape = changedOne(old->shape, wanted->shape, own->shape, kShapeTolerance);
+  const Numbers* range = changedOne(old->range, wanted->range, own->range, rangeToleranceOf(*old));
   if (!shape || (!range && !mayKeepOurRange))
     return std::nullopt;
   const MapParts merged{*shape, range ? *range : own->range,
@@ -72,6 +81,29 @@ std::optional<Values> mergedMapPoints(const std::string& property, const ProxyRe
   const bool isOurs =
       merged.shape == own->shape && merged.range == own->range && merged.isLogarithmic == own->isLogarithmic;
   return isOurs ? ours.values(property) : pointsOf(merged);
+}
+
+std::set<std::string> differingMapParts(const ProxyRecord& a, const ProxyRecord& b) {
+  const std::string property = pointsPropertyOf(b);
+  const std::optional<MapParts> first = partsOf(a, property);
+  const std::optional<MapParts> second = partsOf(b, property);
+  std::set<std::string> parts;
+  if (!first || !second)
+    return a.values(property) == b.values(property) ? parts : std::set<std::string>{kMapShape, kMapRange};
+  if (!areAlike(first->shape, second->shape, kShapeTolerance))
+    parts.insert(kMapShape);
+  if (!areAlike(first->range, second->range, rangeToleranceOf(*first)))
+    parts.insert(kMapRange);
+  return parts;
+}
+
+std::vector<double> rangeOfMap(const ProxyRecord& map) {
+  const std::optional<MapParts> parts = partsOf(map, pointsPropertyOf(map));
+  return parts ? parts->range : Numbers();
+}
+
+const char* pointsPropertyOf(const ProxyRecord& map) {
+  return map.kind() == ProxyKind::ColorMap ? "RGBPoints" : "Points";
 }
 
 } // namespace pvmcp

@@ -2,72 +2,17 @@
 
 #include "scene/Consequences.h"
 #include "scene/Describer.h"
+#include "scene/Deviations.h"
+#include "scene/KeyTranslation.h"
 #include "scene/MapMerge.h"
 #include "scene/SceneNames.h"
 #include "scene/ValueWords.h"
 #include "scene/Viewpoint.h"
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 
-bool isMap(const ProxyRecord& record) {
-  return record.group() == "lookup_tables" || record.group() == "piecewise_functions" ||
-         record.group() == "transfer_2d_functions";
-}
-
-/// What a proxy is, in any recording.
-std::string identityOf(const Scene& scene, ProxyKey key) {
-  const ProxyRecord& record = scene.proxy(key);
-  const ProxyKey owner = record.names.empty() ? ProxyKey::None : record.names[0].owner;
-  return record.names.empty() ? ""
-                              : join({record.group(), labelOf(scene, key), record.definition.type,
-                                      viewNameOf(scene, key), owner == ProxyKey::None ? "" : identityOf(scene, owner)},
-                                     "\n");
-}
-
-/// The patch's two scenes with the keys that their proxies have in ours.
-std::pair<Scene, Scene> translated(const Patch& patch, const Scene& ours) {
-  std::map<std::string, ProxyKey> unclaimed;
-  for (const ProxyKey key : ours.proxies())
-    if (!patch.before().has(key) && !patch.after().has(key) && !identityOf(ours, key).empty())
-      unclaimed[identityOf(ours, key)] = key;
-  std::map<ProxyKey, ProxyKey> keys;
-  for (const Scene* side : {&patch.before(), &patch.after()})
-    for (const ProxyKey key : side->proxies())
-      // What the patch adds is new, but there is only one map for an array.
-      if (!ours.has(key) && keys.count(key) == 0 && (patch.before().has(key) || isMap(side->proxy(key))))
-        if (const auto twin = unclaimed.extract(identityOf(*side, key)))
-          keys[key] = twin.mapped();
-  if (keys.empty())
-    return {patch.before(), patch.after()};
-
-  const auto ourKey = [&](ProxyKey key) { return keys.count(key) != 0 ? keys[key] : key; };
-  const auto translate = [&](const Scene& side) {
-    Scene scene;
-    for (const ProxyKey key : side.proxies()) {
-      ProxyRecord record = side.proxy(key);
-      record.replaceKeys(ourKey);
-      scene.set(ourKey(key), std::move(record));
-    }
-    SessionRecord session = side.session();
-    for (auto& [name, link] : session.links)
-      for (LinkEnd& end : link.ends)
-        end.proxy.key = ourKey(end.proxy.key);
-    std::transform(session.views.begin(), session.views.end(), session.views.begin(), ourKey);
-    session.active.clear();
-    scene.setSession(std::move(session));
-    return scene;
-  };
-  return {translate(patch.before()), translate(patch.after())};
-}
-
-bool isListOfProxies(const std::string& name) {
-  return contains(" Representations Views TimeSources SuppressedTimeSources ViewModules Cues AdditionalLights ",
-                  " " + name + " ");
-}
-
+/// Takes out of our list what the patch takes out, and appends what it adds.
 Values mergedList(const Values& before, const Values& after, Values ours) {
   const auto has = [](const Values& list, const Element& element) {
     return std::count(list.begin(), list.end(), element) != 0;
@@ -81,80 +26,102 @@ Values mergedList(const Values& before, const Values& after, Values ours) {
   return ours;
 }
 
-/// Edits the patch's two sides until only true conflicts are left.
+bool hasImpossibleLogScale(const ProxyRecord& map) {
+  return map.isOn("UseLogScale") && !rangeOfMap(map).empty() && rangeOfMap(map)[0] <= 0;
+}
+
+/// Patch::applyTo is strict: it conflicts wherever both sides have changed a value. So this first rewrites a copy of
+/// the patch. Wherever it can resolve such a difference, the copy goes from our value to the resolved one.
 class Merger {
 public:
-  Merger(const Scene& ours, const Patch& patch) : ours_(ours) { std::tie(before_, after_) = translated(patch, ours); }
+  using Conflicts = std::vector<MergeConflict>;
 
-  std::variant<Scene, std::vector<Clash>> merge() {
-    const Scene theirs = after_;
-    for (const Change& change : describeChanges({before_, ours_}))
+  Merger(const Scene& ours, const Patch& patch, const PropertySet& setLater)
+      : ours_(ours), patch_(patch), sinceAncestor_(patch.before(), ours), setLater_(setLater), before_(patch.before()),
+        after_(patch.after()) {
+    for (const Change& change : describeChanges(sinceAncestor_))
       if (!change.isIncidental() && change.kind != ChangeKind::Added && change.kind != ChangeKind::Set)
         editedByUs_.insert(change.key);
-    const std::vector<ProxyKey> touched = Patch(before_, after_).proxies();
-    recolors_ = std::any_of(touched.begin(), touched.end(), [this](ProxyKey key) {
-      return before_.proxy(key).values("ColorArrayName") != after_.proxy(key).values("ColorArrayName");
-    });
-    for (const ProxyKey key : touched)
-      reconcile(key);
-    reconcileSession();
-    for (;;) {
-      auto result = Patch(before_, after_).applyTo(ours_);
-      if (auto* scene = std::get_if<Scene>(&result))
-        return withConsequences(std::move(*scene), ours_, theirs);
-      const auto& conflicts = std::get<std::vector<Conflict>>(result);
-      if (std::count_if(conflicts.begin(), conflicts.end(),
-                        [this](const Conflict& conflict) { return keepsWhatIsNeeded(conflict); }) == 0)
-        return clashesOf(conflicts);
-    }
+    for (const auto& [key, setting] : setLater)
+      if (ours.proxy(key).kind() != ProxyKind::Legend) // withConsequences decides about legends.
+        editedByUs_.insert(key);
+    for (const ProxyKey key : patch.proxies())
+      changesColoring_ = changesColoring_ || before_.proxy(key).coloredBy() != after_.proxy(key).coloredBy();
+  }
+
+  std::variant<MergedScene, Conflicts> merge() {
+    for (const ProxyKey key : patch_.proxies())
+      resolveProxy(key);
+    resolveActiveObjects();
+    std::variant<Scene, std::vector<Conflict>> applied = Patch(before_, after_).applyTo(ours_);
+    while (applied.index() == 1 && resolveByKeepingMaps(std::get<1>(applied)))
+      applied = Patch(before_, after_).applyTo(ours_);
+    if (const auto* conflicts = std::get_if<1>(&applied))
+      return describeConflicts(*conflicts);
+
+    MergedScene merged = withConsequences(std::get<Scene>(std::move(applied)), ours_, patch_.after(), setLater_);
+    if (Conflicts conflicts = conflictsIn(merged.scene); !conflicts.empty())
+      return conflicts;
+    for (std::string& text : editsMissingFrom(merged.scene, patch_))
+      merged.deviations.push_back(std::move(text));
+    return merged;
   }
 
 private:
+  /// Takes the proxy out of the patch.
   void keepOurs(ProxyKey key) {
     before_.setStored(key, ours_.stored(key));
     after_.setStored(key, ours_.stored(key));
   }
 
-  void reconcile(ProxyKey key) {
+  void resolveProxy(ProxyKey key) {
     if (!ours_.has(key))
       return;
-    if (isMap(ours_.proxy(key)) && (!before_.has(key) || (!after_.has(key) && editedByUs_.count(key) != 0)))
-      keepOurs(key);
-    else if (!after_.has(key) && editedByUs_.count(key) == 0)
-      before_.setStored(key, ours_.stored(key));
-    else if (before_.has(key) && after_.has(key))
-      reconcileProperties(key);
+    const bool isEdited = editedByUs_.count(key) != 0;
+    if (isMap(ours_.proxy(key).kind()) && (patch_.adds(key) || (patch_.removes(key) && isEdited)))
+      keepOurs(key); // An array has one map, which all its displays share.
+    else if (patch_.removes(key) && !isEdited)
+      before_.setStored(key, ours_.stored(key)); // Only ParaView has changed it since, so it can go.
+    else if (!patch_.adds(key) && !patch_.removes(key))
+      resolveProperties(key);
   }
 
-  void reconcileProperties(ProxyKey key) {
+  /// Nothing if the two sides conflict.
+  std::optional<Values> resolvedValues(ProxyKey key, const std::string& name) const {
+    const ProxyRecord& ours = ours_.proxy(key);
+    const Values& own = ours.values(name);
+    const Values& old = patch_.before().proxy(key).values(name);
+    const Values& wanted = patch_.after().proxy(key).values(name);
+    const PropertyRole role = roleOf(ours.kind(), name);
+    if (old == wanted || role == PropertyRole::Computed)
+      return own;
+    if (role == PropertyRole::ProxyList)
+      return own == old ? wanted : mergedList(old, wanted, own);
+    if (role == PropertyRole::Camera) // One that has moved since stays whole, since half a move means nothing.
+      return movedCameraParts(sinceAncestor_, key).count(cameraPartOf(name)) != 0 ? own : wanted;
+    if (own == old || role == PropertyRole::Bookkeeping)
+      return wanted;
+    if (role == PropertyRole::MapPoints)
+      return mergedMapPoints(name, patch_.before().proxy(key), patch_.after().proxy(key), ours, changesColoring_);
+    if (role != PropertyRole::MapReference && isEditByParaView(patch_, key, name))
+      return own;
+    return std::nullopt;
+  }
+
+  void resolveProperties(ProxyKey key) {
     const ProxyRecord& ours = ours_.proxy(key);
     ProxyRecord before = before_.proxy(key);
     ProxyRecord after = after_.proxy(key);
-    const auto isOfCamera = [&](const std::string& name) { return ours.group() == "views" && isViewpoint(name); };
-    const bool hasLookedElsewhere = std::any_of(ours.properties.begin(), ours.properties.end(), [&](const auto& own) {
-      return isOfCamera(own.first) && own.second.values != before.values(own.first);
-    });
     for (const auto& [name, own] : ours.properties) {
-      const Values old = before.values(name);
-      const Values wanted = after.values(name);
-      std::optional<Values> merged;
-      if (old == wanted || followsTheData(name) || (isOfCamera(name) && hasLookedElsewhere) ||
-          (key == keys::kTimeKeeper && !isListOfProxies(name) && own.values != old))
-        merged = own.values;
-      else if (own.values == old || isSideNote(name))
-        merged = wanted;
-      else if (isListOfProxies(name))
-        merged = mergedList(old, wanted, own.values);
-      else if (isMap(ours) && endsWith(name, "Points"))
-        merged = mergedMapPoints(name, before_.proxy(key), after_.proxy(key), ours, recolors_);
-      if (!merged || (after.properties.count(name) == 0 && before.properties.count(name) != 0))
+      const std::optional<Values> resolved = resolvedValues(key, name);
+      if (!resolved || (after.properties.count(name) == 0 && before.properties.count(name) != 0))
         continue;
-      before.properties[name] = own;
-      if (*merged != wanted || old == wanted)
+      if (*resolved != after.values(name) || before.values(name) == after.values(name))
         after.properties[name] = own;
-      after.properties[name].values = *merged;
+      after.properties[name].values = *resolved;
+      before.properties[name] = own;
     }
-    // These follow from the rest.
+    // These follow from the properties.
     before.output = after.output = ours.output;
     if (before.files != ours.files)
       before.files = after.files = ours.files;
@@ -162,105 +129,134 @@ private:
     after_.set(key, std::move(after));
   }
 
-  void reconcileSession() {
+  /// Our active view and source stay active, unless the patch removes them.
+  void resolveActiveObjects() {
     SessionRecord before = before_.session();
     SessionRecord after = after_.session();
     const ActiveObjects wanted = std::exchange(after.active, ours_.session().active);
     const auto remains = [&](ProxyKey key) { return after_.has(key) || (ours_.has(key) && !before_.has(key)); };
+    const auto leaves = [&](const Reference& chosen) { return before_.has(chosen.key) && !after_.has(chosen.key); };
     for (auto& [model, object] : after.active) {
-      const auto leaves = [&](const Reference& chosen) { return before_.has(chosen.key) && !after_.has(chosen.key); };
-      if (leaves(object.current) || std::any_of(object.selected.begin(), object.selected.end(), leaves)) {
-        const ActiveObject* other = findIn(wanted, model);
-        object = {other && remains(other->current.key) ? other->current : Reference()};
-        // With no active view, the next Show would make one outside any layout.
-        for (const auto* views : {&ours_.session().views, &after_.session().views})
-          for (const ProxyKey view : *views)
-            if (model == "ActiveView" && !remains(object.current.key) && remains(view))
-              object = {Reference{view}};
-      }
+      if (!leaves(object.current) && std::none_of(object.selected.begin(), object.selected.end(), leaves))
+        continue;
+      const ActiveObject* other = findIn(wanted, model);
+      object = {other && remains(other->current.key) ? other->current : Reference()};
+      // With no active view, the next Show would make one outside any layout.
+      for (const auto* views : {&ours_.session().views, &after_.session().views})
+        for (const ProxyKey view : *views)
+          if (model == "ActiveView" && !remains(object.current.key) && remains(view))
+            object = {Reference{view}};
     }
     before.active = ours_.session().active;
     before_.setSession(std::move(before));
     after_.setSession(std::move(after));
   }
 
-  /// A map comes with the first step that colors by its array, and serves all later ones.
-  bool keepsWhatIsNeeded(const Conflict& conflict) {
-    const ProxyKey key = conflict.missing;
-    if (conflict.cause != Conflict::Cause::Dangling || after_.has(key) || !isMap(ours_.proxy(key)))
-      return false;
-    keepOurs(key);
-    return true;
+  /// A map is made by the first step that colors by its array, and later displays need it too. Gives whether any of
+  /// the conflicts was of that kind.
+  bool resolveByKeepingMaps(const std::vector<Conflict>& conflicts) {
+    bool hasKeptAny = false;
+    for (const Conflict& conflict : conflicts)
+      if (!after_.has(conflict.missing) && isMap(ours_.proxy(conflict.missing).kind())) {
+        keepOurs(conflict.missing);
+        hasKeptAny = true;
+      }
+    return hasKeptAny;
+  }
+
+  /// Those that comparing three values cannot show: a later step set the same value, or the result is impossible.
+  Conflicts conflictsIn(const Scene& merged) const {
+    Conflicts conflicts;
+    for (const auto& [key, setting] : settingsEditedBy(patch_)) {
+      const ProxyRecord& ours = ours_.proxy(key);
+      const bool isOfMap = setting == kMapShape || setting == kMapRange;
+      const bool wouldChange = isOfMap ? differingMapParts(ours, merged.proxy(key)).count(setting) != 0
+                                       : ours.values(setting) != merged.proxy(key).values(setting);
+      if (wouldChange && setLater_.count({key, setting}) != 0 && roleOf(ours.kind(), setting) != PropertyRole::Camera)
+        conflicts.push_back({key, setting, label(key),
+                             isOfMap ? fmt::format("the {} of the {} has been set again", setting, label(key))
+                                     : hasBeenSet(key, setting)});
+    }
+    for (const ProxyKey key : patch_.proxies())
+      if (const ProxyRecord& map = merged.proxy(key); hasImpossibleLogScale(map) &&
+                                                      !hasImpossibleLogScale(ours_.proxy(key)) &&
+                                                      !hasImpossibleLogScale(patch_.after().proxy(key)))
+        conflicts.push_back({key, ours_.proxy(key).isOn("UseLogScale") ? "UseLogScale" : kMapRange, label(key),
+                             fmt::format("the {} would have a log scale over {}, which is not all above 0", label(key),
+                                         inWords(rangeOfMap(map)))});
+    return conflicts;
   }
 
   std::string label(ProxyKey key) const {
     return key == ProxyKey::None ? "a link" : labelOf(ours_.has(key) ? ours_ : after_.has(key) ? after_ : before_, key);
   }
 
-  std::vector<Clash> clashesOf(const std::vector<Conflict>& conflicts) const {
-    std::vector<Clash> clashes;
-    for (const auto& [cause, key, entry, missing] : conflicts) {
-      Clash clash{label(key), entry.empty() ? "" : pythonNameOf(ours_.proxy(key), entry)};
-      if (cause == Conflict::Cause::Dangling && (isListHolder(key) || isListHolder(missing)))
-        continue; // It only echoes another.
-      if (cause == Conflict::Cause::Dangling)
-        clash.text = clash.subject + (ours_.has(missing) ? " builds on " + label(missing) + ", which would go"
-                                                         : " needs " + label(missing) + ", which is not there");
-      else if (!ours_.has(key) && key != ProxyKey::None)
-        clash.text = clash.subject + " is not there";
-      else if (ours_.proxy(key).properties.count(entry) != 0)
-        clash.text = fmt::format("{}.{} has been set to {}", clash.subject, clash.property,
-                                 inWords(readableValue(ours_, key, entry)));
-      else
-        clash.text = clash.subject + " has been edited";
-      if (std::none_of(clashes.begin(), clashes.end(), [&](const Clash& other) { return other.text == clash.text; }))
-        clashes.push_back(std::move(clash));
-    }
-    if (clashes.empty())
-      clashes.push_back(
-          {label(conflicts[0].proxy), "", label(conflicts[0].proxy) + " needs " + label(conflicts[0].missing)});
-    return clashes;
+  std::string hasBeenSet(ProxyKey key, const std::string& property) const {
+    return fmt::format("{}.{} has been set to {}", label(key), pythonNameOf(ours_.proxy(key), property),
+                       inWords(readableValue(ours_, key, property)));
   }
 
-  bool isListHolder(ProxyKey key) const {
-    return key != ProxyKey::None && (keys::isFixed(key) || ours_.proxy(key).group() == "helpers");
+  Conflicts describeConflicts(const std::vector<Conflict>& conflicts) const {
+    // A helper, or a list of ParaView's own, only repeats the conflict of the proxy that people know.
+    const auto isBehindTheScenes = [this](ProxyKey key) {
+      return key != ProxyKey::None && (keys::isFixed(key) || ours_.proxy(key).kind() == ProxyKind::Helper);
+    };
+    Conflicts described;
+    for (const auto& [cause, key, entry, missing] : conflicts) {
+      if (cause == Conflict::Cause::Dangling && (isBehindTheScenes(key) || isBehindTheScenes(missing)))
+        continue;
+      MergeConflict conflict{key, entry, label(key), label(key) + " has been edited"};
+      if (cause == Conflict::Cause::Dangling)
+        conflict.text = label(key) + (ours_.has(missing) ? " builds on " + label(missing) + ", which would go"
+                                                         : " needs " + label(missing) + ", which is not there");
+      else if (!ours_.has(key) && key != ProxyKey::None)
+        conflict.text = label(key) + " is not there";
+      else if (ours_.proxy(key).properties.count(entry) != 0)
+        conflict.text = hasBeenSet(key, entry);
+      if (std::none_of(described.begin(), described.end(),
+                       [&](const MergeConflict& other) { return other.text == conflict.text; }))
+        described.push_back(std::move(conflict));
+    }
+    if (const Conflict& first = conflicts.front(); described.empty())
+      described.push_back({first.proxy, "", label(first.proxy), label(first.proxy) + " needs " + label(first.missing)});
+    return described;
   }
 
   const Scene& ours_;
-  Scene before_;
+  const Patch& patch_;
+  const Patch sinceAncestor_; ///< What we have done since the patch's `before`.
+  const PropertySet& setLater_;
+  Scene before_; ///< With `after_`, the copy of the patch that is rewritten.
   Scene after_;
   std::set<ProxyKey> editedByUs_;
-  bool recolors_ = false; ///< Then a map that the patch rescales was only fitted to what it colors.
+  bool changesColoring_ = false; ///< Then a map's new range is ParaView's fit to the data, and our range may stay.
 };
-
-std::set<std::string> codeOf(const Scene& scene) {
-  std::set<std::string> code;
-  for (const ProxyKey key : scene.proxies()) {
-    const ProxyRecord& record = scene.proxy(key);
-    for (const auto& [name, property] : record.properties)
-      for (const Element& element : property.values)
-        if (element.text() && !trimmed(*element.text()).empty() && (property.isCustom || contains(name, "Script")) &&
-            (contains(name, "Script") || contains(name, "Expression") || name == "QueryString" || name == "PythonPath"))
-          code.insert(labelOf(scene, key) + "." + name + ":\n" + *element.text());
-    if (contains(record.definition.customFilterXml, "Script") ||
-        contains(record.definition.customFilterXml, "Expression"))
-      code.insert("the custom filter " + record.definition.type + ":\n" + record.definition.customFilterXml);
-  }
-  return code;
-}
 
 } // namespace
 
-std::variant<Scene, std::vector<Clash>> mergeInto(const Scene& scene, const Patch& patch) {
-  return Merger(scene, patch).merge();
+std::variant<MergedScene, std::vector<MergeConflict>> mergeInto(const Scene& ours, const Patch& patch,
+                                                                const PropertySet& setLater) {
+  const auto [before, after] = withKeysOf(ours, patch);
+  const Patch withOurKeys(before, after);
+  return Merger(ours, withOurKeys, setLater).merge();
 }
 
-Strings codeIn(const Scene& scene, const Scene& known) {
-  const std::set<std::string> all = codeOf(scene);
-  const std::set<std::string> old = codeOf(known);
-  Strings code;
-  std::set_difference(all.begin(), all.end(), old.begin(), old.end(), std::back_inserter(code));
-  return code;
+PropertySet settingsEditedBy(const Patch& patch) {
+  PropertySet settings;
+  for (const ProxyKey key : patch.proxies()) {
+    const ProxyRecord& before = patch.before().proxy(key);
+    const ProxyRecord& after = patch.after().proxy(key);
+    for (const auto& [name, property] : after.properties) {
+      if (property.values == before.values(name) || isEditByParaView(patch, key, name))
+        continue;
+      if (roleOf(after.kind(), name) != PropertyRole::MapPoints)
+        settings.emplace(key, name);
+      else
+        for (const std::string& part : differingMapParts(before, after))
+          settings.emplace(key, part);
+    }
+  }
+  return settings;
 }
 
 } // namespace pvmcp

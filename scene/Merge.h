@@ -3,21 +3,31 @@
 #include "common/Text.h"
 #include "scene/Patch.h"
 
+/// Reverting a step and applying one are both a three-way merge. The patch's `before` is the common ancestor, its
+/// `after` is what the patch wants, and "ours" is the scene as it is now.
 namespace pvmcp {
 
-/// Why a step's edits do not fit, as a person would tell it.
-struct Clash {
+/// Why a step's edits do not fit.
+struct MergeConflict {
+  ProxyKey proxy = ProxyKey::None;
+  std::string property; ///< "" for the proxy as a whole.
   std::string subject;  ///< "Clip1 display".
-  std::string property; ///< As Python names it; "" for the proxy as a whole.
-  std::string text;
+  std::string text;     ///< "Clip1 display.Opacity has been set to 0.7".
 };
 
-/// Makes a patch's edits to a scene, as Patch::applyTo does, but lets pass what is no one's work: cameras that have
-/// moved since, the lists in which ParaView keeps track of its proxies, a color map that others have taken up. The
-/// patch may be from another recording; its proxies are then found by their names.
-std::variant<Scene, std::vector<Clash>> mergeInto(const Scene& scene, const Patch& patch);
+struct MergedScene {
+  Scene scene;
+  /// Each of the patch's edits that the scene lacks, and each side effect, in words. It is exact if there is none.
+  Strings deviations;
+};
 
-/// The Python that the proxies of a scene would run, unless `known` has the same: "ProgrammableFilter1.Script: …".
-Strings codeIn(const Scene& scene, const Scene& known);
+/// Makes a patch's edits to a scene, as Patch::applyTo does. Unlike that, it does not conflict over a camera that has
+/// moved, ParaView's lists of proxies, or a color map that other displays use. An edit of something in `setLater`
+/// always conflicts. The patch may be from another recording; its proxies are then found by their names.
+std::variant<MergedScene, std::vector<MergeConflict>> mergeInto(const Scene& ours, const Patch& patch,
+                                                                const PropertySet& setLater = {});
+
+/// What someone has set in a patch. A map's points are listed as kMapShape and kMapRange.
+PropertySet settingsEditedBy(const Patch& patch);
 
 } // namespace pvmcp

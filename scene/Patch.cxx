@@ -69,7 +69,8 @@ std::vector<ProxyKey> registeredViews(const Scene& scene) {
   std::vector<ProxyKey> views;
   for (const ProxyKey key : scene.proxies())
     if (const ProxyNames& names = scene.proxy(key).names;
-        std::any_of(names.begin(), names.end(), [](const ProxyName& name) { return name.group == "views"; }))
+        std::any_of(names.begin(), names.end(),
+                    [](const ProxyName& name) { return kindOfGroup(name.group) == ProxyKind::View; }))
       views.push_back(key);
   return views;
 }

@@ -137,8 +137,8 @@ private:
     const ProxyRecord& record = (before_.has(key) ? before_ : after_).proxy(key);
     if (keys::isFixed(key))
       return replayCall("only", {dump(record.group()), dump(record.definition.type)});
-    if (record.group() == "representations" || record.group() == "scalar_bars") {
-      const std::string link = record.group() == "scalar_bars" ? "LookupTable" : "Input";
+    if (isDrawnInView(record.kind())) {
+      const std::string link = record.kind() == ProxyKind::Legend ? "LookupTable" : "Input";
       if (const std::string view = viewNameOf(before_, key); !view.empty() && record.target(link))
         return replayCall("shown", {dump(view), dump(link), literal(record.target(link))});
     }
@@ -212,12 +212,12 @@ std::string patchAsPython(const Patch& patch) {
 
 std::string patchAsPythonPreamble() {
   // On one line each, so that a reader soon comes to what matters.
-  return "exec(" + pythonLiteral(std::string(resources::sceneFile("replay.py")) + "replay = Replay()\n") + ")\n";
+  return "exec(" + pythonLiteral(std::string(resources::sceneFiles().at("replay.py")) + "replay = Replay()\n") + ")\n";
 }
 
 std::string soundDefaultsAsPython() {
   return "exec(" +
-         pythonLiteral(std::string(resources::sceneFile("defaults.py")) +
+         pythonLiteral(std::string(resources::sceneFiles().at("defaults.py")) +
                        "servermanager.ParaViewPipelineController.PostInitializeProxy = finish_with_sound_defaults\n") +
          ", {})\n";
 }

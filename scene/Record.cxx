@@ -23,7 +23,7 @@ void eraseIf(std::vector<Item>& items, Predicate isUnwanted) {
 } // namespace
 
 std::pair<std::string, std::string> ProxyName::registration(const std::string& ownerId) const {
-  if (group == "helpers")
+  if (kindOfGroup(group) == ProxyKind::Helper)
     return {"pq_helper_proxies." + ownerId, name};
   return {group, owner == ProxyKey::None ? name : "Separate_" + ownerId + "_" + name};
 }
@@ -40,6 +40,11 @@ const Values& ProxyRecord::values(const std::string& property) const {
   static const Values none;
   const Property* found = findIn(properties, property);
   return found ? found->values : none;
+}
+
+std::string ProxyRecord::coloredBy() const {
+  const Values& array = values("ColorArrayName");
+  return array.empty() || !array.back().text() ? "" : *array.back().text();
 }
 
 Reference ProxyRecord::target(const std::string& property) const {

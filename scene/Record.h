@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/FileStamp.h"
-#include "scene/Values.h"
+#include "scene/Vocabulary.h"
 
 #include <functional>
 
@@ -46,27 +46,6 @@ struct Property {
   auto tied() const { return std::tie(values, choices, paletteColor, pythonName, word, isCustom); }
 };
 using Properties = std::map<std::string, Property>;
-
-/// Whether ParaView works it out from the data whenever it updates a view, so that it can be neither set nor merged.
-inline bool followsTheData(const std::string& property) {
-  return property == "DataRangeMin" || property == "DataRangeMax";
-}
-
-/// Whether ParaView only notes it down along with another edit. It is no one's work, and so never a conflict.
-inline bool isSideNote(const std::string& property) {
-  return property == "ScalarRangeInitialized" || property == "ComponentTitle" || property == "InteractionMode" ||
-         property == "StickyVisible" || property == "NameOfLastPresetApplied";
-}
-
-/// Whether it decides which maps a display has.
-inline bool choosesMaps(const std::string& property) {
-  return property == "ColorArrayName" || property == "UseSeparateColorMap";
-}
-
-/// Whether it holds one of those maps.
-inline bool holdsMap(const std::string& property) {
-  return property == "LookupTable" || property == "ScalarOpacityFunction" || property == "TransferFunction2D";
-}
 
 using Annotations = std::map<std::string, std::string>;
 /// What a render view's cameras hold beyond its properties.
@@ -137,12 +116,15 @@ struct ProxyRecord {
                       &R::selections, &R::applied, &R::files, &R::output);
   }
 
+  ProxyKind kind() const { return kindOfGroup(group()); }
   /// Those of its first registration, or "".
   const std::string& group() const;
   const std::string& name() const;
   /// Empty if there is no such property.
   const Values& values(const std::string& property) const;
   bool isOn(const std::string& property) const { return values(property) == Values{{std::int64_t{1}}}; }
+  /// The array that colors a display, or "".
+  std::string coloredBy() const;
   /// What a property points at first.
   Reference target(const std::string& property) const;
   /// All that it points at.

@@ -154,6 +154,20 @@ std::vector<ProxyKey> dependencyOrder(const Scene& scene, const std::vector<Prox
   return order;
 }
 
+bool isInUse(const Scene& scene, ProxyKey key) {
+  const ProxyRecord& record = scene.proxy(key);
+  return record.kind() != ProxyKind::Helper || scene.proxy(record.names[0].owner).target(record.name()).key == key;
+}
+
+std::vector<ProxyKey> displaysColoredThrough(const Scene& scene, ProxyKey view, ProxyKey map) {
+  std::vector<ProxyKey> displays;
+  for (const Reference& held : scene.proxy(view).targets("Representations"))
+    if (const ProxyRecord& display = scene.proxy(held.key);
+        display.isOn("Visibility") && display.target("LookupTable").key == map && !display.coloredBy().empty())
+      displays.push_back(held.key);
+  return displays;
+}
+
 FileStamps filesOf(const Scene& scene) {
   FileStamps files;
   for (const ProxyKey key : scene.readers())

@@ -66,6 +66,12 @@ using ScenePtr = std::shared_ptr<const Scene>;
 std::vector<ProxyKey> differingKeys(const Scene& a, const Scene& b);
 /// Some of a scene's proxies, each after those that it refers to, as far as cycles allow.
 std::vector<ProxyKey> dependencyOrder(const Scene& scene, const std::vector<ProxyKey>& proxies);
+/// False for a helper that is only among its owner's choices, such as the seeds that a stream tracer does not use.
+bool isInUse(const Scene& scene, ProxyKey key);
+
+/// The visible displays of a view that are colored through a map.
+std::vector<ProxyKey> displaysColoredThrough(const Scene& scene, ProxyKey view, ProxyKey map);
+
 FileStamps filesOf(const Scene& scene);
 /// The same scene, reading from other places. `moves` maps old files or folders to new ones.
 ScenePtr relocated(const Scene& scene, const std::map<std::string, std::string>& moves);

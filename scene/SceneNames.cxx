@@ -10,30 +10,29 @@ std::string labelOf(const Scene& scene, ProxyKey key) {
   if (key == keys::kAnimation || key == keys::kTimeKeeper)
     return "animation";
   const ProxyRecord& record = scene.proxy(key);
-  const std::string& group = record.group();
   const std::string array = record.name().substr(0, record.name().rfind('.'));
-  if (group == "helpers") {
+  if (record.kind() == ProxyKind::Helper) {
     const ProxyKey owner = record.names[0].owner;
     return labelOf(scene, owner) + "." + pythonNameOf(scene.proxy(owner), record.name());
   }
-  if (group == "representations")
+  if (record.kind() == ProxyKind::Display)
     return sourceNameOf(scene, key) + " display";
-  if (group == "lookup_tables")
+  if (record.kind() == ProxyKind::ColorMap)
     return array + " color map";
-  if (group == "piecewise_functions")
+  if (record.kind() == ProxyKind::OpacityMap)
     return array + " opacity map";
-  if (group == "scalar_bars")
+  if (record.kind() == ProxyKind::Legend)
     return replaced(labelOf(scene, record.target("LookupTable").key), " color map", "") + " legend";
   return record.name().empty() ? record.definition.type : record.name();
 }
 
 std::string sourceNameOf(const Scene& scene, ProxyKey key) {
   const ProxyRecord& record = scene.proxy(key);
-  if (record.group() == "sources")
+  if (record.kind() == ProxyKind::Source)
     return record.name();
-  if (record.group() == "helpers")
+  if (record.kind() == ProxyKind::Helper)
     return sourceNameOf(scene, record.names[0].owner);
-  return record.group() == "representations" ? sourceNameOf(scene, record.target("Input").key) : "";
+  return record.kind() == ProxyKind::Display ? sourceNameOf(scene, record.target("Input").key) : "";
 }
 
 std::string viewNameOf(const Scene& scene, ProxyKey representation) {

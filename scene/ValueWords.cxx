@@ -16,7 +16,7 @@ constexpr std::size_t kMostValuesKept = 32;
 JsonValue readableElement(const Scene& scene, const Element& element) {
   if (const Reference* reference = element.reference(); reference && *reference) {
     const ProxyRecord& target = scene.proxy(reference->key);
-    return target.group() == "helpers" ? target.definition.type : labelOf(scene, reference->key);
+    return target.kind() == ProxyKind::Helper ? target.definition.type : labelOf(scene, reference->key);
   }
   return element.text() && isUtf8(*element.text()) ? JsonValue(shortened(*element.text(), 200)) : JsonValue(element);
 }
@@ -40,9 +40,7 @@ JsonValue readableValue(const Scene& scene, ProxyKey key, const std::string& pro
     }
     values.push_back(readableElement(scene, element));
   }
-  // An array selection is (index, port, connection, association, name), and only the name tells anything.
-  const bool selectsArray = values.size() == 5 && values[0].is_string() && values[0].get<std::string>().size() <= 1;
-  return values.size() == 1 || selectsArray ? values.back() : values;
+  return values.size() == 1 || isArraySelection(record.values(property)) ? values.back() : values;
 }
 
 std::string inWords(const JsonValue& value) {

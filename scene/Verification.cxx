@@ -15,7 +15,7 @@ public:
 
   void operator()(const Properties& actual, const Properties& wanted) {
     for (const auto& [name, got, goal] : editsBetween(actual, wanted)) {
-      if (!goal || (!got && name != "ViewSize") || followsTheData(name))
+      if (!goal || (!got && name != "ViewSize") || roleOf(wanted_.proxy(key_).kind(), name) == PropertyRole::Computed)
         continue;
       const std::string subject = label() + "." + pythonNameOf(wanted_.proxy(key_), name);
       if (!got || got->values != goal->values)

@@ -1,28 +1,26 @@
 #include "scene/Viewpoint.h"
 
-#include "common/Text.h"
-
-#include <algorithm>
-
 namespace pvmcp {
 
-bool isViewpoint(const std::string& property) {
-  return (startsWith(property, "Camera") && !contains(property, "Manipulators")) || property == "CenterOfRotation" ||
-         endsWith(property, "AxisRangeMinimum") || endsWith(property, "AxisRangeMaximum");
+std::set<std::string> movedCameraParts(const Patch& patch, ProxyKey view) {
+  const ProxyRecord& after = patch.after().proxy(view);
+  std::set<std::string> parts;
+  for (const auto& [name, property] : after.properties)
+    if (roleOf(after.kind(), name) == PropertyRole::Camera &&
+        property.values != patch.before().proxy(view).values(name) && !isEditByParaView(patch, view, name))
+      parts.insert(cameraPartOf(name));
+  return parts;
 }
 
 ScenePtr withLaterViewpoints(const Scene& target, const Scene& earlier, const Scene& now) {
   auto result = std::make_shared<Scene>(target);
   for (const ProxyKey key : now.session().views) {
-    const Properties& present = now.proxy(key).properties;
-    const bool hasMoved = std::any_of(present.begin(), present.end(), [&](const auto& property) {
-      return isViewpoint(property.first) && property.second.values != earlier.proxy(key).values(property.first);
-    });
-    if (!hasMoved || !target.has(key))
+    const std::set<std::string> moved = movedCameraParts({earlier, now}, key);
+    if (moved.empty() || !target.has(key))
       continue;
     ProxyRecord view = target.proxy(key);
-    for (const auto& [name, property] : present)
-      if (isViewpoint(name))
+    for (const auto& [name, property] : now.proxy(key).properties)
+      if (roleOf(ProxyKind::View, name) == PropertyRole::Camera && moved.count(cameraPartOf(name)) != 0)
         view.properties[name] = property;
     result->set(key, std::move(view));
   }

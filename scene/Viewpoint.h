@@ -1,11 +1,11 @@
 #pragma once
 
-#include "scene/Scene.h"
+#include "scene/Patch.h"
 
 namespace pvmcp {
 
-/// Whether a property of a view says where one looks from, or at which part of a chart.
-bool isViewpoint(const std::string& property);
+/// The parts of a view's camera (see `cameraPartOf`) that someone has moved in a patch.
+std::set<std::string> movedCameraParts(const Patch& patch, ProxyKey view);
 
 /// The target, seen as the scene is seen `now` in each view whose camera has moved since `earlier`.
 ScenePtr withLaterViewpoints(const Scene& target, const Scene& earlier, const Scene& now);

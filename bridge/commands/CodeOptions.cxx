@@ -7,8 +7,7 @@ void CodeOptions::declare(Parameters& parameters) {
   parameters.add("request", request, kRequestAdvice);
   parameters.add("timeout_s", timeoutSeconds, "Stop it after this many seconds.");
   parameters.add("on_error", onError,
-                 "rollback takes back the scene, files and variables, but not changes inside objects or by other "
-                 "programs.");
+                 "rollback takes back the scene, files and variables, and names what it cannot.");
   parameters.add("screenshot", wantsPicture, "Also return a small picture of the active view.");
   parameters.add("keep", keeps, "false makes it a trial: it is run, pictured and taken back.");
 }

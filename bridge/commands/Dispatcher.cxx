@@ -7,10 +7,10 @@ namespace pvmcp {
 
 Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& settings, Activity& activity,
                        const std::function<void(const std::string&)>& historyFailed)
-    : settings_(settings), history_(history), activity_(activity), historyFailed_(historyFailed),
+    : engine_(engine), settings_(settings), history_(history), activity_(activity), historyFailed_(historyFailed),
       timeline_(history, engine, settings), notices_(historyFailed), findings_(engine, timeline_, settings),
       steps_(engine, timeline_, activity, notices_, findings_), restorer_(engine, engine, history, timeline_, notices_),
-      reverter_(engine, engine, history, timeline_, notices_), recipes_(history.database()),
+      reverter_(engine, engine, history, timeline_, notices_, findings_), recipes_(history.database()),
       documentation_(engine, history.database()),
       collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
                      steps_, restorer_, reverter_, notices_) {
@@ -57,12 +57,16 @@ bool Dispatcher::needsApproval(const Request& request) {
   if (!mayDisturbAnalyst(request) ||
       (findCommand(request.type)->spec.effect == Effect::Restores && !settings_.agentsMayRestore))
     return false;
-  return settings_.agents == AgentPolicy::Approve || (settings_.agents == AgentPolicy::ApproveEffects &&
-                                                      proposalOf(request, history_, timeline_).reachesBeyondScene);
+  return settings_.agents == AgentPolicy::Approve ||
+         (settings_.agents == AgentPolicy::ApproveEffects && proposalOf(request).reachesBeyondScene);
+}
+
+Proposal Dispatcher::proposalOf(const Request& request) {
+  return pvmcp::proposalOf(request, history_, timeline_, engine_);
 }
 
 void Dispatcher::recordAsDeclined(const Request& request, const std::string& refusal) {
-  const Proposal proposal = proposalOf(request, history_, timeline_);
+  const Proposal proposal = proposalOf(request);
   timeline_.noteRequest(request.caller, proposal.request);
   const Snapshot now = timeline_.catchUp().snapshot;
   Step planned;
@@ -88,6 +92,9 @@ JsonValue Dispatcher::run(const Command& command, const Request& request) {
   JsonValue result =
       effect == Effect::Inspects ? runAsQueryStep(timeline_, notices_, request, invoke) : invoke(unlogged);
 
+  if (command.spec.usesData() && (result.contains("entry_id") || result.contains("variants")))
+    for (const std::string& hint : engine_.describeChangedFiles(textOf(result, "source")))
+      result["hints"].push_back(hint);
   if ((effect == Effect::Edits || effect == Effect::Restores) && result.contains("entry_id"))
     if (const std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
       result["hints"].push_back(warning);

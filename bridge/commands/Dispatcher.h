@@ -22,6 +22,7 @@ public:
 
   JsonValue handle(const Request& request);
   bool needsApproval(const Request& request);
+  Proposal proposalOf(const Request& request);
   /// Whether it is an agent's, and may change the scene.
   static bool mayDisturbAnalyst(const Request& request);
   /// The commands that clients may send.
@@ -38,6 +39,7 @@ private:
   JsonValue run(const Command& command, const Request& request);
   void recordAsDeclined(const Request& request, const std::string& refusal);
 
+  Engine& engine_;
   const Settings& settings_;
   History& history_;
   Activity& activity_;

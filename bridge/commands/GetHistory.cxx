@@ -77,9 +77,7 @@ struct GetHistory {
     if (!file.empty())
       return writersOf(history, expandUser(file));
     if (!property.empty()) {
-      const std::size_t dot = std::min(property.rfind('.'), property.size());
-      const StepId setter = lastToSet(history, timeline.line(), property.substr(0, dot),
-                                      property.substr(std::min(dot + 1, property.size())));
+      const StepId setter = lastToSet(history, timeline.line(), property);
       return setter == StepId::None ? std::vector<StepId>() : std::vector{setter};
     }
     if (scope == HistoryScope::Line && filter.isEmpty())

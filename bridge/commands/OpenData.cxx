@@ -1,6 +1,6 @@
 #include "bridge/commands/CodeOptions.h"
 #include "bridge/commands/Command.h"
-#include "bridge/data/Opening.h"
+#include "data/Opening.h"
 
 namespace pvmcp::commands {
 namespace {
@@ -26,11 +26,14 @@ struct OpenData {
     options.declare(spec.parameters);
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector,
-                Notices& notices) const {
+  JsonValue run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector, Notices& notices,
+                CodeRunner& runner) const {
     const Opening opening = planOpening(wanted, files, inspector.sourceNames());
     JsonValue first;
+    Strings failedGuesses;
     for (const Attempt& attempt : opening.attempts) {
+      if (!survivesElsewhere(attempt, runner, failedGuesses))
+        continue;
       CodeRun run = options.appliedTo({attempt.code, "Open " + opening.name});
       bool gaveNothing = false;
       JsonValue source;
@@ -51,9 +54,25 @@ struct OpenData {
       if (opening.attempts.size() > 1)
         notices.add(fmt::format("{} gave nothing (step {}).", attempt.reader, dump(result["entry_id"])));
     }
+    if (first.is_null())
+      throw std::invalid_argument(fmt::format(
+          "the readers for {} are only guesses, and failed in another process: {}. If you know its format, name a "
+          "reader; else describe its arrays in an XDMF file",
+          opening.name, join(failedGuesses, "; ")));
+    if (!failedGuesses.empty())
+      notices.add("Tried in another process: " + join(failedGuesses, "; ") + ".");
     for (const std::string& note : opening.notes)
       notices.add(note);
     return first;
+  }
+
+  static bool survivesElsewhere(const Attempt& attempt, CodeRunner& runner, Strings& failures) {
+    std::string fault;
+    if (!attempt.trialCode.empty())
+      runner.runStoppably([&](const std::function<void()>& pause) { fault = faultOfGuess(attempt, pause); });
+    if (!fault.empty())
+      failures.push_back(attempt.reader + " " + fault);
+    return fault.empty();
   }
 
   /// ParaView 5.13 does not mask them when it is asked to, and no version knows those that a file does not declare.

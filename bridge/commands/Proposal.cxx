@@ -67,7 +67,7 @@ void proposeWithoutCode(Proposal& proposal, const Request& request, History& his
 
 } // namespace
 
-Proposal proposalOf(const Request& request, History& history, Timeline& timeline) {
+Proposal proposalOf(const Request& request, History& history, Timeline& timeline, CodeRunner& python) {
   const JsonValue& params = request.params;
   Proposal proposal{firstLine(textOf(params, "title")), textOf(params, "request"), textOf(params, "code")};
   if (proposal.request.empty())
@@ -91,7 +91,7 @@ Proposal proposalOf(const Request& request, History& history, Timeline& timeline
     proposal.title = proposal.code.empty() ? request.type : "Run code";
   if (!proposal.code.empty())
     proposal.code = assignments(member(params, "arguments")) + proposal.code;
-  proposal.riskyLines = riskyLinesOf(proposal.code);
+  proposal.riskyLines = python.riskyLinesOf(proposal.code);
   for (const RiskyLine& line : proposal.riskyLines)
     proposal.reachesBeyondScene = proposal.reachesBeyondScene || line.reachesBeyondScene;
   return proposal;

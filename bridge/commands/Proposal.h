@@ -1,6 +1,5 @@
 #pragma once
 
-#include "bridge/session/RiskyLines.h"
 #include "bridge/session/Timeline.h"
 
 namespace pvmcp {
@@ -16,6 +15,6 @@ struct Proposal {
 };
 
 /// For a request that is not valid, it says what it can.
-Proposal proposalOf(const Request& request, History& history, Timeline& timeline);
+Proposal proposalOf(const Request& request, History& history, Timeline& timeline, CodeRunner& python);
 
 } // namespace pvmcp

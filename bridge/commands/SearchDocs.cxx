@@ -13,6 +13,7 @@ struct SearchDocs {
     spec.name = "search_docs";
     spec.effect = Effect::Inspects;
     spec.result = "`results` (`name`, `kind`, `summary`, `details`; for an example, `code`)";
+    spec.ignoresData = true;
     spec.tool = "search_docs";
     spec.toolDescription =
         "Search this ParaView's sources, filters, readers, writers, views, display properties, functions and color "

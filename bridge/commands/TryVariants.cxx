@@ -55,8 +55,8 @@ struct TryVariants {
       JsonValue& variant = result["variants"].emplace_back(JsonValue{{"value", value}});
       for (const char* field : {"entry_id", "ok", "error", "hints"})
         variant[field] = step[field];
-      for (const char* field : {"stdout", "messages"})
-        setIfAny(variant, field, step[field]);
+      for (const char* field : {"stdout", "messages", "files_taken_back"})
+        setIfAny(variant, field, member(step, field));
       noteLosses(step, result);
       if (step.contains("screenshot"))
         tiles.push_back({label + (step["ok"] == true ? "" : " (failed)"), "",

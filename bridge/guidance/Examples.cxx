@@ -25,7 +25,7 @@ std::vector<Example> readExamples(std::string_view markdown) {
 } // namespace
 
 const std::vector<Example>& workedExamples() {
-  static const std::vector<Example> examples = readExamples(resources::sessionFile("examples.md"));
+  static const std::vector<Example> examples = readExamples(resources::sessionFiles().at("examples.md"));
   return examples;
 }
 

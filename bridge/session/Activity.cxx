@@ -59,6 +59,10 @@ void Activity::beginInterruptible(double timeoutSeconds) {
   if (!running_)
     return;
   interruptible_ = true;
+  // A command may run several steps, each with a time limit of its own.
+  running_->deadline.reset();
+  if (running_->stop == Stop::TimedOut)
+    running_->stop = running_->isCancelled ? Stop::Cancelled : Stop::No;
   const std::chrono::duration<double> timeout(std::min(timeoutSeconds, kLongestTimeoutSeconds));
   if (timeoutSeconds > 0)
     running_->deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout);
@@ -88,6 +92,7 @@ void Activity::requestStop(StopAnswer answer, StepId step, const JsonValue& requ
     lock.unlock();
     return answer ? answer(false, "") : void();
   }
+  running_->isCancelled = true;
   if (running_->stop == Stop::No) {
     running_->stop = Stop::Cancelled;
     running_->stopAsked = Clock::now();

@@ -62,6 +62,7 @@ private:
     StepId step = StepId::None;
     std::optional<Clock::time_point> deadline;
     Stop stop = Stop::No;
+    bool isCancelled = false; ///< Also if a timeout came first.
     Clock::time_point stopAsked;
     std::string task;
     double fraction = 0;

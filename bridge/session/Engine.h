@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/DataFiles.h"
 #include "history/Step.h"
 #include "history/files/FileListener.h"
 #include "scene/Describer.h"
@@ -14,7 +15,10 @@ struct Script {
   StepId step = StepId::None;
   JsonValue arguments; ///< Variables that are set before it runs.
   FileListener* files = nullptr;
-  bool drawsViews = false; ///< Afterwards, those that the code has left out of date, so that they can be judged.
+  bool drawsViews = false;     ///< Afterwards, those that the code has left out of date, so that they can be judged.
+  bool mayBeTakenBack = false; ///< Then the values that it can reach are saved first, for `takeBackCode`.
+  /// Hears `Outcome::untracked` each time that it grows, since the step may not live to its end.
+  std::function<void(const Strings&)> untrackedGrew = [](const Strings&) {};
 };
 
 /// One picture on a sheet.
@@ -38,10 +42,11 @@ struct Outcome {
   std::string value;
   Messages messages;
   Strings hints;
-  Strings variables; ///< Those that the code bound or deleted.
-  Strings untracked; ///< What it did that may have written files unseen: "ran rm -r out".
-  Strings hosts;     ///< That it contacted.
-  Assignments assignments;
+  Strings variables;           ///< Those that the code bound or deleted.
+  Strings untracked;           ///< What it did that may have written files unseen: "ran rm -r out".
+  Strings hosts;               ///< That it contacted.
+  PropertySet assignments;     ///< Those to which the code gave a new value.
+  PropertySet reassignments;   ///< Those to which it gave any value, new or not.
   std::vector<Figure> figures; ///< Those that cannot be read from the files that it wrote.
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures; ///< Each with the scene at that moment.
   std::vector<StepId> needs;
@@ -63,6 +68,13 @@ struct VariableChanges {
   Strings changedInside; ///< Containers whose content the leaving steps changed, which is not taken back.
 };
 
+/// A line of code that deserves a look before it runs.
+struct RiskyLine {
+  int number = 0;  ///< From 0.
+  std::string why; ///< "runs a program".
+  bool reachesBeyondScene = true;
+};
+
 class CodeRunner {
 public:
   virtual ~CodeRunner() = default;
@@ -76,7 +88,12 @@ public:
   virtual Strings diagnose(const Changes& changes, const Outcome& outcome) = 0;
   /// After a restore: binds the variables as the new line left them, to the proxies of the scene as it is now.
   virtual VariableChanges moveVariables(const LineChange& change) = 0;
+  /// After the scene and the files of the step that has just run were put back, does the same for Python: variables
+  /// and their contents, open files and the working folder. Gives what stays changed.
+  virtual Strings takeBackCode(StepId step, const Strings& variables) = 0;
   virtual Strings resetNamespace() = 0;
+  /// It goes by the names in the code, and can miss what is hidden.
+  virtual std::vector<RiskyLine> riskyLinesOf(const std::string& code) = 0;
 };
 
 struct RestoreOptions {
@@ -160,6 +177,8 @@ public:
   virtual JsonValue measure(const MeasureQuery& query) = 0;
   /// For each source in which something is selected: what, how much, where, and the first values.
   virtual JsonValue selections() = 0;
+  /// A hint for each reader whose files have changed since it read them. With a `source`, only for its readers.
+  virtual Strings describeChangedFiles(const std::string& source) = 0;
 };
 
 struct ScreenshotRequest {
@@ -229,28 +248,6 @@ public:
   virtual std::vector<CatalogEntry> catalog() = 0;
   /// What an entry of the catalog takes, as text.
   virtual std::string reference(const std::string& kind, const std::string& name) = 0;
-};
-
-/// As `paraview.simple` calls them.
-struct ReaderNames {
-  std::string function;
-  std::string fileProperty;
-};
-
-/// The files on the data server.
-class DataFiles {
-public:
-  virtual ~DataFiles() = default;
-  /// Whether it sees this process's files.
-  virtual bool isLocal() = 0;
-  virtual bool fileExists(const std::string& path) = 0;
-  virtual Strings listFolder(const std::string& folder) = 0;
-  /// Those that take the file, ParaView's own choice first. With an extension, those for such files come before them.
-  virtual std::vector<ReaderNames> readersFor(const std::string& path, const std::string& extension) = 0;
-  /// Throws std::invalid_argument, with similar names, if there is none.
-  virtual ReaderNames readerNamed(const std::string& name) = 0;
-  /// Why no reader takes a file, and what to do.
-  virtual std::string explainUnreadable(const std::string& path) = 0;
 };
 
 /// For those who put a bridge together. Everything else asks for the part that it needs.

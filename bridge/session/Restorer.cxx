@@ -3,7 +3,7 @@
 #include "bridge/session/Losses.h"
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
-#include "scene/Merge.h"
+#include "scene/SceneCode.h"
 #include "scene/Viewpoint.h"
 
 namespace pvmcp {
@@ -41,6 +41,10 @@ std::vector<FileMove> fileMovesBetween(History& history, const Timeline& timelin
     // That recording left its files as they were at its own head.
     Fork earlier(history.line(history.headOf(recording)), line);
     earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
+    // A trial is on no line, since it takes its own files back. One that crashed has not done that.
+    if (const std::vector<StepOutline> steps = history.outline(recording); !steps.empty())
+      if (const Step last = history.step(steps.back().id); last.status == StepStatus::Crashed && last.edit().trial)
+        earlier.leaving.insert(std::upper_bound(earlier.leaving.begin(), earlier.leaving.end(), last.id), last.id);
     fork = earlier;
   }
   std::vector<FileMove> moves;

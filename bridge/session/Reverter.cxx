@@ -1,9 +1,11 @@
 #include "bridge/session/Reverter.h"
 
 #include "bridge/session/Losses.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/StepRunner.h"
 #include "history/Blame.h"
-#include "scene/Merge.h"
+#include "scene/Deviations.h"
+#include "scene/SceneNames.h"
+#include "scene/Verification.h"
 
 namespace pvmcp {
 namespace {
@@ -18,17 +20,17 @@ std::string titleOfMerge(const MergeRequest& wanted, const std::vector<Step>& st
                      steps[0].heading());
 }
 
-JsonValue refusalForClashes(History& history, const std::vector<StepId>& later, const Step& step,
-                            const std::vector<Clash>& clashes) {
+JsonValue refusalForConflicts(History& history, const std::vector<StepId>& later, const Step& step, const Scene& scene,
+                              const std::vector<MergeConflict>& found) {
   JsonValue conflicts;
   Strings texts;
-  for (const auto& [subject, property, text] : clashes) {
-    const StepId culprit = lastToSet(history, later, subject, property);
+  for (const auto& [proxy, property, subject, text] : found) {
+    const StepId culprit = lastToSet(history, later, proxy, property);
     texts.push_back(culprit == StepId::None
                         ? text
                         : fmt::format("{} (step {}, by {})", text, culprit, history.step(culprit).author));
     conflicts.push_back({{"subject", subject},
-                         {"property", property},
+                         {"property", pythonNameOf(scene.proxy(proxy), property)},
                          {"entry_id", culprit == StepId::None ? JsonValue() : JsonValue(culprit)},
                          {"text", texts.back()}});
   }
@@ -45,7 +47,7 @@ std::vector<Step> Reverter::stepsOfRequest(const Step& member) {
   std::vector<Step> steps; // Newest first.
   for (const StepOutline& other : history_.outline(member.recording))
     if (other.request == member.effects.requestKey && timeline_.isOnLine(other.id))
-      if (Step step = history_.step(other.id); step.hasChangedScene())
+      if (Step step = history_.step(other.id); step.hasChangedScene() || !step.edit().reassigned.empty())
         steps.insert(steps.begin(), std::move(step));
   return steps;
 }
@@ -61,78 +63,130 @@ std::vector<Step> Reverter::stepsFor(const MergeRequest& wanted) {
     return {given};
   std::vector<Step> steps; // Newest first.
   for (auto id = timeline_.line().rbegin(); id != timeline_.line().rend() && *id >= given.id; ++id)
-    if (Step step = history_.step(*id);
-        step.kind() == StepKind::Edit && step.author != Caller::analyst().name && step.before != step.after)
+    if (Step step = history_.step(*id); step.kind() == StepKind::Edit && step.author != Caller::analyst().name &&
+                                        (step.before != step.after || !step.edit().reassigned.empty()))
       steps.push_back(std::move(step));
   return steps;
 }
 
+PropertySet Reverter::setAfter(const Step& step, const std::vector<Step>& alsoReverted) {
+  std::set<StepId> ignored;
+  for (const Step& other : alsoReverted)
+    ignored.insert(other.id);
+  PropertySet settings;
+  for (auto id = timeline_.line().rbegin(); id != timeline_.line().rend() && *id > step.id; ++id) {
+    const std::optional<Step> later = ignored.count(*id) == 0 ? history_.find(*id) : std::nullopt;
+    if (!later)
+      continue;
+    if (const std::vector<StepId>& reverted = later->edit().reverted; !reverted.empty() && reverted.back() > step.id) {
+      ignored.insert(reverted.begin(), reverted.end());
+      continue;
+    }
+    settings.insert(later->edit().reassigned.begin(), later->edit().reassigned.end());
+    const ScenePtr before = later->hasChangedScene() ? history_.snapshots().load(later->before).scene() : nullptr;
+    const ScenePtr after = before ? history_.snapshots().load(later->after).scene() : nullptr;
+    if (!after)
+      continue;
+    // The Properties panel rewrites some values without changing their meaning, which makes no described change.
+    std::set<ProxyKey> edited;
+    for (const Change& change : describeChanges({*before, *after}))
+      if (!change.isIncidental())
+        edited.insert(change.key);
+    for (const auto& [key, name] : settingsEditedBy({*before, *after}))
+      if (edited.count(key) != 0)
+        settings.emplace(key, name);
+  }
+  return settings;
+}
+
 JsonValue Reverter::merge(const Request& request, const MergeRequest& wanted) {
+  const auto refusal = [](const std::string& error) {
+    return JsonValue{{"ok", false}, {"error", error}, {"conflicts", JsonValue::array()}};
+  };
   const ScenePtr now = timeline_.catchUp().snapshot.scene();
   const std::vector<Step> steps = stepsFor(wanted);
-  ScenePtr target = now;
+  const bool isRevert = wanted.direction == Direction::Backward;
+  MergedScene target{now ? *now : Scene()};
   for (const Step& step : steps) {
     const ScenePtr before = history_.snapshots().load(step.before).scene();
     const ScenePtr after = history_.snapshots().load(step.after).scene();
     if (!now || !before || !after)
-      return {
-          {"ok", false},
-          {"error", fmt::format("step {} has no native snapshots before and after it, or they are off now", step.id)},
-          {"conflicts", JsonValue::array()}};
-    const bool isBackward = wanted.direction == Direction::Backward;
-    auto merged = mergeInto(*target, isBackward ? Patch(*after, *before) : Patch(*before, *after));
-    if (const auto* clashes = std::get_if<std::vector<Clash>>(&merged)) {
+      return refusal(fmt::format("step {} has no native snapshots before and after it, or they are off now", step.id));
+
+    const Patch patch = isRevert ? Patch(*after, *before) : Patch(*before, *after);
+    auto outcome = mergeInto(target.scene, patch, isRevert ? setAfter(step, steps) : PropertySet());
+    if (const auto* conflicts = std::get_if<std::vector<MergeConflict>>(&outcome)) {
       const std::vector<StepId>& line = timeline_.line();
-      return refusalForClashes(
-          history_, {isBackward ? std::upper_bound(line.begin(), line.end(), step.id) : line.begin(), line.end()}, step,
-          *clashes);
+      const auto firstLater = isRevert ? std::upper_bound(line.begin(), line.end(), step.id) : line.begin();
+      return refusalForConflicts(history_, {firstLater, line.end()}, step, target.scene, *conflicts);
     }
-    target = std::make_shared<Scene>(std::get<Scene>(std::move(merged)));
-    if (JsonValue refused = refusalOfImportedCode(step, target, now, wanted.runsImportedCode); !refused.is_null())
+    auto& merged = std::get<MergedScene>(outcome);
+    const Patch since(patch.before(), target.scene);
+    for (const Strings& texts : {merged.deviations, isRevert ? settingsFittedToOtherData(merged.scene, patch, since)
+                                                             : settingsFittedToOtherData(merged.scene, since, patch)})
+      for (const std::string& text : texts)
+        if (std::count(target.deviations.begin(), target.deviations.end(), text) == 0)
+          target.deviations.push_back(text);
+    target.scene = std::move(merged.scene);
+    if (JsonValue refused =
+            refusalOfImportedCode(step, std::make_shared<const Scene>(target.scene), now, wanted.runsImportedCode);
+        !refused.is_null())
       return refused;
   }
-  const Changes changes = now ? timeline_.describe({*now, *target}) : Changes();
-  if (changes.empty())
-    return {{"ok", false}, {"error", "that would change nothing in the scene"}, {"conflicts", JsonValue::array()}};
+
+  if (!now || mismatches(target.scene, *now).empty())
+    return refusal("that would change nothing in the scene" +
+                   (target.deviations.empty() ? "" : ": " + listed(target.deviations, 5)));
   JsonValue result = wanted.isDryRun ? JsonValue{{"ok", true},
                                                  {"dry_run", true},
                                                  {"title", titleOfMerge(wanted, steps)},
-                                                 {"changes", abridged(changes)}}
+                                                 {"changes", abridged(timeline_.describe({*now, target.scene}))},
+                                                 {"not_restored", target.deviations}}
                                      : carryOut(request, wanted, steps, now, target);
   result["conflicts"] = JsonValue::array();
   return result;
 }
 
 JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
-                             const ScenePtr& now, const ScenePtr& target) {
+                             const ScenePtr& now, const MergedScene& target) {
   Step planned;
   planned.command = request.type;
   planned.title = titleOfMerge(wanted, steps);
   StepTransaction transaction(timeline_, std::move(planned), request.caller, now);
   Step& step = transaction.step();
-  const Restoration restoration = snapshotter_.restore(target, wanted.restore);
   StepEffects& effects = step.effects;
+  auto& details = std::get<EditDetails>(step.details);
+  const bool isRevert = wanted.direction == Direction::Backward;
+  const Restoration restoration = snapshotter_.restore(std::make_shared<const Scene>(target.scene), wanted.restore);
+  const VariableChanges variables =
+      python_.moveVariables(restoration.isDone && !isRevert ? LineChange{{}, {wanted.step}, step.id} : LineChange());
+  details.variables = variables.rebound;
   effects.messages = restoration.messages;
-  LineChange change;
+  const auto [after, changes] = transaction.outcome();
+
   if (restoration.isDone) {
-    Strings& lost = effects.notRestored = restoration.lost;
-    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
-    for (const Step& merged : steps)
-      if (!merged.effects.files.empty() || !merged.edit().untracked.empty() ||
-          (merged.edit().trial && !merged.edit().figures.empty()))
+    Strings& lost = effects.notRestored;
+    for (const Strings& texts : {target.deviations, restoration.lost, restoration.mismatches})
+      lost.insert(lost.end(), texts.begin(), texts.end());
+    if (!variables.changedInside.empty())
+      lost.push_back(fmt::format("what step {} changed inside {}", wanted.step, listed(variables.changedInside, 8)));
+    for (const Step& merged : steps) {
+      if (!merged.effects.files.empty() || !merged.edit().untracked.empty() || !merged.effects.filesTakenBack.empty())
         notices_.add(fmt::format("Step {} also wrote files or ran programs. Only its edits to the scene are {}.",
-                                 merged.id, wanted.direction == Direction::Backward ? "reverted" : "applied"));
+                                 merged.id, isRevert ? "reverted" : "applied"));
+      if (isRevert)
+        details.reverted.push_back(merged.id);
+    }
+    Outcome judged;
+    judged.messages = effects.messages;
+    diagnose(python_, changes, judged);
+    details.hints = foldedAlike(judged.hints);
+    details.findings = findings_.addNews(details.hints, request.caller);
     effects.isExact = lost.empty();
-    step.warned = !lost.empty() || !effects.messages.empty();
-    if (wanted.direction == Direction::Forward)
-      change = {{}, {wanted.step}, step.id};
+    step.warned = !lost.empty() || !effects.messages.empty() || !details.hints.empty();
   } else {
     step.error = explainRefusal(restoration);
   }
-  const VariableChanges variables = python_.moveVariables(change);
-  std::get<EditDetails>(step.details).variables = variables.rebound;
-
-  const auto [after, changes] = transaction.outcome();
   snapshotter_.publishChanges();
   notices_.reportUnsaved(transaction.commit(after, changes));
   JsonValue result = effects;
@@ -143,6 +197,7 @@ JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted,
                  {"step", wanted.step},
                  {"head", timeline_.head()},
                  {"changes", abridged(changes)},
+                 {"hints", step.edit().hints},
                  {"rebound_variables", variables.rebound},
                  {"notices", JsonValue::array()}});
   return result;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Restorer.h"
+#include "scene/Merge.h"
 
 namespace pvmcp {
 
@@ -18,22 +20,27 @@ struct MergeRequest {
 /// any other. A conflict changes nothing, and gives `ok: false` with `conflicts`.
 class Reverter {
 public:
-  Reverter(CodeRunner& python, Snapshotter& snapshotter, History& history, Timeline& timeline, Notices& notices)
-      : python_(python), snapshotter_(snapshotter), history_(history), timeline_(timeline), notices_(notices) {}
+  Reverter(CodeRunner& python, Snapshotter& snapshotter, History& history, Timeline& timeline, Notices& notices,
+           FindingReporter& findings)
+      : python_(python), snapshotter_(snapshotter), history_(history), timeline_(timeline), notices_(notices),
+        findings_(findings) {}
 
   JsonValue merge(const Request& request, const MergeRequest& wanted);
 
 private:
   std::vector<Step> stepsFor(const MergeRequest& wanted);
   std::vector<Step> stepsOfRequest(const Step& member);
+  /// What the other steps of the line after this one have set. A step and the revert that took it back set nothing.
+  PropertySet setAfter(const Step& step, const std::vector<Step>& alsoReverted);
   JsonValue carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
-                     const ScenePtr& now, const ScenePtr& target);
+                     const ScenePtr& now, const MergedScene& target);
 
   CodeRunner& python_;
   Snapshotter& snapshotter_;
   History& history_;
   Timeline& timeline_;
   Notices& notices_;
+  FindingReporter& findings_;
 };
 
 } // namespace pvmcp

@@ -6,6 +6,8 @@
 #include "common/Files.h"
 #include "common/ScopeExit.h"
 #include "history/OutsideEffects.h"
+#include "scene/Merge.h"
+#include "scene/SceneNames.h"
 
 namespace pvmcp {
 namespace {
@@ -24,6 +26,35 @@ void takeOutcome(Step& step, const Outcome& outcome) {
   edit.untracked = outcome.untracked;
   edit.hosts = outcome.hosts;
   edit.needs = outcome.needs;
+}
+
+/// What the code set without changing it. A later revert must not take that away.
+PropertySet reassignedIn(const Patch& patch, const PropertySet& assigned) {
+  const PropertySet edited = assigned.empty() ? PropertySet() : settingsEditedBy(patch);
+  PropertySet unchanged;
+  for (const auto& [key, name] : assigned)
+    if (patch.before().has(key) && patch.after().has(key) && edited.count({key, name}) == 0 &&
+        roleOf(patch.after().proxy(key).kind(), name) != PropertyRole::Camera)
+      unchanged.emplace(key, name);
+  return unchanged;
+}
+
+/// A reader that fails raises nothing, and its view goes on showing the file that it read before.
+std::string readerFailureIn(const Patch& patch, const Messages& messages) {
+  const auto error = std::find_if(messages.begin(), messages.end(), [](const Message& message) {
+    return (message.level == "error" && contains(message.text, "Reader")) || startsWith(message.text, "Error reading");
+  });
+  for (const ProxyKey key : patch.proxies()) {
+    const FileStamps& files = patch.after().proxy(key).files;
+    if (files.empty() || patch.after().proxy(key).kind() != ProxyKind::Source)
+      continue;
+    for (const auto& [path, stamp] : files)
+      if (!stamp && patch.before().proxy(key).files.count(path) == 0)
+        return labelOf(patch.after(), key) + " could not read " + path + ", which is missing";
+    if (error != messages.end())
+      return labelOf(patch.after(), key) + " could not read its file: " + firstLine(error->text);
+  }
+  return "";
 }
 
 /// The texts come from the outcome, since the step's have had the token blanked out.
@@ -58,7 +89,13 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   activity_.beginInterruptible(run.timeoutSeconds);
   const ScopeExit done([&] { activity_.endInterruptible(outcome.interrupted); });
   try {
-    outcome = python_.execute({run.code, step.id, run.arguments, &files, findings_.isOn()});
+    Script script{run.code, step.id, run.arguments, &files, findings_.isOn()};
+    script.mayBeTakenBack = run.trial || run.onError == OnError::Rollback;
+    script.untrackedGrew = [&](const Strings& untracked) {
+      std::get<EditDetails>(step.details).untracked = untracked;
+      notices_.tryStoring([&] { timeline_.storeProgress(step); });
+    };
+    outcome = python_.execute(script);
     if (run.check && outcome.error.empty() && !outcome.interrupted)
       run.check(outcome);
   } catch (const std::exception& error) {
@@ -77,9 +114,9 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   return {outcome}; // A copy, since `done` still reads it.
 }
 
-void StepRunner::diagnose(const Changes& changes, Outcome& outcome) {
+void diagnose(CodeRunner& python, const Changes& changes, Outcome& outcome) {
   try {
-    for (std::string& hint : python_.diagnose(changes, outcome))
+    for (std::string& hint : python.diagnose(changes, outcome))
       outcome.hints.push_back(std::move(hint));
   } catch (const std::exception& error) {
     outcome.hints.push_back(fmt::format("The step's changes could not be checked: {}", error.what()));
@@ -106,8 +143,11 @@ JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome
   return pictures;
 }
 
-void StepRunner::noteFigures(Step& step, const Snapshot& after, const Outcome& outcome) const {
+void StepRunner::noteFigures(Step& step, const Snapshot& after, const Outcome& outcome, FileVersions& files) {
   for (auto [figure, scene] : outcome.savedFigures) {
+    // A script is verified against this picture, even if the file is gone by then.
+    if (figure.contents.size() == 1 && !step.edit().trial && !step.edit().isRolledBack)
+      notices_.tryStoring([&, &only = *figure.contents.begin()] { files.keepWritten(only.first, only.second); });
     const Changes later = after.scene() ? timeline_.describe({*scene, *after.scene()}) : Changes();
     figure.isOfFinalScene =
         after.scene() && std::none_of(later.begin(), later.end(), std::mem_fn(&Change::outdatesFigures));
@@ -126,6 +166,10 @@ bool StepRunner::takeBack(Step& step, const CodeRun& run, const Snapshot& before
       return std::none_of(effects.filesSkipped.begin(), effects.filesSkipped.end(),
                           [&](const SkippedFile& left) { return left.path == file.path; });
     };
+    for (const WrittenFile& file : effects.files)
+      if (isPutBack(file))
+        effects.filesTakenBack.push_back((file.action == "created" ? "removed " : "put back ") + file.path);
+    effects.filesTakenBack = foldedAlike(effects.filesTakenBack);
     effects.files.erase(std::remove_if(effects.files.begin(), effects.files.end(), isPutBack), effects.files.end());
 
     const Restoration restoration = snapshotter_.restore(before, {true, false, !run.isFollowedByATrial});
@@ -135,9 +179,8 @@ bool StepRunner::takeBack(Step& step, const CodeRun& run, const Snapshot& before
     lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
     if (!outcome.untracked.empty())
       lost.push_back(untrackedLoss(step.id, outcome.untracked));
-    const VariableChanges variables = python_.moveVariables({{{step.id, outcome.variables}}, {}});
-    if (!variables.changedInside.empty())
-      lost.push_back("what changed inside " + listed(variables.changedInside, 8));
+    for (std::string& loss : python_.takeBackCode(step.id, outcome.variables))
+      lost.push_back(std::move(loss));
     effects.isExact = lost.empty() && effects.filesSkipped.empty();
     return true;
   } catch (const std::exception& error) {
@@ -178,14 +221,21 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
 
   auto [after, changes] = transaction.outcome(outcome.assignments);
   if (!outcome.interrupted && !outcome.mustRollBack)
-    diagnose(changes, outcome);
+    diagnose(python_, changes, outcome);
+  if (before.scene() && after.scene()) {
+    const Patch patch(*before.scene(), *after.scene());
+    std::get<EditDetails>(step.details).reassigned = reassignedIn(patch, outcome.reassignments);
+    if (run.trial && outcome.error.empty())
+      outcome.error = readerFailureIn(patch, outcome.messages);
+  }
   const bool hasChanged = !after || after.id() != before.id();
   if (!run.trial && (run.onError == OnError::Rollback || outcome.mustRollBack) && !outcome.error.empty()) {
     if ((std::get<EditDetails>(step.details).isRolledBack = takeBack(step, run, before, files, outcome)))
       outcome.variables.clear();
+    std::get<EditDetails>(step.details).reassigned.clear();
     std::tie(after, changes) = transaction.outcome();
   }
-  noteFigures(step, after, outcome);
+  noteFigures(step, after, outcome, files);
   const JsonValue pictures = takePictures(step, run, outcome);
   outcome.hints = foldedAlike(outcome.hints);
   // A step that failed has left its scene half built, which is no news.

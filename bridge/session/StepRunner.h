@@ -27,6 +27,9 @@ struct CodeRun {
   std::string request;
 };
 
+/// Adds to the outcome's hints what looks wrong in the proxies that a step has changed.
+void diagnose(CodeRunner& python, const Changes& changes, Outcome& outcome);
+
 /// Runs code as a recorded step. Main thread only.
 class StepRunner {
 public:
@@ -39,12 +42,11 @@ public:
 
 private:
   Outcome runCode(Step& step, const CodeRun& run, FileVersions& files);
-  void diagnose(const Changes& changes, Outcome& outcome);
   /// Gives what goes into the result: `images` and `screenshot`.
   JsonValue takePictures(const Step& step, const CodeRun& run, Outcome& outcome);
   /// Gives whether it could.
   bool takeBack(Step& step, const CodeRun& run, const Snapshot& before, FileVersions& files, Outcome& outcome);
-  void noteFigures(Step& step, const Snapshot& after, const Outcome& outcome) const;
+  void noteFigures(Step& step, const Snapshot& after, const Outcome& outcome, FileVersions& files);
 
   CodeRunner& python_;
   Snapshotter& snapshotter_;

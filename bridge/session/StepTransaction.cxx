@@ -14,7 +14,7 @@ StepTransaction::~StepTransaction() {
     abandon("ParaView MCP failed during this step; its reply says how");
 }
 
-std::pair<Snapshot, Changes> StepTransaction::outcome(const Assignments& assignments) {
+std::pair<Snapshot, Changes> StepTransaction::outcome(const PropertySet& assignments) {
   if (!before_ || !timeline_.isFollowingScene())
     return {};
   const ScenePtr after = timeline_.capture().snapshot.scene();

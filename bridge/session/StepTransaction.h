@@ -16,7 +16,7 @@ public:
 
   Step& step() { return step_; }
   /// The native scene now, and what has changed since the step began. Nothing where there are no native snapshots.
-  std::pair<Snapshot, Changes> outcome(const Assignments& assignments = {});
+  std::pair<Snapshot, Changes> outcome(const PropertySet& assignments = {});
 
   /// Each ends the step, and gives why it could not be stored yet, or "".
   std::string commit(const Snapshot& after, const Changes& changes);

@@ -70,7 +70,7 @@ Capture Timeline::capture() {
   }
 }
 
-Changes Timeline::describe(const Patch& patch, Assignments assignments) const {
+Changes Timeline::describe(const Patch& patch, PropertySet assignments) const {
   return describeChanges(
       patch, {[this](const Values& points) { return snapshotter_.presetOf(points); }, std::move(assignments)});
 }
@@ -137,6 +137,11 @@ void Timeline::begin(Step& step, const Caller& caller, const Snapshot& before) {
     line_.push_back(step.id);
   if (stepBegan)
     stepBegan(step);
+}
+
+void Timeline::storeProgress(Step step) {
+  redact(step);
+  history_.updatePayload(step);
 }
 
 void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, const Snapshot& after) {

@@ -54,7 +54,7 @@ public:
   void keepLastView();
   /// The same where it is cheap, for a command that needs no snapshot.
   void catchUpIfFollowing();
-  Changes describe(const Patch& patch, Assignments assignments = {}) const;
+  Changes describe(const Patch& patch, PropertySet assignments = {}) const;
   /// Stores a thumbnail of the scene as it is now, for this step and for others that leave the same scene.
   Hash keepThumbnail(const std::string& image, Hash scene);
   /// What keeps the files that a step writes, within the settings' limits.
@@ -64,6 +64,8 @@ public:
 
   /// The step is on disk when this returns. It takes the id, place, author and time.
   void begin(Step& step, const Caller& caller, const Snapshot& before);
+  /// Stores what a running step has done so far, for the case that ParaView ends before it does.
+  void storeProgress(Step step);
   /// Takes the outcome; its status is `ok` unless set. If storing it fails, that is thrown, and tried again before
   /// the next step begins.
   void finish(Step& step, const Caller& caller, const Changes& changes, const Snapshot& after);

@@ -28,6 +28,12 @@ struct CommandSpec {
   std::string tool;                           ///< The name under which agents get it through MCP, if they do.
   std::string toolDescription;
   Parameters parameters;
+  bool ignoresData = false; ///< For a command whose effect suggests otherwise.
+
+  /// Whether its reply must tell of data files that have changed since they were read.
+  bool usesData() const {
+    return !ignoresData && (effect == Effect::Inspects || effect == Effect::Edits || effect == Effect::Restores);
+  }
 };
 
 /// A struct with `describe(CommandSpec&)`, its members set from a request. Throws as Parameters::read does.

@@ -35,7 +35,7 @@ std::optional<Finding> judgeLegend(const Stage& stage, const Lettering& legend) 
   // A view of its own is one way to give several views one legend.
   const auto usesIt = [&](const Shown& thing) { return mapOf(thing.display) == map && !thing.array().empty(); };
   if (std::any_of(stage.shown.begin(), stage.shown.end(), usesIt) ||
-      (stage.shown.empty() && registered("views").size() > 1))
+      (stage.shown.empty() && registered(ProxyKind::View).size() > 1))
     return std::nullopt;
   return findingAbout(legend.proxy, stage.view, "unused",
                       fmt::format("{} is still shown, but nothing in {} is colored by it.{}", legend.name, stage.name,

@@ -40,7 +40,7 @@ vtkMTimeType lastEditUpstream(vtkSMProxy* source) {
   forEachProperty(source, [&](const std::string& key, vtkSMProperty* property) {
     last = std::max(last, property->GetMTime());
     for (vtkSMProxy* other : key == "DummyInput" ? std::vector<vtkSMProxy*>() : proxiesIn(source, key.c_str()))
-      if (!nameIn("sources", other).empty() || !other->GetProperty("Input"))
+      if (!nameIn(ProxyKind::Source, other).empty() || !other->GetProperty("Input"))
         last = std::max(last, lastEditUpstream(other));
   });
   return last;

@@ -57,7 +57,7 @@ void SceneJudge::judgeSettings() {
 
 void SceneJudge::judgeView(vtkSMProxy* view) {
   if (displaysIn(view).empty()) {
-    const std::vector<Named> sources = registered("sources");
+    const std::vector<Named> sources = registered(ProxyKind::Source);
     Finding& finding = findings_.emplace_back(findingAbout(
         view, view, "nothing",
         subjectOf(view) +
@@ -68,7 +68,8 @@ void SceneJudge::judgeView(vtkSMProxy* view) {
                        mend("Show(" + codeFor(sources.back().proxy) + viewArgument(view) + ")" +
                             (view->GetProperty("CameraPosition") ? "; " + codeFor(view) + ".ResetCamera()" : "")))));
     finding.explainsBlankFrame = true;
-    finding.needsAnOnlooker = sources.empty() || !frames_.wasDrawnByCode(view) || registered("views").size() > 1;
+    finding.needsAnOnlooker =
+        sources.empty() || !frames_.wasDrawnByCode(view) || registered(ProxyKind::View).size() > 1;
   } else if (host_.hasWindow() && !vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view)) &&
              orEmpty(view->GetXMLName()) != "SpreadSheetView") {
     findings_.push_back(findingAbout(
@@ -83,7 +84,7 @@ void SceneJudge::judgeView(vtkSMProxy* view) {
 
 std::vector<Frames::Stamp> SceneJudge::stamps() {
   std::vector<Frames::Stamp> all{{}};
-  for (const Named& view : registered("views")) {
+  for (const Named& view : registered(ProxyKind::View)) {
     all.push_back(frames_.stampOf(view.proxy));
     all.back().second.push_back(frames_.isCurrent(view.proxy) ? 1 : 0);
   }
@@ -99,7 +100,7 @@ Findings SceneJudge::judge() {
   const Host::Scope untouched = frames_.keepCurrent();
   std::deque<Stage> stages;
   std::vector<ColorRangeJudge::Use> seen;
-  for (const Named& view : registered("views")) {
+  for (const Named& view : registered(ProxyKind::View)) {
     if (vtkSMViewProxy::SafeDownCast(view.proxy)->GetNeedsUpdate())
       continue;
     judgeView(view.proxy);

@@ -81,7 +81,7 @@ PixelBox boxOfText(vtkSMProxy* display, const PixelBox& viewport) {
 } // namespace
 
 Stage::Stage(vtkSMProxy* renderView, Raster lastFrame)
-    : view(renderView), name(nameIn("views", view)), frame(std::move(lastFrame)),
+    : view(renderView), name(nameIn(ProxyKind::View, view)), frame(std::move(lastFrame)),
       camera(vtkSMRenderViewProxy::SafeDownCast(view)->GetActiveCamera()),
       viewport{0, 0, frame.empty() ? std::max(1.0, numberIn(view, "ViewSize", 1, 0)) : frame.width,
                frame.empty() ? std::max(1.0, numberIn(view, "ViewSize", 1, 1)) : frame.height} {
@@ -101,7 +101,7 @@ Stage::Stage(vtkSMProxy* renderView, Raster lastFrame)
       lettering.push_back({display, thing.name, frame.empty() ? PixelBox() : boxOfText(display, viewport)});
   }
   for (vtkSMProxy* legend : proxiesIn(view, "Representations"))
-    if (numberIn(legend, "Visibility") != 0 && !nameIn("scalar_bars", legend).empty() &&
+    if (numberIn(legend, "Visibility") != 0 && !nameIn(ProxyKind::Legend, legend).empty() &&
         !proxiesIn(legend, "LookupTable").empty())
       lettering.push_back(
           {legend, "the " + subjectOf(legend), frame.empty() ? PixelBox() : boxOfLegend(legend, viewport), true});
@@ -127,7 +127,7 @@ std::vector<PixelBox> Stage::overlays() const {
 Finding findingAbout(vtkSMProxy* proxy, vtkSMProxy* view, const std::string& fault, std::string text) {
   if (startsWith(text, "the "))
     text[0] = 'T';
-  return {fmt::format("{} {}", proxy->GetGlobalID(), fault), std::move(text), nameIn("views", view)};
+  return {fmt::format("{} {}", proxy->GetGlobalID(), fault), std::move(text), nameIn(ProxyKind::View, view)};
 }
 
 Color colorIn(vtkSMProxy* proxy, const char* property) {

@@ -56,7 +56,7 @@ public:
   Examination(const Edited& edited, const Outcome& outcome, ServerFiles& files, Strings& hints)
       : proxy_(edited.proxy), assigned_(edited.assigned), outcome_(outcome), files_(files), hints_(hints),
         input_(computedData(inputOf(proxy_))), arrays_(input_ ? describeArrays(input_, true) : JsonValue()),
-        name_(subjectOf(proxy_)), isSource_(!nameIn("sources", proxy_).empty()) {}
+        name_(subjectOf(proxy_)), isSource_(!nameIn(ProxyKind::Source, proxy_).empty()) {}
 
   void run() {
     const std::size_t before = hints_.size();

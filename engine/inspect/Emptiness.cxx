@@ -112,7 +112,7 @@ std::string explainEmptiness(vtkSMProxy* source) {
       !changesWithTime(source)
           ? ""
           : fmt::format(" at the time {:g}, which is no fault if it is meant to fill at other times",
-                        numberIn(registered("timekeeper").at(0).proxy, "Time"));
+                        numberIn(registered(ProxyKind::TimeKeeper).at(0).proxy, "Time"));
   return subjectOf(source) + " is empty" + when + "." +
          (byValues.empty() && input ? explainByPlace(source, input) : byValues);
 }

@@ -165,7 +165,7 @@ JsonValue describeSource(const Named& source, Detail detail) {
   forEachProperty(proxy, [&](const std::string& key, vtkSMProperty* property) {
     if (auto* input = vtkSMInputProperty::SafeDownCast(property))
       for (unsigned i = 0; i < input->GetNumberOfProxies(); ++i)
-        if (const std::string name = nameIn("sources", input->GetProxy(i)); !name.empty())
+        if (const std::string name = nameIn(ProxyKind::Source, input->GetProxy(i)); !name.empty())
           entry["inputs"].push_back((key == "Input" ? "" : pythonName(proxy, key) + "=") + name +
                                     (input->GetOutputPortForConnection(i) > 0
                                          ? fmt::format(":{}", input->GetOutputPortForConnection(i))
@@ -193,7 +193,7 @@ JsonValue describeView(const Named& view) {
   JsonValue entry{
       {"name", view.name}, {"type", orEmpty(view.proxy->GetXMLName())}, {"size", valueOf(view.proxy, "ViewSize")}};
   setIfAny(entry, "layout",
-           nameIn("layouts", vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view.proxy))));
+           nameIn(ProxyKind::Layout, vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view.proxy))));
   JsonValue shown = JsonValue::array();
   for (vtkSMProxy* display : proxiesIn(view.proxy, "Representations")) {
     if (valueOf(display, "Visibility") != 1)
@@ -202,7 +202,7 @@ JsonValue describeView(const Named& view) {
     const std::vector<vtkSMProxy*> maps = proxiesIn(display, "LookupTable");
     const JsonValue series = valueOf(display, "SeriesVisibility");
     if (inputOf(display).proxy)
-      shown.push_back(nameIn("sources", inputOf(display).proxy) +
+      shown.push_back(nameIn(ProxyKind::Source, inputOf(display).proxy) +
                       (color.is_array() ? " by " + color.back().get<std::string>() : "") +
                       (series.is_array() ? " with the series " + dump(series) : ""));
     else if (!maps.empty())
@@ -291,10 +291,10 @@ JsonValue summariseSource(const std::string& name) {
 }
 
 JsonValue inspectPipeline(const std::string& source, std::size_t maxBytes) {
-  const std::vector<Named> sources = registered("sources");
+  const std::vector<Named> sources = registered(ProxyKind::Source);
   JsonValue result{{"count", sources.size()}};
   if (!source.empty()) {
-    const Named named{nameIn("sources", findSource(source)), findSource(source)};
+    const Named named{nameIn(ProxyKind::Source, findSource(source)), findSource(source)};
     result["sources"] = JsonValue::array({describeSource(named, Detail::Full)});
     if (dump(result).size() > maxBytes) {
       result["sources"][0] = describeSource(named, Detail::Overview);
@@ -302,12 +302,12 @@ JsonValue inspectPipeline(const std::string& source, std::size_t maxBytes) {
     }
     return result;
   }
-  result["active"] = {{"source", nameIn("sources", active("ActiveSources").proxy)},
-                      {"view", nameIn("views", active("ActiveView").proxy)}};
+  result["active"] = {{"source", nameIn(ProxyKind::Source, active("ActiveSources").proxy)},
+                      {"view", nameIn(ProxyKind::View, active("ActiveView").proxy)}};
   result["views"] = JsonValue::array();
-  for (const Named& view : registered("views"))
+  for (const Named& view : registered(ProxyKind::View))
     result["views"].push_back(describeView(view));
-  for (const Named& keeper : registered("timekeeper"))
+  for (const Named& keeper : registered(ProxyKind::TimeKeeper))
     if (!elementsOf(keeper.proxy->GetProperty("TimestepValues")).empty())
       result["time"] = valueOf(keeper.proxy, "Time");
   fitSources(sources, maxBytes, result);

@@ -25,12 +25,15 @@ int associationOf(vtkSMProxy* selection, vtkPVDataInformation* selected) {
 } // namespace
 
 JsonValue Measurer::statistics(const ArrayQuery& query) const {
-  return python_("array_statistics", {{"source", findSource(query.source)->GetGlobalID()},
-                                      {"array", query.array},
-                                      {"association", wordFor(query.association)},
-                                      {"component", query.component},
-                                      {"bins", query.bins},
-                                      {"over_time", query.isOverTime}});
+  vtkSMProxy* source = findSource(query.source);
+  JsonValue result = python_("array_statistics", {{"source", source->GetGlobalID()},
+                                                  {"array", query.array},
+                                                  {"association", wordFor(query.association)},
+                                                  {"component", query.component},
+                                                  {"bins", query.bins},
+                                                  {"over_time", query.isOverTime}});
+  result["source"] = nameIn(ProxyKind::Source, source);
+  return result;
 }
 
 std::vector<double> Measurer::percentiles(const ColoredArray& array) const {
@@ -49,7 +52,7 @@ void Measurer::notePicture(const Picture& picture) {
 std::array<int, 2> Measurer::pixelOfView(vtkSMProxy* view, const std::vector<double>& pixel) const {
   const double width = numberIn(view, "ViewSize", 1, 0);
   const double height = numberIn(view, "ViewSize", 1, 1);
-  const std::array<int, 2>* known = findIn(pictureSizes_, nameIn("views", view));
+  const std::array<int, 2>* known = findIn(pictureSizes_, nameIn(ProxyKind::View, view));
   const std::array<double, 2> size{known ? (*known)[0] : width, known ? (*known)[1] : height};
   if (pixel[0] < 0 || pixel[1] < 0 || pixel[0] >= size[0] || pixel[1] >= size[1])
     throw std::invalid_argument(fmt::format("that pixel is outside the picture, which has {} × {}", size[0], size[1]));
@@ -79,7 +82,7 @@ JsonValue Measurer::measure(const MeasureQuery& query) const {
                 .get<std::vector<double>>();
     if (point.empty())
       return {{"value", nullptr},
-              {"source", nameIn("sources", source.proxy)},
+              {"source", nameIn(ProxyKind::Source, source.proxy)},
               {"note", "What is drawn at that pixel is no cell of its data."}};
   }
   if (!source.proxy || !query.source.empty())
@@ -95,7 +98,7 @@ JsonValue Measurer::measure(const MeasureQuery& query) const {
                                                 {"weight", query.weight},
                                                 {"over_time", query.isOverTime},
                                                 {"place", place}});
-  result["source"] = nameIn("sources", source.proxy);
+  result["source"] = nameIn(ProxyKind::Source, source.proxy);
   if (!query.pixel.empty())
     result["point"] = roundedAll(point.data(), 3);
   return result;
@@ -103,13 +106,13 @@ JsonValue Measurer::measure(const MeasureQuery& query) const {
 
 JsonValue Measurer::selections() const {
   JsonValue all = JsonValue::array();
-  for (const Named& entry : registered("sources")) {
+  for (const Named& entry : registered(ProxyKind::Source)) {
     auto* source = vtkSMSourceProxy::SafeDownCast(entry.proxy);
     for (unsigned port = 0; source && computedData({source, port}); ++port) {
       vtkSMSourceProxy* extract = source->GetSelectionInput(port) ? source->GetSelectionOutput(port) : nullptr;
       if (!extract)
         continue;
-      extract->UpdatePipeline(numberIn(registered("timekeeper").at(0).proxy, "Time"));
+      extract->UpdatePipeline(numberIn(registered(ProxyKind::TimeKeeper).at(0).proxy, "Time"));
       vtkPVDataInformation* selected = extract->GetDataInformation();
       const int association = associationOf(source->GetSelectionInput(port), selected);
       JsonValue description{{"source", entry.name},

@@ -19,7 +19,9 @@ std::pair<vtkSMProxy*, std::string> holderOf(vtkSMProxy* proxy) {
     vtkSMProxy* holder = proxy->GetConsumerProxy(i) ? proxy->GetConsumerProxy(i)->GetTrueParentProxy() : nullptr;
     const char* key =
         holder && proxy->GetConsumerProperty(i) ? holder->GetPropertyName(proxy->GetConsumerProperty(i)) : nullptr;
-    if (key && !(nameIn("sources", holder) + nameIn("views", holder) + nameIn("representations", holder)).empty())
+    if (key &&
+        !(nameIn(ProxyKind::Source, holder) + nameIn(ProxyKind::View, holder) + nameIn(ProxyKind::Display, holder))
+             .empty())
       return {holder, key};
   }
   return {};
@@ -27,21 +29,21 @@ std::pair<vtkSMProxy*, std::string> holderOf(vtkSMProxy* proxy) {
 
 vtkSMProxy* mapOfLegend(vtkSMProxy* proxy) {
   const std::vector<vtkSMProxy*> maps = proxiesIn(proxy, "LookupTable");
-  return maps.empty() || nameIn("scalar_bars", proxy).empty() ? nullptr : maps[0];
+  return maps.empty() || nameIn(ProxyKind::Legend, proxy).empty() ? nullptr : maps[0];
 }
 
 } // namespace
 
 std::string arrayOfMap(vtkSMProxy* map) {
-  const std::string name = nameIn("lookup_tables", map);
+  const std::string name = nameIn(ProxyKind::ColorMap, map);
   const std::size_t start = startsWith(name, "Separate_") ? name.find('_', name.find('_') + 1) + 1 : 0;
   return name.substr(start, name.rfind('.') - start);
 }
 
 std::string subjectOf(vtkSMProxy* proxy) {
-  if (std::string name = nameIn("sources", proxy) + nameIn("views", proxy); !name.empty())
+  if (std::string name = nameIn(ProxyKind::Source, proxy) + nameIn(ProxyKind::View, proxy); !name.empty())
     return name;
-  if (!nameIn("lookup_tables", proxy).empty())
+  if (!nameIn(ProxyKind::ColorMap, proxy).empty())
     return arrayOfMap(proxy) + " color map";
   if (vtkSMProxy* map = mapOfLegend(proxy))
     return arrayOfMap(map) + " legend";
@@ -52,11 +54,11 @@ std::string subjectOf(vtkSMProxy* proxy) {
 }
 
 std::string codeFor(vtkSMProxy* proxy) {
-  if (const std::string name = nameIn("sources", proxy); !name.empty())
+  if (const std::string name = nameIn(ProxyKind::Source, proxy); !name.empty())
     return "FindSource(" + quoted(name) + ")";
-  if (const std::string name = nameIn("views", proxy); !name.empty())
+  if (const std::string name = nameIn(ProxyKind::View, proxy); !name.empty())
     return "FindView(" + quoted(name) + ")";
-  if (const std::string name = nameIn("lookup_tables", proxy); !name.empty() && !startsWith(name, "Separate_"))
+  if (const std::string name = nameIn(ProxyKind::ColorMap, proxy); !name.empty() && !startsWith(name, "Separate_"))
     return "GetColorTransferFunction(" + quoted(arrayOfMap(proxy)) + ")";
   const auto [holder, key] = holderOf(proxy);
   if (!holder)
@@ -77,7 +79,7 @@ std::string codeToSet(vtkSMProxy* proxy, const std::string& property, const Json
 }
 
 std::string viewArgument(vtkSMProxy* view) {
-  return registered("views").size() > 1 || active("ActiveView").proxy != view ? ", " + codeFor(view) : "";
+  return registered(ProxyKind::View).size() > 1 || active("ActiveView").proxy != view ? ", " + codeFor(view) : "";
 }
 
 std::string codeToColor(vtkSMProxy* display, const std::string& array, bool isOfCells) {

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "engine/Proxies.h"
+#include "engine/StringLists.h"
 
 #include <vtkPVProxyDefinitionIterator.h>
 #include <vtkPVXMLElement.h>
@@ -11,7 +12,6 @@
 #include <vtkSMProxyManager.h>
 #include <vtkSMReaderFactory.h>
 #include <vtkSMSessionProxyManager.h>
-#include <vtkStringList.h>
 
 namespace pvmcp {
 namespace {
@@ -59,9 +59,9 @@ std::vector<ReaderNames> findReaders(const std::string& path, const std::string&
   Strings types;
   // Merely asked about an XML file, the reader of .vtk files misreads the next few.
   const bool mayAsk = extensionOf(path) != "vtk" || extension.empty() || extension == "vtk";
-  vtkStringList* takers = mayAsk ? factory->GetReaders(path.c_str(), proxyManager().GetSession()) : nullptr;
-  for (int i = 1; takers && i < takers->GetNumberOfStrings(); i += 3) // Each has a group, a type and a description.
-    types.emplace_back(takers->GetString(i));
+  const Strings takers = stringsIn(mayAsk ? factory->GetReaders(path.c_str(), proxyManager().GetSession()) : nullptr);
+  for (std::size_t i = 1; i < takers.size(); i += 3) // Each has a group, a type and a description.
+    types.push_back(takers[i]);
 
   // The factory goes by the extension, and minds its case.
   const std::string own = extensionOf(path);

@@ -16,20 +16,13 @@ namespace {
 
 constexpr std::chrono::milliseconds kServiceInterval{80};
 
-bool dependsOn(vtkSMProxy* proxy, vtkSMProxy* upstream) {
-  for (unsigned i = 0; proxy != upstream && i < proxy->GetNumberOfProducers(); ++i)
-    if (proxy->GetProducerProperty(i)->IsA("vtkSMInputProperty") && dependsOn(proxy->GetProducerProxy(i), upstream))
-      return true;
-  return proxy == upstream;
-}
-
 void hideDownstream(vtkSMProxy* source, Strings& hidden) {
-  for (const Named& display : registered("representations")) {
+  for (const Named& display : registered(ProxyKind::Display)) {
     vtkSMPropertyHelper visibility(display.proxy, "Visibility", true);
     if (visibility.GetAsInt() != 0 && dependsOn(display.proxy, source)) {
       visibility.Set(0);
       display.proxy->UpdateVTKObjects();
-      hidden.push_back(nameIn("sources", inputOf(display.proxy).proxy));
+      hidden.push_back(nameIn(ProxyKind::Source, inputOf(display.proxy).proxy));
     }
   }
 }
@@ -37,8 +30,8 @@ void hideDownstream(vtkSMProxy* source, Strings& hidden) {
 } // namespace
 
 Interrupter::Interrupter(Activity& activity, Host& host)
-    : activity_(activity), host_(host), registrations_([this](const std::string& group, vtkSMProxy* proxy) {
-        if (group == "sources" || group == "animation")
+    : activity_(activity), host_(host), registrations_([this](ProxyKind kind, vtkSMProxy* proxy) {
+        if (kind == ProxyKind::Source || kind == ProxyKind::Animation)
           watch(proxy);
       }) {}
 

@@ -14,6 +14,7 @@ namespace pvmcp {
 namespace {
 
 const StepListener* stepListener = nullptr;
+Strings openedForWriting;
 
 std::string bytesOf(py::handle text) {
   return py::module_::import("os").attr("fsencode")(text).cast<std::string>();
@@ -81,8 +82,11 @@ const std::map<std::string_view, Handler>& handlers() {
   static const std::map<std::string_view, Handler> table{
       {"open",
        [](Values v) {
-         if (platform::opensForWriting(v[2].cast<long>()) && !PyLong_Check(py::object(v[0]).ptr()))
+         if (platform::opensForWriting(v[2].cast<long>()) && !PyLong_Check(py::object(v[0]).ptr())) {
            tell(&FileListener::willWrite, "write", pathOf(v[0]));
+           if (std::error_code gone; isOfInterest(pathOf(v[0])))
+             openedForWriting.push_back(fs::absolute(pathOf(v[0]), gone).string());
+         }
        }},
       {"os.truncate", [](Values v) { tell(&FileListener::willWrite, "change", pathOf(v[0])); }},
       {"os.chmod", [](Values v) { tell(&FileListener::willWrite, "change", pathOf(v[0], v[2])); }},
@@ -138,6 +142,10 @@ int audit(const char* event, PyObject* arguments, void*) {
 void auditFor(const StepListener* listener) {
   [[maybe_unused]] static const int hooked = PySys_AddAuditHook(audit, nullptr);
   stepListener = listener;
+}
+
+Strings takeFilesOpenedForWriting() {
+  return std::exchange(openedForWriting, {});
 }
 
 void awaitConsent(const std::string& effect) {

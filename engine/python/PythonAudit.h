@@ -8,6 +8,9 @@ namespace pvmcp {
 /// Hold the GIL.
 void auditFor(const StepListener* listener);
 const StepListener* auditListener();
+/// The files that Python has opened for writing since the last call, while there was a listener. Hold the GIL.
+std::vector<std::string> takeFilesOpenedForWriting();
+
 /// Returns once the listener allows the effect; else raises what stops the step. Hold the GIL.
 void awaitConsent(const std::string& effect);
 

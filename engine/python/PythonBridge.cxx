@@ -1,6 +1,6 @@
 #include "engine/python/PythonBridge.h"
 
-#include "EngineResources.h"
+#include "PythonResources.h"
 #include "common/ScopeExit.h"
 #include "common/Text.h"
 #include "common/platform/Platform.h"
@@ -18,7 +18,6 @@ namespace py = pybind11;
 namespace pvmcp {
 namespace {
 
-constexpr const char* kPackage = "paraview_mcp_bridge";
 constexpr std::chrono::milliseconds kNudgeInterval{100};
 
 /// Python's functions can outlive the bridge, so they reach it through here.
@@ -42,8 +41,14 @@ void lendFunctions(const py::module_& host) {
   host.attr("scratch_file") = py::cpp_function([](const std::string& name) { return callbacks().scratchFile(name); });
   host.attr("check_progress") =
       py::cpp_function([](const std::string& task, double part) { callbacks().checkProgress(task, part); });
-  host.attr("source_of") =
-      py::cpp_function([](const std::string& name) { return std::string(resources::pythonFile(name + ".py")); });
+  host.attr("reload_reader") = py::cpp_function([](unsigned id) { callbacks().reloadReader(id); });
+  host.attr("take_files_opened_for_writing") = py::cpp_function([] {
+    py::list paths;
+    for (const std::string& path : takeFilesOpenedForWriting())
+      paths.append(py::bytes(path));
+    return paths;
+  });
+  host.attr("keep_file") = py::cpp_function([](const std::string& path) { auditListener()->files->willWrite(path); });
   host.attr("note_figure") =
       py::cpp_function([](const std::string& figure) { callbacks().noteFigure(parseUntrusted(figure)); });
   host.attr("writer_will_write") = py::cpp_function([](const py::list& files) {
@@ -181,13 +186,15 @@ PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Intern
   internals_->state = {std::move(hooks), std::this_thread::get_id()};
   const py::gil_scoped_acquire lock; // Some builds of ParaView let go of it between calls.
   try {
-    py::dict sources;
-    for (const std::string& name : split(PVMCP_PYTHON_MODULES, ','))
-      sources[py::str(name)] = py::str(std::string(resources::pythonFile(name + ".py")));
+    py::dict files;
+    for (const auto& [path, text] : resources::pythonFiles())
+      files[py::cast(path)] = py::cast(text);
     py::dict scope;
-    py::module_::import("builtins").attr("exec")(std::string(resources::pythonFile("importer.py")), scope);
-    scope["install"](kPackage, sources);
-    lendFunctions(py::module_::import("paraview_mcp_bridge.host"));
+    py::module_::import("builtins").attr("exec")(files.attr("pop")("importer.py"), scope);
+    scope["install"](files);
+    const py::module_ host = py::module_::import("paraview_mcp_bridge.host");
+    host.attr("has_window") = internals_->state.callbacks.hasWindow;
+    lendFunctions(host);
     internals_->services = py::module_::import("paraview_mcp_bridge.services");
     internals_->dispatch = internals_->services.attr("dispatch");
     internals_->nudger.emplace(internals_->services.attr("nudge"));

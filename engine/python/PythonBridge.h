@@ -37,6 +37,8 @@ public:
     std::function<unsigned(std::int64_t key)> idOf;
     std::function<std::string(const std::string& name)> scratchFile;
     std::function<void(const JsonValue&)> noteFigure;
+    std::function<void(unsigned id)> reloadReader;
+    bool hasWindow = false;
     std::function<void(const std::string& task, double fraction)> checkProgress;
   };
 

@@ -54,8 +54,8 @@ Frames::Frames(Host& host)
       proxies_(vtkSMProxyManager::GetProxyManager(),
                {vtkCommand::PropertyModifiedEvent, vtkCommand::RegisterEvent, vtkCommand::UnRegisterEvent},
                [this](unsigned long event, void* data) { edits_ += mayChangeAPicture(event, data) ? 1 : 0; }),
-      registrations_([this](const std::string& group, vtkSMProxy* proxy) {
-        if (group == "views" && windowOf(proxy) && !views_.find(proxy))
+      registrations_([this](ProxyKind kind, vtkSMProxy* proxy) {
+        if (kind == ProxyKind::View && windowOf(proxy) && !views_.find(proxy))
           watch(vtkSMViewProxy::SafeDownCast(proxy));
       }) {}
 
@@ -118,7 +118,7 @@ bool Frames::canDraw(vtkSMViewProxy* view) const {
 void Frames::drawAll() {
   std::vector<Host::Scope> kept; // Drawing one view edits properties, which changes nothing in the others.
   kept.push_back(keepCurrent());
-  for (const Named& entry : registered("views")) {
+  for (const Named& entry : registered(ProxyKind::View)) {
     // A linked view may have drawn it meanwhile.
     if (auto* view = vtkSMViewProxy::SafeDownCast(entry.proxy); views_.find(view) && !isCurrent(view) && canDraw(view))
       view->StillRender();
@@ -128,7 +128,7 @@ void Frames::drawAll() {
 
 Host::Scope Frames::keepCurrent() {
   std::vector<vtkWeakPointer<vtkSMProxy>> current;
-  for (const Named& view : registered("views"))
+  for (const Named& view : registered(ProxyKind::View))
     if (isCurrent(view.proxy))
       current.emplace_back(view.proxy);
   return {nullptr, [this, current](void*) {

@@ -11,6 +11,10 @@
 #include <vtkTextProperty.h>
 #include <vtkTextRenderer.h>
 #include <vtkUnsignedCharArray.h>
+#include <vtkVersionMacros.h>
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
+#include <vtkMemoryResourceStream.h>
+#endif
 
 #include <cmath>
 #include <cstring>
@@ -111,8 +115,14 @@ Raster readRaster(const Tile& tile) {
   if (!reader)
     return {};
   if (tile.file.empty()) {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
+    vtkNew<vtkMemoryResourceStream> stream;
+    stream->SetBuffer(tile.png.data(), tile.png.size());
+    reader->SetStream(stream);
+#else
     reader->SetMemoryBuffer(tile.png.data());
     reader->SetMemoryBufferLength(static_cast<vtkIdType>(tile.png.size()));
+#endif
   } else {
     reader->SetFileName(tile.file.c_str());
   }

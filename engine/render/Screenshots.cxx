@@ -24,12 +24,12 @@ constexpr std::size_t kCopyBytes = 100'000;
 constexpr int kMostMagnification = 8;
 
 Named findTarget(const std::string& name) {
-  std::vector<Named> targets = registered("views");
+  std::vector<Named> targets = registered(ProxyKind::View);
   if (targets.empty())
     throw std::runtime_error("there is no view; make one with CreateRenderView()");
   vtkSMProxy* view = active("ActiveView").proxy ? active("ActiveView").proxy : targets.front().proxy;
   vtkSMProxy* layout = vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view));
-  for (const Named& entry : registered("layouts"))
+  for (const Named& entry : registered(ProxyKind::Layout))
     targets.push_back(entry);
   for (const Named& target : targets)
     if (name.empty()       ? target.proxy == view
@@ -175,7 +175,7 @@ Picture takeScreenshot(Host& host, Frames& frames, const ScreenshotRequest& want
   Picture picture = pictureOf(raster, target.name, wanted);
   picture.viewSize = wanted.angles ? std::array{0, 0} : size;
   for (vtkSMViewProxy* shown : views)
-    picture.views.push_back(nameIn("views", shown));
+    picture.views.push_back(nameIn(ProxyKind::View, shown));
   return picture;
 }
 

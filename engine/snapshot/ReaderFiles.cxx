@@ -1,10 +1,14 @@
 #include "engine/snapshot/ReaderFiles.h"
 
 #include "common/Files.h"
+#include "data/Cleaning.h"
 #include "engine/Proxies.h"
+#include "history/files/CleanedCopies.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkDataObject.h>
+#include <vtkPVDataRepresentation.h>
+#include <vtkSMProperty.h>
 #include <vtkSMSourceProxy.h>
 
 namespace pvmcp {
@@ -17,6 +21,35 @@ Strings namedFiles(vtkSMProxy* proxy) {
       names.push_back(std::move(name));
   });
   return names;
+}
+
+void replaceFileNames(vtkSMProxy* proxy, const std::function<std::string(const std::string&)>& replacement) {
+  forEachProperty(proxy, [&](const std::string&, vtkSMProperty* property) {
+    if (filesIn(property).empty())
+      return;
+    Values names = valuesOf(property);
+    for (Element& name : names)
+      name.value = replacement(*name.text());
+    setValues(property, names);
+  });
+  proxy->UpdateVTKObjects();
+}
+
+/// After a reader has failed, its proxy still counts as out of date, and so ParaView tells its displays of no
+/// further edit. They would show the old data for good.
+void markDisplaysOutOfDate(vtkSMProxy* source) {
+  for (unsigned i = 0; i < source->GetNumberOfConsumers(); ++i) {
+    vtkSMProxy* consumer = source->GetConsumerProxy(i);
+    vtkSMProperty* input = source->GetConsumerProperty(i);
+    if (!consumer || !input || !input->IsA("vtkSMInputProperty"))
+      continue;
+    if (!consumer->IsA("vtkSMRepresentationProxy")) {
+      markDisplaysOutOfDate(consumer);
+    } else if (auto* display = vtkPVDataRepresentation::SafeDownCast(localObject(consumer))) {
+      display->MarkModified();
+      consumer->MarkModified(consumer);
+    }
+  }
 }
 
 /// What has changed since the reader read it is not what the reader holds.
@@ -37,8 +70,8 @@ FileStamp asRead(FileStamp now, const FileStamp& earlier, std::int64_t readAtMs)
 } // namespace
 
 ReaderFiles::ReaderFiles(ServerFiles& files)
-    : files_(files), registrations_([this](const std::string& group, vtkSMProxy* proxy) {
-        if ((group == "sources" || group == "textures") && !namedFiles(proxy).empty())
+    : files_(files), registrations_([this](ProxyKind kind, vtkSMProxy* proxy) {
+        if ((kind == ProxyKind::Source || kind == ProxyKind::Texture) && !namedFiles(proxy).empty())
           readerOf(proxy);
       }) {}
 
@@ -46,15 +79,20 @@ ReaderFiles::Reader& ReaderFiles::readerOf(vtkSMProxy* proxy) {
   if (Reader* known = readers_.find(proxy))
     return *known;
   Reader& reader = readers_.add(proxy);
-  const auto listen = [this, proxy, &reader](unsigned long event, void* name) {
+  const auto listen = [this, proxy, &reader](unsigned long event, void* data) {
     if (event == vtkCommand::UpdateDataEvent)
       noteUpdate(proxy, reader);
-    else if (name && !filesIn(proxy->GetProperty(static_cast<const char*>(name))).empty())
+    else if (event == vtkCommand::ModifiedEvent && data && needsUpdate(proxy) && ServerFiles::areLocal())
+      markDisplaysOutOfDate(proxy);
+    else if (event == vtkCommand::PropertyModifiedEvent && data &&
+             !filesIn(proxy->GetProperty(static_cast<const char*>(data))).empty())
       noteNames(proxy, reader);
   };
-  reader.observation.emplace(
-      proxy, std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent, vtkCommand::UpdateDataEvent},
-      listen);
+  reader.observation.emplace(proxy,
+                             std::initializer_list<unsigned long>{vtkCommand::PropertyModifiedEvent,
+                                                                  vtkCommand::ModifiedEvent,
+                                                                  vtkCommand::UpdateDataEvent},
+                             listen);
   noteNames(proxy, reader);
   return reader;
 }
@@ -99,6 +137,32 @@ FileStamps ReaderFiles::stampsOf(vtkSMProxy* proxy) {
   return reader.stamps;
 }
 
+Strings ReaderFiles::changesSinceRead(vtkSMProxy* proxy) {
+  const Reader* reader = readers_.find(proxy);
+  if (!reader)
+    return {};
+  FileStamps asRead;
+  for (const auto& [path, stamp] : stampsOf(proxy)) {
+    // One that has not run yet will read its file as it is then, but a cleaned copy is already made.
+    if (const std::optional<Original> original = originalOf(path))
+      asRead[original->path] = fileStampFromJson(original->stamp);
+    else if (reader->outputTime != 0 || (!ServerFiles::areLocal() && !needsUpdate(proxy)))
+      asRead[path] = stamp;
+  }
+  Strings changes;
+  for (const auto& [path, now] : files_.stampsAgain(asRead))
+    if (const std::string difference = describeDifference(asRead[path], now); !difference.empty() && asRead[path])
+      changes.push_back(path + " " + difference);
+  return changes;
+}
+
+void ReaderFiles::reload(vtkSMProxy* proxy) {
+  if (!readers_.find(proxy))
+    return;
+  replaceFileNames(proxy, cleanedAgain);
+  reloadIfNeeded(proxy, true);
+}
+
 void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {
   Reader& reader = readerOf(proxy);
   const std::map<std::string, std::string> places = reader.places;
@@ -107,16 +171,7 @@ void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {
   });
   if (!leadsElsewhere && !isOutdated)
     return;
-  forEachProperty(proxy, [&](const std::string&, vtkSMProperty* property) {
-    if (filesIn(property).empty())
-      return;
-    Values names = valuesOf(property);
-    for (Element& name : names)
-      if (const std::string* place = name.text() ? findIn(places, *name.text()) : nullptr)
-        name.value = *place;
-    setValues(property, names);
-  });
-  proxy->UpdateVTKObjects();
+  replaceFileNames(proxy, [&](const std::string& name) { return places.count(name) != 0 ? places.at(name) : name; });
   // Not through the reader's own command for that, which may keep what it has cached.
   if (auto* source = vtkSMSourceProxy::SafeDownCast(proxy); source && !proxy->IsA("vtkSMRepresentationProxy")) {
     source->RecreateVTKObjects();

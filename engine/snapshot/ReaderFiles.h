@@ -22,6 +22,10 @@ public:
   std::string placeOf(vtkSMProxy* proxy, const std::string& name);
   /// The stamp of each of its files, by place.
   FileStamps stampsOf(vtkSMProxy* proxy);
+  /// For each file that differs from what the reader holds: "/data/a.vtu has changed".
+  Strings changesSinceRead(vtkSMProxy* proxy);
+  /// Makes it read its files again. A cleaned copy is made anew from its original.
+  void reload(vtkSMProxy* proxy);
   /// Makes it read its files again, from their places, if they now lead elsewhere or if `isOutdated`.
   void reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated);
 

@@ -44,6 +44,7 @@ public:
       if (!keys::isFixed(key))
         editorOf(key)(patch_.before().proxy(key).names, {});
     orderNamesakes();
+    unregisterUnusedSelections();
     return tracker_.capture(); // While the removed proxies live, so that data in memory can be kept.
   }
 
@@ -141,6 +142,20 @@ private:
       model->Select(selection, vtkSMProxySelectionModel::CLEAR_AND_SELECT);
   }
 
+  /// ParaView 6.1 registers the selection, and crashes on a state file in which no source has it.
+  void unregisterUnusedSelections() {
+    vtkSMProxy* selection = manager_.GetProxy("selections", "AppendSelections");
+    if (!selection)
+      return;
+    for (const Named& entry : registered(ProxyKind::Source))
+      if (auto* source = vtkSMSourceProxy::SafeDownCast(entry.proxy))
+        for (unsigned port = 0; port < source->GetNumberOfOutputPorts(); ++port)
+          if (source->GetSelectionInput(port) == selection)
+            return;
+    while (const char* name = manager_.GetProxyName("selections", 0U))
+      manager_.UnRegisterProxy("selections", std::string(name).c_str(), manager_.GetProxy("selections", name));
+  }
+
   /// FindSource gives the first of its name to be registered, so each later one goes to the back in turn.
   void orderNamesakes() {
     std::multimap<int, std::pair<ProxyKey, ProxyName>> ranked;
@@ -150,7 +165,7 @@ private:
           ranked.emplace(name.rank, std::pair(key, name));
     for (const auto& [rank, entry] : ranked) {
       const ProxyNames own{entry.second};
-      const ProxyNames aside{{"sources", entry.second.name + " "}};
+      const ProxyNames aside{{groupOf(ProxyKind::Source), entry.second.name + " "}};
       editorOf(entry.first)(own, aside);
       editorOf(entry.first)(aside, own);
     }

@@ -1,5 +1,6 @@
 #include "engine/snapshot/Recorder.h"
 
+#include "engine/StringLists.h"
 #include "engine/snapshot/CameraExtras.h"
 
 #include <vtkNew.h>
@@ -16,7 +17,6 @@
 #include <vtkSMSourceProxy.h>
 #include <vtkSMViewLayoutProxy.h>
 #include <vtkSMViewProxy.h>
-#include <vtkStringList.h>
 
 #include <sstream>
 
@@ -27,7 +27,7 @@ namespace {
 vtkSmartPointer<vtkPVXMLElement> extraXml(vtkSMProxy* proxy) {
   vtkNew<vtkSMNamedPropertyIterator> none;
   none->SetProxy(proxy);
-  none->SetPropertyNames(vtkNew<vtkStringList>());
+  selectNoProperties(none);
   return vtk::TakeSmartPointer(proxy->SaveXMLState(nullptr, none));
 }
 
@@ -44,11 +44,6 @@ std::string extraXmlText(vtkSMProxy* proxy) {
 
 vtkSMSettingsProxy* palette() {
   return vtkSMSettingsProxy::SafeDownCast(proxyManager().GetProxy("settings", "ColorPalette"));
-}
-
-ParaViewVersion paraViewVersion() {
-  return ParaViewVersion(fmt::format("{}.{}.{}", vtkSMProxyManager::GetVersionMajor(),
-                                     vtkSMProxyManager::GetVersionMinor(), vtkSMProxyManager::GetVersionPatch()));
 }
 
 bool Recorder::isRecorded(const std::string& property) {
@@ -160,7 +155,7 @@ Links Recorder::links() const {
 SessionRecord Recorder::session() const {
   SessionRecord record{links()};
   record.paraview = paraViewVersion().text();
-  for (const Named& view : registered("views"))
+  for (const Named& view : registered(ProxyKind::View))
     record.views.push_back(keyOf_(view.proxy));
   std::sort(record.views.begin(), record.views.end());
   for (const char* name : kSelectionModels) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "common/ParaViewVersion.h"
 #include "engine/Proxies.h"
 #include "engine/snapshot/Definitions.h"
 #include "engine/snapshot/ReaderFiles.h"
@@ -45,6 +44,5 @@ private:
 };
 
 vtkSMSettingsProxy* palette();
-ParaViewVersion paraViewVersion();
 
 } // namespace pvmcp

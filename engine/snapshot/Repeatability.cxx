@@ -1,13 +1,10 @@
 #include "engine/snapshot/Repeatability.h"
 
 #include "engine/Proxies.h"
-#include "scene/PythonText.h"
 
 #include <vtkMath.h>
 #include <vtkSMCompoundSourceProxy.h>
 #include <vtkSMPropertyHelper.h>
-
-#include <set>
 
 namespace pvmcp {
 namespace {
@@ -15,14 +12,6 @@ namespace {
 constexpr std::string_view kRandomClasses =
     " vtkBoundedPointSource vtkBrownianPoints vtkImageNoiseSource vtkMaskPoints vtkPMaskPoints vtkPointSource "
     "vtkRandomAttributeGenerator ";
-constexpr std::string_view kRandomWords = " random rand randn randint default_rng Random ";
-constexpr std::string_view kOutsideWords = " open load loadtxt genfromtxt fromfile read_csv read_text read_bytes "
-                                           "SetFileName h5py netCDF4 environ listdir glob "
-                                           "subprocess requests urllib socket datetime urandom uuid secrets ";
-
-bool isAmong(std::string_view words, std::string_view word) {
-  return contains(words, " " + std::string(word) + " ");
-}
 
 /// The proxy, or for a custom filter those that it is made of.
 std::vector<vtkSMProxy*> partsOf(vtkSMProxy* proxy) {
@@ -34,7 +23,7 @@ std::vector<vtkSMProxy*> partsOf(vtkSMProxy* proxy) {
 }
 
 bool mayBeRandom(vtkSMProxy* part) {
-  return isAmong(kRandomClasses, orEmpty(part->GetVTKClassName()));
+  return contains(kRandomClasses, " " + orEmpty(part->GetVTKClassName()) + " ");
 }
 
 int drawSeed() {
@@ -46,32 +35,13 @@ void seedGenerators(int seed) {
   std::srand(static_cast<unsigned>(seed));
 }
 
-/// The first name in a script that reaches for chance, the clock or the world outside; else "".
-std::string unrepeatableName(const std::string& script) {
-  std::set<std::string_view> names;
-  std::string_view previous;
-  for (const PythonToken& token : tokenizePython(script)) {
-    if (token.kind == PythonToken::Name &&
-        (isAmong(kOutsideWords, token.text) || (token.text == "time" && (previous == "import" || previous == "from"))))
-      return std::string(token.text);
-    if (token.kind == PythonToken::Name)
-      names.insert(token.text);
-    if (token.text != " ")
-      previous = token.text;
-  }
-  const bool isSeeded = names.count("seed") + names.count("RandomSeed") != 0 ||
-                        (contains(script, "default_rng(") && !contains(script, "default_rng()"));
-  const auto random = std::find_if(names.begin(), names.end(), [](auto name) { return isAmong(kRandomWords, name); });
-  return isSeeded || random == names.end() ? "" : std::string(*random);
-}
-
 } // namespace
 
 bool holdsDataInMemory(vtkSMProxy* proxy) {
   return contains(orEmpty(proxy->GetVTKClassName()), "TrivialProducer");
 }
 
-Repeatability::Repeatability() : registrations_([this](const std::string&, vtkSMProxy* proxy) { seed(proxy); }) {}
+Repeatability::Repeatability() : registrations_([this](ProxyKind, vtkSMProxy* proxy) { seed(proxy); }) {}
 
 void Repeatability::seed(vtkSMProxy* proxy) {
   if (seeded_.find(proxy))
@@ -125,7 +95,7 @@ std::string Repeatability::obstacle(vtkSMProxy* proxy) {
   for (vtkSMProxy* part : partsOf(proxy))
     for (const char* name : {"Script", "Expression", "MultilineExpression"})
       for (const Element& script : valuesOf(part->GetProperty(name)))
-        if (const std::string word = script.text() ? unrepeatableName(*script.text()) : ""; !word.empty())
+        if (const std::string word = script.text() ? unrepeatableNameIn(*script.text()) : ""; !word.empty())
           return "its Python code uses `" + word + "`";
   return "";
 }

@@ -4,6 +4,7 @@
 #include "engine/RegistrationWatcher.h"
 
 #include <list>
+#include <string>
 
 namespace pvmcp {
 
@@ -12,6 +13,9 @@ namespace pvmcp {
 class Repeatability {
 public:
   Repeatability();
+
+  /// Gives the first name in some Python that uses chance, the clock or the world outside; else "".
+  std::function<std::string(const std::string&)> unrepeatableNameIn = [](const std::string&) { return ""; };
 
   /// 0 if it has none.
   int seedOf(vtkSMProxy* proxy);

@@ -92,12 +92,6 @@ private:
     }
   }
 
-  /// A source that is only among a property's choices, such as a stream tracer's other seeds, gives nothing.
-  static bool isInUse(const Scene& scene, ProxyKey key) {
-    const ProxyRecord& record = scene.proxy(key);
-    return record.group() != "helpers" || scene.proxy(record.names[0].owner).target(record.name()).key == key;
-  }
-
   static std::pair<Values, Values> printedRangeOf(const ProxyRecord& legend) {
     const Values on{{std::int64_t{1}}};
     if (legend.values("DrawDataRange") != on || legend.values("Visibility") != on)
@@ -139,7 +133,7 @@ private:
 } // namespace
 
 void updateViews() {
-  for (const Named& view : registered("views"))
+  for (const Named& view : registered(ProxyKind::View))
     if (auto* proxy = vtkSMViewProxy::SafeDownCast(view.proxy))
       proxy->Update();
 }

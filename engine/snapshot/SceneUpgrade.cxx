@@ -83,7 +83,9 @@ public:
   /// ParaView knows what it has renamed and replaced, but applies that only to state files.
   void convertAsParaViewDoes() {
     vtkNew<vtkPVXMLParser> parser;
-    if (!parser->Parse(toStateFile(recorded_).c_str()) ||
+    // ParaView 6.1 crashes on a version that does not have three numbers.
+    if (withoutNumbers(replaced(session_.paraview, ".", " ")) != "# # #" ||
+        !parser->Parse(toStateFile(recorded_).c_str()) ||
         !vtkNew<vtkSMStateVersionController>()->Process(parser->GetRootElement(), proxyManager().GetSession()))
       return;
     KeysById keys;
@@ -107,7 +109,8 @@ public:
       if (keys::isFixed(key) || (prototypeOf(record) && !lacksInput))
         continue;
       dropped.insert(key);
-      if (record.group() == "sources" || record.group() == "views" || record.group() == "extractors")
+      if (record.kind() == ProxyKind::Source || record.kind() == ProxyKind::View ||
+          record.kind() == ProxyKind::Extractor)
         lost_.push_back(record.name() +
                         (lacksInput ? ", whose input is lacking" : ": " + lacks(record.definition.type)));
     }
@@ -145,6 +148,11 @@ private:
   static void takeConversion(ProxyRecord& record, vtkPVXMLElement* xml, const KeysById& keys) {
     record.definition.group = xml->GetAttributeOrEmpty("group");
     record.definition.type = xml->GetAttributeOrEmpty("type");
+    // ParaView 6.1 has renamed these two, and does not convert them.
+    for (const auto& [old, renamed] : {std::pair("AxisAlignedReflectionFilter", "AxisAlignedReflect"),
+                                       {"AxisAlignedTransformFilter", "AxisAlignedTransform"}})
+      if (record.definition.type == old && !prototypeOf(record))
+        record.definition.type = renamed;
     vtkSMProxy* prototype = prototypeOf(record);
     if (!prototype)
       return;
@@ -162,7 +170,12 @@ private:
   void dropUnknownProperties(ProxyKey key, ProxyRecord& record, vtkSMProxy* prototype) {
     Strings lacking;
     for (const auto& [name, property] : Properties(record.properties)) {
-      if (fits(prototype->GetProperty(name.c_str()), property.values))
+      // Since 6.1, number formats are written with braces, so a default one is left to this ParaView.
+      const bool isDefaultFormat = endsWith(name, "Format") && !property.isCustom &&
+                                   !ParaViewVersion(session_.paraview).isCompatibleWith(paraViewVersion());
+      if (isDefaultFormat)
+        record.properties.erase(name);
+      if (isDefaultFormat || fits(prototype->GetProperty(name.c_str()), property.values))
         continue;
       const std::string alias = pythonNameOf(record, name);
       record.properties.erase(name);
@@ -193,7 +206,7 @@ private:
         // The same each time, so that a second restore finds the helper that the first has made.
         const Hash place = hashOf(fmt::format("{}{}{}", key, name, type.ProxyName));
         const ProxyKey helperKey{(numberOf(place) & 0xFFFF'FFFF'FFFF) + numberOf(keys::kAnimation) + 1};
-        helper.names = {{"helpers", name, key}};
+        helper.names = {{groupOf(ProxyKind::Helper), name, key}};
         addNewChoices(helperKey, helper, prototypeOf(helper));
         newHelpers_[helperKey] = std::move(helper);
         recorded.choices.domain = orEmpty(domain->GetXMLName());

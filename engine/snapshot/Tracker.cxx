@@ -27,7 +27,9 @@ std::int64_t firstKey() {
 }
 
 bool isSceneGroup(const std::string& group, const std::string& name) {
-  return !endsWith(group, "_prototypes") && !startsWith(group, "_") && (group != "settings" || name == "ColorPalette");
+  // Since 6.1, ParaView registers selections by itself. They are recorded through their sources.
+  return group != "selections" && !endsWith(group, "_prototypes") && !startsWith(group, "_") &&
+         (group != "settings" || name == "ColorPalette");
 }
 
 std::optional<ProxyKey> fixedKey(const std::string& type) {
@@ -40,9 +42,9 @@ std::optional<ProxyKey> fixedKey(const std::string& type) {
   return found == fixed.end() ? std::nullopt : std::optional(found->second);
 }
 
-vtkSMProxy* proxyWithId(const std::string& id) {
-  const auto number = static_cast<vtkTypeUInt32>(std::strtoul(id.c_str(), nullptr, 10));
-  return vtkSMProxy::SafeDownCast(proxyManager().GetSession()->GetRemoteObject(number));
+/// For a text that starts with its id.
+vtkSMProxy* proxyNamedIn(const std::string& text) {
+  return proxyWithId(std::strtoul(text.c_str(), nullptr, 10));
 }
 
 } // namespace
@@ -227,7 +229,7 @@ void Tracker::readRegistrations() {
     if (!isSceneGroup(group, name))
       continue;
     ProxyName registration{group, name};
-    registration.rank = group == "sources" ? namesakes[name]++ : 0;
+    registration.rank = kindOfGroup(group) == ProxyKind::Source ? namesakes[name]++ : 0;
     found.emplace_back(entry->GetProxy(), std::move(registration));
   }
   // Keys follow the order of making, so that what is made again comes in the same order.
@@ -240,17 +242,17 @@ void Tracker::readRegistrations() {
     const std::string group = registration.group;
     const std::string name = registration.name;
     if (startsWith(group, kHelperGroup)) {
-      vtkSMProxy* owner = proxyWithId(group.substr(kHelperGroup.size()));
+      vtkSMProxy* owner = proxyNamedIn(group.substr(kHelperGroup.size()));
       if (!owner)
         continue;
-      registration = {"helpers", name, keyOf(owner)};
+      registration = {groupOf(ProxyKind::Helper), name, keyOf(owner)};
     } else if (vtkSMProxy* owner =
-                   startsWith(name, kSeparatePrefix) ? proxyWithId(name.substr(kSeparatePrefix.size())) : nullptr;
-               owner && group != "sources" && !nameIn("representations", owner).empty()) {
+                   startsWith(name, kSeparatePrefix) ? proxyNamedIn(name.substr(kSeparatePrefix.size())) : nullptr;
+               owner && kindOfGroup(group) != ProxyKind::Source && !nameIn(ProxyKind::Display, owner).empty()) {
       registration = {group, name.substr(name.find('_', kSeparatePrefix.size()) + 1), keyOf(owner)};
     }
     names[keyOf(proxy)].push_back(std::move(registration));
-    if (group == "sources" || group == "views")
+    if (kindOfGroup(group) == ProxyKind::Source || kindOfGroup(group) == ProxyKind::View)
       polled_.push_back(keyOf(proxy));
   }
 

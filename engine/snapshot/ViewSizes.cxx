@@ -8,8 +8,8 @@
 namespace pvmcp {
 
 ViewSizes::ViewSizes(const Host& host)
-    : host_(host), registrations_([this](const std::string& group, vtkSMProxy* proxy) {
-        if (group == "views" && proxy->GetProperty("ViewSize") && !views_.find(proxy))
+    : host_(host), registrations_([this](ProxyKind kind, vtkSMProxy* proxy) {
+        if (kind == ProxyKind::View && proxy->GetProperty("ViewSize") && !views_.find(proxy))
           watch(proxy);
       }) {}
 

@@ -3,6 +3,7 @@
 #include "common/platform/Platform.h"
 #include "history/Compression.h"
 #include "history/export/Formats.h"
+#include "history/files/CleanedCopies.h"
 #include "history/files/Pieces.h"
 
 #include <fstream>
@@ -104,7 +105,9 @@ JsonValue filesForBundle(const std::set<std::string>& files, std::uintmax_t room
     for (const fs::path& part : isWhole ? parts : std::vector<fs::path>())
       bytes += fs::file_size(part);
     JsonValue& entry = entries.emplace_back(JsonValue{{"path", path}, {"bytes", bytes}});
-    const bool isOurs = startsWith(path, (homeFolder() / "tables").string());
+    const bool isOurs = isCleanedCopy(path);
+    if (const std::optional<Original> original = originalOf(path))
+      entry["original"] = original->path;
     // OpenFOAM's controlDict stands for a whole case.
     if (!isWhole || fs::path(path).filename() == "controlDict" || (!isOurs && (bytes > room || room == 0))) {
       leftOut.push_back(path);

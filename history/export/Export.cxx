@@ -2,9 +2,9 @@
 
 #include "common/Files.h"
 #include "common/ParaViewPrograms.h"
-#include "common/platform/Display.h"
 #include "history/Overview.h"
 #include "history/export/Formats.h"
+#include "history/files/CleanedCopies.h"
 #include "scene/StateFile.h"
 
 #include <algorithm>
@@ -14,7 +14,6 @@ namespace pvmcp {
 namespace {
 
 constexpr int kJsonExportFormat = 1;
-constexpr std::chrono::minutes kLongestPvpython{10};
 
 Selection select(History& history, const ExportRequest& request) {
   Selection selection;
@@ -109,6 +108,24 @@ std::string toRecord(History& history, const Selection& selection) {
   return dump(record, 1) + "\n";
 }
 
+Exported exportAs(History& history, const Selection& selection, const ExportRequest& request) {
+  if (request.format == "script")
+    return toSceneScript(history, selection, request.verifies);
+  if (request.format == "bundle")
+    return toBundle(history, selection, request.dataMegabytes);
+  if (request.format == "py")
+    return toScript(history, selection);
+  if (request.format == "pvsm")
+    return {stateFileOf(selection)};
+  if (request.format == "html")
+    return {toReport(history, selection)};
+  if (request.format == "json")
+    return {toRecord(history, selection)};
+  if (request.format == "smstate")
+    return {smstateScript(selection)};
+  throw std::invalid_argument("unknown format '" + request.format + "'; choose from " + join(exportFormats(), ", "));
+}
+
 } // namespace
 
 std::vector<StepId> stepsOf(History& history, const Selection& selection) {
@@ -118,24 +135,12 @@ std::vector<StepId> stepsOf(History& history, const Selection& selection) {
   return {ids.begin(), ids.end()};
 }
 
-std::string runPvpython(const fs::path& script, const Strings& arguments, const std::function<void()>& whileWaiting) {
-  platform::Process::Options options;
-  options.output = options.errors = script.parent_path() / "log";
-  std::optional<platform::VirtualDisplay> display; // Also where there is a real one, on which its windows would pop up.
-  if (platform::VirtualDisplay::obstacle().empty())
-    options.environment = display.emplace().environment();
-  Strings command{paraViewProgram("pvpython").string(), "--dr", "--no-mpi", script.string()};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  platform::Process pvpython(command, options);
-  const auto deadline = std::chrono::steady_clock::now() + kLongestPvpython;
-  std::optional<int> exitCode;
-  while (!(exitCode = pvpython.wait(std::chrono::milliseconds(30)))) {
-    if (std::chrono::steady_clock::now() > deadline)
-      throw std::invalid_argument(
-          fmt::format("pvpython did not end in {} minutes; use pvsm or py", kLongestPvpython.count()));
-    whileWaiting();
-  }
-  return readFile(options.output) + fmt::format("(It ended with the code {}.)", *exitCode);
+Strings describeCleanedCopies(const Selection& selection) {
+  Strings texts;
+  for (const auto& [path, stamp] : selection.snapshot.scene() ? filesOf(*selection.snapshot.scene()) : FileStamps())
+    if (const std::optional<Original> original = originalOf(path))
+      texts.push_back(path + " is a cleaned copy of " + original->path);
+  return texts;
 }
 
 Strings exportFormats() {
@@ -158,21 +163,10 @@ Summary summaryOf(History& history, const ExportRequest& request) {
 
 Exported exportHistory(History& history, const ExportRequest& request) {
   const Selection selection = select(history, request);
-  if (request.format == "script")
-    return toSceneScript(history, selection, request.verifies);
-  if (request.format == "bundle")
-    return toBundle(history, selection, request.dataMegabytes);
-  if (request.format == "py")
-    return toScript(history, selection);
-  if (request.format == "pvsm")
-    return {stateFileOf(selection)};
-  if (request.format == "html")
-    return {toReport(history, selection)};
-  if (request.format == "json")
-    return {toRecord(history, selection)};
-  if (request.format == "smstate")
-    return {smstateScript(selection)};
-  throw std::invalid_argument("unknown format '" + request.format + "'; choose from " + join(exportFormats(), ", "));
+  Exported exported = exportAs(history, selection, request);
+  for (const std::string& text : foldedAlike(describeCleanedCopies(selection)))
+    exported.remarks.push_back(text);
+  return exported;
 }
 
 } // namespace pvmcp

@@ -17,8 +17,8 @@ struct Selection {
 
 /// Those of its recording, and those of earlier ones that its line runs through. Oldest first.
 std::vector<StepId> stepsOf(History& history, const Selection& selection);
-/// Runs a script in a pvpython of its own, and gives what that printed.
-std::string runPvpython(const fs::path& script, const Strings& arguments, const std::function<void()>& whileWaiting);
+/// For each cleaned copy that the scene reads: "… is a cleaned copy of /data/run.csv".
+Strings describeCleanedCopies(const Selection& selection);
 
 Exported toScript(History& history, const Selection& selection);
 Exported toSceneScript(History& history, const Selection& selection, bool verifies);

@@ -45,9 +45,9 @@ public:
   std::string write() {
     const Summary summary = summarise(history_, selection_);
     const std::string steps = allSteps({summary.edits.begin(), summary.edits.end()});
-    return replaced(
-        replaced(std::string(resources::exportFile("report.html")), "<!--summary-->", summaryMarkup(summary)),
-        "<!--steps-->", steps);
+    return replaced(replaced(std::string(resources::exportFiles().at("export/report.html")), "<!--summary-->",
+                             summaryMarkup(summary)),
+                    "<!--steps-->", steps);
   }
 
 private:

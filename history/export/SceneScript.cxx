@@ -1,5 +1,10 @@
 #include "ExportResources.h"
+#include "common/ParaViewPrograms.h"
+#include "common/platform/Platform.h"
+#include "history/OutsideEffects.h"
 #include "history/export/Formats.h"
+#include "history/files/FileVersions.h"
+#include "scene/PythonText.h"
 #include "scene/RecordJson.h"
 #include "scene/SceneNames.h"
 #include "scene/StateFile.h"
@@ -16,6 +21,29 @@ struct Stage {
   Hash scene;
   std::vector<SavedFigure> figures;
 };
+
+/// Names the files of the line that the script does not write. Those of its figures are dealt with in `stagesOf`.
+Strings describeOtherFiles(History& history, const Selection& selection) {
+  std::map<std::string, WrittenFile> files;
+  Strings remarks;
+  for (const StepId id : selection.line) {
+    const Step step = history.step(id);
+    for (const WrittenFile& file : step.command == "export" ? WrittenFiles() : step.effects.files)
+      files[file.path] = {file.path, file.action == "deleted" || fs::is_directory(file.path) ? "" : "left out:"};
+    for (const SavedFigure& figure : step.edit().isRolledBack ? std::vector<SavedFigure>() : step.edit().figures)
+      for (const auto& [path, content] : figure.contents)
+        files.erase(fs::weakly_canonical(path).string());
+    if (!step.edit().untracked.empty())
+      remarks.push_back(fmt::format("left out: any file from step {}, which {}", id, listed(step.edit().untracked, 3)));
+  }
+  WrittenFiles leftOut;
+  for (const auto& [path, file] : files)
+    if (!file.action.empty())
+      leftOut.push_back(file);
+  for (const std::string& text : summedUp(leftOut))
+    remarks.push_back(text + ", which was not written by SaveScreenshot or SaveAnimation");
+  return remarks;
+}
 
 std::vector<Stage> stagesOf(History& history, const Selection& selection, Strings& remarks) {
   std::vector<Stage> stages{{selection.snapshot.id()}}; // Newest first, so that a file gets its last content.
@@ -41,6 +69,13 @@ std::vector<Stage> stagesOf(History& history, const Selection& selection, String
   return {stages.rbegin(), stages.rend()};
 }
 
+bool isStillOnDisk(const std::string& path, const Fingerprint& then) {
+  const std::optional<platform::FileStatus> status = platform::statusOf(path);
+  const bool hasContent = status && status->isReadableFile && then.content != Hash::None;
+  return status && then.isSameFileAs({status->size, status->seconds, status->nanoseconds,
+                                      hasContent ? hashOf(readFile(path)) : Hash::None});
+}
+
 /// What a state file, through which the script is made and checked, has no place for.
 void noteWhatIsLeftOut(const Scene& scene, Strings& remarks) {
   for (const ProxyKey key : scene.proxies()) {
@@ -49,10 +84,15 @@ void noteWhatIsLeftOut(const Scene& scene, Strings& remarks) {
       remarks.push_back("the selection in " + labelOf(scene, key) + " is left out");
     if (!record.camera.empty())
       remarks.push_back("some of the camera of " + labelOf(scene, key) + " is left out");
-    const bool isInUse =
-        record.group() == "sources" ||
-        (record.group() == "helpers" && scene.proxy(record.names[0].owner).target(record.name()).key == key);
-    if (isInUse && (record.output.run || record.output.seed != 0))
+    if (record.kind() == ProxyKind::View && !record.values("ViewTime").empty() &&
+        record.values("ViewTime") != scene.proxy(keys::kTimeKeeper).values("Time"))
+      remarks.push_back("the ViewTime of " + labelOf(scene, key) + " is left out");
+    for (const auto& [path, stamp] : record.files)
+      if (stamp && !isStillOnDisk(path, stamp->file))
+        remarks.push_back(path + " is no longer as it was when " + labelOf(scene, key) + " read it");
+    const bool givesData =
+        record.kind() == ProxyKind::Source || (record.kind() == ProxyKind::Helper && isInUse(scene, key));
+    if (givesData && (record.output.run || record.output.seed != 0))
       remarks.push_back("the data of " + labelOf(scene, key) +
                         " may differ, since it does not follow from its properties");
   }
@@ -72,6 +112,24 @@ JsonValue jobFor(const Scene& scene, const fs::path& file, const std::vector<Sav
   return job;
 }
 
+/// Copies what was really saved to where the check looks for it: `saved/FIGURE/NAME`, with figures counted from 0.
+void collectSavedFigures(History& history, const std::vector<Stage>& stages, const fs::path& folder, Strings& remarks) {
+  int number = 0;
+  for (const Stage& stage : stages)
+    for (const SavedFigure& figure : stage.figures) {
+      const fs::path place = folder / std::to_string(number++);
+      fs::create_directories(place);
+      Strings lost = figure.contents.empty() ? Strings{figure.path} : Strings();
+      for (const auto& [path, content] : figure.contents)
+        if (const std::optional<std::string> bytes = findContent(history.database(), path, content))
+          writeFile(place / fs::path(path).filename(), *bytes);
+        else
+          lost.push_back(path);
+      if (!lost.empty())
+        remarks.push_back(listed(lost, 3) + " could not be compared, since what was saved is no longer there");
+    }
+}
+
 } // namespace
 
 Exported toSceneScript(History& history, const Selection& selection, bool verifies) {
@@ -80,18 +138,23 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
   Exported exported;
   const ScratchFolder folder;
   JsonValue jobs;
-  Strings figuresLeftOut;
-  for (const Stage& stage : stagesOf(history, selection, figuresLeftOut))
+  Strings filesLeftOut = describeOtherFiles(history, selection);
+  const std::vector<Stage> stages = stagesOf(history, selection, filesLeftOut);
+  for (const Stage& stage : stages)
     jobs.push_back(jobFor(*history.snapshots().load(stage.scene).scene(), folder / fmt::format("{}.pvsm", jobs.size()),
                           stage.figures));
   noteWhatIsLeftOut(*selection.snapshot.scene(), exported.remarks);
   writeFile(folder / "jobs.json", dump(jobs));
-  for (const char* name : {"scene_facts.py", "scene_script.py"})
-    writeFile(folder / name, resources::exportFile(name));
+  for (const std::string name : {"scene_check.py", "scene_facts.py", "scene_script.py"})
+    writeFile(folder / name, resources::exportFiles().at("export/" + name));
+  // A programmable filter fills __main__ with NumPy's names, such as `any` and `max`, so nothing of ours lives there.
+  writeFile(folder / "main.py", "import scene_check\nscene_check.main()\n");
+  if (verifies)
+    collectSavedFigures(history, stages, folder / "saved", exported.remarks);
 
   // Each in a process of its own, so that nothing of the one can make up for what the next lacks.
   const auto run = [&](const char* task, const char* result) {
-    const std::string log = runPvpython(folder / "scene_script.py", {task}, selection.whileWaiting);
+    const std::string log = runPvpython(folder / "main.py", {task}, selection.whileWaiting);
     if (!fs::exists(folder / result))
       throw std::invalid_argument(
           fmt::format("pvpython failed to {} the scene; use pvsm or py. It said:\n{}", task, headAndTail(log, 2000)));
@@ -99,12 +162,14 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
   };
   run("read", "facts.json");
   const JsonValue written = run("write", "script.json");
-  exported.content = written["script"];
+  for (const std::string& text : describeCleanedCopies(selection))
+    exported.content += pythonComment(text);
+  exported.content += textOf(written, "script");
   for (const JsonValue& remark : verifies ? run("check", "differences.json") : written["differences"])
     exported.remarks.push_back(remark);
   if (verifies)
     exported.isVerified = exported.remarks.empty();
-  exported.remarks.insert(exported.remarks.end(), figuresLeftOut.begin(), figuresLeftOut.end());
+  exported.remarks.insert(exported.remarks.end(), filesLeftOut.begin(), filesLeftOut.end());
   return exported;
 }
 

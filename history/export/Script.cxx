@@ -60,7 +60,7 @@ public:
     for (const ProxyKey key : scene->session().views) {
       ProxyRecord view = scene->proxy(key);
       for (auto& [name, property] : view.properties)
-        if (startsWith(name, "Camera") || name == "CenterOfRotation")
+        if (roleOf(ProxyKind::View, name) == PropertyRole::Camera && cameraPartOf(name) == "camera")
           property.values.clear();
       withoutCameras.set(key, std::move(view));
     }
@@ -142,8 +142,9 @@ Exported toScript(History& history, const Selection& selection) {
   std::string head =
       pythonComment(fmt::format("Recorded with ParaView {} on {}. Run it with pvpython.", selection.recording.paraview,
                                 localTime(selection.recording.startedMs, "%Y-%m-%d")));
-  for (const std::string& remark : writer.remarks())
-    head += pythonComment(remark);
+  for (const Strings& remarks : {writer.remarks(), describeCleanedCopies(selection)})
+    for (const std::string& remark : remarks)
+      head += pythonComment(remark);
   head += "\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\n" +
           pythonComment("Helpers for what was not done by code") + patchAsPythonPreamble() + soundDefaultsAsPython() +
           "Interact = simple.Interact = lambda *_, **__: None\n";

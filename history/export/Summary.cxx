@@ -3,6 +3,7 @@
 #include "history/OutsideEffects.h"
 #include "history/Overview.h"
 #include "history/export/Formats.h"
+#include "history/files/CleanedCopies.h"
 #include "scene/Describer.h"
 #include "scene/SceneNames.h"
 
@@ -25,13 +26,11 @@ Items pipelineOf(const Scene& scene) {
   std::vector<ProxyKey> sources;
   for (const ProxyKey key : scene.proxies()) {
     const ProxyRecord& record = scene.proxy(key);
-    if (record.group() == "sources")
+    if (record.kind() == ProxyKind::Source)
       sources.push_back(key);
-    if (record.group() != "representations" || !record.isOn("Visibility"))
+    if (record.kind() != ProxyKind::Display || !record.isOn("Visibility"))
       continue;
-    const Values& coloring = record.values("ColorArrayName");
-    const auto* array = coloring.empty() ? nullptr : std::get_if<std::string>(&coloring.back().value);
-    shown[record.target("Input").key] = array && !array->empty() ? ", shown by " + *array : ", shown";
+    shown[record.target("Input").key] = record.coloredBy().empty() ? ", shown" : ", shown by " + record.coloredBy();
   }
   Items items;
   for (const ProxyKey key : dependencyOrder(scene, sources)) {
@@ -168,7 +167,7 @@ private:
 
   void noteDataFiles(const Snapshot& snapshot) {
     for (const auto& [path, stamp] : snapshot.scene() ? filesOf(*snapshot.scene()) : FileStamps())
-      dataFiles_.insert(path);
+      dataFiles_.insert(originalOf(path).value_or(Original{path}).path);
   }
 
   Items requests() const {

@@ -122,7 +122,7 @@ def display_facts(display: Any) -> Facts:
 def view_facts(view: Any) -> Facts:
     facts: Facts = {"type": view.GetXMLName(), "properties": properties_of(view), "shown": {}}
     visible = [each for each in view.Representations if each.SMProxy.GetProperty("Visibility") and each.Visibility]
-    legends = [each for each in visible if not each.SMProxy.GetProperty("Input")]
+    legends = [each for each in visible if each.GetXMLName() == "ScalarBarWidgetRepresentation"]
     for display in (each for each in visible if each.SMProxy.GetProperty("Input") and each.Input):
         entry = display_facts(display)
         entry["source"] = [source_names().get(display.Input.SMProxy), display.Input.Port]
@@ -130,6 +130,8 @@ def view_facts(view: Any) -> Facts:
             own = [legend for legend in legends if legend.LookupTable == display.LookupTable]
             entry["color"]["legend"] = properties_of(own[0]) if own else None
         facts["shown"]["{}:{}".format(*entry["source"])] = entry
+    maps = [each.LookupTable for each in visible if each not in legends and display_facts(each)["color"]]
+    facts["legends for nothing shown"] = sorted(each.Title for each in legends if each.LookupTable not in maps)
     return facts
 
 

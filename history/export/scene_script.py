@@ -1,26 +1,22 @@
-"""Writes a scene as plain `paraview.simple`, in three runs of pvpython: read, write and check.
+"""Writes a scene as plain `paraview.simple`.
 
 The writer runs each line as it writes it, and only writes what then still differs from the scene that was read.
 """
 
+import builtins
 import collections
+import copy
 import json
 import keyword
 import math
 import pathlib
 import re
-import sys
 from typing import Any, Callable
 
-import numpy
 from paraview import servermanager, simple
-from vtkmodules.util.numpy_support import vtk_to_numpy
 
 import scene_facts
-from scene_facts import Facts, are_close, differences, named, properties_of
-
-HERE = pathlib.Path(__file__).resolve().parent
-PICTURE_SIZE = [400, 300]
+from scene_facts import Facts, are_close, differences, properties_of
 
 
 def literal(value: Any) -> str:
@@ -49,9 +45,6 @@ class Writer:
         self.lines: list[str] = []
         self.values: dict[str, Any] = {}
         exec("from paraview.simple import *", self.values)
-        self.start_over()
-
-    def start_over(self) -> None:
         self.variables: dict[Any, str] = {}
         self.made: collections.Counter[str] = collections.Counter()
         self.built: Facts | None = None
@@ -67,7 +60,7 @@ class Writer:
         words = re.findall("[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+", name)
         variable = "_".join(words).lower()
         variable = variable if variable[:1].isalpha() else "data_" + variable
-        while variable in self.values or keyword.iskeyword(variable) or hasattr(__builtins__, variable):
+        while variable in self.values or keyword.iskeyword(variable) or hasattr(builtins, variable):
             variable += "_"
         return variable
 
@@ -206,24 +199,44 @@ class Writer:
         if not are_close(time, simple.GetTimeKeeper().Time):
             self.run(f"GetAnimationScene().AnimationTime = {literal(time)}")
 
-    def can_become(self, scene: Facts) -> bool:
+    def forget_replaced_sources(self, scene: Facts) -> list[str]:
+        """Gives the variables of those that the scene no longer has, each before its inputs."""
+        old = self.built["sources"] if self.built else {}
+        gone = {name for name in old if old[name]["function"] != scene["sources"].get(name, {}).get("function")}
+        keys = [key for key in reversed(self.variables) if isinstance(key, tuple) and key[0] == "source"]
+        for name in gone:
+            for key in [key for key in self.variables if isinstance(key, tuple) and key[1][:1] == (name,)]:
+                del self.variables[key]  # Its displays go with it.
+            for view in self.built["views"].values() if self.built else ():
+                view["shown"] = {key: shown for key, shown in view["shown"].items() if shown["source"][0] != name}
+        return [self.variables.pop(key) for key in keys if key[1] in gone]
+
+    def delete_views_unless_same(self, scene: Facts) -> None:
+        """ResetSession would be shorter, but pvpython may draw wrongly or crash after it."""
+
         def outline(facts: Facts) -> Any:
             return facts["layouts"], facts["links"], {name: view["type"] for name, view in facts["views"].items()}
 
-        old, new = self.built or scene, scene["sources"]
-        return bool(outline(old) == outline(scene)) and all(
-            source["function"] == new.get(name, {}).get("function") for name, source in old["sources"].items()
-        )
+        if not self.built or outline(self.built) == outline(scene):
+            return
+        for name, views in self.built["links"].items():
+            self.run(f"RemoveCameraLink({name!r})") if isinstance(views, list) and len(views) == 2 else None
+        for name in self.built["views"]:
+            self.run(f"Delete({self.variables.pop(('view', name))})")
+        for name in self.built["layouts"]:
+            self.run(f"RemoveLayout({self.variables.pop(('view', name))})")
+        self.built = None
 
     def paragraph(self) -> None:
         self.lines += [""] * bool(self.lines and self.lines[-1])
 
     def build(self, scene: Facts, frames: Facts | None) -> None:
-        if not self.can_become(scene):
-            self.run("ResetSession()")
-            self.start_over()
+        replaced = self.forget_replaced_sources(scene)
+        self.delete_views_unless_same(scene)
         for name in scene["sources"]:
             self.add_source(name, scene["sources"])
+        for variable in replaced:
+            self.run(f"Delete({variable})")
         self.match_time(scene["time"], frames)
         self.paragraph()
         self.match_palette(scene["palette"])
@@ -249,7 +262,7 @@ class Writer:
         for name, views in scene["links"].items() if not self.built else ():
             if isinstance(views, list) and len(views) == 2:
                 self.run(f"AddCameraLink({', '.join(self.variables['view', view] for view in views)}, {name!r})")
-        self.built = scene
+        self.built = copy.deepcopy(scene)
 
     def save(self, figure: Facts) -> None:
         assert self.built
@@ -261,94 +274,10 @@ class Writer:
         path = self.value(pathlib.Path(figure["path"]).stem, {"value": figure["path"], "raw": [1], "is_file": True})
         options = "".join(f", {name}={literal(value)}" for name, value in figure["options"].items())
         self.lines.append(f"{figure['function']}({path}, {target}{options})")
+        if figure["function"] == "SaveAnimation":  # It leaves pvpython at the last frame.
+            self.run(f"GetAnimationScene().AnimationTime = {literal(self.built['time'])}")
 
     def script(self) -> str:
         paths = [f"{variable} = {text}" for text, variable in self.paths.items()]
         paragraphs = ["from paraview.simple import *", "\n".join(paths), "\n".join(self.lines).rstrip()]
         return "\n\n".join(filter(None, paragraphs)) + "\n"
-
-
-def pictures() -> dict[str, Any]:
-    found = {}
-    for name, view in named("views").items():
-        if view.GetXMLName() != "SpreadSheetView":
-            view.ViewSize = PICTURE_SIZE
-            found[name] = vtk_to_numpy(view.CaptureWindow(1).GetPointData().GetScalars()).astype(int)
-    return found
-
-
-def share_that_differs(a: Any, b: Any) -> float:
-    """A hairline counts only if it is stark: a chart's text gets faint ones at its edges by chance."""
-    if a.shape != b.shape:
-        return 1
-    difference = abs(a - b).max(axis=1).reshape(-1, PICTURE_SIZE[0])
-    differs = difference > 8
-    is_wide = differs[1:, 1:] & differs[:-1, 1:] & differs[1:, :-1]
-    return float((is_wide | (difference[1:, 1:] > 128)).mean())
-
-
-def read(jobs: list[Facts]) -> None:
-    scenes, frames = [], []
-    for index, job in enumerate(jobs):
-        simple.ResetSession() if index else None
-        for plugin in job["plugins"]:
-            simple.LoadPlugin(plugin)
-        simple.LoadState(job["state"])
-        palette = simple.GetSettingsProxy("ColorPalette").SMProxy
-        for name, values in job["palette"].items():
-            for place, value in enumerate(values if palette.GetProperty(name) else []):
-                palette.GetProperty(name).SetElement(place, value)
-        palette.UpdateVTKObjects()
-        for view in simple.GetViews():
-            view.Update()
-        scenes.append(scene_facts.scene_facts())
-        is_animated = any(figure["function"] == "SaveAnimation" for figure in job["figures"])
-        frames.append(scene_facts.frame_facts() if is_animated else None)
-    numpy.savez(HERE / "pictures.npz", *pictures().values())
-    (HERE / "facts.json").write_text(json.dumps({"scenes": scenes, "frames": frames, "data": scene_facts.data_facts()}))
-
-
-def write(jobs: list[Facts]) -> None:
-    writer, facts = Writer(), json.loads((HERE / "facts.json").read_text())
-    for plugin in sorted({plugin for job in jobs for plugin in job["plugins"]}):
-        writer.run(f"LoadPlugin({plugin!r}, ns=globals())")
-    for job, scene, frames in zip(jobs, facts["scenes"], facts["frames"]):
-        if not writer.built or any(differences(scene, writer.built)):
-            writer.build(scene, frames)
-        elif frames:
-            writer.match_time(scene["time"], frames)
-        for figure in job["figures"]:
-            writer.save(figure)
-        writer.paragraph()
-    left = list(differences(facts["scenes"][-1], scene_facts.scene_facts()))[:20]
-    (HERE / "script.json").write_text(json.dumps({"script": writer.script(), "differences": left}))
-
-
-def check(jobs: list[Facts]) -> None:
-    facts = json.loads((HERE / "facts.json").read_text())
-    found: list[str] = []
-    stages = iter([index for index, job in enumerate(jobs) for _ in job["figures"]])
-
-    def compare_instead(path: str, *_: Any, **__: Any) -> None:
-        """The user's figures are not written again."""
-        stage = next(stages)
-        texts = list(differences(facts["scenes"][stage], scene_facts.scene_facts()))
-        if frames := facts["frames"][stage]:
-            texts += differences(frames, scene_facts.frame_facts(), "the animation's")
-        found.extend(f"for {path}, {text}" for text in texts)
-
-    simple.SaveScreenshot = simple.SaveAnimation = compare_instead
-    try:
-        exec(json.loads((HERE / "script.json").read_text())["script"], {})
-    except Exception as error:
-        found.append(f"the script raises {error!r}")
-    found += differences(facts["scenes"][-1], scene_facts.scene_facts())
-    expected = numpy.load(HERE / "pictures.npz").values()
-    for (name, picture), wanted in zip(pictures().items(), expected):
-        share = share_that_differs(picture, wanted)
-        found += [f"in the picture of {name}, {share:.1%} of the pixels differ"] if share > 0.001 else []
-    found += differences(facts["data"], scene_facts.data_facts(), "the data of")
-    (HERE / "differences.json").write_text(json.dumps(found[:20]))
-
-
-{"read": read, "write": write, "check": check}[sys.argv[1]](json.loads((HERE / "jobs.json").read_text()))

@@ -196,6 +196,12 @@ WrittenFiles FileVersions::finish() {
   return written;
 }
 
+void FileVersions::keepWritten(const Path& path, Hash content) {
+  if (const Path file = fs::weakly_canonical(path);
+      !isSwitchedOff() && FileVersion::at(file, mostBytes()).content == content && keepContent(file, file, content))
+    save();
+}
+
 /// What has appeared beside a writer's file, under a like name, and that nothing shows to be the step's.
 SkippedFiles FileVersions::strangers() const {
   std::set<Path> folders;
@@ -236,6 +242,14 @@ SkippedFiles FileVersions::revert() {
   for (const SkippedFiles& files : {skipped, unclaimed})
     left.insert(left.end(), files.begin(), files.end());
   return left;
+}
+
+std::optional<std::string> findContent(Database& database, const fs::path& path, Hash content) {
+  if (std::string bytes = readFileIfThere(path); hashOf(bytes) == content)
+    return bytes;
+  auto row = database.query("SELECT data FROM contents WHERE path = ? AND id = ?", fs::weakly_canonical(path).string(),
+                            content);
+  return row.next() ? std::optional(unpack(row.text(0))) : std::nullopt;
 }
 
 } // namespace pvmcp

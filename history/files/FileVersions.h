@@ -33,6 +33,8 @@ public:
   WrittenFiles finish();
   /// After `finish`: undoes the step's writes, and forgets those that it undid. Gives the rest.
   SkippedFiles revert();
+  /// After `finish`: also keeps what the step has written to a file, if it still has this content.
+  void keepWritten(const std::filesystem::path& path, Hash content);
   /// What may have changed without a record.
   const SkippedFiles& faults() const { return faults_; }
 
@@ -79,5 +81,8 @@ private:
   std::vector<Unsaved> unsaved_;
   SkippedFiles faults_;
 };
+
+/// The bytes that a file had, from the file itself or from its kept versions. Nothing if neither has them.
+std::optional<std::string> findContent(Database& database, const std::filesystem::path& path, Hash content);
 
 } // namespace pvmcp

@@ -38,6 +38,7 @@ public:
     for (const Message& message : effects.messages)
       messages.push_back(message.inWords());
     Strings files = summedUp(effects.files);
+    files.insert(files.end(), effects.filesTakenBack.begin(), effects.filesTakenBack.end());
     for (const SkippedFile& file : effects.filesSkipped)
       files.push_back("left alone " + file.path + ": " + file.reason);
     Strings others;
@@ -132,7 +133,10 @@ JsonValue presentMove(const JsonValue& result) {
   if (result["ok"] != true)
     return Reply().add("Not done: ", textOf(result, "error"), 4000).finish(true);
   if (result.contains("dry_run"))
-    return Reply().add("No conflict. It would change: ", listed(textsOf(result["changes"]), 40)).finish();
+    return Reply()
+        .add("No conflict. It would change: ", listed(textsOf(result["changes"]), 40))
+        .addList("It would not be exact:", result.value("not_restored", Strings()))
+        .finish();
   return Reply()
       .add("", textOf(result, "title") + (member(result, "exact") == true ? " (exact). " : " (NOT exact). ") +
                    "This is step " + dump(result["entry_id"]) + ".")
@@ -154,12 +158,14 @@ JsonValue presentVariants(const JsonValue& result) {
       parts.push_back(message.inWords());
     for (const JsonValue& hint : variant["hints"])
       parts.push_back(hint);
+    if (variant.contains("files_taken_back"))
+      parts.push_back("Its files were taken back: " + listed(variant["files_taken_back"], 3));
     if (variant.contains("stdout"))
       parts.push_back("Output: " + trimmed(textOf(variant, "stdout")));
     reply.add(fmt::format("Step {}, {}: ", dump(variant["entry_id"]), shortened(dump(variant["value"]), 80)),
               join(parts, ". "), 1200);
   }
-  JsonValue answer = reply.finish(!hasAnyWorked);
+  JsonValue answer = reply.addList("Hint:", result.value("hints", Strings())).finish(!hasAnyWorked);
   if (result.contains("screenshot"))
     answer["content"].push_back(imageOf(result["screenshot"]));
   return answer;

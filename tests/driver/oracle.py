@@ -143,3 +143,30 @@ def count_runs(source):
     runs = []
     source.GetClientSideObject().AddObserver("StartEvent", lambda *_: runs.append(1))
     return runs
+
+
+def settings_of(wrapper, names=None):
+    found = {}
+    for name in names or wrapper.ListProperties():
+        prop = wrapper.GetProperty(name)
+        if prop and prop.SMProperty.IsA("vtkSMVectorProperty") and not prop.SMProperty.GetInformationOnly():
+            values = map(prop.SMProperty.GetElement, range(prop.SMProperty.GetNumberOfElements()))
+            found[name] = [round(value, 4) if isinstance(value, float) else value for value in values]
+    return found
+
+
+def look():
+    """What decides the picture, cameras aside, by the names that replies use. It is the same however it was made."""
+    view = simple.GetActiveView()
+    facts = {"RenderView1": settings_of(view, ["CameraParallelProjection", "OrientationAxesVisibility"])}
+    for (name, _), source in simple.GetSources().items():
+        facts[name] = settings_of(source) | {"data": data()["data of " + name]}
+    for shown in filter(lambda each: each.Visibility, view.Representations):
+        if not shown.SMProxy.GetProperty("Input"):
+            facts[shown.Title + " legend"] = {}
+            continue
+        name, array = servermanager.ProxyManager().GetProxyName("sources", shown.Input), shown.ColorArrayName[1]
+        facts[name + " display"] = settings_of(shown, ["Opacity", "Representation"]) | {"array": array or ""}
+        if array:
+            facts[array + " color map"] = settings_of(shown.LookupTable, ["RGBPoints", "UseLogScale"])
+    return facts

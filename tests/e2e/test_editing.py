@@ -255,14 +255,14 @@ def test_legend_that_a_trial_no_longer_needed_stays_for_a_later_display(wire):
     wire.run(SHARED_MAP + WITH_LEGEND.format("s"))
     trial = wire.run("Hide(s); HideScalarBarIfNotNeeded(lut, v)", keep=False)
     wire.run(WITH_LEGEND.format("c"))
-    assert merge(wire, "apply_step", trial)["exact"] and wire.value(HAS_LEGEND) == "True"
+    assert "RTData legend" in words_of(merge(wire, "apply_step", trial)) and wire.value(HAS_LEGEND) == "True"
 
 
 def test_legend_of_a_reverted_coloring_stays_for_a_later_one(wire):
     wire.run(SHARED_MAP)
     first = wire.run(WITH_LEGEND.format("s"))
     wire.run(WITH_LEGEND.format("c"))
-    assert merge(wire, "revert_step", first)["exact"] and wire.value(HAS_LEGEND) == "True"
+    assert "RTData legend stays" in words_of(merge(wire, "revert_step", first)) and wire.value(HAS_LEGEND) == "True"
 
 
 def test_legend_that_a_trial_hid_on_purpose_goes(wire):
@@ -289,3 +289,93 @@ def test_conflict_over_a_map_names_the_step_that_chose_it(wire, recoloring):
 def test_map_that_is_swapped_by_hand_is_listed_as_a_change(wire):
     wire.run(SHARED_MAP + WITH_LEGEND.format("s"))
     assert "LookupTable" in str(wire.run(OTHER_MAP)["changes"])
+
+
+def words_of(result):
+    return " ".join(result.get("not_restored", []) + result["hints"])
+
+
+def test_parallel_projection_is_reverted_after_an_orbit(wire):
+    wire.run(SCENE + "; v = GetActiveView()")
+    step = wire.run("v.CameraParallelProjection = 1; d.Opacity = 0.5")
+    wire.run("GetActiveCamera().Azimuth(30)")
+    assert merge(wire, "revert_step", step)["exact"]
+    assert wire.value("v.CameraParallelProjection, d.Opacity") == "(0, 1.0)"
+
+
+def test_camera_that_has_moved_since_stays_and_is_named(wire):
+    wire.run(SCENE)
+    step = wire.run("GetActiveCamera().Elevation(30); d.Opacity = 0.5")
+    wire.run("GetActiveCamera().Azimuth(30)")
+    result = merge(wire, "revert_step", step)
+    assert not result["exact"] and "the camera of RenderView1 stays" in words_of(result)
+
+
+def test_axis_range_is_reverted_after_another_axis_has_changed(wire):
+    wire.run("p = PlotOverLine(Wavelet()); v = CreateView('XYChartView'); AssignViewToLayout(v); Show(p, v); Render()")
+    wire.run("v.LeftAxisUseCustomRange, v.LeftAxisRangeMinimum, v.LeftAxisRangeMaximum = 1, 0, 300")
+    step = wire.run("v.LeftAxisRangeMaximum = 500")
+    wire.run("v.BottomAxisUseCustomRange, v.BottomAxisRangeMinimum, v.BottomAxisRangeMaximum = 1, 2, 9")
+    assert merge(wire, "revert_step", step)["exact"]
+    assert wire.value("v.LeftAxisRangeMaximum, v.BottomAxisRangeMaximum") == "(300.0, 9.0)"
+
+
+@pytest.mark.parametrize("later", [["d.Opacity = 0.7", "d.Opacity = 0.5"], ["d.Opacity = 0.5"]])
+def test_later_step_that_set_the_same_value_is_a_conflict(wire, later):
+    wire.run(SCENE)
+    step, *others = map(wire.run, ["d.Opacity = 0.5", *later])
+    [conflict] = wire.call("revert_step", entry_id=step["entry_id"])["conflicts"]
+    assert (conflict["property"], conflict["entry_id"]) == ("Opacity", others[-1]["entry_id"])
+
+
+def test_later_step_that_was_itself_reverted_is_no_conflict(wire):
+    wire.run(SCENE)
+    first, second = wire.run("d.Opacity = 0.5"), wire.run("d.Opacity = 0.7")
+    merge(wire, "revert_step", second)
+    assert merge(wire, "revert_step", first)["exact"] and wire.value("d.Opacity") == "1.0"
+
+
+def test_legend_of_a_reverted_coloring_is_hidden_and_named(wire):
+    wire.run("v = GetActiveView(); d = Show(Elevation(Clip(Wavelet()))); ColorBy(d, ('POINTS', 'RTData'))")
+    step = wire.run("ColorBy(d, ('POINTS', 'Elevation'))")
+    wire.run("d.SetScalarBarVisibility(v, True)")
+    result = merge(wire, "revert_step", step)
+    assert not result["exact"] and "Elevation legend" in words_of(result) and wire.value(HAS_LEGEND) == "False"
+
+
+def test_revert_that_empties_a_later_filter_says_so(wire):
+    wire.run("k = Calculator(Wavelet(), Function='RTData')")
+    step = wire.run("k.ResultArrayName = 'T'")
+    wire.run("Show(Contour(k, ContourBy=['POINTS', 'T'], Isosurfaces=[150])); ResetCamera()")
+    result = merge(wire, "revert_step", step)
+    assert not result["exact"] and "Contour1" in result["not_restored"][0] and "Contour1 is empty" in words_of(result)
+
+
+def test_revert_that_would_put_a_log_scale_over_negative_values_conflicts(wire):
+    wire.run(SCENE + "; lut.RescaleTransferFunction(-50, 300)")
+    step = wire.run("lut.RescaleTransferFunction(1, 300)")
+    later = wire.run("lut.MapControlPointsToLogSpace(); lut.UseLogScale = 1")
+    [conflict] = wire.call("revert_step", entry_id=step["entry_id"])["conflicts"]
+    assert "log scale over [-50, 300]" in conflict["text"] and conflict["entry_id"] == later["entry_id"]
+
+
+def test_preset_that_stays_for_another_display_is_named(wire):
+    wire.run("w = Wavelet()")
+    step = wire.run("d = Show(Slice(w)); ColorBy(d, ('POINTS', 'RTData')); d.LookupTable.ApplyPreset('Jet', True)")
+    wire.run("ColorBy(Show(Clip(w)), ('POINTS', 'RTData'))")
+    result = merge(wire, "revert_step", step)
+    assert not result["exact"] and "RTData color map stays" in words_of(result)
+
+
+@pytest.mark.parametrize("name, value", [("ViewTime", 0.5), ("InteractionMode", "2D")])
+def test_view_setting_that_paraview_also_sets_is_reverted(wire, name, value):
+    before = wire.value(f"Show(TimeSource()); v = GetActiveView(); v.{name}")
+    assert merge(wire, "revert_step", wire.run(f"v.{name} = {value!r}"))["exact"]
+    assert wire.value(f"v.{name}") == before
+
+
+def test_history_follows_a_property_through_a_rename(wire):
+    wire.run(SCENE)
+    edit = wire.run("d.Opacity = 0.5")
+    wire.run("RenameSource('Skin', c)")
+    assert wire.history(property="Skin display.Opacity")[0]["id"] == edit["entry_id"]

@@ -51,7 +51,7 @@ def test_script_saves_all_the_frames_of_an_animation(paraview, wire, tmp_path):
     wire.run("Show(TimeSource()); GetAnimationScene().UpdateAnimationUsingDataTimeSteps(); Render()")
     wire.run(f"SaveAnimation({str(tmp_path / 'frame.png')!r}, ImageResolution=[64, 64])")
     frames = sorted(tmp_path.glob("frame.*"))
-    assert wire.call("export", format="script", path=str(tmp_path / "scene.py"))["verified"]
+    assert export_script(wire, tmp_path)["remarks"] == []
     for frame in frames:
         frame.unlink()
     assert run_in_pvpython(paraview, tmp_path / "scene.py") == 0
@@ -205,3 +205,54 @@ def test_recipe_is_made_from_an_edit_by_hand(paraview, wire):
     wire.run("s.Radius = 1")
     assert wire.call("run_recipe", name="by hand")["ok"] and wire.value("s.Radius") == "4.0"
     paraview.by_hand("bridge.call('delete_recipe', name='by hand')")
+
+
+def export_script(wire, folder):
+    return wire.call("export", format="script", path=str(folder / "scene.py"))
+
+
+def test_script_with_a_figure_at_another_view_time_is_not_verified(wire, tmp_path):
+    wire.run("t = TimeSource(XAmplitude=2); Show(t); v = GetActiveView(); Render(); v.ViewTime = 0.25")
+    wire.run(f"SaveScreenshot({str(tmp_path / 'a.png')!r}, v, ImageResolution=[200, 150])")
+    wire.run("v.ViewTime = 0")
+    result = export_script(wire, tmp_path)
+    assert result["verified"] is False and "a.png" in result["remarks"][0]
+
+
+def test_script_whose_data_was_overwritten_between_two_figures_is_not_verified(wire, tmp_path):
+    wire.run(f"folder = {str(tmp_path)!r}; SaveData(folder + '/a.vtp', Sphere()); Delete()")
+    wire.run("r = XMLPolyDataReader(FileName=[folder + '/a.vtp']); Show(r); Render(); SaveScreenshot(folder + '/1.png')")
+    wire.run("SaveData(folder + '/a.vtp', Cone()); Delete(); ReloadFiles(r)")
+    wire.run("SaveScreenshot(folder + '/2.png')")
+    result = export_script(wire, tmp_path)
+    assert result["verified"] is False and [remark for remark in result["remarks"] if "2.png" in remark] == []
+
+
+def test_script_names_each_file_that_it_leaves_out(wire, tmp_path):
+    wire.run(f"folder = {str(tmp_path)!r}; Show(Sphere()); Render(); ExportView(folder + '/view.svg')")
+    wire.run("import matplotlib.pyplot as plt; plt.plot([1, 2]); plt.savefig(folder + '/plot.png'); plt.close()")
+    remarks = " ".join(export_script(wire, tmp_path)["remarks"])
+    assert f"left out: {tmp_path}/view.svg" in remarks and f"left out: {tmp_path}/plot.png" in remarks
+
+
+def test_script_with_a_programmable_filter_is_verified(wire, tmp_path):
+    script = "output.PointData.append(inputs[0].Points[:, 0], 'x')"
+    wire.run(f"ColorBy(Show(ProgrammableFilter(Sphere(), Script={script!r})), ('POINTS', 'x')); Render()")
+    result = export_script(wire, tmp_path)
+    assert result["verified"], result["remarks"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "Delete(k)",
+        "Delete(k); Show(Clip(s, registrationName='Shrink1'))",
+        "v = CreateView('RenderView'); AssignViewToLayout(v); Show(s, v)",
+    ],
+)
+def test_script_is_verified_after_a_palette_and_another_pipeline(wire, tmp_path, change):
+    save = "Render(); SaveScreenshot(%r + '/{}.png', ImageResolution=[300, 200])" % str(tmp_path)
+    wire.run("LoadPalette('WhiteBackground'); s = Sphere(); Show(s); k = Shrink(s); Show(k); " + save.format(1))
+    wire.run(f"{change}; {save.format(2)}")
+    result = export_script(wire, tmp_path)
+    assert result["verified"], (result["remarks"], (tmp_path / "scene.py").read_text())

@@ -3,6 +3,7 @@
 import os
 import random
 
+import pytest
 from test_exact import assert_same
 
 EDITS = ["trial", "revert_step", "apply_step"]
@@ -94,7 +95,7 @@ def test_random_work_always_restores_to_what_was_first_seen(paraview, wire, tmp_
             line = [entry["id"] for entry in wire.history(preview=True)]
             fitting = [step for step in steps if (step in line) == (action == "revert_step")]
             result = wire.call(action, entry_id=work.random.choice(fitting[-6:])) if fitting else {"ok": False}
-            assert result["exact"] if result["ok"] else "entry_id" not in result, result
+            assert result["exact"] != ("not_restored" in result) if result["ok"] else "entry_id" not in result, result
             undoable, redoable, expected = (undoable + [now], [], None) if result["ok"] else (undoable, redoable, now)
         elif action == "restore":
             entry, expected = work.random.choice(seen)
@@ -115,3 +116,58 @@ def test_random_work_always_restores_to_what_was_first_seen(paraview, wire, tmp_
         elif expected:
             assert_same((None, now), (None, expected))
         assert wire.call("verify_snapshot")["differences"] == []
+
+
+def random_edits(generator, count):
+    """Each line works whichever others have run, if the sources that it names are there."""
+    pick, sources, lines = generator.choice, ["ball"], []
+    while len(lines) < count:
+        source = f"FindSource('{pick(sources)}')"
+        display, array = f"Show({source})", pick(["Elevation", "T"])
+        colors = f"GetColorTransferFunction('{array}')"
+        lines.append(
+            pick(
+                [
+                    f"FindSource('Sphere').Radius = {pick([0.5, 1, 2])}",
+                    f"FindSource('Sphere').Center = [{pick([0, 1])}, 0, 0]",
+                    f"{display}.Opacity = {pick([0.5, 0.7])}",
+                    f"{display}.SetRepresentationType('{pick(['Surface', 'Wireframe'])}')",
+                    f"Hide({source})",
+                    f"ColorBy({display}, ('POINTS', '{array}'))",
+                    f"{display}.SetScalarBarVisibility(GetActiveView(), {pick([True, True, False])})",
+                    f"{colors}.ApplyPreset('{pick(['Jet', 'X Ray'])}', True)",
+                    f"{colors}.RescaleTransferFunction(0.1, {pick([1, 5])})",
+                    f"GetActiveView().CameraParallelProjection = {pick([0, 1])}",
+                    "GetActiveCamera().Azimuth(40)",
+                    f"Show({pick(['Shrink', 'Clip'])}({source}, registrationName='s{len(lines)}'))",
+                ]
+            )
+        )
+        sources += [f"s{len(lines) - 1}"] if "registrationName" in lines[-1] else []
+    return lines
+
+
+BALL = """s = Sphere(registrationName='Sphere'); e = Elevation(s, registrationName='high', LowPoint=[-3, 0, 0])
+Show(Calculator(e, registrationName='ball', Function='coordsY + 3', ResultArrayName='T')); Render()"""
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PVMCP_SEQUENCES", 6))))
+def test_revert_equals_the_other_steps_run_again_or_says_what_differs(paraview, wire, seed):
+    lines = random_edits(random.Random(seed), 6)
+    start = wire.run(BALL)
+    steps = [wire.run(line) for line in lines]
+    for index, step in enumerate(steps):
+        wire.restore(steps[-1], "after")
+        result = wire.call("revert_step", entry_id=step["entry_id"])
+        if not result["ok"]:
+            assert result["conflicts"] or "would change nothing" in result["error"]
+            continue
+        reverted = paraview.by_hand("oracle.look()")
+        wire.restore(start, "after")
+        for line in lines[:index] + lines[index + 1 :]:
+            wire.run(line)
+        rerun = paraview.by_hand("oracle.look()")
+        differing = {name for name in reverted | rerun if reverted.get(name) != rerun.get(name)}
+        said = " ".join(result.get("not_restored", []))
+        unsaid = {name: (reverted.get(name), rerun.get(name)) for name in differing if name not in said}
+        assert not unsaid and result["exact"] == (not said), "\n".join([f"without line {index}: {said}", *lines])

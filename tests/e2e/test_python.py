@@ -110,3 +110,20 @@ def test_step_that_closes_the_database_does_not_cost_the_log(paraview, wire):
     step = wire.run("Sphere()")
     database = sqlite3.connect(paraview.home / "history.db")
     assert database.execute("SELECT max(id) FROM steps").fetchone() == (step["entry_id"],)
+
+
+def test_patched_builtin_does_not_become_a_method(paraview, wire):
+    code = "import os, pickle, time\nclass Clock: wait, run = time.sleep, os.system\n"
+    code += "Clock().wait(0), Clock().run('true'), pickle.loads(pickle.dumps(time.sleep)) is time.sleep"
+    assert wire.value(code) == "(None, 0, True)" and paraview.by_hand(code) == [None, 0, True]
+
+
+def test_analysts_own_thread_may_call_paraview(paraview):
+    code = "import threading; s = Sphere(); got = []; t = threading.Thread(target=lambda: got.append(s.Radius))"
+    assert paraview.by_hand(code + "; t.start(); t.join(); got") == [0.5]
+
+
+def test_select_cells_is_refused_with_a_call_that_works(wire):
+    error = wire.attempt("s = Sphere(); Show(s); SelectCells(query='id < 7', proxy=s)")["error"]
+    wire.run(error.split("`")[1])
+    assert wire.call("inspect_pipeline")["selections"][0]["count"] == 7

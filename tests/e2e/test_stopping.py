@@ -211,3 +211,13 @@ def test_analyst_limits_agents(paraview, wire):
     finally:
         allow("run steps")
         paraview.ui("set", PANEL + "/AgentsMayRestore", name="checked", value=True)
+
+
+def test_real_click_on_stop_reaches_a_running_filter(paraview, wire):
+    wire.run("m = Mandelbrot(WholeExtent=[0, 4000, 0, 4000, 0, 0], MaximumNumberofIterations=5000)")
+    request = wire.send("execute_python", code="m.UpdatePipeline()")
+    other = paraview.connect()
+    until(lambda: (other.call("status")["running"] or {}).get("progress"))
+    until(lambda: paraview.get("ParaViewMCPStop", "enabled"))
+    paraview.use_pointer("ParaViewMCPStop")
+    assert wire.result(request)["status"] == "cancelled"

@@ -56,10 +56,9 @@ def test_reference_to_an_undone_proxy_raises(wire):
         assert "was deleted, undone or reset" in wire.attempt(use, on_error="rollback")["error"]
 
 
-def test_change_inside_an_object_is_said_not_to_be_taken_back(wire):
+def test_rollback_puts_back_a_change_inside_an_object(wire):
     wire.run("found = []")
-    result = wire.attempt("found.append(1); 1 / 0", on_error="rollback")
-    assert (result["exact"], result["not_restored"]) == (False, ["what changed inside found"])
+    assert wire.attempt("found.append(1); 1 / 0", on_error="rollback")["exact"] and wire.value("found") == "[]"
 
 
 @pytest.mark.parametrize("name", ["view", "layout", "camera", "color", "session"])

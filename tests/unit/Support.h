@@ -89,6 +89,9 @@ public:
   Strings diagnose(const Changes&, const Outcome&) override { return {}; }
   VariableChanges moveVariables(const LineChange&) override { return {}; }
   void releaseUndoneData(std::int64_t, std::int64_t) override {}
+  Strings takeBackCode(StepId, const Strings&) override { return {}; }
+  std::vector<RiskyLine> riskyLinesOf(const std::string&) override { return {}; }
+  Strings describeChangedFiles(const std::string&) override { return {}; }
   Strings resetNamespace() override { return {}; }
   Snapshot captureScript() override { throw std::runtime_error("no smstate here"); }
   bool fileExists(const std::string&) override { return false; }

@@ -94,8 +94,12 @@ void StepActions::askToMerge(const std::string& command, JsonValue params, const
       const JsonValue result = resultOf(reply);
       if (result["ok"] != true)
         return showMoveResult(command, params, result);
-      ask(parent_, tr("This would change the scene as follows. Undo takes it back."),
-          toQt(join(textsOf(abridged(result["changes"], 15)), "\n")), verb, [=] { move(command, params); });
+      QString text = toQt(join(textsOf(abridged(result["changes"], 15)), "\n"));
+      if (!result["not_restored"].empty())
+        text +=
+            "\n\n" + tr("It would not be exact:") + "\n" + toQt(shortened(join(result["not_restored"], "\n"), 1500));
+      ask(parent_, tr("This would change the scene as follows. Undo takes it back."), text, verb,
+          [=] { move(command, params); });
     });
   });
 }

@@ -39,7 +39,7 @@ void ApprovalBanner::refresh() {
 }
 
 void ApprovalBanner::present(const CommandQueue::Approval& approval) {
-  const Proposal proposal = proposalOf(approval.request, bridge_.history(), bridge_.timeline());
+  const Proposal proposal = bridge_.controller().proposalOf(approval.request);
   title_->setText(tr("%1 asks: %2").arg(toQt(approval.request.caller.name), toQt(shortened(proposal.title, 200))));
   QStringList lines;
   if (!approval.effect.empty())

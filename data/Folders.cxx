@@ -1,0 +1,72 @@
+#include "data/Folders.h"
+
+#include "data/Cells.h"
+#include "data/Series.h"
+#include "history/files/Pieces.h"
+
+#include <set>
+
+namespace pvmcp {
+namespace {
+
+Strings timesIn(DataFiles& server, const fs::path& folder) {
+  Strings names = server.listFolder(folder.generic_string());
+  names.erase(std::remove_if(names.begin(), names.end(),
+                             [](const std::string& name) { return !asNumber(name, '.') || name == "0"; }),
+              names.end());
+  return names;
+}
+
+} // namespace
+
+std::string entryOfFolder(DataFiles& server, const fs::path& folder) {
+  const Strings names = server.listFolder(folder.generic_string());
+  Strings indexes;
+  std::set<std::string> shapes;
+  Strings data;
+  for (const std::string& name : names) {
+    if (mayHavePieces(name) && !startsWith(fs::path(name).extension().string(), ".pvt"))
+      indexes.push_back(name);
+    if (!startsWith(name, ".") && fs::path(name).has_extension() &&
+        !contains(".md .log .txt .py .sh ", fs::path(name).extension().string() + " ")) {
+      shapes.insert(withoutNumbers(name));
+      data.push_back((folder / name).generic_string());
+    }
+  }
+  if (indexes.size() == 1)
+    return (folder / indexes[0]).generic_string();
+  if (std::string control = (folder / "system" / "controlDict").generic_string(); server.fileExists(control))
+    return control;
+  if (folder.has_extension() && !server.readersFor(folder.generic_string(), "").empty())
+    return folder.string();
+  if (shapes.size() == 1)
+    return (folder / (data.size() == 1 ? nameOfSeries(data) : replaced(*shapes.begin(), "#", "*"))).generic_string();
+  throw std::invalid_argument(fmt::format("{} is a folder that is neither one case nor one series. Open one of: {}",
+                                          folder.string(), listed(indexes.empty() ? names : indexes, 20)));
+}
+
+fs::path foamCaseOf(const fs::path& file) {
+  return file.filename() == "controlDict"                          ? file.parent_path().parent_path()
+         : lowerCase(file.extension().generic_string()) == ".foam" ? file.parent_path()
+                                                                   : fs::path();
+}
+
+JsonValue propertiesOfFoamCase(DataFiles& server, const fs::path& folder, Strings& notes) {
+  const Strings whole = timesIn(server, folder);
+  const Strings decomposed = timesIn(server, folder / "processor0");
+  const auto onlyIn = [](const Strings& times, const Strings& others) {
+    Strings only;
+    std::set_difference(times.begin(), times.end(), others.begin(), others.end(), std::back_inserter(only));
+    return only;
+  };
+  if (onlyIn(decomposed, whole).empty())
+    return JsonValue::object();
+  notes.push_back("The case is read from its processor folders, which alone have the times " +
+                  listed(onlyIn(decomposed, whole), 5) + ".");
+  if (const Strings leftOut = onlyIn(whole, decomposed); !leftOut.empty())
+    notes.back() +=
+        " That leaves out " + listed(leftOut, 5) + R"(, which the properties {"CaseType": "Reconstructed Case"} give.)";
+  return {{"CaseType", "Decomposed Case"}};
+}
+
+} // namespace pvmcp

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "common/Json.h"
+#include "data/DataFiles.h"
+#include "data/Table.h"
+
+namespace pvmcp {
+
+struct OpenRequest {
+  Strings paths;         ///< Files, or patterns with *.
+  bool isSeries = false; ///< Each comes with its numbered siblings.
+  std::optional<bool> shows;
+  DecimalMark decimal = DecimalMark::Auto;
+  std::string reader; ///< "" to choose one.
+  JsonValue properties = JsonValue::object();
+};
+
+/// Plain `paraview.simple` code that opens some data, so that it is a step like any other.
+struct Attempt {
+  std::string reader;
+  std::string code;
+  std::string trialCode; ///< For a reader that is only a guess: the same without a view, to try it elsewhere first.
+};
+
+struct Opening {
+  std::vector<Attempt> attempts; ///< The likeliest first.
+  Strings readers;               ///< All that say they take it.
+  std::string name;              ///< Of the source that it makes.
+  std::string suspicion;         ///< What in the file may trip a reader.
+  Strings notes;
+  Strings warnings; ///< Why what is read will not be all.
+};
+
+/// `taken` are the names of the sources that there are. Throws std::invalid_argument, naming the cause, for a file
+/// that is missing, of no known format, or an ambiguous table.
+Opening planOpening(const OpenRequest& request, DataFiles& server, const Strings& taken);
+
+/// A wrong reader can crash ParaView, also at the next file. So a guess first runs in a pvpython of its own. This
+/// gives how it failed there, or "".
+std::string faultOfGuess(const Attempt& attempt, const std::function<void()>& whileWaiting);
+
+} // namespace pvmcp

@@ -1,1 +1,0 @@
-../../../common/platform/posix/system.py

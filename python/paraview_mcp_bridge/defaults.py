@@ -1,0 +1,1 @@
+../../scene/defaults.py

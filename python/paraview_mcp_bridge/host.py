@@ -1,0 +1,36 @@
+"""What C++ lends to this package. PythonBridge fills it in."""
+
+from typing import Any, Callable
+
+#: False in pvpython.
+has_window: bool
+#: Gives the window a turn, and says whether the step must stop.
+tick: Callable[[], bool]
+#: One of ParaView's writers is about to write these files, and the pieces that they name.
+writer_will_write: Callable[[list[bytes]], None]
+#: The step does something whose effects on files cannot be seen.
+note_untracked: Callable[[str], None]
+#: The key in the history of the proxy at this address, or 0.
+key_at: Callable[[int], int]
+#: The id of the proxy that has this key in the scene now, or 0.
+id_of: Callable[[int], int]
+#: A path for a file that goes when the step ends.
+scratch_file: Callable[[str], str]
+#: Tells how far a query is, unless the task is "". Raises if it must stop.
+check_progress: Callable[[str, float], None]
+#: The step may write to this file through a handle that is open already.
+keep_file: Callable[[bytes], None]
+#: The files that the step has opened for writing.
+take_files_opened_for_writing: Callable[[], list[bytes]]
+#: Has the reader with this id read its files again.
+reload_reader: Callable[[int], None]
+#: The step has saved this figure, in JSON, of the scene as it is now.
+note_figure: Callable[[str], None]
+#: Sets an attribute of a class that is written in C.
+set_class_attribute: Callable[[type, str, Any], None]
+#: For the child of a fork, which must call none of the others afterwards.
+disown: Callable[[], None]
+#: The lines of the second argument that the first may be a misspelling of.
+closest: Callable[[str, str], str]
+#: Runs a command with parameters in JSON, and gives the reply in JSON.
+command: Callable[[str, str], str]

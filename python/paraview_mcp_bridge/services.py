@@ -1,0 +1,80 @@
+"""The functions that the engine calls."""
+
+from json import dumps, loads  # By name, so that a step which patches json cannot break the next.
+from typing import Any, Callable
+
+from paraview import servermanager
+
+from . import (code_facts, compat, current_step, host, measure, namespace, patches, reference, runner, scripts, stopping,
+               system, wrappers)
+
+patches.install()
+system.on_fork(in_child=host.disown)
+system.on_fork(in_child=current_step.end)
+
+_namespace = namespace.shared
+_run: runner.Run | None = None
+
+array_statistics = measure.statistics
+describe_function = reference.describe
+first_hit = measure.first_hit
+first_values = measure.first_values
+list_functions = reference.entries
+measure_source = measure.measure
+nudge = stopping.nudge
+percentiles = measure.percentiles
+reset_namespace = _namespace.reset
+risky_lines = code_facts.risky_lines
+run_script = scripts.run
+unrepeatable_name = code_facts.unrepeatable_name
+
+
+def dispatch(function: Callable[..., object], arguments: str) -> bytes:
+    text = dumps(function(**loads(arguments)), ensure_ascii=False)
+    return text.encode(errors="replace")
+
+
+def run(
+    code: str, step: int, arguments: dict[str, Any] | None, may_be_taken_back: bool, departed: list[tuple[int, int]]
+) -> dict[str, Any]:
+    global _run
+    wrappers.retire_departed(departed)
+    _run = runner.Run(_namespace, step, arguments or {}, may_be_taken_back)
+    result = _run.execute(code)
+    if not servermanager.vtkSMProxyManager.GetProxyManager().GetActiveSession():
+        result["hints"].append("The step left ParaView without a server, so a built-in one was started.")
+    compat.ensure_connected()
+    return result
+
+
+def finish_abandoned_run() -> dict[str, Any]:
+    """After a C++ exception has skipped the rest of `run`."""
+    assert _run
+    return _run.finish(None)
+
+
+def prepare_for_restore(departed: list[tuple[int, int]]) -> None:
+    wrappers.retire_departed(departed)
+    _namespace.note_cameras(_namespace.own())
+
+
+def follow_scene(
+    departed: list[tuple[int, int]], leaving: list[tuple[int, list[str]]], entering: list[int], as_step: int
+) -> dict[str, list[str]]:
+    compat.ensure_connected()
+    wrappers.retire_departed(departed)
+    wrappers.revive_returned()
+    return _namespace.follow(leaving, entering, as_step)
+
+
+def take_back(departed: list[tuple[int, int]], step: int, variables: list[str]) -> list[str]:
+    """For the step that has just run. Gives what stays changed."""
+    global _run
+    way_back, _run = _run and _run.way_back, None
+    resized = follow_scene(departed, [(step, variables)], [], 0)["changed_inside"]
+    return way_back.take(step) if way_back else [f"what changed inside {name}" for name in resized]
+
+
+def take_script() -> str:
+    compat.ensure_connected()
+    return scripts.take()

@@ -1,0 +1,1 @@
+../../common/platform/posix/system.py
