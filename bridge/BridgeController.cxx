@@ -21,7 +21,7 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
       queue_(activity, {[this](const Request& request) { return handle(request); },
                         [this](const Request& request) { return dispatcher_->needsApproval(request); },
                         [this](const Request& request) {
-                          return Dispatcher::mayDisturbAnalyst(request) ? hooks_.workInHand() : "";
+                          return Dispatcher::mayDisturbAnalyst(request) ? hooks_.unfinishedEdit() : "";
                         },
                         hooks_.wake}) {
   try {
@@ -232,7 +232,7 @@ bool BridgeController::maintain() {
 
 void BridgeController::recordLastScene() {
   try {
-    timeline().keepLastView();
+    timeline().recordFinalScene();
   } catch (const std::runtime_error& error) {
     report(error.what());
   }
@@ -240,10 +240,10 @@ void BridgeController::recordLastScene() {
 }
 
 void BridgeController::recordIdleChanges() {
-  if (queue_.isRunning() || !timeline().isFollowingScene())
+  if (queue_.isRunning() || !timeline().canSeeManualEdits())
     return;
   try {
-    timeline().catchUp();
+    timeline().recordManualEdits();
     addThumbnail();
   } catch (const std::runtime_error& error) {
     report(error.what());

@@ -17,7 +17,7 @@ public:
     std::function<void(StepId)> historyChanged; ///< As History's.
     bool headless = false;
     /// What the analyst is in the middle of ("typing"), or "".
-    std::function<std::string()> workInHand = [] { return std::string(); };
+    std::function<std::string()> unfinishedEdit = [] { return std::string(); };
   };
 
   BridgeController(Engine& engine, Activity& activity, Hooks hooks);

@@ -79,8 +79,8 @@ ScratchFolder::ScratchFolder() : path_(fs::temp_directory_path() / ("paraview-mc
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code leftToTheSystem;
-  fs::remove_all(path_, leftToTheSystem);
+  std::error_code ignoredError;
+  fs::remove_all(path_, ignoredError);
 }
 
 } // namespace pvmcp

@@ -1,7 +1,7 @@
 add_library(pvmcp_engine STATIC
   MessageCapture.cxx ParaViewEngine.cxx Proxies.cxx RegistrationWatcher.cxx ServerFiles.cxx StringLists.cxx
-  findings/Annotations.cxx findings/Charts.cxx findings/ColorRanges.cxx findings/Occlusion.cxx findings/Pixels.cxx
-  findings/Proportions.cxx findings/SceneJudge.cxx findings/Stage.cxx findings/Visibility.cxx findings/Volumes.cxx
+  findings/Coloring.cxx findings/Marks.cxx findings/Plots.cxx findings/RenderViews.cxx findings/SceneJudge.cxx
+  findings/Texts.cxx
   inspect/Catalog.cxx inspect/Decorators.cxx inspect/Diagnosis.cxx inspect/Emptiness.cxx inspect/Inspection.cxx
   inspect/Measurer.cxx inspect/Phrases.cxx inspect/Presets.cxx inspect/Readers.cxx
   python/Interrupter.cxx python/PythonAudit.cxx python/PythonBridge.cxx
@@ -11,7 +11,7 @@ add_library(pvmcp_engine STATIC
   snapshot/Tracker.cxx snapshot/ViewSizes.cxx)
 set_target_properties(pvmcp_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 target_link_libraries(pvmcp_engine
-  PUBLIC pvmcp_session
+  PUBLIC pvmcp_findings pvmcp_session
   PRIVATE pvmcp_python ParaView::RemotingServerManager ParaView::RemotingViews VTK::ImagingCore VTK::IOImage
           VTK::InteractionWidgets VTK::PythonInterpreter Python3::Python pugixml::pugixml)
 target_compile_options(pvmcp_engine PUBLIC "SHELL:$<IF:$<BOOL:${MSVC}>,/FI,-include> \"${CMAKE_CURRENT_SOURCE_DIR}/Compatibility.h\"")

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/render/Raster.h"
+#include "findings/Raster.h"
 
 class vtkSMProxy;
 

@@ -14,6 +14,7 @@
 #include "engine/inspect/Readers.h"
 #include "engine/python/Interrupter.h"
 #include "engine/python/PythonBridge.h"
+#include "engine/python/PythonRun.h"
 #include "engine/render/Screenshots.h"
 #include "engine/snapshot/SceneRestorer.h"
 #include "engine/snapshot/Tracker.h"
@@ -95,7 +96,7 @@ public:
     if (hidden && !hidden->empty())
       outcome.hints.push_back("Hidden, because showing it would run the stopped filter again: " + listed(*hidden, 5));
     for (const std::string& dialog : host_.takeDeclinedDialogs())
-      if (!isUncalledFor(dialog, outcome.assignments))
+      if (!isAboutAutomaticCategories(dialog, outcome.assignments))
         outcome.hints.push_back("ParaView opened a dialog, which was declined: " + dialog);
     scratch_.reset();
     outcome.out += capture.printed();
@@ -110,7 +111,7 @@ public:
     });
   }
 
-  Strings diagnose(const Changes& changes, const Outcome& outcome) override {
+  Findings diagnose(const Changes& changes, const Outcome& outcome) override {
     std::vector<Edited> proxies;
     const auto add = [&](vtkSMProxy* proxy) {
       if (!proxy ||
@@ -134,16 +135,15 @@ public:
 
   VariableChanges moveVariables(const LineChange& change) override {
     tracker_.capture();
-    const JsonValue moved = python().call("follow_scene", {{"departed", tracker_.takeDeparted()},
-                                                           {"leaving", change.leaving},
-                                                           {"entering", change.entering},
-                                                           {"as_step", change.asStep}});
-    return {moved["dropped"], moved["rebound"], moved["changed_inside"]};
+    return python().call("follow_scene", {{"departed", tracker_.takeDeletedProxies()},
+                                          {"leaving", change.leaving},
+                                          {"entering", change.entering},
+                                          {"as_step", change.asStep}});
   }
   Strings takeBackCode(StepId step, const Strings& variables) override {
     tracker_.capture();
     return python().call("take_back",
-                         {{"departed", tracker_.takeDeparted()}, {"step", step}, {"variables", variables}});
+                         {{"departed", tracker_.takeDeletedProxies()}, {"step", step}, {"variables", variables}});
   }
 
   std::vector<RiskyLine> riskyLinesOf(const std::string& code) override {
@@ -163,7 +163,7 @@ public:
     const Host::Scope editing = host_.beginEditing();
     const MessageCapture capture;
     if (python_)
-      python_->call("prepare_for_restore", {{"departed", tracker_.takeDeparted()}});
+      python_->call("prepare_for_restore", {{"departed", tracker_.takeDeletedProxies()}});
     Restoration restoration =
         target.scene() ? restoreScene(tracker_, host_, files_, *target.scene(), options) : runScript(target.script());
     host_.takeDeclinedDialogs(); // They offer defaults for what the restore sets anyway.
@@ -203,8 +203,8 @@ public:
       if (scene->proxy(key).kind() != ProxyKind::Source || (!source.empty() && !dependsOn(findSource(source), reader)))
         continue;
       if (const Strings changes = tracker_.recorder().readerFiles().changesSinceRead(reader); !changes.empty())
-        hints.push_back(fmt::format("{} holds old data: since it was read, {}.{}", subjectOf(reader),
-                                    listed(changes, 3), mend("ReloadFiles(" + codeFor(reader) + ")")));
+        hints.push_back(fmt::format("{} holds old data: since it was read, {}. Mend: `ReloadFiles({})`",
+                                    subjectOf(reader), listed(changes, 3), codeFor(reader)));
     }
     return foldedAlike(hints);
   }
@@ -243,8 +243,7 @@ public:
 
   std::vector<CatalogEntry> catalog() override {
     std::vector<CatalogEntry> entries = proxyCatalog();
-    for (const JsonValue& function : python().call("list_functions"))
-      entries.push_back({function["name"], function["kind"], textOf(function, "text"), textOf(function, "terms")});
+    append(entries, python().call("list_functions").get<std::vector<CatalogEntry>>());
     return entries;
   }
 
@@ -301,32 +300,31 @@ private:
                              {"step", script.step},
                              {"arguments", script.arguments},
                              {"may_be_taken_back", script.mayBeTakenBack},
-                             {"departed", tracker_.takeDeparted()}},
+                             {"departed", tracker_.takeDeletedProxies()}},
                             {script.files, noteUntracked, noteIn(outcome.hosts, "more hosts"), mayHaveEffect});
     } catch (const ExceptionThroughPython& error) {
       result = python().call("finish_abandoned_run");
       recoverFrom(error, outcome);
     }
-    outcome.out = result["stdout"];
-    outcome.err = result["stderr"];
-    outcome.error += textOf(result, "error");
-    outcome.traceback = result["traceback"];
-    outcome.value = result["value"];
-    outcome.variables = result["variables"];
-    outcome.interrupted = result["interrupted"];
-    result["assigned"].get_to(assigned_);
-    for (const JsonValue& what : result["untracked"])
-      outcome.untracked.push_back(what);
-    result["needs"].get_to(outcome.needs);
+    const auto run = result.get<PythonRun>();
+    outcome.out = run.out;
+    outcome.err = run.err;
+    outcome.error += run.error;
+    outcome.traceback = run.traceback;
+    outcome.value = run.value;
+    outcome.variables = run.variables;
+    outcome.interrupted = run.interrupted;
+    outcome.needs = run.needs;
+    outcome.picturedViews = run.picturedViews;
     outcome.savedFigures = std::exchange(savedFigures_, {});
-    outcome.picturedViews = result["pictured_views"];
-    for (const JsonValue& figure : result["figures"]) {
-      outcome.figures.push_back({figure["path"]});
-      for (const auto& [label, png] : figure["tiles"].get<std::vector<std::pair<std::string, std::string>>>())
+    assigned_ = run.assigned;
+    append(outcome.untracked, run.untracked);
+    append(outcome.hints, run.hints);
+    for (const PythonRun::Picture& figure : run.figures) {
+      outcome.figures.push_back({figure.path});
+      for (const auto& [label, png] : figure.tiles)
         outcome.figures.back().tiles.push_back({label, "", fromBase64(png)});
     }
-    for (const JsonValue& hint : result["hints"])
-      outcome.hints.push_back(hint);
   }
 
   void finishEdits(const Script& script) {
@@ -379,7 +377,7 @@ private:
   }
 
   /// The color map editor also finds fault with the categories that ParaView itself has made, as for blocks.
-  static bool isUncalledFor(const std::string& dialog, const PropertySet& assignments) {
+  static bool isAboutAutomaticCategories(const std::string& dialog, const PropertySet& assignments) {
     return contains(dialog, "discrete values") &&
            std::none_of(assignments.begin(), assignments.end(),
                         [](const auto& assigned) { return assigned.second == "IndexedLookup"; });
@@ -436,8 +434,7 @@ private:
   int screenHolds_ = 0;
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures_; ///< By the running step.
   std::string pythonFault_;
-  /// By the running step: a proxy's id, a property, and whether its value changed.
-  std::vector<std::tuple<vtkTypeUInt32, std::string, bool>> assigned_;
+  std::vector<PythonRun::Assignment> assigned_; ///< By the running step.
 };
 
 } // namespace

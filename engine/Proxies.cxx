@@ -277,12 +277,8 @@ Strings filesIn(vtkSMProperty* property) {
   return files;
 }
 
-JsonValue rounded(double value, double gap) {
-  if (!std::isfinite(value))
-    return exactly(value);
-  if (value == std::floor(value) && std::abs(value) < 1e15)
-    return static_cast<std::int64_t>(value);
-  return JsonValue::parse(formatNumber(value, gap)).get<double>();
+std::array<double, 3> tripleIn(vtkSMProxy* proxy, const char* property) {
+  return {numberIn(proxy, property, 1, 0), numberIn(proxy, property, 1, 1), numberIn(proxy, property, 1, 2)};
 }
 
 } // namespace pvmcp

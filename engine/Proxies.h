@@ -3,6 +3,7 @@
 #include "common/Json.h"
 #include "common/ParaViewVersion.h"
 #include "common/Text.h"
+#include "findings/Words.h"
 #include "scene/Vocabulary.h"
 
 #include <functional>
@@ -73,6 +74,8 @@ JsonValue elementsOf(vtkSMProperty* property);
 /// One element of a property, or the fallback where there is none.
 double numberIn(vtkSMProxy* proxy, const char* property, double fallback = 0, unsigned index = 0);
 std::string textIn(vtkSMProxy* proxy, const char* property, unsigned index = 0);
+/// A color, a point or a direction.
+std::array<double, 3> tripleIn(vtkSMProxy* proxy, const char* property);
 /// All its numbers; none if there is no such property.
 std::vector<double> numbersIn(vtkSMProxy* proxy, const char* property);
 /// The word for an enumeration's value, or "".
@@ -83,8 +86,5 @@ Strings allowedWords(vtkSMProperty* property);
 bool holdsChecklist(vtkSMProperty* property);
 /// The files that a property reads.
 Strings filesIn(vtkSMProperty* property);
-
-/// As `formatNumber` has it, for people and agents; text where JSON has no such number.
-JsonValue rounded(double value, double gap = 0);
 
 } // namespace pvmcp

@@ -25,6 +25,8 @@ public:
     return entry.value;
   }
 
+  Value& findOrAdd(vtkSMProxy* proxy) { return find(proxy) ? *find(proxy) : add(proxy); }
+
   template <typename Visit>
   void forEach(Visit visit) {
     for (auto& [address, entry] : entries_)

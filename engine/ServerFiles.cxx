@@ -119,7 +119,7 @@ std::map<std::string, std::optional<FileStamp>> ServerFiles::stamps(const String
   return stamps;
 }
 
-FileStamps ServerFiles::stampsAgain(const FileStamps& earlier) {
+FileStamps ServerFiles::currentStamps(const FileStamps& earlier) {
   std::int64_t bytesToRead = kBytesReadForAReader;
   FileStamps stamps = earlier;
   for (auto& [path, stamp] : stamps) {

@@ -16,7 +16,7 @@ public:
   /// For the files of one reader; nothing for one that is missing. The first 64 MB of them are read.
   std::map<std::string, std::optional<FileStamp>> stamps(const Strings& paths);
   /// The same files and pieces as they are now. It looks for no new pieces, which keeps it cheap.
-  FileStamps stampsAgain(const FileStamps& earlier);
+  FileStamps currentStamps(const FileStamps& earlier);
   Strings list(const std::string& folder);
   /// A server's folder is fetched once for all its files, until this is called.
   void forget() { listings_.clear(); }

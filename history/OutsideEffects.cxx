@@ -5,10 +5,6 @@
 
 namespace pvmcp {
 
-void to_json(JsonValue& json, const OutsideEffect& effect) {
-  json = {{"kind", wordFor(effect.kind)}, {"text", effect.text}};
-}
-
 Strings summedUp(const WrittenFiles& files) {
   Strings lines;
   for (const WrittenFile& file : files)

@@ -18,9 +18,14 @@ struct OutsideEffect {
   EffectKind kind = EffectKind::File;
   std::string text;        ///< "deleted /data/run.vtu", "ran rm -r out", "contacted example.org:443".
   bool isHarmless = false; ///< It only made files that were not there.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("kind", self.kind);
+    visit("text", self.text);
+  }
 };
 using OutsideEffects = std::vector<OutsideEffect>;
-void to_json(JsonValue& json, const OutsideEffect& effect);
 
 constexpr std::size_t kAllEffects = std::numeric_limits<std::size_t>::max();
 /// Those that may have done harm come first. A numbered series of files is one effect.

@@ -11,8 +11,6 @@
 namespace pvmcp {
 namespace {
 
-constexpr int kRecipeFormat = 1;
-
 void require(bool condition, const std::string& fault) {
   if (!condition)
     throw std::invalid_argument(fault);
@@ -29,11 +27,17 @@ bool spells(const PythonToken& token, const JsonValue& value) {
 
 } // namespace
 
-JsonValue toJson(const Recipe& recipe) {
-  return {{"format", kRecipeFormat},           {"name", recipe.name},
-          {"description", recipe.description}, {"code", recipe.code},
-          {"parameters", recipe.parameters},   {"runs", recipe.runs},
-          {"successes", recipe.successes},     {"verified", recipe.verified}};
+void to_json(JsonValue& json, const RecipeParameter& parameter) {
+  json = parameter.stored;
+  json.update({{"name", parameter.name}, {"kind", parameter.kind}});
+  if (parameter.fallback)
+    json["default"] = *parameter.fallback;
+}
+
+void from_json(const JsonValue& json, RecipeParameter& parameter) {
+  parameter = {textOf(json, "name"), textOf(json, "kind"), std::nullopt, textOf(json, "description"), json};
+  if (json.contains("default"))
+    parameter.fallback.emplace(member(json, "default"));
 }
 
 Recipe recipeFromJson(const JsonValue& json) {
@@ -45,34 +49,34 @@ Recipe recipeFromJson(const JsonValue& json) {
   require(!trimmed(recipe.code).empty(), "a recipe needs code");
   const JsonValue& parameters = member(json, "parameters");
   require(parameters.is_null() || parameters.is_array(), "a recipe's parameters must be a list");
-  for (const JsonValue& parameter : parameters) {
-    const std::string name = textOf(parameter, "name");
-    const std::string kind = textOf(parameter, "kind");
+  for (const RecipeParameter parameter : parameters) {
+    const std::string& name = parameter.name;
+    const std::string& kind = parameter.kind;
     require(isPythonName(name), "the parameter name '" + name + "' is not a Python name");
     require(kind == "file" || kind == "array" || kind == "value",
             "the kind of '" + name + "' must be file, array or value");
     require(std::none_of(recipe.parameters.begin(), recipe.parameters.end(),
-                         [&](const JsonValue& other) { return other["name"] == name; }),
+                         [&](const RecipeParameter& other) { return other.name == name; }),
             "two parameters are named '" + name + "'");
     recipe.parameters.push_back(parameter);
   }
   return recipe;
 }
 
-std::string parameterised(const std::string& code, const JsonValue& parameters) {
+std::string parameterised(const std::string& code, const RecipeParameters& parameters) {
   std::string result;
   for (const PythonToken& token : tokenizePython(code)) {
-    const auto parameter = std::find_if(parameters.begin(), parameters.end(), [&](const JsonValue& candidate) {
-      return spells(token, member(candidate, "default"));
+    const auto parameter = std::find_if(parameters.begin(), parameters.end(), [&](const RecipeParameter& candidate) {
+      return candidate.fallback && spells(token, *candidate.fallback);
     });
-    result += parameter == parameters.end() ? std::string(token.text) : textOf(*parameter, "name");
+    result += parameter == parameters.end() ? std::string(token.text) : parameter->name;
   }
   return result;
 }
 
 void requireWorkingParameters(const Recipe& recipe) {
-  for (const JsonValue& parameter : recipe.parameters) {
-    const std::string name = parameter["name"];
+  for (const RecipeParameter& parameter : recipe.parameters) {
+    const std::string& name = parameter.name;
     std::vector<PythonToken> tokens = tokenizePython(recipe.code);
     const bool isUsed = std::any_of(tokens.begin(), tokens.end(), [&](const PythonToken& token) {
       // In an f-string, a name is part of the text.
@@ -122,18 +126,17 @@ Recipe draftRecipe(History& history, const std::vector<StepId>& chosen) {
 JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments) {
   JsonValue bound = JsonValue::object();
   Strings names;
-  for (const JsonValue& parameter : recipe.parameters)
-    names.push_back(parameter["name"]);
+  for (const RecipeParameter& parameter : recipe.parameters)
+    names.push_back(parameter.name);
   for (const auto& [name, value] : arguments.items())
     require(std::count(names.begin(), names.end(), name) != 0,
             recipe.name + " has no parameter '" + name + "'; it takes: " + join(names, ", "));
-  for (const JsonValue& parameter : recipe.parameters) {
-    const std::string name = parameter["name"];
-    require(arguments.contains(name) || parameter.contains("default"),
-            recipe.name + " needs the argument '" + name + "'");
-    bound[name] = arguments.contains(name) ? arguments[name] : parameter["default"];
-    require(parameter["kind"] == "value" || bound[name].is_string(),
-            "'" + name + "' must be the name of a " + textOf(parameter, "kind") + ", as a string");
+  for (const RecipeParameter& parameter : recipe.parameters) {
+    const std::string& name = parameter.name;
+    require(arguments.contains(name) || parameter.fallback, recipe.name + " needs the argument '" + name + "'");
+    bound[name] = arguments.contains(name) ? arguments[name] : parameter.fallback.value_or(nullptr);
+    require(parameter.kind == "value" || bound[name].is_string(),
+            "'" + name + "' must be the name of a " + parameter.kind + ", as a string");
   }
   return bound;
 }
@@ -161,7 +164,7 @@ std::vector<Recipe> RecipeBook::all() {
   std::vector<Recipe> recipes;
   for (auto rows = database_.query("SELECT * FROM recipes ORDER BY name"); rows.next();) {
     Recipe& recipe = recipes.emplace_back(Recipe{rows.text(0), rows.text(1), rows.text(2)});
-    recipe.parameters = JsonValue::parse(rows.text(3));
+    JsonValue::parse(rows.text(3)).get_to(recipe.parameters);
     recipe.runs = rows.integer(4);
     recipe.successes = rows.integer(5);
     recipe.verified = rows.integer(6) != 0;

@@ -8,25 +8,52 @@
 
 namespace pvmcp {
 
-/// Code that worked, kept under a name. Its parameters are Python variables that are set before it runs.
+constexpr int kRecipeFormat = 1;
+
+/// A Python variable that is set before a recipe runs.
+struct RecipeParameter {
+  std::string name;
+  std::string kind; ///< file, array or value.
+  std::optional<JsonValue> fallback;
+  std::string description;
+  JsonValue stored = JsonValue::object(); ///< As it was given, so that members which we do not know are kept.
+};
+using RecipeParameters = std::vector<RecipeParameter>;
+
+void to_json(JsonValue& json, const RecipeParameter& parameter);
+void from_json(const JsonValue& json, RecipeParameter& parameter);
+
+/// Code that worked, kept under a name.
 struct Recipe {
   std::string name;
   std::string description;
   std::string code;
-  JsonValue parameters = JsonValue::array(); ///< [{name, kind: file | array | value, default?, description?}]
+  RecipeParameters parameters;
   std::int64_t runs = 0;
   std::int64_t successes = 0;
   bool verified = false;
+
+  /// The form that is listed, and written to a file.
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    int format = kRecipeFormat;
+    visit("format", format);
+    visit("name", self.name, kAlways);
+    visit("description", self.description, kAlways);
+    visit("code", self.code, kAlways);
+    visit("parameters", self.parameters, kAlways);
+    visit("runs", self.runs, kAlways);
+    visit("successes", self.successes, kAlways);
+    visit("verified", self.verified, kAlways);
+  }
 };
 
-/// The form that is listed, and written to a file.
-JsonValue toJson(const Recipe& recipe);
 /// Reads what can be shared: counts and the verified mark are earned here, and never imported.
 /// Throws std::invalid_argument, naming the fault.
 Recipe recipeFromJson(const JsonValue& json);
 
 /// The code, with each literal that equals a parameter's default replaced by the parameter's name.
-std::string parameterised(const std::string& code, const JsonValue& parameters);
+std::string parameterised(const std::string& code, const RecipeParameters& parameters);
 /// Throws std::invalid_argument for a parameter that the code does not use, or overwrites.
 void requireWorkingParameters(const Recipe& recipe);
 

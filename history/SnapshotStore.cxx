@@ -120,10 +120,10 @@ void SnapshotStore::collectGarbage() {
   std::vector<RecordPtr> orphans;
   for (auto rows = database_.query("SELECT id, base FROM records"); rows.next();) {
     const bool isLive = live.count(rows.id<Hash>(0)) != 0;
-    const bool losesBase = rows.integer(1) != 0 && live.count(rows.id<Hash>(1)) == 0;
-    if (isLive && losesBase)
+    const bool isBaseDeleted = rows.integer(1) != 0 && live.count(rows.id<Hash>(1)) == 0;
+    if (isLive && isBaseDeleted)
       orphans.push_back(loadRecord(rows.id<Hash>(0)));
-    if (!isLive || losesBase)
+    if (!isLive || isBaseDeleted)
       doomed.push_back(rows.id<Hash>(0));
   }
   for (const Hash id : doomed)

@@ -1,7 +1,5 @@
 #include "history/Step.h"
 
-#include "history/OutsideEffects.h"
-
 namespace pvmcp {
 namespace {
 
@@ -74,39 +72,6 @@ Strings writtenFilesOf(const Step& step) {
   for (const WrittenFile& file : step.effects.files)
     files.push_back(file.action + " " + file.path + (file.isKept ? "" : " (earlier content not kept)"));
   return files;
-}
-
-JsonValue toJson(const Step& step, bool preview) {
-  const auto cut = [&](const std::string& text) { return preview ? shortened(text, 160) : text; };
-  JsonValue entry{
-      {"id", step.id},
-      {"recording", step.recording},
-      {"parent", step.parent},
-      {"command", step.command},
-      {"title", step.heading()},
-      {"client", step.author},
-      {"code", cut(step.code)},
-      {"result", {{"stdout", cut(step.out)}, {"error", step.error.empty() ? JsonValue() : JsonValue(cut(step.error))}}},
-      {"status", wordFor(step.status)},
-      {"timestamp", localTime(step.startedMs, "%H:%M:%S")},
-      {"time_ms", step.startedMs},
-      {"duration_ms", step.durationMs},
-      {"has_snapshot", step.before != Hash::None}};
-  setIfAny(entry["result"], "stderr", cut(step.err));
-  setIfAny(entry, "note", step.note);
-  if (step.bookmarked)
-    entry["bookmarked"] = true;
-  if (step.warned)
-    entry["warned"] = true;
-  if (step.edit().trial)
-    entry["trial"] = *step.edit().trial;
-  setIfAny(entry, "request", cut(step.effects.request));
-  entry["effects"] = outsideEffectsOf(step, preview ? 5 : kAllEffects);
-  if (preview)
-    setIfAny(entry, "summary", listed(textsOf(step.effects.changes), 3));
-  else
-    entry.update(payloadOf(step));
-  return entry;
 }
 
 } // namespace pvmcp

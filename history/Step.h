@@ -56,8 +56,6 @@ struct Step {
 /// Its effects and details, as they are stored and sent.
 JsonValue payloadOf(const Step& step);
 void setPayload(Step& step, StepKind kind, const JsonValue& payload);
-/// An entry of `get_history`. A preview has its texts cut short and its details left out.
-JsonValue toJson(const Step& step, bool preview = false);
 
 /// For people: VTK's messages, hints, and what a restore could not bring back.
 std::vector<std::string> remarksOf(const Step& step);

@@ -2,6 +2,7 @@
 
 #include "common/Hash.h"
 #include "common/JsonFields.h"
+#include "history/Finding.h"
 #include "scene/Change.h"
 #include "scene/Vocabulary.h"
 
@@ -144,6 +145,7 @@ struct EditDetails {
   Strings untracked;               ///< What it did that may have written files unseen: "ran rm -r out".
   Strings hosts;                   ///< That it contacted: "example.org:443".
   std::optional<Strings> findings; ///< All that held after it, if the picture was judged then.
+  Findings findingDetails;         ///< The same as data. Earlier releases stored only the texts.
   bool isRolledBack = false;
   bool isDeclined = false; ///< The analyst did not let it run. It stays beside the line.
   std::optional<Trial> trial;
@@ -164,6 +166,7 @@ struct EditDetails {
     visit("untracked", self.untracked);
     visit("hosts", self.hosts);
     visit("findings", self.findings);
+    visit("finding_details", self.findingDetails);
     visit("rolled_back", self.isRolledBack);
     visit("declined", self.isDeclined);
     visit("trial", self.trial);
@@ -201,7 +204,7 @@ struct MoveDetails {
     visit("head", self.head, kAlways);
     visit("step", self.subject, kAlways);
     visit("dropped_variables", self.droppedVariables);
-    visit("rebound_variables", self.reboundVariables);
+    visit("rebound_variables", self.reboundVariables, kAlways);
     visit("mismatches", self.mismatches);
     visit("missing_files", self.missingFiles);
     visit("missing_plugins", self.missingPlugins);

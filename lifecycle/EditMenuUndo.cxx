@@ -30,7 +30,7 @@ void EditMenuUndo::reroute(QAction* action, bool isUndo) {
   const auto paraViewCan = [stack, isUndo] { return isUndo ? stack->canUndo() : stack->canRedo(); };
   connect(action, &QAction::triggered, this, [=] {
     // Ours has the edits by hand too, if it follows the scene. Undoing them in ParaView's would only add to ours.
-    if (!bridge_.timeline().isFollowingScene() && paraViewCan())
+    if (!bridge_.timeline().canSeeManualEdits() && paraViewCan())
       isUndo ? stack->undo() : stack->redo();
     else
       actions_->move(isUndo ? "undo" : "redo", {{"keep_camera", true}});

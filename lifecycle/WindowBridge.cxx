@@ -2,9 +2,9 @@
 
 #include "engine/ParaViewEngine.h"
 #include "lifecycle/EditMenuUndo.h"
+#include "lifecycle/UnfinishedEdit.h"
 #include "lifecycle/ViewWidgetKeeper.h"
 #include "lifecycle/WindowHost.h"
-#include "lifecycle/WorkInHand.h"
 #include "ui/BridgeModel.h"
 #include "ui/Panel.h"
 #include "ui/status/StatusButton.h"
@@ -45,7 +45,7 @@ void enlargeIfOurs(QMainWindow* window) {
 }
 
 /// Why a command must not start now, or null.
-const char* holdUp() {
+const char* busyReason() {
   const QWidget* dialog = QApplication::activeModalWidget();
   const bool isWelcome = dialog && dialog->inherits("pqWelcomeDialog"); // It is part of no operation.
   if (dialog && !isWelcome)
@@ -60,7 +60,7 @@ const char* holdUp() {
 struct WindowBridge::Parts {
   WindowHost host;
   ViewWidgetKeeper viewWidgets;
-  WorkInHand workInHand;
+  UnfinishedEdit unfinishedEdit;
   Activity activity;
   std::unique_ptr<Engine> engine;
   BridgeModel bridge;
@@ -92,9 +92,9 @@ void WindowBridge::wake() {
 void WindowBridge::onIdle() {
   if (isBusy_ || hasEnded_ || (parts_ && !hasWork_ && !hasIdleWork_))
     return;
-  const char* reason = holdUp();
+  const char* reason = busyReason();
   if (parts_)
-    parts_->controller->queue().setHoldUp(reason ? reason : "");
+    parts_->controller->queue().setBusyReason(reason ? reason : "");
   // A dialog at start-up must not keep agents from connecting and hearing why they wait.
   if (parts_ ? reason != nullptr : !pqActiveObjects::instance().activeServer() || !pqCoreUtilities::mainWidget())
     return;
@@ -106,7 +106,7 @@ void WindowBridge::onIdle() {
     if (parts_->controller->queue().runNext()) {
       quietTimer_.start();
       wake(); // The window gets a turn between commands.
-    } else if (parts_->controller->queue().isWaitingForWorkInHand() && !retryTimer_.isActive()) {
+    } else if (parts_->controller->queue().isWaitingForAnalyst() && !retryTimer_.isActive()) {
       retryTimer_.start();
     }
     parts_->bridge.noteStatusChange();
@@ -129,7 +129,7 @@ void WindowBridge::begin() {
       *parts->engine, parts->activity,
       BridgeController::Hooks{[this] { wake(); }, [bridge] { bridge->noteStatusChange(); },
                               [bridge](StepId id) { bridge->noteHistoryChange(id); }, false,
-                              [work = &parts->workInHand] { return work->describe(); }});
+                              [work = &parts->unfinishedEdit] { return work->describe(); }});
   parts_ = std::move(parts);
   bridge->attach(*parts_->controller);
   connect(&parts_->host, &WindowHost::servicing, bridge, &BridgeModel::flush);

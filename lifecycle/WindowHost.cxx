@@ -106,7 +106,7 @@ void WindowHost::serviceWindow() {
 
 bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
   const auto* widget = qobject_cast<QWidget*>(receiver);
-  const auto isKeptOut = [widget](DuringSteps needed) { return widget && allowedIn(widget) < needed; };
+  const auto isBlocked = [widget](DuringSteps needed) { return widget && allowedIn(widget) < needed; };
   const auto isEscape = [event] { return static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape; };
   switch (event->type()) {
   case QEvent::ShortcutOverride: // Else a shortcut would take the key, and be kept out.
@@ -115,13 +115,13 @@ bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
   case QEvent::KeyPress:
     if (isEscape())
       Q_EMIT stopRequested();
-    return isEscape() || isKeptOut(DuringSteps::Everything);
+    return isEscape() || isBlocked(DuringSteps::Everything);
   case QEvent::MouseButtonPress:
   case QEvent::MouseButtonDblClick:
   case QEvent::MouseMove:
-    return isKeptOut(DuringSteps::Everything);
+    return isBlocked(DuringSteps::Everything);
   case QEvent::Wheel:
-    return isKeptOut(DuringSteps::Scrolling);
+    return isBlocked(DuringSteps::Scrolling);
   case QEvent::ContextMenu:
   case QEvent::Drop:
     return widget != nullptr;

@@ -5,23 +5,6 @@
 
 namespace pvmcp {
 
-void to_json(JsonValue& json, const Change& change) {
-  json = {{"kind", wordFor(change.kind)}, {"text", change.text}};
-  if (change.kind != ChangeKind::More)
-    json["subject"] = change.subject;
-  if (!change.property.empty())
-    json.update({{"property", change.property}, {"old", change.from}, {"new", change.to}});
-}
-
-void from_json(const JsonValue& json, Change& change) {
-  change.kind = fromWord<ChangeKind>(textOf(json, "kind")).value_or(ChangeKind::Changed);
-  change.subject = textOf(json, "subject");
-  change.text = textOf(json, "text");
-  change.property = textOf(json, "property");
-  change.from = member(json, "old");
-  change.to = member(json, "new");
-}
-
 Changes abridged(Changes changes, std::size_t most) {
   if (changes.size() > most) {
     const Change rest{ChangeKind::More, "", "and " + counted(changes.size() - most, "more change")};

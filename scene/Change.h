@@ -1,7 +1,6 @@
 #pragma once
 
-#include "common/Json.h"
-#include "common/Text.h"
+#include "common/JsonFields.h"
 #include "scene/Values.h"
 
 namespace pvmcp {
@@ -18,8 +17,8 @@ struct Change {
   std::string subject;  ///< "Contour1", "Contour1 display".
   std::string text;     ///< "Contour1.Isosurfaces 100 → 150".
   std::string property; ///< With `from` and `to`, for a changed property.
-  JsonValue from;
-  JsonValue to;
+  std::optional<JsonValue> from;
+  std::optional<JsonValue> to;
   /// These three are not stored or sent.
   std::string source; ///< The pipeline source that it concerns, if any.
   ProxyKey key = ProxyKey::None;
@@ -29,11 +28,18 @@ struct Change {
   bool isIncidental() const { return kind == ChangeKind::Camera || kind == ChangeKind::Active; }
   /// Saving a picture may leave a view with another size, and a figure has a size of its own.
   bool outdatesFigures() const { return kind != ChangeKind::Active && property != "ViewSize"; }
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("kind", self.kind);
+    visit("subject", self.subject);
+    visit("text", self.text, kAlways);
+    visit("property", self.property);
+    visit("old", self.from, self.property.empty() ? WhenEmpty::LeaveOut : kOrNull);
+    visit("new", self.to);
+  }
 };
 using Changes = std::vector<Change>;
-
-void to_json(JsonValue& json, const Change& change);
-void from_json(const JsonValue& json, Change& change);
 
 /// At most `most` changes, and then one that counts the rest.
 Changes abridged(Changes changes, std::size_t most = 200);

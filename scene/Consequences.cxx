@@ -47,13 +47,13 @@ Strings matchLegendsToColors(Scene& scene, const Scene& ours, const Scene& wante
       const bool isShown = scene.proxy(held.key).isOn("Visibility");
       const bool isNeeded = showsColorsOf(scene, view, legend);
       const bool isHiddenOnPurpose = showsColorsOf(wanted, view, legend) && !setLater.count({held.key, "Visibility"});
-      const bool isIdleOnPurpose = wanted.proxy(held.key).isOn("Visibility") && !showsColorsOf(wanted, view, legend);
+      const bool isUnusedOnPurpose = wanted.proxy(held.key).isOn("Visibility") && !showsColorsOf(wanted, view, legend);
       if (!isShown && isNeeded && !isHiddenOnPurpose) {
         if (!scene.has(held.key))
           edit(scene, view,
                [&](ProxyRecord& record) { record.properties["Representations"].values.push_back({held}); });
         scene.setStored(held.key, ours.stored(held.key));
-      } else if (isShown && !isNeeded && showsColorsOf(ours, view, legend) && !isIdleOnPurpose) {
+      } else if (isShown && !isNeeded && showsColorsOf(ours, view, legend) && !isUnusedOnPurpose) {
         edit(scene, held.key,
              [](ProxyRecord& record) { record.properties["Visibility"].values = {{std::int64_t{0}}}; });
         hidden.push_back(fmt::format("the {} of a later step is hidden, since nothing in {} has its colors any more",

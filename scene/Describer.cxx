@@ -48,8 +48,8 @@ bool differOnlyInRange(const JsonValue& a, const JsonValue& b) {
 
 class Describer {
 public:
-  Describer(const Patch& patch, const Background& background)
-      : patch_(patch), background_(background), before_(patch.before()), after_(patch.after()) {}
+  Describer(const Patch& patch, const DescriptionContext& context)
+      : patch_(patch), context_(context), before_(patch.before()), after_(patch.after()) {}
 
   Changes describe() {
     patch_.visitSession(*this);
@@ -180,13 +180,13 @@ private:
     };
     if (kind() == ProxyKind::ColorMap) {
       const Values& points = record.values("RGBPoints");
-      const std::string preset = background_.presetOf(points);
+      const std::string preset = context_.presetOf(points);
       addSet("range", rangeOf(points),
              label() + (preset.empty() ? "" : " is " + preset) + " over " + inWords(rangeOf(points)));
     }
     for (const auto& [name, property] : record.properties) {
-      const bool isChosen = background_.assignments.count({key_, name}) != 0 ||
-                            (name == "ColorArrayName" && kind() == ProxyKind::Display);
+      const bool isChosen =
+          context_.assignments.count({key_, name}) != 0 || (name == "ColorArrayName" && kind() == ProxyKind::Display);
       const PropertyRole role = roleOf(kind(), name);
       if (!isChosen || (role != PropertyRole::Setting && role != PropertyRole::MapChoice) || name == "Input" ||
           name == "Visibility" || name == "KeyFrames")
@@ -236,15 +236,15 @@ private:
     const bool isColorMap = name == "RGBPoints";
     if (differOnlyInRange(old, points)) {
       Change& change = addValues("range", rangeOf(old), rangeOf(points));
-      change.text = "rescaled " + change.subject + " " + inWords(change.from) + " → " + inWords(change.to);
+      change.text = "rescaled " + change.subject + " " + inWords(rangeOf(old)) + " → " + inWords(rangeOf(points));
       if (!isColorMap) {
         opacityRescales_.push_back(std::move(change));
         changes_.pop_back();
       }
     } else if (Change& change = describeProperty(name); isColorMap) {
       change.text = "recolored " + change.subject + " over " + inWords(rangeOf(points));
-      const std::string former = background_.presetOf(before_.proxy(key_).values(name));
-      if (const std::string preset = background_.presetOf(after_.proxy(key_).values(name));
+      const std::string former = context_.presetOf(before_.proxy(key_).values(name));
+      if (const std::string preset = context_.presetOf(after_.proxy(key_).values(name));
           !preset.empty() && preset != former) {
         addValues("preset", former, preset);
         // It is what the others, such as the color space, come from.
@@ -267,7 +267,7 @@ private:
   }
 
   const Patch& patch_;
-  const Background& background_;
+  const DescriptionContext& context_;
   const Scene& before_;
   const Scene& after_;
   ProxyKey key_ = ProxyKey::None; ///< The proxy that is being described.
@@ -302,8 +302,8 @@ void foldReplacements(Changes& changes) {
 
 } // namespace
 
-Changes describeChanges(const Patch& patch, const Background& background) {
-  Changes changes = Describer(patch, background).describe();
+Changes describeChanges(const Patch& patch, const DescriptionContext& context) {
+  Changes changes = Describer(patch, context).describe();
   foldReplacements(changes);
   std::stable_sort(changes.begin(), changes.end(),
                    [](const Change& a, const Change& b) { return rankOf(a) < rankOf(b); });

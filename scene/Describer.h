@@ -8,7 +8,7 @@
 namespace pvmcp {
 
 /// What a patch does not tell by itself.
-struct Background {
+struct DescriptionContext {
   /// The name of the preset that has the colors of these RGBPoints, or "".
   std::function<std::string(const Values&)> presetOf = [](const Values&) { return std::string(); };
   /// What code has assigned to. That tells the chosen values of a new proxy from those that ParaView filled in.
@@ -16,6 +16,6 @@ struct Background {
 };
 
 /// The most telling first.
-Changes describeChanges(const Patch& patch, const Background& background = {});
+Changes describeChanges(const Patch& patch, const DescriptionContext& context = {});
 
 } // namespace pvmcp

@@ -20,7 +20,7 @@ bool goesWithColorMap(const Scene& scene, ProxyKey key, const std::function<bool
          });
 }
 
-std::string whyItStays(const Scene& merged, ProxyKey key) {
+std::string whyNotRemoved(const Scene& merged, ProxyKey key) {
   const bool isLegend = merged.proxy(key).kind() == ProxyKind::Legend;
   const ProxyKey map = isLegend ? merged.proxy(key).target("LookupTable").key : key;
   Strings users;
@@ -87,7 +87,7 @@ Strings editsMissingFrom(const Scene& merged, const Patch& patch) {
   for (const ProxyKey key : patch.proxies()) {
     const bool isNamed = !keys::isFixed(key) && !(patch.removes(key) ? merged : patch.after()).proxy(key).names.empty();
     if (isNamed && stays(key) && !goesWithColorMap(merged, key, stays))
-      missing.push_back(whyItStays(merged, key));
+      missing.push_back(whyNotRemoved(merged, key));
     else if (isNamed && patch.adds(key) && !merged.has(key))
       missing.push_back(labelOf(patch.after(), key) + " is left out");
   }

@@ -198,12 +198,12 @@ private:
 
   Conflicts describeConflicts(const std::vector<Conflict>& conflicts) const {
     // A helper, or a list of ParaView's own, only repeats the conflict of the proxy that people know.
-    const auto isBehindTheScenes = [this](ProxyKey key) {
+    const auto isInternalProxy = [this](ProxyKey key) {
       return key != ProxyKey::None && (keys::isFixed(key) || ours_.proxy(key).kind() == ProxyKind::Helper);
     };
     Conflicts described;
     for (const auto& [cause, key, entry, missing] : conflicts) {
-      if (cause == Conflict::Cause::Dangling && (isBehindTheScenes(key) || isBehindTheScenes(missing)))
+      if (cause == Conflict::Cause::Dangling && (isInternalProxy(key) || isInternalProxy(missing)))
         continue;
       MergeConflict conflict{key, entry, label(key), label(key) + " has been edited"};
       if (cause == Conflict::Cause::Dangling)

@@ -22,18 +22,18 @@ BridgeModel::BridgeModel() {
 }
 
 BridgeModel::Status BridgeModel::status() const {
-  if (const JsonValue running = controller_->activity().describe(); !running.is_null()) {
+  if (const std::optional<RunningCommand> running = controller_->activity().describe()) {
     QString text = tr("Running step %1 for %2, %3")
-                       .arg(toQt(dump(running["entry_id"])), toQt(running["client"]),
-                            toQt(formatDuration(running["elapsed_s"].get<double>() * 1000)));
-    for (const char* part : {"task", "stopping"})
-      text += running.contains(part) ? " · " + toQt(running[part]) : "";
-    return {State::Running, text, static_cast<int>(running.value("progress", -0.01) * 100),
+                       .arg(QString::number(running->step), toQt(running->client),
+                            toQt(formatDuration(running->elapsedSeconds * 1000)));
+    for (const std::string& part : {running->task, running->stopping})
+      text += part.empty() ? "" : " · " + toQt(part);
+    return {State::Running, text, static_cast<int>(running->progress.value_or(-0.01) * 100),
             controller_->activity().stop() != Activity::Stop::No};
   }
   if (submitted_ > 0)
     return {State::Running, tr("Working…")};
-  if (controller_->queue().isWaitingForWorkInHand())
+  if (controller_->queue().isWaitingForAnalyst())
     return {State::Connected, tr("A step waits for you to finish your edit")};
   if (!controller_->listenError().empty())
     return {State::Error, tr("Error: %1").arg(toQt(controller_->listenError()))};
@@ -75,7 +75,7 @@ void BridgeModel::changeSettings(const std::function<void(Settings&)>& change) {
 }
 
 bool BridgeModel::stopStep() {
-  const bool isRunning = !controller_->activity().describe().is_null();
+  const bool isRunning = controller_->activity().describe().has_value();
   controller_->activity().requestStop();
   Q_EMIT statusChanged();
   return isRunning;

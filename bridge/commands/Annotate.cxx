@@ -13,7 +13,6 @@ struct Annotate {
   void describe(CommandSpec& spec) {
     spec.name = "annotate";
     spec.effect = Effect::Annotates;
-    spec.result = "`ok`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("entry_id", id).required();
     spec.parameters.add("title", title);
@@ -21,11 +20,11 @@ struct Annotate {
     spec.parameters.add("bookmarked", bookmarked);
   }
 
-  JsonValue run(History& history) const {
+  Done run(History& history) const {
     const Step step = history.step(id);
     history.rename(id, shortened(firstLine(title.value_or(step.title)), 200));
     history.bookmark(id, bookmarked.value_or(step.bookmarked || note), shortened(note.value_or(step.note), 4000));
-    return {{"ok", true}};
+    return {};
   }
 };
 

@@ -1,9 +1,9 @@
-#include "bridge/commands/Merging.h"
+#include "bridge/commands/RevertOrApply.h"
 
 namespace pvmcp::commands {
 
 Command makeApplyStep() {
-  return defineCommand<Merging<Direction::Forward>>();
+  return defineCommand<RevertOrApply<Direction::Forward>>();
 }
 
 } // namespace pvmcp::commands

@@ -4,14 +4,23 @@
 namespace pvmcp::commands {
 namespace {
 
+struct Statistics {
+  JsonValue numbers;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit(Members{"source array association component count missing range mean weighted_mean weighted_by min_at max_at "
+                  "time percentiles bin_edges bin_counts min_time max_time over_time note messages"},
+          self.numbers);
+  }
+};
+
 struct ArrayStatistics {
   ArrayQuery query;
 
   void describe(CommandSpec& spec) {
     spec.name = "array_statistics";
     spec.effect = Effect::Inspects;
-    spec.result = "`count`, `missing`, `range`, `mean`, `weighted_mean`, `min_at`, `max_at`, `time`, `percentiles`, "
-                  "`bin_edges`, `bin_counts`, `over_time`, `messages`";
     spec.tool = "get_array_statistics";
     spec.toolDescription =
         "Mean, percentiles, a histogram, missing values and where the extremes lie, for an array at the present time.";
@@ -24,11 +33,11 @@ struct ArrayStatistics {
                         "Make range, min_at and max_at those of all times, and say when.");
   }
 
-  JsonValue run(Inspector& inspector, QueryNote& note) const {
+  Statistics run(Inspector& inspector, QueryNote& note) const {
     note.title = "Measured " + shortened(query.array, 80);
     JsonValue result = inspector.arrayStatistics(query);
     note.output = dump(result);
-    return result;
+    return {std::move(result)};
   }
 };
 

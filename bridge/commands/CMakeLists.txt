@@ -45,7 +45,7 @@ inline std::vector<Command> listCommands() { return {@calls@}; }
 ]])
 
 list(TRANSFORM commands APPEND .cxx)
-add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx Proposal.cxx ${commands})
+add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx ${commands})
 set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 18)
 target_link_libraries(pvmcp_commands PUBLIC pvmcp_session)
 target_include_directories(pvmcp_commands SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -13,7 +13,6 @@ struct CaptureScreenshot {
   void describe(CommandSpec& spec) {
     spec.name = "capture_screenshot";
     spec.effect = Effect::Inspects;
-    spec.result = "`format`, `image_data` (base64), `width`, `height`, `view`, `view_size`, `hints`";
     spec.failureCode = "SCREENSHOT_ERROR";
     spec.tool = "get_screenshot";
     spec.toolDescription = "Take a picture of a view, leaving it as it was, with hints on what is wrong with it.";
@@ -29,18 +28,14 @@ struct CaptureScreenshot {
     spec.parameters.add("max_bytes", wanted.maxBytes).within(10'000, limits::kPayloadBytes).wireOnly();
   }
 
-  JsonValue run(const Request& request, Renderer& renderer, FindingReporter& findings, History& history,
-                Notices& notices, QueryNote& note) const {
+  ScreenshotResult run(const Request& request, Renderer& renderer, FindingReporter& findings, History& history,
+                       Notices& notices, QueryNote& note) const {
     note.title = "Took a screenshot";
     const Picture picture = renderer.screenshot(wanted);
     note.title += " of " + picture.view;
     note.output = fmt::format("{} × {} {}", picture.width, picture.height, picture.format);
     notices.tryStoring([&] { note.picture = history.savePicture(picture.preview); });
-    Strings hints;
-    findings.addNews(hints, request.caller, picture.views);
-    JsonValue result = toJson(picture);
-    result["hints"] = hints;
-    return result;
+    return {encoded(picture), hintsFor(findings.takeNews(request.caller, picture.views))};
   }
 };
 

@@ -12,23 +12,22 @@ struct Checkpoint {
   void describe(CommandSpec& spec) {
     spec.name = kCheckpoint;
     spec.effect = Effect::Annotates;
-    spec.result = "`entry_id`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("name", name).required();
     spec.parameters.add("note", note);
   }
 
-  JsonValue run(const Request& request, Timeline& timeline, History& history, Notices& notices) const {
-    const Capture now = timeline.catchUp();
+  Done run(const Request& request, Timeline& timeline, History& history, Notices& notices) const {
+    const Capture now = timeline.recordManualEdits();
     if (!now.snapshot)
-      throw std::runtime_error(now.whyNot.empty() ? "snapshots are switched off" : now.whyNot);
+      throw std::runtime_error(now.error.empty() ? "snapshots are switched off" : now.error);
     Step planned;
     planned.command = request.type;
     planned.title = shortened(firstLine(name), 200);
     StepTransaction transaction(timeline, std::move(planned), request.caller, now.snapshot);
     notices.reportUnsaved(transaction.commit(now.snapshot, {}));
     history.bookmark(transaction.step().id, true, note);
-    return {{"ok", true}, {"entry_id", transaction.step().id}};
+    return {true, transaction.step().id};
   }
 };
 

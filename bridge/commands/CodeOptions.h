@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/session/Proposal.h"
 #include "bridge/session/StepRunner.h"
 
 namespace pvmcp {
@@ -16,6 +17,7 @@ struct CodeOptions {
   std::string request;
 
   void declare(Parameters& parameters);
+  void propose(Proposal& proposal, const std::string& code, const JsonValue& arguments = {}) const;
   /// The run, as they change it.
   CodeRun appliedTo(CodeRun run) const;
 };

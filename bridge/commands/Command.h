@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/session/Request.h"
+#include "bridge/session/Results.h"
 #include "bridge/wire/CommandSpec.h"
 
 #include <tuple>
@@ -38,6 +39,8 @@ using Collaborators =
 struct Command {
   CommandSpec spec;
   std::function<JsonValue(const Request&, QueryNote&, const Collaborators&)> run;
+  /// Sets the parameters from a request, and calls the spec's `propose`.
+  std::function<void(const JsonValue& params, Proposal&, History&, Timeline&)> propose;
 };
 
 /// Those of bridge/commands/CMakeLists.txt, in its order.
@@ -45,21 +48,34 @@ const std::vector<Command>& allCommands();
 /// Null if there is none of that name.
 const Command* findCommand(const std::string& name);
 
-template <typename Definition, typename... Needs, typename Available>
-JsonValue runWithNeeds(const Definition& command, JsonValue (Definition::*run)(Needs...) const,
+template <typename Definition, typename Result, typename... Needs>
+std::vector<Field> resultFieldsOf(Result (Definition::*)(Needs...) const) {
+  return fieldsOf<Result>();
+}
+
+template <typename Definition, typename Result, typename... Needs, typename Available>
+JsonValue runWithNeeds(const Definition& command, Result (Definition::*run)(Needs...) const,
                        const Available& available) {
   return (command.*run)(std::get<Needs>(available)...);
 }
 
 /// Makes a command of a struct whose members are its parameters, and which has:
 ///
-///     void describe(CommandSpec& spec);         // Its name, effect, result, and `spec.parameters.add` for each.
-///     JsonValue run(Inspector& inspector) const; // Or any other Collaborators.
+///     void describe(CommandSpec& spec);      // Its name, its effect, and `spec.parameters.add` for each.
+///     Done run(Inspector& inspector) const;  // Or any other struct with `fields`, and any other Collaborators.
 template <typename Definition>
 Command defineCommand() {
   static Definition defaults;
   Command command;
   defaults.describe(command.spec);
+  command.spec.result = resultFieldsOf(&Definition::run);
+  command.propose = [](const JsonValue& params, Proposal& proposal, History& history, Timeline& timeline) {
+    Definition given;
+    CommandSpec spec;
+    given.describe(spec);
+    spec.parameters.read(params);
+    spec.propose(proposal, history, timeline);
+  };
   command.run = [](const Request& request, QueryNote& note, const Collaborators& collaborators) {
     const auto given = withArguments<Definition>(request.params);
     return runWithNeeds(given, &Definition::run, std::tuple_cat(std::tie(request, note), collaborators));

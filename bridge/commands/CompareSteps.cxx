@@ -12,7 +12,6 @@ struct CompareSteps {
   void describe(CommandSpec& spec) {
     spec.name = "compare_steps";
     spec.effect = Effect::Reads;
-    spec.result = "`changes` between the scenes after them";
     spec.failureCode = "HISTORY_ERROR";
     spec.tool = "compare_steps";
     spec.toolDescription = "List the differences between the scenes after two steps.";
@@ -20,10 +19,10 @@ struct CompareSteps {
     spec.parameters.add("to", to).required();
   }
 
-  JsonValue run(History& history, Timeline& timeline) const {
+  ComparisonResult run(History& history, Timeline& timeline) const {
     const ScenePtr first = sceneAfter(history, from);
     const ScenePtr second = sceneAfter(history, to);
-    return {{"changes", abridged(timeline.describe({*first, *second}), 2000)}};
+    return {abridged(timeline.describe({*first, *second}), 2000)};
   }
 
   static ScenePtr sceneAfter(History& history, StepId id) {

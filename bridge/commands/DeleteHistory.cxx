@@ -12,13 +12,12 @@ struct DeleteHistory {
   void describe(CommandSpec& spec) {
     spec.name = "delete_history";
     spec.effect = Effect::AnalystOnly;
-    spec.result = "`ok`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("entry_id", step);
     spec.parameters.add("recording", recording);
   }
 
-  JsonValue run(History& history, Timeline& timeline) const {
+  Done run(History& history, Timeline& timeline) const {
     if (recording == timeline.recording())
       timeline.startRecording();
     if (recording)
@@ -28,7 +27,7 @@ struct DeleteHistory {
     else
       throw std::invalid_argument("give 'entry_id' or 'recording'");
     timeline.reload();
-    return {{"ok", true}};
+    return {};
   }
 };
 

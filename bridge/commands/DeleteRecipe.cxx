@@ -10,14 +10,13 @@ struct DeleteRecipe {
   void describe(CommandSpec& spec) {
     spec.name = "delete_recipe";
     spec.effect = Effect::AnalystOnly;
-    spec.result = "`ok`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("name", name).required();
   }
 
-  JsonValue run(RecipeBook& book) const {
+  Done run(RecipeBook& book) const {
     book.remove(name);
-    return {{"ok", true}};
+    return {};
   }
 };
 

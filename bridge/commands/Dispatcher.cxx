@@ -62,13 +62,26 @@ bool Dispatcher::needsApproval(const Request& request) {
 }
 
 Proposal Dispatcher::proposalOf(const Request& request) {
-  return pvmcp::proposalOf(request, history_, timeline_, engine_);
+  Proposal proposal;
+  try {
+    findCommand(request.type)->propose(request.params, proposal, history_, timeline_);
+    proposal.riskyLines = engine_.riskyLinesOf(proposal.code);
+  } catch (const std::exception& error) {
+    proposal.details.push_back("It is likely to be refused: " + std::string(error.what()));
+  }
+  if (proposal.title.empty())
+    proposal.title = proposal.code.empty() ? request.type : "Run code";
+  if (proposal.request.empty())
+    proposal.request = timeline_.requestOf(request.caller);
+  for (const RiskyLine& line : proposal.riskyLines)
+    proposal.reachesBeyondScene = proposal.reachesBeyondScene || line.reachesBeyondScene;
+  return proposal;
 }
 
 void Dispatcher::recordAsDeclined(const Request& request, const std::string& refusal) {
   const Proposal proposal = proposalOf(request);
   timeline_.noteRequest(request.caller, proposal.request);
-  const Snapshot now = timeline_.catchUp().snapshot;
+  const Snapshot now = timeline_.recordManualEdits().snapshot;
   Step planned;
   planned.command = request.type;
   planned.title = shortened(proposal.title, 200);
@@ -92,16 +105,16 @@ JsonValue Dispatcher::run(const Command& command, const Request& request) {
   JsonValue result =
       effect == Effect::Inspects ? runAsQueryStep(timeline_, notices_, request, invoke) : invoke(unlogged);
 
-  if (command.spec.usesData() && (result.contains("entry_id") || result.contains("variants")))
-    for (const std::string& hint : engine_.describeChangedFiles(textOf(result, "source")))
-      result["hints"].push_back(hint);
-  if ((effect == Effect::Edits || effect == Effect::Restores) && result.contains("entry_id"))
+  auto extras = result.get<Extras>();
+  if (command.spec.usesData())
+    append(extras.hints, engine_.describeChangedFiles(effect == Effect::Inspects ? textOf(result, "source") : ""));
+  if ((effect == Effect::Edits || effect == Effect::Restores) && extras.step != StepId::None)
     if (const std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
-      result["hints"].push_back(warning);
-  for (const Strings& notices :
-       {notices_.take(), request.caller.isAnalyst ? Strings() : briefing_.notices(request.caller)})
-    for (const std::string& notice : notices)
-      result["notices"].push_back(notice);
+      extras.hints.push_back(warning);
+  append(extras.notices, notices_.take());
+  if (!request.caller.isAnalyst)
+    append(extras.notices, briefing_.notices(request.caller));
+  writeFields(result, extras);
   return result;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "bridge/commands/Command.h"
-#include "bridge/commands/Proposal.h"
 #include "bridge/guidance/Briefing.h"
 #include "bridge/guidance/DocumentationSearch.h"
 #include "bridge/session/Restorer.h"
@@ -22,6 +21,7 @@ public:
 
   JsonValue handle(const Request& request);
   bool needsApproval(const Request& request);
+  /// For a request that is not valid, it says so.
   Proposal proposalOf(const Request& request);
   /// Whether it is an agent's, and may change the scene.
   static bool mayDisturbAnalyst(const Request& request);

@@ -13,7 +13,6 @@ struct ExecutePython {
   void describe(CommandSpec& spec) {
     spec.name = "execute_python";
     spec.effect = Effect::Edits;
-    spec.result = "*step*";
     spec.failureCode = "PYTHON_BRIDGE_ERROR";
     spec.tool = "execute_paraview_code";
     spec.toolDescription =
@@ -24,9 +23,10 @@ struct ExecutePython {
     spec.parameters.add("code", code, "Python source.").required();
     spec.parameters.add("arguments", arguments, "Variables to set first.").wireOnly();
     options.declare(spec.parameters);
+    spec.propose = [this](Proposal& proposal, History&, Timeline&) { options.propose(proposal, code, arguments); };
   }
 
-  JsonValue run(const Request& request, StepRunner& steps) const {
+  StepResult run(const Request& request, StepRunner& steps) const {
     for (const auto& [name, value] : arguments.items())
       if (!isPythonName(name))
         throw std::invalid_argument("the argument name '" + shortened(name, 60) + "' is not a Python name");

@@ -1,12 +1,29 @@
 #include "bridge/commands/Command.h"
 #include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Notices.h"
+#include "bridge/session/Proposal.h"
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
 #include "history/export/Export.h"
 
 namespace pvmcp::commands {
 namespace {
+
+struct ExportResult : Done {
+  std::string path;
+  std::optional<bool> isVerified;
+  Strings remarks;
+  WrittenFiles files;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    Done::fields(self, visit);
+    visit("path", self.path);
+    visit("verified", self.isVerified, kOrNull);
+    visit("remarks", self.remarks, kAlways);
+    visit("files", self.files, kAlways);
+  }
+};
 
 struct ExportHistory {
   ExportRequest wanted;
@@ -15,7 +32,6 @@ struct ExportHistory {
   void describe(CommandSpec& spec) {
     spec.name = "export";
     spec.effect = Effect::Edits;
-    spec.result = "`ok`, `path`, `verified` (null unless it was tried), `remarks`, `entry_id`, `files`";
     spec.failureCode = "HISTORY_ERROR";
     spec.tool = "export";
     spec.toolDescription = "Write the work to a file. script: the scene as short, plain Python, proved by running it. "
@@ -28,11 +44,15 @@ struct ExportHistory {
     spec.parameters.add("verify", wanted.verifies).wireOnly();
     spec.parameters.add("data_megabytes", wanted.dataMegabytes, "For a bundle: include data files up to this size.")
         .within(0, 700);
+    spec.propose = [this](Proposal& proposal, History&, Timeline&) {
+      proposal.title = fmt::format("Export the work as {} to {}", wanted.format, path);
+      proposal.reachesBeyondScene = true;
+    };
   }
 
-  JsonValue run(const Request& request, History& history, Timeline& timeline, Notices& notices,
-                FindingReporter& findings, CodeRunner& runner) const {
-    const Snapshot now = timeline.catchUp().snapshot;
+  ExportResult run(const Request& request, History& history, Timeline& timeline, Notices& notices,
+                   FindingReporter& findings, CodeRunner& runner) const {
+    const Snapshot now = timeline.recordManualEdits().snapshot;
     const fs::path file = fs::absolute(expandUser(path));
     if (!fs::is_directory(file.parent_path()) || fs::is_directory(file))
       throw std::invalid_argument(fs::is_directory(file) ? file.string() + " is a folder"
@@ -62,12 +82,7 @@ struct ExportHistory {
       step.out = join(exported.remarks, "\n");
       step.warned = exported.isVerified == false;
       notices.reportUnsaved(transaction.commit(now, {}));
-      return {{"ok", true},
-              {"path", file.string()},
-              {"verified", exported.isVerified ? JsonValue(*exported.isVerified) : JsonValue()},
-              {"remarks", exported.remarks},
-              {"entry_id", step.id},
-              {"files", step.effects.files}};
+      return {{true, step.id}, file.string(), exported.isVerified, exported.remarks, step.effects.files};
     } catch (const std::exception& error) {
       if (dynamic_cast<const QueryStopped*>(&error))
         step.status = StepStatus::Cancelled;

@@ -26,7 +26,6 @@ struct GetHistory {
   void describe(CommandSpec& spec) {
     spec.name = "get_history";
     spec.effect = Effect::Reads;
-    spec.result = "`history` (*entries*, oldest first), `total`, `more`, `head`, `recording`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("scope", scope);
     spec.parameters.add("query", filter.text, "Words in titles, code, output or changes.");
@@ -42,20 +41,20 @@ struct GetHistory {
     spec.parameters.add("file", file, "Only the steps that wrote this file's content.");
   }
 
-  JsonValue run(History& history, Timeline& timeline, Notices& notices) const {
-    notices.tryStoring([&] { timeline.catchUpIfFollowing(); });
+  HistoryResult run(History& history, Timeline& timeline, Notices& notices) const {
+    notices.tryStoring([&] { timeline.recordManualEditsIfCheap(); });
     std::vector<StepId> ids = matchingSteps(history, timeline);
     if (before)
       ids.erase(std::lower_bound(ids.begin(), ids.end(), *before), ids.end());
 
-    JsonValue entries = JsonValue::array();
+    std::vector<HistoryEntry> entries;
     std::size_t bytes = 0;
     for (auto id = ids.rbegin(); id != ids.rend() && entries.size() < limit.value_or(ids.size()); ++id) {
       const std::optional<Step> step = only ? history.step(*id) : history.find(*id);
       if (!step)
         continue; // Another ParaView's retention took it.
-      JsonValue entry = toJson(*step, preview);
-      entry["on_line"] = timeline.isOnLine(*id);
+      HistoryEntry entry = preview ? previewOf(*step) : entryOf(*step);
+      entry.isOnLine = timeline.isOnLine(*id);
       bytes += dump(entry).size();
       if (bytes > limits::kFrameBytes * 9 / 10 && !entries.empty())
         break;
@@ -63,12 +62,8 @@ struct GetHistory {
     }
     std::reverse(entries.begin(), entries.end());
 
-    JsonValue result{{"total", ids.size()},
-                     {"more", entries.size() < ids.size()},
-                     {"head", timeline.head()},
-                     {"recording", timeline.recording()}};
-    result["history"] = std::move(entries);
-    return result;
+    const bool hasMore = entries.size() < ids.size();
+    return {std::move(entries), ids.size(), hasMore, timeline.head(), timeline.recording()};
   }
 
   std::vector<StepId> matchingSteps(History& history, const Timeline& timeline) const {

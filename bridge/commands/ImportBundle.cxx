@@ -5,26 +5,27 @@
 namespace pvmcp::commands {
 namespace {
 
+struct ImportResult : Done {
+  ImportedBundle imported;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("ok", self.ok);
+    visit(kInline, self.imported);
+  }
+};
+
 struct ImportBundle {
   std::string path;
 
   void describe(CommandSpec& spec) {
     spec.name = "import";
     spec.effect = Effect::Annotates;
-    spec.result = "`ok`, `recording`, `head`, `steps`, `new_steps`, `missing_files`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("path", path).required();
   }
 
-  JsonValue run(History& history) const {
-    const ImportedBundle imported = importBundle(history, expandUser(path));
-    return {{"ok", true},
-            {"recording", imported.recording},
-            {"head", imported.head},
-            {"steps", imported.steps},
-            {"new_steps", imported.newSteps},
-            {"missing_files", imported.missingFiles}};
-  }
+  ImportResult run(History& history) const { return {{}, importBundle(history, expandUser(path))}; }
 };
 
 } // namespace

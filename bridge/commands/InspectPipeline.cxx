@@ -6,6 +6,21 @@
 namespace pvmcp::commands {
 namespace {
 
+struct Inspection {
+  JsonValue pipeline;
+  JsonValue selections;
+  Strings hints;
+  Findings findings;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit(Members{"count sources views active time left_out"}, self.pipeline);
+    visit("selections", self.selections);
+    visit("findings", self.hints);
+    visit("finding_details", self.findings);
+  }
+};
+
 struct InspectPipeline {
   std::string source;
   std::size_t maxBytes = limits::kPayloadBytes;
@@ -13,7 +28,6 @@ struct InspectPipeline {
   void describe(CommandSpec& spec) {
     spec.name = "inspect_pipeline";
     spec.effect = Effect::Inspects;
-    spec.result = "`count`, `sources` (*source*), `views`, `active`, `time`, `findings`, `selections`, `left_out`";
     spec.tool = "get_pipeline_info";
     spec.toolDescription = "Describe the pipeline: sources, inputs, non-default properties, data sizes, bounds, arrays "
                            "with ranges, what each view shows, what the analyst has selected, and what is still wrong "
@@ -22,18 +36,19 @@ struct InspectPipeline {
     spec.parameters.add("max_bytes", maxBytes).within(1000, limits::kPayloadBytes).wireOnly();
   }
 
-  JsonValue run(Inspector& inspector, FindingReporter& reporter, QueryNote& note) const {
+  Inspection run(Inspector& inspector, FindingReporter& reporter, QueryNote& note) const {
     note.title = "Inspected " + (source.empty() ? "the pipeline" : shortened(source, 80));
-    JsonValue findings = source.empty() ? reporter.holding() : Strings();
-    while (dump(findings).size() > maxBytes / 4)
-      findings.erase(findings.size() - 1);
-    JsonValue selections = inspector.selections();
-    while (dump(selections).size() > maxBytes / 4)
-      selections.erase(selections.size() - 1);
-    JsonValue result = inspector.inspect(source, maxBytes - dump(findings).size() - dump(selections).size());
-    setIfAny(result, "selections", selections);
-    setIfAny(result, "findings", findings);
-    note.output = counted(result["count"], "source");
+    Inspection result{{}, inspector.selections()};
+    const Findings findings = source.empty() ? reporter.holding() : Findings();
+    result.hints = hintsFor(findings);
+    while (dump(result.hints).size() > maxBytes / 4)
+      result.hints.pop_back();
+    while (dump(result.selections).size() > maxBytes / 4)
+      result.selections.erase(result.selections.size() - 1);
+    if (maxBytes == limits::kPayloadBytes) // Whoever limits the size does not want them twice.
+      result.findings = findings;
+    result.pipeline = inspector.inspect(source, maxBytes - dump(result).size());
+    note.output = counted(result.pipeline["count"], "source");
     return result;
   }
 };

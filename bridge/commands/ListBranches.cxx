@@ -16,14 +16,13 @@ struct ListBranches {
   void describe(CommandSpec& spec) {
     spec.name = "list_branches";
     spec.effect = Effect::Reads;
-    spec.result = "`branches` (`entry_id`, `title`, `steps`, `forks_after`)";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("scope", scope);
   }
 
-  JsonValue run(History& history, Timeline& timeline, Notices& notices) const {
-    notices.tryStoring([&] { timeline.catchUpIfFollowing(); });
-    JsonValue branches = JsonValue::array();
+  BranchesResult run(History& history, Timeline& timeline, Notices& notices) const {
+    notices.tryStoring([&] { timeline.recordManualEditsIfCheap(); });
+    std::vector<BranchesResult::Branch> branches;
     for (const StepId tip : tipsOf(history, timeline)) {
       std::vector<StepId> own = history.line(tip);
       own.erase(std::remove_if(own.begin(), own.end(), [&](StepId id) { return timeline.isOnLine(id); }), own.end());
@@ -32,13 +31,9 @@ struct ListBranches {
       if (lastEdit == own.rend() || history.step(*lastEdit).edit().trial)
         continue;
       const Step step = history.step(*lastEdit);
-      branches.push_back({{"entry_id", step.id},
-                          {"title", step.heading()},
-                          {"recording", step.recording},
-                          {"steps", own.size()},
-                          {"forks_after", history.step(own.front()).parent}});
+      branches.push_back({step.id, step.heading(), step.recording, own.size(), history.step(own.front()).parent});
     }
-    return {{"branches", branches}, {"head", timeline.head()}};
+    return {branches, timeline.head()};
   }
 
   std::vector<StepId> tipsOf(History& history, const Timeline& timeline) const {

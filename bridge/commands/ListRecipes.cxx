@@ -4,20 +4,23 @@
 namespace pvmcp::commands {
 namespace {
 
+struct RecipeList {
+  std::vector<Recipe> recipes;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("recipes", self.recipes, kAlways);
+  }
+};
+
 struct ListRecipes {
   void describe(CommandSpec& spec) {
     spec.name = "list_recipes";
     spec.effect = Effect::Reads;
-    spec.result = "`recipes`";
     spec.failureCode = "HISTORY_ERROR";
   }
 
-  JsonValue run(RecipeBook& book) const {
-    JsonValue recipes = JsonValue::array();
-    for (const Recipe& recipe : book.all())
-      recipes.push_back(toJson(recipe));
-    return {{"recipes", recipes}};
-  }
+  RecipeList run(RecipeBook& book) const { return {book.all()}; }
 };
 
 } // namespace

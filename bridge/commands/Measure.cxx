@@ -26,6 +26,17 @@ std::vector<double> numbersOf(const char* name, const std::optional<JsonValue>& 
   return numbers;
 }
 
+struct Measurement {
+  JsonValue numbers;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit(Members{"source time point value values distances integral mean flux mean_normal length area volume "
+                  "length_without_values area_without_values volume_without_values arrays over_time note messages"},
+          self.numbers);
+  }
+};
+
 struct Measure {
   MeasureQuery query;
   std::optional<JsonValue> point;
@@ -36,9 +47,6 @@ struct Measure {
   void describe(CommandSpec& spec) {
     spec.name = "measure";
     spec.effect = Effect::Inspects;
-    spec.result = "`source`, `time`; `value` (null outside the data); `values`, `distances`; `integral`, `mean`, "
-                  "`flux`, with `length`, `area` or `volume`. For several arrays those are in `arrays`, by name; with "
-                  "`over_time`, also in that list";
     spec.tool = "measure";
     spec.toolDescription =
         "Measure without changing the scene: the value at a point or pixel, values along a line, or the integral, mean "
@@ -56,7 +64,7 @@ struct Measure {
     spec.parameters.add("over_time", query.isOverTime);
   }
 
-  JsonValue run(Inspector& inspector, QueryNote& note) const {
+  Measurement run(Inspector& inspector, QueryNote& note) const {
     note.title = "Measured " + (query.arrays.empty() ? "all arrays" : shortened(join(query.arrays, ", "), 80));
     if (!!point + !!pixel + !!line + !!plane > 1)
       throw std::invalid_argument("give only one of point, pixel, line and plane");
@@ -69,7 +77,7 @@ struct Measure {
       throw std::invalid_argument("the normal of 'plane' must not be zero");
     JsonValue result = inspector.measure(placed);
     note.output = headAndTail(dump(result), 4000);
-    return result;
+    return {std::move(result)};
   }
 };
 

@@ -11,15 +11,14 @@ struct NameRecording {
   void describe(CommandSpec& spec) {
     spec.name = "name_recording";
     spec.effect = Effect::Annotates;
-    spec.result = "`ok`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("recording", recording).required();
     spec.parameters.add("name", name).required();
   }
 
-  JsonValue run(History& history) const {
+  Done run(History& history) const {
     history.nameRecording(recording, shortened(firstLine(name), 200));
-    return {{"ok", true}};
+    return {};
   }
 };
 

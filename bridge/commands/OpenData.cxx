@@ -12,7 +12,6 @@ struct OpenData {
   void describe(CommandSpec& spec) {
     spec.name = "open_data";
     spec.effect = Effect::Edits;
-    spec.result = "*step*, `code`, `source`, `reader`, `other_readers`";
     spec.tool = "open_data";
     spec.toolDescription = "Open a data file, table, case folder, image stack or numbered series with the right "
                            "reader, as the variable `reader`, and describe it.";
@@ -24,15 +23,19 @@ struct OpenData {
     spec.parameters.add("reader", wanted.reader, "Such as one of a reply's other_readers. Default: chosen by content.");
     spec.parameters.add("properties", wanted.properties, "The reader's, by their names in Python.");
     options.declare(spec.parameters);
+    spec.propose = [this](Proposal& proposal, History&, Timeline&) {
+      options.propose(proposal, "");
+      proposal.title = "Open " + listed(wanted.paths, 3);
+    };
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector, Notices& notices,
-                CodeRunner& runner) const {
+  OpenResult run(const Request& request, StepRunner& steps, DataFiles& files, Inspector& inspector, Notices& notices,
+                 CodeRunner& runner) const {
     const Opening opening = planOpening(wanted, files, inspector.sourceNames());
-    JsonValue first;
+    std::optional<OpenResult> first;
     Strings failedGuesses;
     for (const Attempt& attempt : opening.attempts) {
-      if (!survivesElsewhere(attempt, runner, failedGuesses))
+      if (!readsInSeparateProcess(attempt, runner, failedGuesses))
         continue;
       CodeRun run = options.appliedTo({attempt.code, "Open " + opening.name});
       bool gaveNothing = false;
@@ -41,20 +44,19 @@ struct OpenData {
         source = inspector.summarise(opening.name);
         gaveNothing = !checkRead(opening, attempt, source, outcome);
       };
-      JsonValue result = steps.execute(request, run);
-      Strings others = opening.readers;
-      others.erase(std::remove(others.begin(), others.end(), attempt.reader), others.end());
-      result.update({{"code", attempt.code}, {"reader", attempt.reader}, {"other_readers", others}});
-      if (result["ok"] == true)
-        result["source"] = source;
-      if (first.is_null() || result["ok"] == true)
+      OpenResult result{steps.execute(request, run), attempt.code};
+      result.source = result.ok ? source : JsonValue();
+      result.reader = attempt.reader;
+      std::remove_copy(opening.readers.begin(), opening.readers.end(), std::back_inserter(result.otherReaders),
+                       attempt.reader);
+      if (!first || result.ok)
         first = result;
       if (!gaveNothing || (run.onError == OnError::Keep && !run.trial))
         break;
       if (opening.attempts.size() > 1)
-        notices.add(fmt::format("{} gave nothing (step {}).", attempt.reader, dump(result["entry_id"])));
+        notices.add(fmt::format("{} gave nothing (step {}).", attempt.reader, result.step));
     }
-    if (first.is_null())
+    if (!first)
       throw std::invalid_argument(fmt::format(
           "the readers for {} are only guesses, and failed in another process: {}. If you know its format, name a "
           "reader; else describe its arrays in an XDMF file",
@@ -63,10 +65,10 @@ struct OpenData {
       notices.add("Tried in another process: " + join(failedGuesses, "; ") + ".");
     for (const std::string& note : opening.notes)
       notices.add(note);
-    return first;
+    return *first;
   }
 
-  static bool survivesElsewhere(const Attempt& attempt, CodeRunner& runner, Strings& failures) {
+  static bool readsInSeparateProcess(const Attempt& attempt, CodeRunner& runner, Strings& failures) {
     std::string fault;
     if (!attempt.trialCode.empty())
       runner.runStoppably([&](const std::function<void()>& pause) { fault = faultOfGuess(attempt, pause); });

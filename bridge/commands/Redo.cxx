@@ -1,9 +1,9 @@
-#include "bridge/commands/Travel.h"
+#include "bridge/commands/UndoOrRedo.h"
 
 namespace pvmcp::commands {
 
 Command makeRedo() {
-  return defineCommand<Travel<Direction::Forward>>();
+  return defineCommand<UndoOrRedo<Direction::Forward>>();
 }
 
 } // namespace pvmcp::commands

@@ -1,22 +1,36 @@
 #include "bridge/commands/Command.h"
+#include "bridge/session/Proposal.h"
 #include "bridge/session/Timeline.h"
 
 namespace pvmcp::commands {
 namespace {
 
+struct ResetResult : Done {
+  RecordingId recording = RecordingId::None;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("ok", self.ok);
+    visit("recording", self.recording);
+  }
+};
+
 struct ResetSession {
   void describe(CommandSpec& spec) {
     spec.name = "reset_session";
     spec.effect = Effect::Edits;
-    spec.result = "`recording`. Starts a new recording and a fresh namespace; the scene stays";
     spec.failureCode = "PYTHON_BRIDGE_ERROR";
+    spec.ignoresData = true;
+    spec.propose = [](Proposal& proposal, History&, Timeline&) {
+      proposal.title = "Drop all variables, and begin a new recording";
+    };
   }
 
-  JsonValue run(Timeline& timeline, CodeRunner& python) const {
-    timeline.catchUpIfFollowing();
+  ResetResult run(Timeline& timeline, CodeRunner& python) const {
+    timeline.recordManualEditsIfCheap();
     timeline.startRecording();
     python.resetNamespace();
-    return {{"ok", true}, {"recording", timeline.recording()}};
+    return {{}, timeline.recording()};
   }
 };
 

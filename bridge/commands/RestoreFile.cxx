@@ -1,11 +1,24 @@
 #include "bridge/commands/Command.h"
 #include "bridge/session/Notices.h"
+#include "bridge/session/Proposal.h"
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
 #include "history/files/FileRestorer.h"
 
 namespace pvmcp::commands {
 namespace {
+
+struct RestoredFile : Done {
+  std::string error;
+  WrittenFiles files;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    Done::fields(self, visit);
+    visit("error", self.error, kOrNull);
+    visit("files", self.files, kAlways);
+  }
+};
 
 struct RestoreFile {
   StepId writer = StepId::None;
@@ -14,18 +27,21 @@ struct RestoreFile {
   void describe(CommandSpec& spec) {
     spec.name = kRestoreFile;
     spec.effect = Effect::Restores;
-    spec.result = "`ok`, `error`, `entry_id`, `files`";
     spec.failureCode = "RESTORE_ERROR";
     spec.parameters.add("entry_id", writer).required();
     spec.parameters.add("path", path).required();
+    spec.propose = [this](Proposal& proposal, History& history, Timeline&) {
+      proposal.title = "Put " + path + " back as it was before " + stepInWords(history, writer);
+      proposal.reachesBeyondScene = true;
+    };
   }
 
-  JsonValue run(const Request& request, History& history, Timeline& timeline, Notices& notices) const {
+  RestoredFile run(const Request& request, History& history, Timeline& timeline, Notices& notices) const {
     const WrittenFiles written = history.step(writer).effects.files;
     if (std::none_of(written.begin(), written.end(), [&](const WrittenFile& file) { return file.path == path; }))
       throw std::invalid_argument(fmt::format("step {} did not write {}; its files are: {}", writer, path,
                                               listed(writtenFilesOf(history.step(writer)), 5)));
-    const Snapshot now = timeline.catchUp().snapshot;
+    const Snapshot now = timeline.recordManualEdits().snapshot;
     Step planned;
     planned.command = request.type;
     planned.title = fmt::format("Put back {} as it was before step {}", fs::path(path).filename().string(), writer);
@@ -39,10 +55,7 @@ struct RestoreFile {
     else if (step.effects.files.empty())
       step.error = path + " was left alone: it is as it was then, or no version of it was kept";
     notices.reportUnsaved(transaction.commit(now, {}));
-    return {{"ok", !step.failed()},
-            {"error", step.failed() ? JsonValue(step.error) : JsonValue()},
-            {"entry_id", step.id},
-            {"files", step.effects.files}};
+    return {{!step.failed(), step.id}, step.error, step.effects.files};
   }
 };
 

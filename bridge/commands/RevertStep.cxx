@@ -1,9 +1,9 @@
-#include "bridge/commands/Merging.h"
+#include "bridge/commands/RevertOrApply.h"
 
 namespace pvmcp::commands {
 
 Command makeRevertStep() {
-  return defineCommand<Merging<Direction::Backward>>();
+  return defineCommand<RevertOrApply<Direction::Backward>>();
 }
 
 } // namespace pvmcp::commands

@@ -13,20 +13,24 @@ struct RunRecipe {
   void describe(CommandSpec& spec) {
     spec.name = "run_recipe";
     spec.effect = Effect::Edits;
-    spec.result = "*step*";
     spec.failureCode = "PYTHON_BRIDGE_ERROR";
     spec.tool = "run_recipe";
     spec.toolDescription = "Run one of the analyst's recipes as a step. search_docs finds them.";
     spec.parameters.add("name", name).required();
     spec.parameters.add("arguments", arguments, "A value for each parameter.");
     options.declare(spec.parameters);
+    spec.propose = [this](Proposal& proposal, History& history, Timeline&) {
+      const Recipe recipe = RecipeBook(history.database()).get(name);
+      options.propose(proposal, recipe.code, arguments);
+      proposal.title = "Run the recipe " + recipe.name;
+    };
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, RecipeBook& book, Notices& notices) const {
+  StepResult run(const Request& request, StepRunner& steps, RecipeBook& book, Notices& notices) const {
     const Recipe recipe = book.get(name);
-    JsonValue result =
+    StepResult result =
         steps.execute(request, options.appliedTo({recipe.code, recipe.name, bindArguments(recipe, arguments)}));
-    notices.tryStoring([&] { book.countRun(recipe.name, result["ok"] == true); });
+    notices.tryStoring([&] { book.countRun(recipe.name, result.ok); });
     return result;
   }
 };

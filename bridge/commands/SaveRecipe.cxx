@@ -6,29 +6,28 @@ namespace {
 
 struct SaveRecipe {
   Recipe given;
+  JsonValue parameters = JsonValue::array();
   std::optional<std::string> replaces;
 
   void describe(CommandSpec& spec) {
     spec.name = "save_recipe";
     spec.effect = Effect::AnalystOnly;
-    spec.result =
-        "`ok`. It overwrites a namesake, unless `replaces` gives the recipe's former name, or nothing for a new one";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("name", given.name).required();
     spec.parameters.add("description", given.description);
     spec.parameters.add("code", given.code).required();
-    spec.parameters.add("parameters", given.parameters);
+    spec.parameters.add("parameters", parameters);
     spec.parameters.add("replaces", replaces);
   }
 
-  JsonValue run(const Request& request, RecipeBook& book) const {
+  Done run(const Request& request, RecipeBook& book) const {
     const Recipe recipe = recipeFromJson(request.params); // That knows the rules for recipes, and their formats.
     requireWorkingParameters(recipe);
     if (replaces)
       book.saveInPlaceOf(*replaces, recipe);
     else
       book.save(recipe);
-    return {{"ok", true}};
+    return {};
   }
 };
 

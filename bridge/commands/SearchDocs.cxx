@@ -12,7 +12,6 @@ struct SearchDocs {
   void describe(CommandSpec& spec) {
     spec.name = "search_docs";
     spec.effect = Effect::Inspects;
-    spec.result = "`results` (`name`, `kind`, `summary`, `details`; for an example, `code`)";
     spec.ignoresData = true;
     spec.tool = "search_docs";
     spec.toolDescription =
@@ -23,7 +22,7 @@ struct SearchDocs {
     spec.parameters.add("limit", limit).within(1, 50);
   }
 
-  JsonValue run(DocumentationSearch& documentation, QueryNote& note) const {
+  SearchResult run(DocumentationSearch& documentation, QueryNote& note) const {
     note.title = "Searched for “" + shortened(query, 80) + "”";
     return documentation.search(query, limit);
   }

@@ -17,8 +17,6 @@ struct TryVariants {
   void describe(CommandSpec& spec) {
     spec.name = "try_variants";
     spec.effect = Effect::Edits;
-    spec.result = "`screenshot` (one labelled sheet), `variants` (`value`, `entry_id`, `ok`, `error`, `hints`, "
-                  "`stdout`), `exact`, `not_restored`";
     spec.failureCode = "PYTHON_BRIDGE_ERROR";
     spec.tool = "try_variants";
     spec.toolDescription =
@@ -30,16 +28,20 @@ struct TryVariants {
     spec.parameters.add("title", each.title);
     spec.parameters.add("request", each.request, kRequestAdvice);
     spec.parameters.add("timeout_s", each.timeoutSeconds, "For each.");
+    spec.propose = [this](Proposal& proposal, History&, Timeline&) {
+      proposal = {firstLine(each.title), each.request, each.code};
+      proposal.details = {fmt::format("It is tried for each {} in {}.", variable, dump(values))};
+    };
   }
 
-  JsonValue run(const Request& request, StepRunner& steps, Renderer& renderer) const {
+  VariantsResult run(const Request& request, StepRunner& steps, Renderer& renderer) const {
     if (!isPythonName(variable))
       throw std::invalid_argument("'" + shortened(variable, 60) + "' is not a Python name");
     if (values.empty() || values.size() > kMostVariants)
       throw std::invalid_argument(
           fmt::format("'values' must hold 1 to {} values, not {}", kMostVariants, values.size()));
     const std::shared_ptr<void> offScreen = renderer.holdScreen();
-    JsonValue result{{"variants", JsonValue::array()}, {"exact", true}};
+    VariantsResult result;
     std::vector<Tile> tiles;
     const std::int64_t group = nowMs();
     for (const JsonValue& value : values) {
@@ -51,31 +53,20 @@ struct TryVariants {
       run.trial = {label, group};
       run.wantsScreenshot = true;
       run.isFollowedByATrial = &value != &values.back();
-      const JsonValue step = steps.execute(request, run);
-      JsonValue& variant = result["variants"].emplace_back(JsonValue{{"value", value}});
-      for (const char* field : {"entry_id", "ok", "error", "hints"})
-        variant[field] = step[field];
-      for (const char* field : {"stdout", "messages", "files_taken_back"})
-        setIfAny(variant, field, member(step, field));
-      noteLosses(step, result);
-      if (step.contains("screenshot"))
-        tiles.push_back({label + (step["ok"] == true ? "" : " (failed)"), "",
-                         fromBase64(textOf(step["screenshot"], "image_data"))});
-      if (step["status"] == wordFor(StepStatus::Cancelled))
+      result.variants.push_back({value, steps.execute(request, run)});
+      const StepResult& step = result.variants.back().result;
+      result.isExact = result.isExact && step.effects.isExact == true;
+      append(result.notRestored, step.effects.notRestored);
+      for (const SkippedFile& file : step.effects.filesSkipped)
+        result.notRestored.push_back(file.path + ": " + file.reason);
+      if (step.screenshot)
+        tiles.push_back({label + (step.ok ? "" : " (failed)"), "", fromBase64(step.screenshot->base64)});
+      if (step.status == StepStatus::Cancelled)
         break;
     }
     if (const std::optional<Picture> sheet = renderer.reproduce(tiles))
-      result["screenshot"] = toJson(*sheet);
+      result.sheet = encoded(*sheet);
     return result;
-  }
-
-  static void noteLosses(const JsonValue& step, JsonValue& result) {
-    const auto effects = step.get<StepEffects>();
-    result["exact"] = result["exact"] == true && effects.isExact == true;
-    for (const std::string& loss : effects.notRestored)
-      result["not_restored"].push_back(loss);
-    for (const SkippedFile& file : effects.filesSkipped)
-      result["not_restored"].push_back(file.path + ": " + file.reason);
   }
 };
 

@@ -1,9 +1,9 @@
-#include "bridge/commands/Travel.h"
+#include "bridge/commands/UndoOrRedo.h"
 
 namespace pvmcp::commands {
 
 Command makeUndo() {
-  return defineCommand<Travel<Direction::Backward>>();
+  return defineCommand<UndoOrRedo<Direction::Backward>>();
 }
 
 } // namespace pvmcp::commands

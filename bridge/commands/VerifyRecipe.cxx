@@ -11,15 +11,14 @@ struct VerifyRecipe {
   void describe(CommandSpec& spec) {
     spec.name = "verify_recipe";
     spec.effect = Effect::AnalystOnly;
-    spec.result = "`ok`";
     spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("name", name).required();
     spec.parameters.add("verified", isVerified);
   }
 
-  JsonValue run(RecipeBook& book) const {
+  Done run(RecipeBook& book) const {
     book.setVerified(name, isVerified);
-    return {{"ok", true}};
+    return {};
   }
 };
 

@@ -4,14 +4,25 @@
 namespace pvmcp::commands {
 namespace {
 
+struct SnapshotCheck : Done {
+  std::size_t proxies = 0;
+  JsonValue differences; ///< Between the incremental snapshot and a whole one.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("ok", self.ok, kAlways);
+    visit("proxies", self.proxies);
+    visit("differences", self.differences, kAlways);
+  }
+};
+
 struct VerifySnapshot {
   void describe(CommandSpec& spec) {
     spec.name = "verify_snapshot";
     spec.effect = Effect::Reads;
-    spec.result = "`ok`, `differences` between the incremental snapshot and a whole one";
   }
 
-  JsonValue run(Snapshotter& snapshotter) const {
+  SnapshotCheck run(Snapshotter& snapshotter) const {
     const ScenePtr incremental = snapshotter.capture();
     const ScenePtr whole = snapshotter.captureAfresh();
     const auto asStored = [](const RecordPtr& record) {
@@ -21,7 +32,7 @@ struct VerifySnapshot {
     for (const ProxyKey key : differingKeys(*incremental, *whole))
       differences.push_back({whole->proxy(key).definition.type,
                              JsonValue::diff(asStored(incremental->stored(key)), asStored(whole->stored(key)))});
-    return {{"ok", differences.empty()}, {"proxies", whole->records().size()}, {"differences", differences}};
+    return {{differences.empty()}, whole->records().size(), differences};
   }
 };
 

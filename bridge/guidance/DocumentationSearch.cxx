@@ -130,22 +130,17 @@ void DocumentationSearch::refresh() {
   indexedVersion_ = version;
 }
 
-JsonValue DocumentationSearch::searchRecipes(const Strings& terms) {
+std::vector<SearchResult::Match> DocumentationSearch::searchRecipes(const Strings& terms) {
   const std::vector<Recipe> recipes = RecipeBook(recipes_).all();
   index_->run("DELETE FROM recipes");
   for (std::size_t i = 0; i < recipes.size(); ++i)
     index_->run("INSERT INTO recipes(rowid, text) VALUES(?, ?)", static_cast<std::int64_t>(i),
                 "recipe " + recipes[i].name + " " + recipes[i].description);
-  JsonValue found = JsonValue::array();
+  std::vector<SearchResult::Match> found;
   for (auto rows = index_->query("SELECT rowid FROM recipes(?) ORDER BY rank LIMIT 5", anyOf(terms)); rows.next();) {
     const Recipe& recipe = recipes.at(static_cast<std::size_t>(rows.integer(0)));
-    found.push_back({{"name", recipe.name},
-                     {"kind", "recipe"},
-                     {"summary", recipe.description},
-                     {"parameters", recipe.parameters},
-                     {"runs", recipe.runs},
-                     {"successes", recipe.successes},
-                     {"verified", recipe.verified}});
+    found.push_back({recipe.name, "recipe", recipe.description, "", "", JsonValue(recipe.parameters), recipe.runs,
+                     recipe.successes, recipe.verified});
   }
   return found;
 }
@@ -164,12 +159,12 @@ const Example* DocumentationSearch::bestExample(const Strings& terms) {
   return nullptr;
 }
 
-JsonValue DocumentationSearch::search(const std::string& query, std::size_t limit) {
+SearchResult DocumentationSearch::search(const std::string& query, std::size_t limit) {
   const Strings terms = termsOf(query);
   if (terms.empty())
     throw std::invalid_argument("'query' has no word to search for");
   refresh();
-  JsonValue results = searchRecipes(terms);
+  std::vector<SearchResult::Match> results = searchRecipes(terms);
   const std::size_t best = results.size();
   auto rows =
       index_->query("WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
@@ -180,23 +175,19 @@ JsonValue DocumentationSearch::search(const std::string& query, std::size_t limi
                     " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END LIMIT ?3",
                     anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kEveryday);
   while (rows.next())
-    results.push_back({{"name", rows.text(0)}, {"kind", rows.text(1)}, {"summary", firstSentence(rows.text(2))}});
+    results.push_back({rows.text(0), rows.text(1), firstSentence(rows.text(2))});
   if (results.size() > best)
-    results[best]["details"] = documentation_.reference(results[best]["kind"], results[best]["name"]);
+    results[best].details = documentation_.reference(results[best].kind, results[best].name);
   // Whoever gives an exact name wants its reference.
-  const bool isName = results.size() > best && lowerCase(textOf(results[best], "name")) == lowerCase(trimmed(query));
+  const bool isName = results.size() > best && lowerCase(results[best].name) == lowerCase(trimmed(query));
   if (const Example* example = isName ? nullptr : bestExample(terms)) {
     const bool isTitle = lowerCase(example->title) == lowerCase(trimmed(query));
-    results.insert(results.begin() + static_cast<std::ptrdiff_t>(std::min(best + (isTitle ? 0 : 1), results.size())),
-                   JsonValue{{"name", example->title},
-                             {"kind", "example"},
-                             {"summary", firstSentence(example->text)},
-                             {"details", example->text + "\n" + example->code},
-                             {"code", example->code}});
-    if (results.size() > best + limit)
-      results.erase(results.size() - 1);
+    results.insert(
+        results.begin() + static_cast<std::ptrdiff_t>(std::min(best + (isTitle ? 0 : 1), results.size())),
+        {example->title, "example", firstSentence(example->text), example->text + "\n" + example->code, example->code});
+    results.resize(std::min(results.size(), best + limit));
   }
-  return {{"results", results}};
+  return {results};
 }
 
 } // namespace pvmcp

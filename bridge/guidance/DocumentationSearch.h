@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/session/Engine.h"
+#include "bridge/session/Results.h"
 #include "history/Database.h"
 
 namespace pvmcp {
@@ -13,12 +14,12 @@ public:
   DocumentationSearch(Documentation& documentation, Database& recipes)
       : documentation_(documentation), recipes_(recipes) {}
 
-  /// {results: [{name, kind, summary}]}, recipes first. The best reference entry comes with its `details`.
-  JsonValue search(const std::string& query, std::size_t limit);
+  /// Recipes come first. The best reference entry comes with its `details`.
+  SearchResult search(const std::string& query, std::size_t limit);
 
 private:
   void refresh();
-  JsonValue searchRecipes(const Strings& terms);
+  std::vector<SearchResult::Match> searchRecipes(const Strings& terms);
   const Example* bestExample(const Strings& terms);
 
   Documentation& documentation_;

@@ -17,13 +17,10 @@ public:
       : judge_(judge), timeline_(timeline), settings_(settings) {}
 
   bool isOn() const;
-  /// Adds those that are new to the caller, and the reason for each blank frame among the views that were pictured.
-  /// Gives all that hold, if pictures are judged.
-  std::optional<Strings> addNews(Strings& hints, const Caller& caller, const Strings& picturedViews = {});
-  Strings holding();
-  /// For a trial, whose findings leave with it: those that it starts from, and then those that it adds.
-  Strings holdingKeys();
-  void addAllBut(Strings& hints, const Strings& keys);
+  /// All that hold now.
+  Findings holding();
+  /// Those that the caller has not been told of, and the reason for each blank frame among the pictured views.
+  Findings takeNews(const Caller& caller, const Strings& picturedViews = {});
 
 private:
   Findings judge();
@@ -31,8 +28,11 @@ private:
   PictureJudge& judge_;
   const Timeline& timeline_;
   const Settings& settings_;
-  /// By a finding's key and a caller's id: the end of the line when it was told.
+  /// By a finding with its cause, and a caller's id: the end of the line when it was told.
   std::map<std::string, std::map<std::string, StepId>> told_;
 };
+
+/// Those that have no finding of the same id and cause among `known`.
+Findings without(Findings findings, const Findings& known);
 
 } // namespace pvmcp

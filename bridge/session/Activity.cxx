@@ -151,21 +151,22 @@ std::optional<Decision> Activity::decision() const {
   return running_ ? running_->decision : std::nullopt;
 }
 
-JsonValue Activity::describe() const {
+std::optional<RunningCommand> Activity::describe() const {
   const std::lock_guard lock(mutex_);
   if (!running_)
-    return nullptr;
+    return std::nullopt;
   const auto now = Clock::now();
-  JsonValue description{{"command", running_->command},
-                        {"client", running_->caller.name},
-                        {"request_id", running_->requestId},
-                        {"entry_id", running_->step},
-                        {"elapsed_s", std::chrono::duration<double>(now - running_->started).count()}};
+  RunningCommand description{running_->command,
+                             running_->caller.name,
+                             running_->requestId,
+                             numberOf(running_->step),
+                             std::chrono::duration<double>(now - running_->started).count(),
+                             running_->task};
   if (!running_->task.empty())
-    description.update({{"task", running_->task}, {"progress", running_->fraction}});
+    description.progress = running_->fraction;
   if (running_->stop != Stop::No && interruptible_)
-    description["stopping"] = now - running_->stopAsked < kSlowToStop ? "stopping" : kInsideACall;
-  setIfAny(description, "awaits", running_->awaitedEffect);
+    description.stopping = now - running_->stopAsked < kSlowToStop ? "stopping" : kInsideACall;
+  description.awaits = running_->awaitedEffect;
   return description;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/session/Request.h"
+#include "bridge/wire/Status.h"
 #include "history/StepPayload.h"
 
 #include <chrono>
@@ -48,8 +49,8 @@ public:
   void decide(const Decision& decision);
   std::optional<Decision> decision() const;
 
-  /// Null when idle, else {command, client, request_id, entry_id, elapsed_s, task?, progress?, stopping?, awaits?}.
-  JsonValue describe() const;
+  /// Nothing when idle.
+  std::optional<RunningCommand> describe() const;
 
 private:
   using Clock = std::chrono::steady_clock;

@@ -34,7 +34,7 @@ std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
   std::set<std::string> heldCallers;
   for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
     job->awaitsApproval = !job->request.decision && hooks_.needsApproval(job->request);
-    if (job->awaitsApproval || heldCallers.count(job->request.caller.id) != 0 || waitsForWorkInHand(*job)) {
+    if (job->awaitsApproval || heldCallers.count(job->request.caller.id) != 0 || waitsForAnalyst(*job)) {
       heldCallers.insert(job->request.caller.id);
     } else {
       runningTicket_ = job->ticket;
@@ -47,25 +47,26 @@ std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
   return std::nullopt;
 }
 
-bool CommandQueue::waitsForWorkInHand(Job& job) const {
-  const std::string work = hooks_.workInHand(job.request);
-  if (job.workInHand.empty())
+bool CommandQueue::waitsForAnalyst(Job& job) const {
+  const std::string work = hooks_.unfinishedEdit(job.request);
+  if (job.unfinishedEdit.empty())
     job.heldSince = Clock::now();
   const auto waited = Clock::now() - job.heldSince;
   if (!work.empty() && waited < kLongestWaitForTheAnalyst) {
-    job.workInHand = work;
+    job.unfinishedEdit = work;
     return true;
   }
-  if (!job.workInHand.empty())
-    job.request.wait = fmt::format("This waited {} while the analyst was {}{}.",
-                                   formatDuration(std::chrono::duration<double, std::milli>(waited).count()),
-                                   job.workInHand, work.empty() ? "" : ", and then ran though they had not finished");
+  if (!job.unfinishedEdit.empty())
+    job.request.wait =
+        fmt::format("This waited {} while the analyst was {}{}.",
+                    formatDuration(std::chrono::duration<double, std::milli>(waited).count()), job.unfinishedEdit,
+                    work.empty() ? "" : ", and then ran though they had not finished");
   return false;
 }
 
-bool CommandQueue::isWaitingForWorkInHand() const {
+bool CommandQueue::isWaitingForAnalyst() const {
   const std::lock_guard lock(mutex_);
-  return std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.workInHand.empty(); });
+  return std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.unfinishedEdit.empty(); });
 }
 
 bool CommandQueue::runNext() {
@@ -133,23 +134,24 @@ void CommandQueue::cancel(const Caller& caller, const JsonValue& params, const R
     activity_.requestStop(answer, step, id, caller.id);
 }
 
-JsonValue CommandQueue::status() const {
+QueueStatus CommandQueue::status() const {
   const std::lock_guard lock(mutex_);
-  JsonValue status{{"running", activity_.describe()}, {"queued", jobs_.size()}};
-  const auto held = std::find_if(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.workInHand.empty(); });
-  if (status["running"].contains("awaits") ||
+  QueueStatus status{activity_.describe(), jobs_.size()};
+  const auto held =
+      std::find_if(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.unfinishedEdit.empty(); });
+  if ((status.running && !status.running->awaits.empty()) ||
       std::any_of(jobs_.begin(), jobs_.end(), std::mem_fn(&Job::awaitsApproval)))
-    status["waiting_for"] = "the analyst to approve a step";
+    status.waitingFor = "the analyst to approve a step";
   else if (held != jobs_.end())
-    status["waiting_for"] = "the analyst, who is " + held->workInHand;
-  else if (!jobs_.empty() && status["running"].is_null())
-    status["waiting_for"] = holdUp_.empty() ? "ParaView to finish what it is doing" : holdUp_;
+    status.waitingFor = "the analyst, who is " + held->unfinishedEdit;
+  else if (!jobs_.empty() && !status.running)
+    status.waitingFor = busyReason_.empty() ? "ParaView to finish what it is doing" : busyReason_;
   return status;
 }
 
-void CommandQueue::setHoldUp(const std::string& reason) {
+void CommandQueue::setBusyReason(const std::string& reason) {
   const std::lock_guard lock(mutex_);
-  holdUp_ = reason;
+  busyReason_ = reason;
 }
 
 std::optional<CommandQueue::Approval> CommandQueue::nextApproval() const {

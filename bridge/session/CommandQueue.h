@@ -14,7 +14,7 @@ public:
     std::function<JsonValue(const Request&)> run;      ///< On the main thread. Gives the reply.
     std::function<bool(const Request&)> needsApproval; ///< On the main thread.
     /// On the main thread: what the analyst is in the middle of, if the request could spoil that; else "".
-    std::function<std::string(const Request&)> workInHand;
+    std::function<std::string(const Request&)> unfinishedEdit;
     std::function<void()> wake; ///< On any thread: have `runNext` called when idle.
   };
 
@@ -36,14 +36,14 @@ public:
 
   /// The wire's `cancel` and `status`.
   void cancel(const Caller& caller, const JsonValue& params, const Respond& respond);
-  JsonValue status() const;
+  QueueStatus status() const;
   /// Tells waiting clients why the main thread is not idle, or "".
-  void setHoldUp(const std::string& reason);
+  void setBusyReason(const std::string& reason);
 
   std::optional<Approval> nextApproval() const;
   void decide(std::uint64_t ticket, const Decision& decision);
   /// Whether `runNext` should be tried again shortly, with nothing to wake it.
-  bool isWaitingForWorkInHand() const;
+  bool isWaitingForAnalyst() const;
   /// Answers all that waits with an error.
   void abandon(const std::string& reason);
 
@@ -55,12 +55,12 @@ private:
     Request request;
     Respond respond;
     bool awaitsApproval = false;
-    std::string workInHand;
+    std::string unfinishedEdit;
     Clock::time_point heldSince;
   };
 
   std::optional<Job> takeRunnable();
-  bool waitsForWorkInHand(Job& job) const;
+  bool waitsForAnalyst(Job& job) const;
   bool refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code, const std::string& message);
 
   Activity& activity_;
@@ -69,7 +69,7 @@ private:
   std::deque<Job> jobs_;
   std::uint64_t lastTicket_ = 0;
   std::uint64_t runningTicket_ = 0;
-  std::string holdUp_;
+  std::string busyReason_;
   bool isRunning_ = false;
 };
 

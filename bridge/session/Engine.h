@@ -66,6 +66,13 @@ struct VariableChanges {
   Strings dropped;
   Strings rebound;
   Strings changedInside; ///< Containers whose content the leaving steps changed, which is not taken back.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("dropped", self.dropped);
+    visit("rebound", self.rebound);
+    visit("changed_inside", self.changedInside);
+  }
 };
 
 /// A line of code that deserves a look before it runs.
@@ -85,7 +92,7 @@ public:
   /// For long work of our own. Its `pause` gives the window a turn, and throws QueryStopped once it must stop.
   virtual void runStoppably(const std::function<void(const std::function<void()>& pause)>& work) = 0;
   /// What looks wrong in the proxies that a step changed, each with the valid choices.
-  virtual Strings diagnose(const Changes& changes, const Outcome& outcome) = 0;
+  virtual Findings diagnose(const Changes& changes, const Outcome& outcome) = 0;
   /// After a restore: binds the variables as the new line left them, to the proxies of the scene as it is now.
   virtual VariableChanges moveVariables(const LineChange& change) = 0;
   /// After the scene and the files of the step that has just run were put back, does the same for Python: variables
@@ -214,16 +221,6 @@ public:
   virtual std::optional<Picture> reproduce(const std::vector<Tile>& tiles) = 0;
 };
 
-/// Something that is wrong with what a view shows.
-struct Finding {
-  std::string key;  ///< The same for as long as the same fault lasts.
-  std::string text; ///< With the numbers, and the code that mends it.
-  std::string view;
-  bool explainsBlankFrame = false;
-  bool needsAnOnlooker = false; ///< It is no fault unless someone takes a picture, as with an empty view.
-};
-using Findings = std::vector<Finding>;
-
 class PictureJudge {
 public:
   virtual ~PictureJudge() = default;
@@ -238,6 +235,14 @@ struct CatalogEntry {
   std::string text;
   std::string terms; ///< Further words to find it by.
   std::string label; ///< Those that count as much as its name.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("name", self.name);
+    visit("kind", self.kind);
+    visit("text", self.text);
+    visit("terms", self.terms);
+  }
 };
 
 class Documentation {

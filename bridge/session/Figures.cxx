@@ -50,20 +50,14 @@ std::vector<Tile> sampled(const std::vector<Tile>& tiles) {
 
 } // namespace
 
-JsonValue toJson(const Picture& picture) {
-  JsonValue json{{"format", picture.format},
-                 {"image_data", toBase64(picture.bytes)},
-                 {"width", picture.width},
-                 {"height", picture.height}};
-  if (!picture.view.empty())
-    json["view"] = picture.view;
-  if (picture.viewSize[0] > 0)
-    json["view_size"] = picture.viewSize;
-  return json;
+EncodedImage encoded(const Picture& picture) {
+  return {picture.format, toBase64(picture.bytes),
+          picture.width,  picture.height,
+          picture.view,   picture.viewSize[0] > 0 ? std::optional(picture.viewSize) : std::nullopt};
 }
 
-JsonValue imagesOf(const WrittenFiles& files, const std::vector<SavedFigure>& saved, const std::vector<Figure>& others,
-                   Renderer& renderer) {
+std::vector<EncodedImage> imagesOf(const WrittenFiles& files, const std::vector<SavedFigure>& saved,
+                                   const std::vector<Figure>& others, Renderer& renderer) {
   std::vector<Figure> figures = figuresAmong(files, saved);
   figures.insert(figures.end(), others.begin(), others.end());
   for (; figures.size() > kMostImages; figures.pop_back()) { // The last sheet takes the rest.
@@ -71,13 +65,12 @@ JsonValue imagesOf(const WrittenFiles& files, const std::vector<SavedFigure>& sa
     last.path.clear();
     last.tiles.insert(last.tiles.end(), figures.back().tiles.begin(), figures.back().tiles.end());
   }
-  JsonValue images = JsonValue::array();
+  std::vector<EncodedImage> images;
   for (const Figure& figure : figures)
     if (const std::optional<Picture> copy = renderer.reproduce(sampled(figure.tiles))) {
-      images.push_back(toJson(*copy));
-      setIfAny(images.back(), "path", figure.path);
-      if (figure.tiles.size() > 1)
-        images.back()["frames"] = figure.tiles.size();
+      images.push_back(encoded(*copy));
+      images.back().path = figure.path;
+      images.back().frames = figure.tiles.size() > 1 ? figure.tiles.size() : 0;
     }
   return images;
 }

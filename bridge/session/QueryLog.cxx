@@ -12,7 +12,7 @@ JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, const Request& re
   planned.details = QueryDetails{dump(request.params).size() < kMostParamBytes ? request.params : JsonValue()};
   std::optional<StepTransaction> transaction;
   notices.tryStoring([&] {
-    timeline.catchUpIfFollowing();
+    timeline.recordManualEditsIfCheap();
     transaction.emplace(timeline, planned, request.caller, Snapshot());
   });
 

@@ -9,10 +9,6 @@
 namespace pvmcp {
 namespace {
 
-JsonValue refusal(const std::string& reason) {
-  return {{"ok", false}, {"error", reason}};
-}
-
 /// The steps that one line has and another has not, and the other way round.
 struct Fork {
   Fork(const std::vector<StepId>& from, const std::vector<StepId>& to) {
@@ -67,18 +63,25 @@ Strings filesThatRestoringChanges(History& history, const Timeline& timeline, co
                             fileMovesBetween(history, timeline, timeline.head(), headAt(step, moment), step.recording));
 }
 
-JsonValue refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now, bool isAgreed) {
+std::optional<MoveResult> refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now,
+                                                bool isAgreed) {
   if (isAgreed || !step.effects.isImported)
-    return nullptr;
+    return std::nullopt;
   const Strings code =
       target.scene() ? codeIn(*target.scene(), now.scene() ? *now.scene() : Scene()) : Strings{target.script()};
   if (code.empty())
-    return nullptr;
-  JsonValue result =
-      refusal("this scene came in a bundle, and would run the code below. Read it, and pass run_code to go on.\n" +
-              join(code, "\n"));
-  result["code"] = code;
+    return std::nullopt;
+  MoveResult result = MoveResult::refusal(
+      "this scene came in a bundle, and would run the code below. Read it, and pass run_code to go on.\n" +
+      join(code, "\n"));
+  result.importedCode = code;
   return result;
+}
+
+void MoveOptions::propose(Proposal& proposal) const {
+  proposal.warnIf(putsFilesBack, "Files are put back too.");
+  proposal.warnIf(restore.loadsPlugins, "Plugins are loaded.");
+  proposal.warnIf(runsImportedCode, "Code from a bundle is run.");
 }
 
 void MoveOptions::declare(Parameters& parameters) {
@@ -93,7 +96,7 @@ void MoveOptions::declare(Parameters& parameters) {
 class Restorer::Move : private Restorer {
 public:
   Move(const Restorer& restorer, const Request& request, const MoveOptions& options)
-      : Restorer(restorer), request_(request), options_(options), now_(timeline_.catchUp().snapshot) {
+      : Restorer(restorer), request_(request), options_(options), now_(timeline_.recordManualEdits().snapshot) {
     for (auto& [from, to] : options_.relocations)
       to = expandUser(to).string();
     if (!now_) // Whatever the strategy, a restore must not cost the scene that it replaces.
@@ -104,7 +107,7 @@ public:
   const Position& origin() const { return origin_; }
   const Snapshot& start() const { return now_; }
   /// After `to`, if that succeeded.
-  const std::optional<Operation>& operation() const { return operation_; }
+  const std::optional<UndoEntry>& operation() const { return operation_; }
 
   /// Plans to leave the files as they were at the end of another line, if that was asked for.
   void planFiles(StepId from, StepId to, RecordingId recording) {
@@ -119,7 +122,7 @@ public:
   void planFiles(const FileMove& move) { fileMoves_.push_back(move); }
 
   /// `subject` is the step that is undone, redone or restored to.
-  JsonValue to(const Position& position, StepId subject, const std::string& title) {
+  MoveResult to(const Position& position, StepId subject, const std::string& title) {
     Snapshot target = history_.snapshots().load(position.snapshot);
     if (target.scene() && !options_.relocations.empty())
       target = relocated(*target.scene(), options_.relocations);
@@ -152,13 +155,8 @@ public:
     if (!step.failed())
       operation_ = {step.id, origin_, {step.headAfter(), step.after}, !step.effects.files.empty()};
 
-    JsonValue result = payloadOf(step);
-    result.update({{"ok", !step.failed()},
-                   {"error", step.failed() ? JsonValue(step.error) : JsonValue()},
-                   {"entry_id", step.id},
-                   {"title", title},
-                   {"changes", abridged(changes)},
-                   {"notices", JsonValue::array()}});
+    MoveResult result{{!step.failed(), step.error, step.id, step.effects}, title, step.move()};
+    result.effects.changes = abridged(changes);
     return result;
   }
 
@@ -183,7 +181,7 @@ private:
       return false;
     }
     Strings& lost = effects.notRestored = restoration.lost;
-    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
+    append(lost, restoration.mismatches);
     for (const FileMove& move : fileMoves_)
       if (const std::optional<Step> other = history_.find(move.step); other && !other->edit().untracked.empty())
         lost.push_back(untrackedLoss(move.step, other->edit().untracked));
@@ -221,28 +219,30 @@ private:
   Position origin_;
   std::vector<FileMove> fileMoves_;
   ScenePtr camerasSince_;
-  std::optional<Operation> operation_;
+  std::optional<UndoEntry> operation_;
 };
 
-JsonValue Restorer::travel(const Request& request, Direction direction, std::size_t count, const MoveOptions& options) {
+MoveResult Restorer::travel(const Request& request, Direction direction, std::size_t count,
+                            const MoveOptions& options) {
   const bool backwards = direction == Direction::Backward;
   Move move(*this, request, options);
-  std::vector<Operation>& from = backwards ? timeline_.undoable() : timeline_.redoable();
-  std::vector<Operation>& to = backwards ? timeline_.redoable() : timeline_.undoable();
+  std::vector<UndoEntry>& from = backwards ? timeline_.undoable() : timeline_.redoable();
+  std::vector<UndoEntry>& to = backwards ? timeline_.redoable() : timeline_.undoable();
   if (from.size() < count)
-    return refusal(from.empty() ? "there is nothing to " + request.type
-                                : "there is no more to " + request.type + " than " + counted(from.size(), "step"));
+    return MoveResult::refusal(from.empty()
+                                   ? "there is nothing to " + request.type
+                                   : "there is no more to " + request.type + " than " + counted(from.size(), "step"));
 
-  const std::vector<Operation> taken(from.rbegin(), from.rbegin() + static_cast<std::ptrdiff_t>(count));
+  const std::vector<UndoEntry> taken(from.rbegin(), from.rbegin() + static_cast<std::ptrdiff_t>(count));
   const Step step = history_.step(taken.back().step);
   Position target = backwards ? taken.back().before : taken.back().after;
   if (target.snapshot == Hash::None)
     target.snapshot = history_.snapshotAfter(step);
   if (target.snapshot == Hash::None)
-    return refusal(fmt::format("there is no snapshot after step {}", step.id));
+    return MoveResult::refusal(fmt::format("there is no snapshot after step {}", step.id));
 
   StepId head = move.origin().head;
-  for (const Operation& operation : taken) {
+  for (const UndoEntry& operation : taken) {
     const Position& start = backwards ? operation.after : operation.before;
     const Position& end = backwards ? operation.before : operation.after;
     move.planFiles(std::exchange(head, end.head), operation.isRestoreWithFiles ? start.head : end.head, step.recording);
@@ -253,21 +253,21 @@ JsonValue Restorer::travel(const Request& request, Direction direction, std::siz
     move.keepCamerasMovedSince((backwards ? taken.front().after : taken.front().before).snapshot);
   const std::string what =
       count > 1 ? counted(count, "step") : fmt::format("step {} by {}: {}", step.id, step.author, step.heading());
-  JsonValue result = move.to(target, step.id, (backwards ? "Undid " : "Redid ") + what);
+  MoveResult result = move.to(target, step.id, (backwards ? "Undid " : "Redid ") + what);
   if (move.operation()) {
-    Operation& nearest = *to.insert(to.end(), taken.begin(), taken.end());
+    UndoEntry& nearest = *to.insert(to.end(), taken.begin(), taken.end());
     (backwards ? nearest.after : nearest.before) = move.origin(); // With the camera as it was left.
     from.resize(from.size() - count);
   }
   return result;
 }
 
-JsonValue Restorer::restore(const Request& request, StepId id, Moment moment, const MoveOptions& options) {
+MoveResult Restorer::restore(const Request& request, StepId id, Moment moment, const MoveOptions& options) {
   const std::optional<Step> step = history_.find(id);
   if (!step)
-    return refusal(fmt::format("there is no step {} in the history", id));
+    return MoveResult::refusal(fmt::format("there is no step {} in the history", id));
   if (step->kind() == StepKind::Query)
-    return refusal(fmt::format("step {} ({}) changed nothing, so it has no snapshot", id, step->command));
+    return MoveResult::refusal(fmt::format("step {} ({}) changed nothing, so it has no snapshot", id, step->command));
 
   Move move(*this, request, options);
   Position target{step->parent, step->before};
@@ -278,16 +278,15 @@ JsonValue Restorer::restore(const Request& request, StepId id, Moment moment, co
   }
   const std::string place = fmt::format("{} step {}", wordFor(moment), id);
   if (target.snapshot == Hash::None)
-    return refusal(fmt::format("there is no snapshot {}. {}", place, step->edit().whyNoSnapshot));
+    return MoveResult::refusal(fmt::format("there is no snapshot {}. {}", place, step->edit().whyNoSnapshot));
 
   if (step->effects.isImported)
-    if (JsonValue refused = refusalOfImportedCode(*step, history_.snapshots().load(target.snapshot), move.start(),
-                                                  options.runsImportedCode);
-        !refused.is_null())
-      return refused;
+    if (const std::optional<MoveResult> refused = refusalOfImportedCode(
+            *step, history_.snapshots().load(target.snapshot), move.start(), options.runsImportedCode))
+      return *refused;
   move.planFiles(move.origin().head, target.head, step->recording);
-  JsonValue result = move.to(target, id, "Restored to " + place);
-  if (const std::optional<Operation>& operation = move.operation()) {
+  MoveResult result = move.to(target, id, "Restored to " + place);
+  if (const std::optional<UndoEntry>& operation = move.operation()) {
     timeline_.undoable().push_back(*operation);
     timeline_.redoable().clear();
   }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "bridge/session/Notices.h"
+#include "bridge/session/Proposal.h"
+#include "bridge/session/Results.h"
 #include "bridge/session/Timeline.h"
 #include "history/files/FileRestorer.h"
 
@@ -15,10 +17,12 @@ struct MoveOptions {
   bool keepsCamera = false; ///< For undo and redo.
 
   void declare(Parameters& parameters);
+  void propose(Proposal& proposal) const;
 };
 
-/// A refusal, if the snapshot is from a bundle and would run code that no one has agreed to. Else null.
-JsonValue refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now, bool isAgreed);
+/// A refusal, if the snapshot is from a bundle and would run code that no one has agreed to.
+std::optional<MoveResult> refusalOfImportedCode(const Step& step, const Snapshot& target, const Snapshot& now,
+                                                bool isAgreed);
 
 enum class Moment { Before, After };
 constexpr auto wordsOf(Moment) {
@@ -28,16 +32,15 @@ constexpr auto wordsOf(Moment) {
 /// What restoring with `files` would do to them, in words.
 Strings filesThatRestoringChanges(History& history, const Timeline& timeline, const Step& step, Moment moment);
 
-/// Takes the pipeline to other places in the history. Each call gives the wire's result: a refusal is
-/// `ok: false` with an `error`, and leaves the pipeline as it was.
+/// Takes the pipeline to other places in the history. A refusal leaves the pipeline as it was.
 class Restorer {
 public:
   Restorer(CodeRunner& python, Snapshotter& snapshotter, History& history, Timeline& timeline, Notices& notices)
       : python_(python), snapshotter_(snapshotter), history_(history), timeline_(timeline), notices_(notices) {}
 
-  JsonValue restore(const Request& request, StepId id, Moment moment, const MoveOptions& options);
+  MoveResult restore(const Request& request, StepId id, Moment moment, const MoveOptions& options);
   /// Undoes or redoes.
-  JsonValue travel(const Request& request, Direction direction, std::size_t count, const MoveOptions& options);
+  MoveResult travel(const Request& request, Direction direction, std::size_t count, const MoveOptions& options);
 
 private:
   class Move;

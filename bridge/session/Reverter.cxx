@@ -20,23 +20,24 @@ std::string titleOfMerge(const MergeRequest& wanted, const std::vector<Step>& st
                      steps[0].heading());
 }
 
-JsonValue refusalForConflicts(History& history, const std::vector<StepId>& later, const Step& step, const Scene& scene,
-                              const std::vector<MergeConflict>& found) {
-  JsonValue conflicts;
+MoveResult mergeRefusal(std::string error, std::vector<MoveResult::Conflict> conflicts = {}) {
+  MoveResult result = MoveResult::refusal(std::move(error));
+  result.conflicts = std::move(conflicts);
+  return result;
+}
+
+MoveResult refusalForConflicts(History& history, const std::vector<StepId>& later, const Step& step, const Scene& scene,
+                               const std::vector<MergeConflict>& found) {
+  std::vector<MoveResult::Conflict> conflicts;
   Strings texts;
   for (const auto& [proxy, property, subject, text] : found) {
     const StepId culprit = lastToSet(history, later, proxy, property);
     texts.push_back(culprit == StepId::None
                         ? text
                         : fmt::format("{} (step {}, by {})", text, culprit, history.step(culprit).author));
-    conflicts.push_back({{"subject", subject},
-                         {"property", pythonNameOf(scene.proxy(proxy), property)},
-                         {"entry_id", culprit == StepId::None ? JsonValue() : JsonValue(culprit)},
-                         {"text", texts.back()}});
+    conflicts.push_back({subject, pythonNameOf(scene.proxy(proxy), property), culprit, texts.back()});
   }
-  return {{"ok", false},
-          {"error", fmt::format("step {} conflicts with the scene: {}", step.id, listed(texts, 8))},
-          {"conflicts", conflicts}};
+  return mergeRefusal(fmt::format("step {} conflicts with the scene: {}", step.id, listed(texts, 8)), conflicts);
 }
 
 } // namespace
@@ -99,11 +100,8 @@ PropertySet Reverter::setAfter(const Step& step, const std::vector<Step>& alsoRe
   return settings;
 }
 
-JsonValue Reverter::merge(const Request& request, const MergeRequest& wanted) {
-  const auto refusal = [](const std::string& error) {
-    return JsonValue{{"ok", false}, {"error", error}, {"conflicts", JsonValue::array()}};
-  };
-  const ScenePtr now = timeline_.catchUp().snapshot.scene();
+MoveResult Reverter::merge(const Request& request, const MergeRequest& wanted) {
+  const ScenePtr now = timeline_.recordManualEdits().snapshot.scene();
   const std::vector<Step> steps = stepsFor(wanted);
   const bool isRevert = wanted.direction == Direction::Backward;
   MergedScene target{now ? *now : Scene()};
@@ -111,7 +109,8 @@ JsonValue Reverter::merge(const Request& request, const MergeRequest& wanted) {
     const ScenePtr before = history_.snapshots().load(step.before).scene();
     const ScenePtr after = history_.snapshots().load(step.after).scene();
     if (!now || !before || !after)
-      return refusal(fmt::format("step {} has no native snapshots before and after it, or they are off now", step.id));
+      return mergeRefusal(
+          fmt::format("step {} has no native snapshots before and after it, or they are off now", step.id));
 
     const Patch patch = isRevert ? Patch(*after, *before) : Patch(*before, *after);
     auto outcome = mergeInto(target.scene, patch, isRevert ? setAfter(step, steps) : PropertySet());
@@ -128,27 +127,27 @@ JsonValue Reverter::merge(const Request& request, const MergeRequest& wanted) {
         if (std::count(target.deviations.begin(), target.deviations.end(), text) == 0)
           target.deviations.push_back(text);
     target.scene = std::move(merged.scene);
-    if (JsonValue refused =
-            refusalOfImportedCode(step, std::make_shared<const Scene>(target.scene), now, wanted.runsImportedCode);
-        !refused.is_null())
-      return refused;
+    if (const std::optional<MoveResult> refused =
+            refusalOfImportedCode(step, std::make_shared<const Scene>(target.scene), now, wanted.runsImportedCode))
+      return *refused;
   }
 
   if (!now || mismatches(target.scene, *now).empty())
-    return refusal("that would change nothing in the scene" +
-                   (target.deviations.empty() ? "" : ": " + listed(target.deviations, 5)));
-  JsonValue result = wanted.isDryRun ? JsonValue{{"ok", true},
-                                                 {"dry_run", true},
-                                                 {"title", titleOfMerge(wanted, steps)},
-                                                 {"changes", abridged(timeline_.describe({*now, target.scene}))},
-                                                 {"not_restored", target.deviations}}
-                                     : carryOut(request, wanted, steps, now, target);
-  result["conflicts"] = JsonValue::array();
+    return mergeRefusal("that would change nothing in the scene" +
+                        (target.deviations.empty() ? "" : ": " + listed(target.deviations, 5)));
+  MoveResult result{{true}, titleOfMerge(wanted, steps)};
+  if ((result.isDryRun = wanted.isDryRun)) {
+    result.effects.changes = abridged(timeline_.describe({*now, target.scene}));
+    result.effects.notRestored = target.deviations;
+  } else {
+    result = carryOut(request, wanted, steps, now, target);
+  }
+  result.conflicts.emplace();
   return result;
 }
 
-JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
-                             const ScenePtr& now, const MergedScene& target) {
+MoveResult Reverter::carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
+                              const ScenePtr& now, const MergedScene& target) {
   Step planned;
   planned.command = request.type;
   planned.title = titleOfMerge(wanted, steps);
@@ -164,10 +163,11 @@ JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted,
   effects.messages = restoration.messages;
   const auto [after, changes] = transaction.outcome();
 
+  Findings news;
   if (restoration.isDone) {
     Strings& lost = effects.notRestored;
     for (const Strings& texts : {target.deviations, restoration.lost, restoration.mismatches})
-      lost.insert(lost.end(), texts.begin(), texts.end());
+      append(lost, texts);
     if (!variables.changedInside.empty())
       lost.push_back(fmt::format("what step {} changed inside {}", wanted.step, listed(variables.changedInside, 8)));
     for (const Step& merged : steps) {
@@ -179,9 +179,9 @@ JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted,
     }
     Outcome judged;
     judged.messages = effects.messages;
-    diagnose(python_, changes, judged);
-    details.hints = foldedAlike(judged.hints);
-    details.findings = findings_.addNews(details.hints, request.caller);
+    news = diagnose(python_, changes, judged);
+    append(news, without(judgeStep(findings_, step, request.caller), news));
+    details.hints = hintsFor(news);
     effects.isExact = lost.empty();
     step.warned = !lost.empty() || !effects.messages.empty() || !details.hints.empty();
   } else {
@@ -189,17 +189,10 @@ JsonValue Reverter::carryOut(const Request& request, const MergeRequest& wanted,
   }
   snapshotter_.publishChanges();
   notices_.reportUnsaved(transaction.commit(after, changes));
-  JsonValue result = effects;
-  result.update({{"ok", !step.failed()},
-                 {"error", step.failed() ? JsonValue(step.error) : JsonValue()},
-                 {"entry_id", step.id},
-                 {"title", step.title},
-                 {"step", wanted.step},
-                 {"head", timeline_.head()},
-                 {"changes", abridged(changes)},
-                 {"hints", step.edit().hints},
-                 {"rebound_variables", variables.rebound},
-                 {"notices", JsonValue::array()}});
+  MoveResult result{{!step.failed(), step.error, step.id, effects, step.edit().hints, news},
+                    step.title,
+                    MoveDetails{timeline_.head(), wanted.step, std::nullopt, variables.rebound}};
+  result.effects.changes = abridged(changes);
   return result;
 }
 

@@ -25,15 +25,15 @@ public:
       : python_(python), snapshotter_(snapshotter), history_(history), timeline_(timeline), notices_(notices),
         findings_(findings) {}
 
-  JsonValue merge(const Request& request, const MergeRequest& wanted);
+  MoveResult merge(const Request& request, const MergeRequest& wanted);
 
 private:
   std::vector<Step> stepsFor(const MergeRequest& wanted);
   std::vector<Step> stepsOfRequest(const Step& member);
   /// What the other steps of the line after this one have set. A step and the revert that took it back set nothing.
   PropertySet setAfter(const Step& step, const std::vector<Step>& alsoReverted);
-  JsonValue carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
-                     const ScenePtr& now, const MergedScene& target);
+  MoveResult carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
+                      const ScenePtr& now, const MergedScene& target);
 
   CodeRunner& python_;
   Snapshotter& snapshotter_;

@@ -58,28 +58,24 @@ std::string readerFailureIn(const Patch& patch, const Messages& messages) {
 }
 
 /// The texts come from the outcome, since the step's have had the token blanked out.
-JsonValue stepResult(const Step& step, const Outcome& outcome, const Changes& changes) {
-  const auto orNull = [](const std::string& text) { return text.empty() ? JsonValue() : JsonValue(text); };
-  JsonValue result = step.effects;
-  result.update({{"ok", outcome.error.empty()},
-                 {"entry_id", step.id},
-                 {"status", wordFor(step.status)},
-                 {"stdout", outcome.out},
-                 {"stderr", outcome.err},
-                 {"error", orNull(outcome.error)},
-                 {"traceback", orNull(outcome.traceback)},
-                 {"value", orNull(outcome.value)},
-                 {"messages", outcome.messages},
-                 {"changes", abridged(changes)},
-                 {"hints", outcome.hints},
-                 {"effects", outsideEffectsOf(step)},
-                 {"notices", JsonValue::array()},
-                 {"has_snapshot", step.before != Hash::None}});
-  if (step.edit().isRolledBack)
-    result["rolled_back"] = true;
+void fillResult(StepResult& result, const Step& step, const Outcome& outcome, const Changes& changes) {
+  result.ok = outcome.error.empty();
+  result.error = outcome.error;
+  result.step = step.id;
+  result.effects = step.effects;
+  result.effects.messages = outcome.messages;
+  result.effects.changes = abridged(changes);
+  result.hints = outcome.hints;
+  result.status = step.status;
+  result.out = outcome.out;
+  result.err = outcome.err;
+  result.traceback = outcome.traceback;
+  result.value = outcome.value;
+  result.outsideEffects = outsideEffectsOf(step);
+  result.hasSnapshot = step.before != Hash::None;
+  result.isRolledBack = step.edit().isRolledBack;
   if (step.edit().trial)
-    result["kept"] = false;
-  return result;
+    result.isKept = false;
 }
 
 } // namespace
@@ -114,19 +110,25 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   return {outcome}; // A copy, since `done` still reads it.
 }
 
-void diagnose(CodeRunner& python, const Changes& changes, Outcome& outcome) {
+Findings diagnose(CodeRunner& python, const Changes& changes, const Outcome& outcome) {
   try {
-    for (std::string& hint : python.diagnose(changes, outcome))
-      outcome.hints.push_back(std::move(hint));
+    return python.diagnose(changes, outcome);
   } catch (const std::exception& error) {
-    outcome.hints.push_back(fmt::format("The step's changes could not be checked: {}", error.what()));
+    return {{Rule::Unknown, "the step", fmt::format("The step's changes could not be checked: {}", error.what())}};
   }
 }
 
-JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& outcome) {
-  JsonValue pictures = JsonValue::object();
+Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, const Strings& picturedViews) {
+  if (auto& details = std::get<EditDetails>(step.details); findings.isOn()) {
+    details.findingDetails = findings.holding();
+    details.findings = hintsFor(details.findingDetails);
+  }
+  return findings.takeNews(caller, picturedViews);
+}
+
+void StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& outcome, StepResult& result) {
   try {
-    setIfAny(pictures, "images", imagesOf(step.effects.files, step.edit().figures, outcome.figures, renderer_));
+    result.images = imagesOf(step.effects.files, step.edit().figures, outcome.figures, renderer_);
     if (run.wantsScreenshot && !(run.trial && outcome.mustRollBack)) {
       ScreenshotRequest small;
       small.width = 640;
@@ -134,13 +136,12 @@ JsonValue StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome
       small.maxBytes = run.trial && run.trial->group ? limits::kPayloadBytes : 200'000; // A variant's goes on a sheet.
       small.isPadded = !run.trial || !run.trial->group;
       const Picture picture = renderer_.screenshot(small);
-      pictures["screenshot"] = toJson(picture);
+      result.screenshot = encoded(picture);
       outcome.picturedViews.insert(outcome.picturedViews.end(), picture.views.begin(), picture.views.end());
     }
   } catch (const std::exception& error) {
     notices_.add(fmt::format("No screenshot: {}", error.what()));
   }
-  return pictures;
 }
 
 void StepRunner::noteFigures(Step& step, const Snapshot& after, const Outcome& outcome, FileVersions& files) {
@@ -176,11 +177,10 @@ bool StepRunner::takeBack(Step& step, const CodeRun& run, const Snapshot& before
     if (!restoration.isDone)
       throw std::runtime_error(explainRefusal(restoration));
     Strings& lost = effects.notRestored = restoration.lost;
-    lost.insert(lost.end(), restoration.mismatches.begin(), restoration.mismatches.end());
+    append(lost, restoration.mismatches);
     if (!outcome.untracked.empty())
       lost.push_back(untrackedLoss(step.id, outcome.untracked));
-    for (std::string& loss : python_.takeBackCode(step.id, outcome.variables))
-      lost.push_back(std::move(loss));
+    append(lost, python_.takeBackCode(step.id, outcome.variables));
     effects.isExact = lost.empty() && effects.filesSkipped.empty();
     return true;
   } catch (const std::exception& error) {
@@ -190,16 +190,17 @@ bool StepRunner::takeBack(Step& step, const CodeRun& run, const Snapshot& before
   }
 }
 
-JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
+StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   if (run.code.size() > limits::kCodeBytes)
     throw std::invalid_argument(fmt::format("the code takes {} bytes; the limit is 4 MiB", run.code.size()));
-  const auto [before, whyNoSnapshot] = timeline_.catchUp();
+  const auto [before, whyNoSnapshot] = timeline_.recordManualEdits();
   if (!whyNoSnapshot.empty())
     notices_.add(whyNoSnapshot);
   if (run.trial && !before.scene())
     throw std::invalid_argument("a trial needs native snapshots, to be taken back");
   const std::shared_ptr<void> offScreen = run.trial ? renderer_.holdScreen() : nullptr;
-  const Strings known = run.trial && !run.trial->group ? findings_.holdingKeys() : Strings();
+  // A trial is told only of the findings that it adds. Each variant gets all, since they are compared with each other.
+  const Findings known = run.trial && !run.trial->group ? findings_.holding() : Findings();
 
   timeline_.noteRequest(request.caller, run.request);
   Step planned;
@@ -220,8 +221,9 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
     notices_.add(fault.path + ": " + fault.reason);
 
   auto [after, changes] = transaction.outcome(outcome.assignments);
+  StepResult result;
   if (!outcome.interrupted && !outcome.mustRollBack)
-    diagnose(python_, changes, outcome);
+    result.findings = diagnose(python_, changes, outcome);
   if (before.scene() && after.scene()) {
     const Patch patch(*before.scene(), *after.scene());
     std::get<EditDetails>(step.details).reassigned = reassignedIn(patch, outcome.reassignments);
@@ -236,14 +238,15 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
     std::tie(after, changes) = transaction.outcome();
   }
   noteFigures(step, after, outcome, files);
-  const JsonValue pictures = takePictures(step, run, outcome);
-  outcome.hints = foldedAlike(outcome.hints);
+  takePictures(step, run, outcome, result);
   // A step that failed has left its scene half built, which is no news.
   if (run.trial && outcome.error.empty())
-    findings_.addAllBut(outcome.hints, known);
+    append(result.findings, without(without(findings_.holding(), known), result.findings));
   else if (!run.trial && ((hasChanged && outcome.error.empty()) || !outcome.picturedViews.empty()))
-    std::get<EditDetails>(step.details).findings =
-        findings_.addNews(outcome.hints, request.caller, outcome.picturedViews);
+    append(result.findings,
+           without(judgeStep(findings_, step, request.caller, outcome.picturedViews), result.findings));
+  outcome.hints = foldedAlike(outcome.hints);
+  append(outcome.hints, hintsFor(result.findings));
   if (hasChanged || run.wantsScreenshot)
     notices_.tryStoring(
         [&, scene = after.id()] { step.picture = timeline_.keepThumbnail(renderer_.thumbnail(), scene); });
@@ -254,8 +257,7 @@ JsonValue StepRunner::execute(const Request& request, const CodeRun& run) {
 
   takeOutcome(step, outcome);
   notices_.reportUnsaved(transaction.commit(after, changes));
-  JsonValue result = stepResult(step, outcome, changes);
-  result.update(pictures);
+  fillResult(result, step, outcome, changes);
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Activity.h"
 #include "bridge/session/Notices.h"
+#include "bridge/session/Results.h"
 #include "bridge/session/StepTransaction.h"
 
 namespace pvmcp {
@@ -27,8 +28,11 @@ struct CodeRun {
   std::string request;
 };
 
-/// Adds to the outcome's hints what looks wrong in the proxies that a step has changed.
-void diagnose(CodeRunner& python, const Changes& changes, Outcome& outcome);
+/// What looks wrong in the proxies that a step has changed.
+Findings diagnose(CodeRunner& python, const Changes& changes, const Outcome& outcome);
+
+/// Stores with a step all the findings that hold after it, and gives those that are news to its caller.
+Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, const Strings& picturedViews = {});
 
 /// Runs code as a recorded step. Main thread only.
 class StepRunner {
@@ -37,13 +41,12 @@ public:
       : python_(engine), snapshotter_(engine), renderer_(engine), timeline_(timeline), activity_(activity),
         notices_(notices), findings_(findings) {}
 
-  /// Gives the wire's result. Throws HistoryError, having run nothing, if the step cannot be put on disk first.
-  JsonValue execute(const Request& request, const CodeRun& run);
+  /// Throws HistoryError, having run nothing, if the step cannot be put on disk first.
+  StepResult execute(const Request& request, const CodeRun& run);
 
 private:
   Outcome runCode(Step& step, const CodeRun& run, FileVersions& files);
-  /// Gives what goes into the result: `images` and `screenshot`.
-  JsonValue takePictures(const Step& step, const CodeRun& run, Outcome& outcome);
+  void takePictures(const Step& step, const CodeRun& run, Outcome& outcome, StepResult& result);
   /// Gives whether it could.
   bool takeBack(Step& step, const CodeRun& run, const Snapshot& before, FileVersions& files, Outcome& outcome);
   void noteFigures(Step& step, const Snapshot& after, const Outcome& outcome, FileVersions& files);

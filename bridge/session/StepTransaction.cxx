@@ -15,7 +15,7 @@ StepTransaction::~StepTransaction() {
 }
 
 std::pair<Snapshot, Changes> StepTransaction::outcome(const PropertySet& assignments) {
-  if (!before_ || !timeline_.isFollowingScene())
+  if (!before_ || !timeline_.canSeeManualEdits())
     return {};
   const ScenePtr after = timeline_.capture().snapshot.scene();
   return {after, after && before_.scene() ? timeline_.describe({*before_.scene(), *after}, assignments) : Changes()};

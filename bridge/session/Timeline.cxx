@@ -37,7 +37,7 @@ void Timeline::startRecording() {
   undoable_.clear();
   requests_.clear();
   redoable_.clear();
-  scene_ = isFollowingScene() ? capture().snapshot.scene() : nullptr; // Work by hand counts from here.
+  scene_ = canSeeManualEdits() ? capture().snapshot.scene() : nullptr; // Work by hand counts from here.
   history_.announce(StepId::None);
 }
 
@@ -89,12 +89,12 @@ FileVersions Timeline::fileVersionsFor(StepId step) const {
   return {history_.database(), step, {settings_.fileVersions, settings_.fileMegabytes}};
 }
 
-void Timeline::catchUpIfFollowing() {
-  if (isFollowingScene())
-    catchUp();
+void Timeline::recordManualEditsIfCheap() {
+  if (canSeeManualEdits())
+    recordManualEdits();
 }
 
-Capture Timeline::catchUp() {
+Capture Timeline::recordManualEdits() {
   storeUnsaved();
   Capture now = capture();
   const ScenePtr scene = now.snapshot.scene();
@@ -103,14 +103,14 @@ Capture Timeline::catchUp() {
   if (!scene || scene->id() == scene_->id())
     return now;
   const Changes changes = describe({*scene_, *scene});
-  // Looking around earns no step. It is not lost either: the next step starts from it.
+  // A camera move alone is not recorded as a step. It becomes part of the next step's starting scene.
   if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental)))
     addManualStep(scene, changes);
   return now;
 }
 
-void Timeline::keepLastView() {
-  const ScenePtr scene = isFollowingScene() ? catchUp().snapshot.scene() : nullptr;
+void Timeline::recordFinalScene() {
+  const ScenePtr scene = canSeeManualEdits() ? recordManualEdits().snapshot.scene() : nullptr;
   if (const Changes changes = scene && !line_.empty() ? describe({*scene_, *scene}) : Changes(); !changes.empty())
     addManualStep(scene, changes);
 }
@@ -118,20 +118,20 @@ void Timeline::keepLastView() {
 void Timeline::addManualStep(const ScenePtr& scene, const Changes& changes) {
   Step step;
   step.command = kManualEdit;
-  stamp(step, Caller::analyst());
-  conclude(step, changes);
+  fillInStart(step, Caller::analyst());
+  fillInOutcome(step, changes);
   Database::Transaction transaction(history_.database());
   history_.begin(step, scene_);
   history_.finish(step, scene);
   transaction.commit();
   line_.push_back(step.id);
-  advance(step, scene);
-  publish(step, Caller::analyst());
+  rememberScene(step, scene);
+  announceEnd(step, Caller::analyst());
 }
 
 void Timeline::begin(Step& step, const Caller& caller, const Snapshot& before) {
   storeUnsaved();
-  stamp(step, caller);
+  fillInStart(step, caller);
   history_.begin(step, before);
   if (step.headAfter() == step.id)
     line_.push_back(step.id);
@@ -145,13 +145,13 @@ void Timeline::storeProgress(Step step) {
 }
 
 void Timeline::finish(Step& step, const Caller& caller, const Changes& changes, const Snapshot& after) {
-  conclude(step, changes);
+  fillInOutcome(step, changes);
   step.after = after.id();
   for (const auto& [scene, picture] : thumbnails_)
     if (scene == step.after && step.picture == Hash::None)
       step.picture = picture;
-  advance(step, after);
-  publish(step, caller);
+  rememberScene(step, after);
+  announceEnd(step, caller);
   unsaved_.emplace_back(step, after);
   storeUnsaved();
 }
@@ -161,20 +161,20 @@ void Timeline::storeUnsaved() {
     history_.finish(unsaved_.front().first, unsaved_.front().second);
 }
 
-void Timeline::stamp(Step& step, const Caller& caller) {
+void Timeline::fillInStart(Step& step, const Caller& caller) {
   step.recording = recording_;
   step.parent = head();
   step.author = caller.name;
   if (const auto* request = findIn(requests_, caller.id))
     std::tie(step.effects.requestKey, step.effects.request) = *request;
-  if (caller.isAnalyst) // What they do by hand afterwards is no part of it.
+  if (caller.isAnalyst) // The analyst's request covers one step, so that later edits by hand stay out of it.
     requests_.erase(caller.id);
   step.startedMs = nowMs();
   stepBegan_ = std::chrono::steady_clock::now();
   redact(step);
 }
 
-void Timeline::conclude(Step& step, const Changes& changes) const {
+void Timeline::fillInOutcome(Step& step, const Changes& changes) const {
   step.durationMs = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - stepBegan_).count();
   if (step.status == StepStatus::Running)
     step.status = step.error.empty() ? StepStatus::Ok : StepStatus::Error;
@@ -187,16 +187,16 @@ void Timeline::conclude(Step& step, const Changes& changes) const {
   redact(step);
 }
 
-void Timeline::advance(const Step& step, const Snapshot& after) {
+void Timeline::rememberScene(const Step& step, const Snapshot& after) {
   if (step.edit().trial) {
-    scene_ = capture().snapshot.scene(); // What could not be taken back is no work of the analyst's.
+    scene_ = capture().snapshot.scene(); // Else what a trial left behind would be recorded as an edit by hand.
   } else if (step.kind() != StepKind::Query) {
     scene_ = after.scene();
     lastChange_ = step.id;
   }
 }
 
-void Timeline::publish(const Step& step, const Caller& caller) {
+void Timeline::announceEnd(const Step& step, const Caller& caller) {
   const bool mayHaveChanged = step.after != step.before || !step.effects.files.empty();
   if (step.kind() == StepKind::Edit && !step.edit().trial && step.before != Hash::None && mayHaveChanged) {
     undoable_.push_back(
@@ -216,10 +216,10 @@ void Timeline::setLine(std::vector<StepId> line) {
 void Timeline::reload() {
   thumbnails_.clear();
   line_ = history_.line(history_.headOf(recording_));
-  for (std::vector<Operation>* operations : {&undoable_, &redoable_}) {
-    std::vector<Operation> kept;
-    for (const Operation& operation : *operations) {
-      // The deleted step may have been a position's head, or the only one to hold its state.
+  for (std::vector<UndoEntry>* operations : {&undoable_, &redoable_}) {
+    std::vector<UndoEntry> kept;
+    for (const UndoEntry& operation : *operations) {
+      // The positions are made again, since a deleted step may have been this one's parent.
       const std::optional<Step> step = history_.find(operation.step);
       if (step)
         kept.push_back(

@@ -14,63 +14,67 @@ namespace pvmcp {
 
 struct Capture {
   Snapshot snapshot;
-  std::string whyNot; ///< Where the strategy in force failed.
+  std::string error; ///< Why there is no snapshot, if taking one failed.
 };
 
-/// A place in the history: the end of a line, and the scene there.
+/// A place in the history: a step, and the scene that it left.
 struct Position {
   StepId head = StepId::None;
   Hash snapshot = Hash::None;
 };
 
-/// Something that can be undone.
-struct Operation {
+/// One entry of the undo stack or the redo stack.
+struct UndoEntry {
   StepId step = StepId::None;
   Position before;
   Position after;
-  bool isRestoreWithFiles = false; ///< Those then go with it, asked for or not.
+  bool isRestoreWithFiles = false; ///< Undoing it then puts the files back too, even if that is not asked for.
 };
 
-/// This ParaView's place in the history: its recording, its line, and what can be undone and redone.
+/// This ParaView's place in the history. Steps form a tree, in which each step's parent is the step that it followed.
+/// The "line" is the path through that tree that led to the present scene, and the "head" is its last step. A restore
+/// moves the head, and the steps that leave the line stay in the history as a branch. Queries, trials and restores
+/// are recorded too, but never join the line.
 class Timeline {
 public:
   Timeline(History& history, Snapshotter& snapshotter, const Settings& settings);
 
-  /// They hear each step that is on disk, and each that has ended.
+  /// Called once a step is on disk, before it runs.
   std::function<void(const Step&)> stepBegan;
   std::function<void(const Step&, const Caller&)> stepEnded;
 
+  /// Starts an empty line in a new recording.
   void startRecording();
-  /// Text that must never reach the history.
+  /// From now on, this text is replaced by "[token]" in all that is recorded.
   void keepSecret(const std::string& secret);
-  /// The caller's steps belong to this request from now on. "" changes nothing.
+  /// The caller's steps are grouped under this request of the user's from now on. "" changes nothing.
   void noteRequest(const Caller& caller, const std::string& text);
   std::string requestOf(const Caller& caller) const;
 
   Capture capture();
   /// Makes a step of what was changed by hand since the last one, and gives the snapshot now.
-  Capture catchUp();
-  /// The same, but a move of the camera counts too. For when ParaView quits.
-  void keepLastView();
-  /// The same where it is cheap, for a command that needs no snapshot.
-  void catchUpIfFollowing();
+  Capture recordManualEdits();
+  /// For when ParaView quits. It also records a camera move, which otherwise is no step.
+  void recordFinalScene();
+  /// For a command that needs no snapshot. It does nothing unless snapshots are native, which makes them cheap.
+  void recordManualEditsIfCheap();
   Changes describe(const Patch& patch, PropertySet assignments = {}) const;
   /// Stores a thumbnail of the scene as it is now, for this step and for others that leave the same scene.
   Hash keepThumbnail(const std::string& image, Hash scene);
-  /// What keeps the files that a step writes, within the settings' limits.
+  /// The store for the old and new contents of the files that a step writes, with the settings' limits.
   FileVersions fileVersionsFor(StepId step) const;
-  /// Whether changes by hand can be told now, at the cost of a native snapshot.
-  bool isFollowingScene() const { return settings_.isStrategy(SnapshotStrategy::Native); }
+  /// Edits by hand are found by comparing native snapshots, so other strategies cannot see them.
+  bool canSeeManualEdits() const { return settings_.isStrategy(SnapshotStrategy::Native); }
 
-  /// The step is on disk when this returns. It takes the id, place, author and time.
+  /// Fills in the step's id, parent, author and time. It is on disk when this returns.
   void begin(Step& step, const Caller& caller, const Snapshot& before);
   /// Stores what a running step has done so far, for the case that ParaView ends before it does.
   void storeProgress(Step step);
-  /// Takes the outcome; its status is `ok` unless set. If storing it fails, that is thrown, and tried again before
-  /// the next step begins.
+  /// Stores the outcome. A status that is still `running` becomes `ok` or `error`. If the database fails, this throws,
+  /// and the step is stored before the next one begins.
   void finish(Step& step, const Caller& caller, const Changes& changes, const Snapshot& after);
   void setLine(std::vector<StepId> line);
-  /// After steps were deleted from the history.
+  /// Reads the line again after steps were deleted from the history, and drops their undo entries.
   void reload();
 
   /// The last step that was not read-only.
@@ -81,18 +85,18 @@ public:
   StepId head() const { return line_.empty() ? StepId::None : line_.back(); }
   const std::vector<StepId>& line() const { return line_; }
   bool isOnLine(StepId id) const { return std::binary_search(line_.begin(), line_.end(), id); }
-  std::vector<Operation>& undoable() { return undoable_; }
-  std::vector<Operation>& redoable() { return redoable_; }
+  std::vector<UndoEntry>& undoable() { return undoable_; }
+  std::vector<UndoEntry>& redoable() { return redoable_; }
 
 private:
   void addManualStep(const ScenePtr& scene, const Changes& changes);
-  void stamp(Step& step, const Caller& caller);
-  void conclude(Step& step, const Changes& changes) const;
+  void fillInStart(Step& step, const Caller& caller);
+  void fillInOutcome(Step& step, const Changes& changes) const;
   void redact(Step& step) const;
-  /// Moves on to the scene that a step left.
-  void advance(const Step& step, const Snapshot& after);
+  /// Takes the scene that a step left as the one against which edits by hand are found.
+  void rememberScene(const Step& step, const Snapshot& after);
   void storeUnsaved();
-  void publish(const Step& step, const Caller& caller);
+  void announceEnd(const Step& step, const Caller& caller);
 
   History& history_;
   Snapshotter& snapshotter_;
@@ -100,16 +104,16 @@ private:
   RecordingId recording_ = RecordingId::None;
   StepId lastChange_ = StepId::None;
   std::vector<StepId> line_;
-  ScenePtr scene_; ///< After the last step.
-  std::deque<std::pair<Step, Snapshot>> unsaved_;
-  std::vector<Operation> undoable_;
-  std::vector<Operation> redoable_;
+  ScenePtr scene_;                                ///< After the last step.
+  std::deque<std::pair<Step, Snapshot>> unsaved_; ///< Finished steps that the database has not taken yet.
+  std::vector<UndoEntry> undoable_;
+  std::vector<UndoEntry> redoable_;
   std::chrono::steady_clock::time_point stepBegan_;
   Strings secrets_;
   std::map<std::string, std::pair<RequestKey, std::string>> requests_; ///< By the caller's id.
   RequestKey lastRequest_ = RequestKey::None;
   bool hasChangedScene_ = false;
-  std::deque<std::pair<Hash, Hash>> thumbnails_; ///< Of the latest scenes.
+  std::deque<std::pair<Hash, Hash>> thumbnails_; ///< The latest scenes, each with its thumbnail.
 };
 
 } // namespace pvmcp

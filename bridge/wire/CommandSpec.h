@@ -1,8 +1,13 @@
 #pragma once
 
 #include "bridge/wire/Parameters.h"
+#include "common/JsonFields.h"
 
 namespace pvmcp {
+
+class History;
+class Timeline;
+struct Proposal;
 
 /// What a command does. Who may send it, whether it awaits approval, and a tool's annotations follow from that.
 enum class Effect {
@@ -18,16 +23,18 @@ constexpr bool isReadOnly(Effect effect) {
   return effect == Effect::Inspects || effect == Effect::Reads;
 }
 
-/// All that is known of a command without running it. Validation, its MCP tool and its row in docs/protocol.md come
-/// from this.
+/// All that is known of a command without running it. Validation, its MCP tool, its request for approval and its row
+/// in docs/protocol.md come from this.
 struct CommandSpec {
   std::string name;
   Effect effect = Effect::Reads;
-  std::string result;                         ///< The fields of its result, in Markdown.
+  std::vector<Field> result;                  ///< They come from the struct that `run` returns.
   std::string failureCode = "PIPELINE_ERROR"; ///< For an exception that is no fault of the request.
   std::string tool;                           ///< The name under which agents get it through MCP, if they do.
   std::string toolDescription;
   Parameters parameters;
+  /// Fills in what the analyst reads before approving it. The parameters are set by then.
+  std::function<void(Proposal&, History&, Timeline&)> propose = [](Proposal&, History&, Timeline&) {};
   bool ignoresData = false; ///< For a command whose effect suggests otherwise.
 
   /// Whether its reply must tell of data files that have changed since they were read.

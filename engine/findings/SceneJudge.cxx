@@ -1,10 +1,12 @@
 #include "engine/findings/SceneJudge.h"
 
-#include "engine/findings/Annotations.h"
-#include "engine/findings/Charts.h"
+#include "engine/findings/Gathering.h"
 #include "engine/inspect/Decorators.h"
+#include "engine/inspect/Emptiness.h"
+#include "engine/inspect/Phrases.h"
 #include "engine/render/Placement.h"
 
+#include <vtkPVDataInformation.h>
 #include <vtkSMViewLayoutProxy.h>
 #include <vtkSMViewProxy.h>
 
@@ -25,13 +27,13 @@ std::string valueInWords(vtkSMProxy* proxy, const std::string& key) {
 
 } // namespace
 
-SceneJudge::SceneJudge(Host& host, Frames& frames, ColorRangeJudge::Percentiles percentiles)
-    : host_(host), frames_(frames), visibility_(frames), colors_(std::move(percentiles)) {
-  frames_.drawnByCode = [this](vtkSMViewProxy* view) { colors_.noteRanges(view); };
+SceneJudge::SceneJudge(Host& host, Frames& frames, Coloring::Percentiles percentiles)
+    : host_(host), frames_(frames), coloring_(std::move(percentiles)) {
+  frames_.drawnByCode = [this](vtkSMViewProxy* view) { coloring_.noteRanges(view); };
 }
 
 void SceneJudge::noteAssignment(vtkSMProxy* proxy, const std::string& property) {
-  (assigned_.find(proxy) ? *assigned_.find(proxy) : assigned_.add(proxy)).insert(property);
+  assigned_.findOrAdd(proxy).insert(property);
   judged_.clear();
 }
 
@@ -43,43 +45,67 @@ void SceneJudge::judgeSettings() {
       if (!obstacle || codeFor(proxy).empty() || proxy->GetProperty(property.c_str())->IsValueDefault())
         continue;
       properties.insert(property);
-      // ParaView has moved the thing itself since, and sends no value again that has not changed.
-      const std::string again = property == "Position" ? "; " + codeFor(proxy) + ".UpdateProperty('Position', 1)" : "";
-      findings_.push_back(findingAbout(
-          proxy, proxy, "idle " + property,
-          fmt::format(
-              "{}.{} has no effect while {} is {}.{}", subjectOf(proxy), pythonName(proxy, property),
-              pythonName(proxy, obstacle->property), valueInWords(proxy, obstacle->property),
-              obstacle->remedy.is_null() ? "" : mend(codeToSet(proxy, obstacle->property, obstacle->remedy) + again))));
+      // ParaView has since placed the legend itself, and does not send the unchanged Position again unless forced.
+      const std::string resend = property == "Position" ? "; " + codeFor(proxy) + ".UpdateProperty('Position', 1)" : "";
+      const std::string subject = subjectOf(proxy) + "." + pythonName(proxy, property);
+      findings_.push_back(
+          {Rule::IdleSetting, subject,
+           fmt::format("{} has no effect while {} is {}.", subject, pythonName(proxy, obstacle->property),
+                       valueInWords(proxy, obstacle->property)),
+           obstacle->remedy.is_null() ? "" : codeToSet(proxy, obstacle->property, obstacle->remedy) + resend, "",
+           nameIn(ProxyKind::View, proxy)});
     }
   });
 }
 
 void SceneJudge::judgeView(vtkSMProxy* view) {
+  const std::string name = subjectOf(view);
   if (displaysIn(view).empty()) {
     const std::vector<Named> sources = registered(ProxyKind::Source);
-    Finding& finding = findings_.emplace_back(findingAbout(
-        view, view, "nothing",
-        subjectOf(view) +
-            (sources.empty()
-                 ? " shows nothing: the pipeline is empty."
-                 : " shows nothing. A source is invisible until it is shown; there are " + listed(namesOf(sources), 6) +
-                       "." +
-                       mend("Show(" + codeFor(sources.back().proxy) + viewArgument(view) + ")" +
-                            (view->GetProperty("CameraPosition") ? "; " + codeFor(view) + ".ResetCamera()" : "")))));
-    finding.explainsBlankFrame = true;
-    finding.needsAnOnlooker =
+    Finding finding{Rule::NothingShown, name, name + " shows nothing: the pipeline is empty.", "", "", name, true};
+    if (!sources.empty()) {
+      finding.text = name + " shows nothing. A source is invisible until it is shown; there are " +
+                     listed(namesOf(sources), 6) + ".";
+      finding.mend = "Show(" + codeFor(sources.back().proxy) + viewArgument(view) + ")" +
+                     (view->GetProperty("CameraPosition") ? "; " + codeFor(view) + ".ResetCamera()" : "");
+    }
+    finding.reportOnlyOnScreenshot =
         sources.empty() || !frames_.wasDrawnByCode(view) || registered(ProxyKind::View).size() > 1;
+    findings_.push_back(std::move(finding));
   } else if (host_.hasWindow() && !vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view)) &&
              orEmpty(view->GetXMLName()) != "SpreadSheetView") {
-    findings_.push_back(findingAbout(
-        view, view, "no layout",
-        subjectOf(view) + " is in no layout, so the analyst cannot see it, and a picture of it may be noise." +
-            mend("AssignViewToLayout(" + codeFor(view) + ")")));
-    findings_.back().explainsBlankFrame = true;
+    findings_.push_back({Rule::NoLayout, name,
+                         name + " is in no layout, so the analyst cannot see it, and a picture of it may be noise.",
+                         "AssignViewToLayout(" + codeFor(view) + ")", "", name, true});
   }
-  if (view->IsA("vtkSMContextViewProxy"))
-    judgeChart(view, findings_);
+}
+
+void SceneJudge::judgeChart(vtkSMProxy* chart) {
+  const std::vector<vtkSMProxy*> displays = displaysIn(chart);
+  for (vtkSMProxy* display : displays) {
+    std::optional<Finding> finding = explainEmptiness(inputOf(display).proxy, subjectOf(chart));
+    if (!finding)
+      finding = judgePlot(factsOfPlot(chart, display));
+    if (finding) {
+      finding->explainsBlankFrame = displays.size() == 1;
+      findings_.push_back(std::move(*finding));
+    }
+  }
+}
+
+CoverCache& SceneJudge::coversIn(vtkSMProxy* view) {
+  JsonValue arrangement = frames_.stampOf(view).second;
+  for (vtkSMProxy* display : displaysIn(view))
+    if (vtkPVDataInformation* data = showsData(display) ? computedData(inputOf(display)) : nullptr)
+      arrangement.push_back({display->GetGlobalID(), subjectOf(display), data->GetNumberOfPoints(), data->GetMTime(),
+                             boundsInWords(worldBoundsOf(display)), textIn(display, "Representation"),
+                             numberIn(display, "Opacity", 1) >= 1, textIn(display, "ColorArrayName", 4),
+                             numberIn(display, "BackfaceRepresentation"),
+                             elementsOf(display->GetProperty("BlockSelectors"))});
+  KnownCovers& known = covers_.findOrAdd(view);
+  if (std::string text = dump(arrangement); text != known.arrangement)
+    known = {std::move(text)};
+  return known.covers;
 }
 
 std::vector<Frames::Stamp> SceneJudge::stamps() {
@@ -97,22 +123,23 @@ Findings SceneJudge::judge() {
   judged_.clear();
   findings_.clear();
   frames_.drawAll();
-  const Host::Scope untouched = frames_.keepCurrent();
-  std::deque<Stage> stages;
-  std::vector<ColorRangeJudge::Use> seen;
+  const Host::Scope untouched = frames_.ignoreEdits();
+  std::deque<ViewFacts> views;
+  std::vector<DisplayInView> visible;
   for (const Named& view : registered(ProxyKind::View)) {
     if (vtkSMViewProxy::SafeDownCast(view.proxy)->GetNeedsUpdate())
       continue;
     judgeView(view.proxy);
+    if (view.proxy->IsA("vtkSMContextViewProxy"))
+      judgeChart(view.proxy);
     if (!startsWith(orEmpty(view.proxy->GetXMLName()), "RenderView"))
       continue;
-    const Stage& stage = stages.emplace_back(view.proxy, frames_.read(view.proxy));
-    colors_.noteRanges(view.proxy);
-    for (const Shown* thing : visibility_.judge(stage, findings_))
-      seen.push_back({&stage, thing});
-    judgeAnnotations(stage, findings_);
+    const ViewFacts& facts = views.emplace_back(factsOfRenderView(view.proxy, frames_, coloring_));
+    for (const DisplayFacts* shown : judgeVisibility(facts, coversIn(view.proxy), findings_))
+      visible.push_back({&facts, shown});
+    append(findings_, judgeAnnotations(facts));
   }
-  colors_.judge(seen, findings_);
+  append(findings_, judgeColorMaps(visible));
   judgeSettings();
   judged_ = stamps();
   return findings_;

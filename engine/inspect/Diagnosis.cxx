@@ -19,7 +19,6 @@
 namespace pvmcp {
 namespace {
 
-constexpr std::size_t kMostHints = 8;
 constexpr std::size_t kMostChoices = 30;
 
 bool has(const Strings& names, const std::string& name) {
@@ -51,15 +50,15 @@ bool takesOnlyPointArrays(vtkSMProxy* filter) {
   return hasPointDomain;
 }
 
-class Examination {
+/// Checks the properties of one proxy.
+class ProxyCheck {
 public:
-  Examination(const Edited& edited, const Outcome& outcome, ServerFiles& files, Strings& hints)
-      : proxy_(edited.proxy), assigned_(edited.assigned), outcome_(outcome), files_(files), hints_(hints),
+  ProxyCheck(const Edited& edited, const Outcome& outcome, ServerFiles& files)
+      : proxy_(edited.proxy), assigned_(edited.assigned), outcome_(outcome), files_(files),
         input_(computedData(inputOf(proxy_))), arrays_(input_ ? describeArrays(input_, true) : JsonValue()),
         name_(subjectOf(proxy_)), isSource_(!nameIn(ProxyKind::Source, proxy_).empty()) {}
 
-  void run() {
-    const std::size_t before = hints_.size();
+  Findings run() {
     forEachProperty(proxy_, [&](const std::string& key, vtkSMProperty* property) {
       if (property->IsA("vtkSMProxyProperty") || property->IsValueDefault())
         return;
@@ -73,13 +72,18 @@ public:
       if (key == "Script")
         checkScript(subject);
     });
-    if (std::string hint = isSource_ && hints_.size() == before ? explainEmptiness(proxy_) : ""; !hint.empty())
-      hints_.push_back(std::move(hint));
-    if (isSource_ && hints_.size() == before)
+    if (std::optional<Finding> empty = isSource_ && findings_.empty() ? explainEmptiness(proxy_) : std::nullopt)
+      findings_.push_back(std::move(*empty));
+    if (isSource_ && findings_.empty())
       checkSampling();
+    return findings_;
   }
 
 private:
+  /// The text goes on from the subject.
+  void add(Rule rule, const std::string& subject, const std::string& text, const std::string& mend = "") {
+    findings_.push_back({rule, subject, subject + text, mend});
+  }
   Strings arrayNames() const {
     Strings names;
     for (const JsonValue& group : arrays_)
@@ -104,9 +108,9 @@ private:
         continue;
       const fs::path path = ServerFiles::areLocal() ? fs::absolute(file) : fs::path(file);
       const Strings others = files_.list(path.parent_path().generic_string());
-      hints_.push_back(
-          subject + ": there is no file " + path.string() + "." + suggestion(path.filename().string(), others) +
-          (others.empty() ? " Its folder is missing or empty." : " The folder has " + listed(others, 10) + "."));
+      add(Rule::MissingFile, subject,
+          ": there is no file " + path.string() + "." + suggestion(path.filename().string(), others) +
+              (others.empty() ? " Its folder is missing or empty." : " The folder has " + listed(others, 10) + "."));
       return;
     }
   }
@@ -122,8 +126,9 @@ private:
       const bool isOff =
           values[i] == "" || (values[i] == 0 && !isSource_) || (i + 1 < values.size() && values[i + 1] == "0");
       if (!has(allowed, word) && !isOff)
-        hints_.push_back(subject + " is " + dump(values[i]) + ", which is not valid." + suggestion(word, allowed) +
-                         " The choices are: " + listed(allowed, kMostChoices) + ".");
+        add(Rule::InvalidChoice, subject,
+            " is " + dump(values[i]) + ", which is not valid." + suggestion(word, allowed) +
+                " The choices are: " + listed(allowed, kMostChoices) + ".");
     }
   }
 
@@ -137,17 +142,18 @@ private:
       return; // Where no array fits, ParaView leaves the property's index in the name's place.
     unsigned index = 0;
     if (!has(arrayNames(), name) && !domain->IsInDomain(name.c_str(), index))
-      hints_.push_back(subject + ": there is no array '" + name + "'." + suggestion(name, arrayNames()) +
-                       arrayChoices());
+      add(Rule::UnknownArray, subject,
+          ": there is no array '" + name + "'." + suggestion(name, arrayNames()) + arrayChoices());
     else if (isSource_ && values[3] == "1" && takesOnlyPointArrays(proxy_))
-      hints_.push_back(subject + ": this filter needs point data, and makes nonsense of the cell data '" + name +
-                       "'. ParaView converts an array that is asked for on the points." +
-                       mend(codeToSet(proxy_, key, {"POINTS", name})));
+      add(Rule::WrongAssociation, subject,
+          ": this filter needs point data, and makes nonsense of the cell data '" + name +
+              "'. ParaView converts an array that is asked for on the points.",
+          codeToSet(proxy_, key, {"POINTS", name}));
     else if (const char* group = values[3] == "0"   ? "points"
                                  : values[3] == "1" ? "cells"
                                                     : nullptr;
              !isSource_ && group && has(arrayNames(), name) && !member(arrays_, group).contains(name))
-      hints_.push_back(subject + ": '" + name + "' is not on " + group + "." + arrayChoices());
+      add(Rule::WrongAssociation, subject, ": '" + name + "' is not on " + group + "." + arrayChoices());
   }
 
   void checkExpression(const std::string& subject, vtkSMProperty* property) {
@@ -162,13 +168,13 @@ private:
         return;
     if (outcome_.messages.empty() && outcome_.err.empty())
       return; // Some settings, such as CoordinateResults, rightly make no array.
-    std::string hint = subject + " = " + dump(expression[0]) + " gave no result.";
+    std::string hint = " = " + dump(expression[0]) + " gave no result.";
     const std::string text = expression[0];
     for (const PythonToken& token : tokenizePython(text))
       if (const std::string word(token.text);
           token.kind == PythonToken::Name && !has(arrayNames(), word) && !suggestion(word, arrayNames()).empty())
         hint += " There is no array '" + word + "'." + suggestion(word, arrayNames());
-    hints_.push_back(hint + arrayChoices());
+    add(Rule::ExpressionFailed, subject, hint + arrayChoices());
   }
 
   /// A probe that misses gives zeros, which look like values.
@@ -183,9 +189,10 @@ private:
         !output && input_ && centre.size() == 3)
       misses = !vtkBoundingBox(input_->GetBounds()).ContainsPoint(centre.data());
     if (misses && input_ && !isEmpty(input_) && !input_->GetArrayInformation("vtkValidPointMask", vtkDataObject::POINT))
-      hints_.push_back(fmt::format(
-          "{} is outside the data, so its values are zeros or NaN, and no measurements. The bounds of {} are {}.",
-          name_, subjectOf(inputOf(proxy_).proxy), boundsInWords(vtkBoundingBox(input_->GetBounds()))));
+      add(Rule::OutsideData, name_,
+          fmt::format(
+              " is outside the data, so its values are zeros or NaN, and no measurements. The bounds of {} are {}.",
+              subjectOf(inputOf(proxy_).proxy), boundsInWords(vtkBoundingBox(input_->GetBounds()))));
   }
 
   void checkScript(const std::string& subject) {
@@ -198,15 +205,16 @@ private:
     const auto error = std::find_if(lines.begin() + 1, lines.end(), [](const std::string& line) {
       return contains(line, "Error") && !startsWith(line, " ");
     });
-    hints_.push_back(subject + " raised " + (error == lines.end() ? "an exception" : *error) +
-                     ", so its output is not what it should be." + (input_ ? arrayChoices() : ""));
+    add(Rule::ScriptFailed, subject,
+        " raised " + (error == lines.end() ? "an exception" : *error) + ", so its output is not what it should be." +
+            (input_ ? arrayChoices() : ""));
   }
 
   vtkSMProxy* proxy_;
   const Strings& assigned_;
   const Outcome& outcome_;
   ServerFiles& files_;
-  Strings& hints_;
+  Findings findings_;
   vtkPVDataInformation* input_;
   JsonValue arrays_;
   std::string name_;
@@ -215,12 +223,11 @@ private:
 
 } // namespace
 
-Strings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outcome, ServerFiles& files) {
-  Strings hints;
+Findings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outcome, ServerFiles& files) {
+  Findings findings;
   for (const Edited& edited : proxies)
-    if (groupsAlike(hints).size() < kMostHints)
-      Examination(edited, outcome, files, hints).run();
-  return hints;
+    append(findings, ProxyCheck(edited, outcome, files).run());
+  return findings;
 }
 
 } // namespace pvmcp

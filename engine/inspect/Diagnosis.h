@@ -14,7 +14,7 @@ struct Edited {
 };
 
 /// ParaView reports most mistakes as success. This holds the proxies that a step changed against their own
-/// domains and data, and gives a sentence for each fault, with the valid choices.
-Strings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outcome, ServerFiles& files);
+/// domains and data, and gives a finding for each fault, with the valid choices.
+Findings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outcome, ServerFiles& files);
 
 } // namespace pvmcp

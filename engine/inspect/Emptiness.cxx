@@ -25,8 +25,13 @@ std::optional<double> betterValue(vtkSMProxy* source, const std::string& key, do
   return (isLower ? value <= low : value >= high) ? std::nullopt : std::optional(isLower ? low : high);
 }
 
+struct Explanation {
+  std::string text;
+  Strings remedies;
+};
+
 /// For a filter that picks by an array's values.
-std::string explainByValues(vtkSMProxy* source, vtkPVDataInformation* input) {
+Explanation explainByValues(vtkSMProxy* source, vtkPVDataInformation* input) {
   std::string text;
   Strings remedies;
   forEachProperty(source, [&](const std::string& key, vtkSMProperty* property) {
@@ -44,16 +49,16 @@ std::string explainByValues(vtkSMProxy* source, vtkPVDataInformation* input) {
       const double low = range->GetMinimum(range->GetNumberOfEntries() - 1); // The last is the magnitude's.
       const double high = range->GetMaximum(range->GetNumberOfEntries() - 1);
       text += fmt::format(" {} is {}, and the array ranges from {}.", pythonName(source, key),
-                          shortened(dump(values), 80), rangeInWords(low, high));
+                          shortened(dump(values), 80), rangeInWords({low, high}));
       if (const std::optional<double> better = betterValue(source, key, low, high))
         remedies.push_back(codeToSet(source, key, rounded(*better)));
     }
   });
-  return remedies.empty() ? text : text + mend(join(remedies, "; "));
+  return {text, remedies};
 }
 
 /// For one that picks by place: with a plane, a box, or seeds.
-std::string explainByPlace(vtkSMProxy* source, vtkPVDataInformation* input) {
+Explanation explainByPlace(vtkSMProxy* source, vtkPVDataInformation* input) {
   const vtkBoundingBox bounds(input->GetBounds());
   std::array<double, 3> centre{};
   bounds.GetCenter(centre.data());
@@ -73,8 +78,9 @@ std::string explainByPlace(vtkSMProxy* source, vtkPVDataInformation* input) {
         }
   if (source->GetProperty("CutFunction") && numbersIn(source, "ContourValues") != std::vector{0.0})
     remedies.push_back(codeToSet(source, "ContourValues", JsonValue::array({0})));
-  return remedies.empty() ? text + ", and its arrays " + shortened(dump(describeArrays(input, false)), 400) + "."
-                          : text + "." + mend(join(remedies, "; "));
+  if (remedies.empty())
+    text += ", and its arrays " + shortened(dump(describeArrays(input, false)), 400);
+  return {text + ".", remedies};
 }
 
 } // namespace
@@ -100,21 +106,23 @@ std::string arrayChoicesIn(vtkPVDataInformation* input) {
   return groups.empty() ? " Its input has no arrays." : " Its input has, " + join(groups, "; ") + ".";
 }
 
-std::string explainEmptiness(vtkSMProxy* source) {
+std::optional<Finding> explainEmptiness(vtkSMProxy* source, const std::string& view) {
   vtkPVDataInformation* output = computedData({source});
   vtkPVDataInformation* input = computedData(inputOf(source));
   // Texts and annotations have a table for output.
   if (!output || !isEmpty(output) || output->DataSetTypeIsA("vtkTable") ||
       (inputOf(source).proxy && (!input || isEmpty(input))))
-    return "";
-  const std::string byValues = explainByValues(source, input);
+    return std::nullopt;
+  Explanation why = explainByValues(source, input);
+  if (why.text.empty() && input)
+    why = explainByPlace(source, input);
   const std::string when =
       !changesWithTime(source)
           ? ""
           : fmt::format(" at the time {:g}, which is no fault if it is meant to fill at other times",
                         numberIn(registered(ProxyKind::TimeKeeper).at(0).proxy, "Time"));
-  return subjectOf(source) + " is empty" + when + "." +
-         (byValues.empty() && input ? explainByPlace(source, input) : byValues);
+  const std::string name = subjectOf(source);
+  return Finding{Rule::Empty, name, name + " is empty" + when + "." + why.text, join(why.remedies, "; "), "", view};
 }
 
 } // namespace pvmcp

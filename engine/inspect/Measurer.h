@@ -1,11 +1,11 @@
 #pragma once
 
 #include "bridge/session/Engine.h"
-#include "engine/findings/ColorRanges.h"
+#include "engine/findings/Coloring.h"
 
 namespace pvmcp {
 
-/// The questions about data that `measure.py` answers where the data is.
+/// The questions about data that `paraview_post` answers where the data is.
 class Measurer {
 public:
   using Python = std::function<JsonValue(const std::string& function, const JsonValue& arguments)>;

@@ -1,17 +1,10 @@
 #include "engine/inspect/Phrases.h"
 
-#include "scene/PythonText.h"
-
 #include <vtkSMProperty.h>
 #include <vtkSMProxy.h>
 
 namespace pvmcp {
 namespace {
-
-std::string quoted(const std::string& text) {
-  const std::string literal = pythonLiteral(text);
-  return contains(literal, "\\") || contains(text, "'") ? literal : "'" + text + "'";
-}
 
 /// The registered proxy that has this one in a property, and the property's name.
 std::pair<vtkSMProxy*, std::string> holderOf(vtkSMProxy* proxy) {
@@ -55,11 +48,11 @@ std::string subjectOf(vtkSMProxy* proxy) {
 
 std::string codeFor(vtkSMProxy* proxy) {
   if (const std::string name = nameIn(ProxyKind::Source, proxy); !name.empty())
-    return "FindSource(" + quoted(name) + ")";
+    return "FindSource(" + pythonString(name) + ")";
   if (const std::string name = nameIn(ProxyKind::View, proxy); !name.empty())
-    return "FindView(" + quoted(name) + ")";
+    return "FindView(" + pythonString(name) + ")";
   if (const std::string name = nameIn(ProxyKind::ColorMap, proxy); !name.empty() && !startsWith(name, "Separate_"))
-    return "GetColorTransferFunction(" + quoted(arrayOfMap(proxy)) + ")";
+    return "GetColorTransferFunction(" + pythonString(arrayOfMap(proxy)) + ")";
   const auto [holder, key] = holderOf(proxy);
   if (!holder)
     return "";
@@ -73,49 +66,22 @@ std::string codeFor(vtkSMProxy* proxy) {
   return codeFor(holder) + "." + pythonName(holder, key);
 }
 
+Subject subjectFor(vtkSMProxy* proxy) {
+  return {subjectOf(proxy), codeFor(proxy)};
+}
+
 std::string codeToSet(vtkSMProxy* proxy, const std::string& property, const JsonValue& value) {
-  return codeFor(proxy) + "." + pythonName(proxy, property) + " = " +
-         (value.is_string() ? quoted(value) : pythonLiteral(value));
+  return subjectFor(proxy).set(pythonName(proxy, property), value);
 }
 
 std::string viewArgument(vtkSMProxy* view) {
   return registered(ProxyKind::View).size() > 1 || active("ActiveView").proxy != view ? ", " + codeFor(view) : "";
 }
 
-std::string codeToColor(vtkSMProxy* display, const std::string& array, bool isOfCells) {
-  return fmt::format("ColorBy({}, ('{}', {}))", codeFor(display), isOfCells ? "CELLS" : "POINTS", dump(array));
-}
-
-std::string mend(const std::string& code) {
-  return " Mend: `" + code + "`";
-}
-
-std::string rangeInWords(double low, double high) {
-  return dump(rounded(low, high - low)) + " to " + dump(rounded(high, high - low));
-}
-
-JsonValue roundedAll(const double* values, int count) {
-  JsonValue list = JsonValue::array();
-  for (int i = 0; i < count; ++i)
-    list.push_back(rounded(values[i]));
-  return list;
-}
-
-JsonValue roundedPairs(const double* ends, int pairs) {
-  JsonValue list = JsonValue::array();
-  for (int i = 0; i < 2 * pairs; ++i)
-    list.push_back(rounded(ends[i], ends[i | 1] - ends[i & ~1]));
-  return list;
-}
-
 std::string boundsInWords(const vtkBoundingBox& bounds) {
   std::array<double, 6> limits{};
   bounds.GetBounds(limits.data());
-  return dump(roundedPairs(limits.data(), 3));
-}
-
-double roughly(double value) {
-  return std::isfinite(value) ? JsonValue::parse(fmt::format("{:.3g}", value)).get<double>() : value;
+  return boundsInWords(limits.data());
 }
 
 } // namespace pvmcp

@@ -33,7 +33,7 @@ PythonBridge::Callbacks& callbacks() {
   return current->callbacks;
 }
 
-void lendFunctions(const py::module_& host) {
+void defineHostFunctions(const py::module_& host) {
   host.attr("tick") = py::cpp_function([] { return callbacks().tick(); });
   host.attr("key_at") =
       py::cpp_function([](std::uintptr_t address) { return current ? callbacks().keyAt(address) : 0; });
@@ -109,11 +109,11 @@ private:
 };
 
 /// Calls `stopping.nudge` on a thread of its own while a step is long. Call its members with the GIL.
-class Nudger {
+class PeriodicInterrupt {
 public:
-  explicit Nudger(py::object nudge) : nudge_(std::move(nudge)), thread_([this] { work(); }) {}
+  explicit PeriodicInterrupt(py::object nudge) : nudge_(std::move(nudge)), thread_([this] { work(); }) {}
 
-  ~Nudger() {
+  ~PeriodicInterrupt() {
     setState(State::Ending);
     thread_.join();
   }
@@ -179,7 +179,7 @@ struct PythonBridge::Internals {
   Current state;
   py::object dispatch;
   py::object services;
-  std::optional<Nudger> nudger;
+  std::optional<PeriodicInterrupt> nudger;
 };
 
 PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Internals>()) {
@@ -194,7 +194,7 @@ PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Intern
     scope["install"](files);
     const py::module_ host = py::module_::import("paraview_mcp_bridge.host");
     host.attr("has_window") = internals_->state.callbacks.hasWindow;
-    lendFunctions(host);
+    defineHostFunctions(host);
     internals_->services = py::module_::import("paraview_mcp_bridge.services");
     internals_->dispatch = internals_->services.attr("dispatch");
     internals_->nudger.emplace(internals_->services.attr("nudge"));

@@ -117,16 +117,16 @@ bool Frames::canDraw(vtkSMViewProxy* view) const {
 
 void Frames::drawAll() {
   std::vector<Host::Scope> kept; // Drawing one view edits properties, which changes nothing in the others.
-  kept.push_back(keepCurrent());
+  kept.push_back(ignoreEdits());
   for (const Named& entry : registered(ProxyKind::View)) {
     // A linked view may have drawn it meanwhile.
     if (auto* view = vtkSMViewProxy::SafeDownCast(entry.proxy); views_.find(view) && !isCurrent(view) && canDraw(view))
       view->StillRender();
-    kept.push_back(keepCurrent());
+    kept.push_back(ignoreEdits());
   }
 }
 
-Host::Scope Frames::keepCurrent() {
+Host::Scope Frames::ignoreEdits() {
   std::vector<vtkWeakPointer<vtkSMProxy>> current;
   for (const Named& view : registered(ProxyKind::View))
     if (isCurrent(view.proxy))
@@ -142,7 +142,7 @@ Raster Frames::read(vtkSMProxy* view) {
   return isCurrent(view) && host_.isOnScreen(view) ? readPixels(windowOf(view), true) : Raster();
 }
 
-Raster Frames::drawAside(vtkSMProxy* view, const std::vector<vtkSMProxy*>& hidden) {
+Raster Frames::renderWithout(vtkSMProxy* view, const std::vector<vtkSMProxy*>& hidden) {
   const Host::Scope notPainted = host_.holdPainting();
   vtkRenderWindow* window = windowOf(view);
   const vtkTypeBool swaps = window->GetSwapBuffers();

@@ -31,12 +31,12 @@ public:
   /// For one to a proxy that is not registered, which raises no event.
   void noteEdit() { ++edits_; }
   /// For edits that are taken back within the scope.
-  Host::Scope keepCurrent();
+  Host::Scope ignoreEdits();
 
   /// Empty unless it is current.
   Raster read(vtkSMProxy* view);
   /// A render view that is current, as it would be without some displays. The screen and the proxies are untouched.
-  Raster drawAside(vtkSMProxy* view, const std::vector<vtkSMProxy*>& hidden = {});
+  Raster renderWithout(vtkSMProxy* view, const std::vector<vtkSMProxy*>& hidden = {});
 
 private:
   struct Watched {

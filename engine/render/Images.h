@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bridge/session/Engine.h"
-#include "engine/render/Raster.h"
+#include "findings/Raster.h"
 
 class vtkImageData;
 

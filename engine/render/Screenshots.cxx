@@ -101,7 +101,7 @@ Raster fromSixSides(Frames& frames, const Named& target, const ScreenshotRequest
       camera->SetViewUp(0, axis == 2 ? 1 : 0, axis == 2 ? 0 : 1);
       camera->SetViewAngle(30);
       view->GetRenderer()->ResetCamera(limits.data());
-      tiles.push_back({fmt::format("from {}{}", sign > 0 ? '+' : '-', "XYZ"[axis]), frames.drawAside(view)});
+      tiles.push_back({fmt::format("from {}{}", sign > 0 ? '+' : '-', "XYZ"[axis]), frames.renderWithout(view)});
       if (tiles.back().raster.empty())
         return {};
     }
@@ -149,7 +149,7 @@ Picture takeScreenshot(Host& host, Frames& frames, const ScreenshotRequest& want
     return pictureOf(shrunk(table, wanted.width, wanted.height), target.name, wanted);
   }
 
-  const Host::Scope untouched = frames.keepCurrent();
+  const Host::Scope untouched = frames.ignoreEdits();
   const auto widgets = wanted.widgets ? std::vector<vtkSmartPointer<vtkSMProxy>>() : visibleWidgets(views);
   showWidgets(widgets, false);
   const ScopeExit putBack([&] {

@@ -150,7 +150,7 @@ Strings ReaderFiles::changesSinceRead(vtkSMProxy* proxy) {
       asRead[path] = stamp;
   }
   Strings changes;
-  for (const auto& [path, now] : files_.stampsAgain(asRead))
+  for (const auto& [path, now] : files_.currentStamps(asRead))
     if (const std::string difference = describeDifference(asRead[path], now); !difference.empty() && asRead[path])
       changes.push_back(path + " " + difference);
   return changes;
@@ -166,10 +166,10 @@ void ReaderFiles::reload(vtkSMProxy* proxy) {
 void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {
   Reader& reader = readerOf(proxy);
   const std::map<std::string, std::string> places = reader.places;
-  const bool leadsElsewhere = std::any_of(places.begin(), places.end(), [](const auto& place) {
+  const bool hasRetargetedLink = std::any_of(places.begin(), places.end(), [](const auto& place) {
     return ServerFiles::placeOf(place.first) != place.second;
   });
-  if (!leadsElsewhere && !isOutdated)
+  if (!hasRetargetedLink && !isOutdated)
     return;
   replaceFileNames(proxy, [&](const std::string& name) { return places.count(name) != 0 ? places.at(name) : name; });
   // Not through the reader's own command for that, which may keep what it has cached.

@@ -23,9 +23,9 @@ namespace {
 constexpr int kMostPasses = 4;
 
 /// One go at making a patch's edits to the live scene.
-class Pass {
+class RebuildPass {
 public:
-  Pass(Tracker& tracker, Host& host, const Patch& patch)
+  RebuildPass(Tracker& tracker, Host& host, const Patch& patch)
       : tracker_(tracker), host_(host), manager_(proxyManager()), patch_(patch) {
     for (const ProxyKey key : patch.proxies())
       alive_.emplace_back(tracker.proxy(key));
@@ -185,7 +185,7 @@ Strings rebuild(Tracker& tracker, Host& host, const Scene& target) {
   Strings remaining;
   ScenePtr current = tracker.capture();
   for (int pass = 0; pass < kMostPasses && (pass == 0 || !remaining.empty()); ++pass) {
-    current = Pass(tracker, host, {*current, target}).run();
+    current = RebuildPass(tracker, host, {*current, target}).run();
     remaining = mismatches(target, *current);
   }
   return remaining;

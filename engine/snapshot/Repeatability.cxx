@@ -46,7 +46,7 @@ Repeatability::Repeatability() : registrations_([this](ProxyKind, vtkSMProxy* pr
 void Repeatability::seed(vtkSMProxy* proxy) {
   if (seeded_.find(proxy))
     return;
-  Seeded* seeded = nullptr;
+  SeededSource* seeded = nullptr;
   for (vtkSMProxy* part : partsOf(proxy)) {
     vtkObject* algorithm = mayBeRandom(part) && needsUpdate(proxy) ? localObject(part) : nullptr;
     if (!algorithm)
@@ -67,13 +67,13 @@ void Repeatability::seed(vtkSMProxy* proxy) {
 }
 
 int Repeatability::seedOf(vtkSMProxy* proxy) {
-  const Seeded* seeded = seeded_.find(proxy);
+  const SeededSource* seeded = seeded_.find(proxy);
   return seeded ? seeded->seed : 0;
 }
 
 void Repeatability::setSeed(vtkSMProxy* proxy, int value) {
   seed(proxy);
-  if (Seeded* seeded = seeded_.find(proxy))
+  if (SeededSource* seeded = seeded_.find(proxy))
     seeded->seed = value;
 }
 

@@ -27,7 +27,7 @@ public:
   static bool isRandom(vtkSMProxy* proxy);
 
 private:
-  struct Seeded {
+  struct SeededSource {
     int seed = 0;
     int resumeWith = 0;
     int depth = 0; ///< A filter starts once for a whole data set, and again for each block.
@@ -36,7 +36,7 @@ private:
 
   void seed(vtkSMProxy* proxy);
 
-  ProxyTable<Seeded> seeded_;
+  ProxyTable<SeededSource> seeded_;
   RegistrationWatcher registrations_;
 };
 

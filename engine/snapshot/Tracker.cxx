@@ -165,7 +165,7 @@ void Tracker::depart(ProxyKey key) {
   }
 }
 
-std::vector<std::pair<std::uintptr_t, ProxyKey>> Tracker::takeDeparted() {
+std::vector<std::pair<std::uintptr_t, ProxyKey>> Tracker::takeDeletedProxies() {
   std::vector<std::pair<std::uintptr_t, ProxyKey>> departed;
   for (const auto& [gone, key] : std::exchange(departed_, {}))
     if (gone && !(isInScene(key) && proxy(key) == gone))
@@ -325,8 +325,8 @@ void Tracker::forgetDeadActiveSource() {
 
 ScenePtr Tracker::capture(bool whole) {
   files_.forget();
-  bool mustWalk = whole || registrationsChanged_;
-  if (mustWalk)
+  bool mustVisitAllProxies = whole || registrationsChanged_;
+  if (mustVisitAllProxies)
     readRegistrations();
   registrationsChanged_ = false;
   pollQuietChanges();
@@ -337,16 +337,16 @@ ScenePtr Tracker::capture(bool whole) {
 
   if (SessionRecord session = recorder_.session(); session != working_.session()) {
     working_.setSession(std::move(session));
-    mustWalk = true;
+    mustVisitAllProxies = true;
   }
 
   for (const ProxyKey key : std::vector<ProxyKey>(dirty_.begin(), dirty_.end())) {
-    if (!mustWalk && working_.has(key)) {
-      mustWalk = !proxy(key) || refresh(key);
+    if (!mustVisitAllProxies && working_.has(key)) {
+      mustVisitAllProxies = !proxy(key) || refresh(key);
       working_.setStored(key, entries_.at(key).record);
     }
   }
-  if (mustWalk)
+  if (mustVisitAllProxies)
     collectReachable();
   if (!published_ || published_->id() != working_.id())
     published_ = std::make_shared<Scene>(working_);

@@ -35,7 +35,7 @@ public:
   ProxyKey keyAt(vtkSMProxy* proxy) const { return keyAt(reinterpret_cast<std::uintptr_t>(proxy)); }
   bool isInScene(ProxyKey key) const { return working_.has(key); }
   /// The living proxies that have left the scene since the last call, each with the key that it had.
-  std::vector<std::pair<std::uintptr_t, ProxyKey>> takeDeparted();
+  std::vector<std::pair<std::uintptr_t, ProxyKey>> takeDeletedProxies();
   /// Data that was only in memory is kept when it leaves the scene, so that a redo can bring it back. This lets go
   /// of the oldest, until the rest is within the limits (0: none).
   void releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes);

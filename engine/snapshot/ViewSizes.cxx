@@ -14,7 +14,7 @@ ViewSizes::ViewSizes(const Host& host)
       }) {}
 
 void ViewSizes::watch(vtkSMProxy* view) {
-  Sized& sized = views_.add(view);
+  ViewSize& sized = views_.add(view);
   const auto judge = [this, view, &sized](unsigned long, void*) {
     vtkSMProperty* size = view->GetProperty("ViewSize");
     const auto given = host_.sizeInWindow(view);
@@ -25,7 +25,7 @@ void ViewSizes::watch(vtkSMProxy* view) {
 }
 
 bool ViewSizes::isChosen(vtkSMProxy* view) {
-  const Sized* sized = views_.find(view);
+  const ViewSize* sized = views_.find(view);
   return !host_.hasWindow() || (sized && sized->isChosen);
 }
 

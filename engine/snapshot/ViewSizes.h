@@ -16,7 +16,7 @@ public:
   void leaveToWindow(vtkSMProxy* view);
 
 private:
-  struct Sized {
+  struct ViewSize {
     bool isChosen = false;
     std::optional<Observation> observation;
   };
@@ -24,7 +24,7 @@ private:
   void watch(vtkSMProxy* view);
 
   const Host& host_;
-  ProxyTable<Sized> views_;
+  ProxyTable<ViewSize> views_;
   RegistrationWatcher registrations_;
 };
 

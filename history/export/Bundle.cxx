@@ -16,58 +16,66 @@ constexpr std::string_view kBundleMark = "paraview-mcp-bundle";
 constexpr int kBundleFormat = 1;
 constexpr std::size_t kLargestBundle = 1U << 30U;
 
-JsonValue stepForBundle(const Step& step) {
-  return {{"id", step.id},
-          {"parent", step.parent},
-          {"kind", numberOf(step.kind())},
-          {"command", step.command},
-          {"author", step.author},
-          {"started_ms", step.startedMs},
-          {"duration_ms", step.durationMs},
-          {"status", wordFor(step.status)},
-          {"warned", step.warned},
-          {"bookmarked", step.bookmarked},
-          {"title", step.title},
-          {"note", step.note},
-          {"code", step.code},
-          {"stdout", step.out},
-          {"stderr", step.err},
-          {"error", step.error},
-          {"touched", step.touched},
-          {"details", payloadOf(step)}};
-}
+/// A step as a bundle holds it. Its ids are those of the machine that made the bundle.
+struct BundledStep {
+  Step step; ///< Without its payload.
+  int kind = 0;
+  JsonValue payload;
+  std::optional<std::size_t> before; ///< A position in the bundle's states.
+  std::optional<std::size_t> after;
+  std::string picture; ///< In base64.
 
-Step stepFromBundle(const JsonValue& json) {
-  Step step;
-  for (const auto& [name, text] : {std::pair("command", &step.command),
-                                   {"author", &step.author},
-                                   {"title", &step.title},
-                                   {"note", &step.note},
-                                   {"code", &step.code},
-                                   {"stdout", &step.out},
-                                   {"stderr", &step.err},
-                                   {"error", &step.error}})
-    *text = json.at(name);
-  step.startedMs = json.at("started_ms");
-  step.durationMs = json.at("duration_ms");
-  step.status = fromWord<StepStatus>(json.at("status").get<std::string>()).value_or(StepStatus::Error);
-  step.status = step.status == StepStatus::Running ? StepStatus::Cancelled : step.status;
-  step.warned = json.at("warned");
-  step.bookmarked = json.at("bookmarked");
-  step.touched = json.at("touched");
-  setPayload(step, static_cast<StepKind>(json.at("kind").get<int>()), json.at("details"));
-  step.effects.isImported = true;
-  return step;
-}
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("id", self.step.id, kAlways);
+    visit("parent", self.step.parent, kAlways);
+    visit("kind", self.kind, kAlways);
+    visit("command", self.step.command, kAlways);
+    visit("author", self.step.author, kAlways);
+    visit("started_ms", self.step.startedMs, kAlways);
+    visit("duration_ms", self.step.durationMs, kAlways);
+    visit("status", self.step.status);
+    visit("warned", self.step.warned, kAlways);
+    visit("bookmarked", self.step.bookmarked, kAlways);
+    visit("title", self.step.title, kAlways);
+    visit("note", self.step.note, kAlways);
+    visit("code", self.step.code, kAlways);
+    visit("stdout", self.step.out, kAlways);
+    visit("stderr", self.step.err, kAlways);
+    visit("error", self.step.error, kAlways);
+    visit("touched", self.step.touched, kAlways);
+    visit("details", self.payload, kAlways);
+    visit("before", self.before, kOrNull);
+    visit("after", self.after, kOrNull);
+    visit("picture", self.picture);
+  }
+};
+
+struct BundledRecording {
+  std::int64_t startedMs = 0;
+  std::string paraview;
+  StepId head = StepId::None;
+  std::string name;
+  JsonValue deletions;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("started_ms", self.startedMs, kAlways);
+    visit("paraview", self.paraview, kAlways);
+    visit("head", self.head, kAlways);
+    visit("name", self.name, kAlways);
+    visit("deletions", self.deletions, kAlways);
+  }
+};
 
 /// Each state is what differs from the one before it in the list.
 class StateWriter {
 public:
   StateWriter(History& history, JsonValue& bundle) : history_(history), bundle_(bundle) {}
 
-  JsonValue indexOf(Hash id) {
+  std::optional<std::size_t> indexOf(Hash id) {
     if (id == Hash::None)
-      return nullptr;
+      return std::nullopt;
     if (indexes_.try_emplace(id, indexes_.size()).second) {
       const Snapshot state = history_.snapshots().load(id);
       JsonValue changed = JsonValue::array();
@@ -151,26 +159,26 @@ public:
   Importer(History& history, JsonValue bundle) : history_(history), bundle_(std::move(bundle)) {}
 
   ImportedBundle run() {
-    const JsonValue& recording = bundle_.at("recording");
-    const std::int64_t started = recording.at("started_ms");
-    planFiles(homeFolder() / "imports" / std::to_string(started));
+    const auto recording = bundle_.at("recording").get<BundledRecording>();
+    const auto steps = bundle_.at("steps").get<std::vector<BundledStep>>();
+    planFiles(homeFolder() / "imports" / std::to_string(recording.startedMs));
     readStates();
     Database& database = history_.database();
     Database::Transaction transaction(database);
     result_.recording = database.id<RecordingId>("SELECT id FROM recordings WHERE started = ? AND paraview = ?",
-                                                 started, recording.at("paraview").get<std::string>());
+                                                 recording.startedMs, recording.paraview);
     if (result_.recording == RecordingId::None) {
-      database.run("INSERT INTO recordings(started, ended, paraview) VALUES(?, ?, ?)", started, nowMs(),
-                   textOf(recording, "paraview"));
+      database.run("INSERT INTO recordings(started, ended, paraview) VALUES(?, ?, ?)", recording.startedMs, nowMs(),
+                   recording.paraview);
       result_.recording = RecordingId{database.lastInsertedId()};
-      history_.nameRecording(result_.recording, textOf(recording, "name"));
-      for (const JsonValue& deletion : member(recording, "deletions"))
+      history_.nameRecording(result_.recording, recording.name);
+      for (const JsonValue& deletion : recording.deletions)
         history_.noteDeletion(result_.recording, deletion);
     }
-    findKnownSteps();
-    for (const JsonValue& step : bundle_.at("steps"))
+    findKnownSteps(steps);
+    for (const BundledStep& step : steps)
       add(step);
-    result_.head = ids_[recording.at("head")];
+    result_.head = ids_[recording.head];
     if (result_.newSteps > 0) {
       if (history_.isLive(result_.recording))
         throw std::invalid_argument("it has steps that were deleted from a recording which still runs");
@@ -224,46 +232,46 @@ private:
     return dump({started, author, command, hashOf(code)});
   }
 
-  void findKnownSteps() {
-    const JsonValue& steps = bundle_.at("steps");
+  void findKnownSteps(const std::vector<BundledStep>& steps) {
     const auto [first, last] =
-        std::minmax_element(steps.begin(), steps.end(), [](const JsonValue& a, const JsonValue& b) {
-          return a.at("started_ms") < b.at("started_ms");
+        std::minmax_element(steps.begin(), steps.end(), [](const BundledStep& a, const BundledStep& b) {
+          return a.step.startedMs < b.step.startedMs;
         });
     if (first == steps.end())
       throw std::invalid_argument("it has no steps");
     for (auto rows = history_.database().query(
              "SELECT id, started, author, command, code FROM steps WHERE started BETWEEN ? AND ? ORDER BY id",
-             first->at("started_ms").get<std::int64_t>(), last->at("started_ms").get<std::int64_t>());
+             first->step.startedMs, last->step.startedMs);
          rows.next();)
       known_.emplace(identityOfStep(rows.integer(1), rows.text(2), rows.text(3), rows.text(4)), rows.id<StepId>(0));
   }
 
-  void add(const JsonValue& json) {
-    Step step = stepFromBundle(json);
+  void add(const BundledStep& bundled) {
+    Step step = bundled.step;
+    step.id = StepId::None;
+    step.status = step.status == StepStatus::Running ? StepStatus::Cancelled : step.status;
+    setPayload(step, static_cast<StepKind>(bundled.kind), bundled.payload);
+    step.effects.isImported = true;
     ++result_.steps;
     const std::string identity = identityOfStep(step.startedMs, step.author, step.command, step.code);
     if (const auto same = known_.lower_bound(identity); same != known_.end() && same->first == identity) {
-      ids_[json.at("id")] = known_.extract(same).mapped();
+      ids_[bundled.step.id] = known_.extract(same).mapped();
       return;
     }
     step.recording = result_.recording;
-    step.parent = ids_[json.at("parent")];
+    step.parent = ids_[step.parent];
     if (auto* move = std::get_if<MoveDetails>(&step.details))
       std::tie(move->head, move->subject) = std::pair(ids_[move->head], ids_[move->subject]);
     if (auto* edit = std::get_if<EditDetails>(&step.details))
       std::transform(edit->needs.begin(), edit->needs.end(), edit->needs.begin(),
                      [this](StepId id) { return ids_[id]; });
-    if (json.contains("picture"))
-      step.picture = history_.savePicture(fromBase64(textOf(json, "picture")));
-    const auto state = [&](const char* name) {
-      return json.at(name).is_null() ? Snapshot() : states_.at(json[name].get<std::size_t>());
-    };
-    history_.begin(step, state("before"));
-    history_.finish(step, state("after"));
+    if (!bundled.picture.empty())
+      step.picture = history_.savePicture(fromBase64(bundled.picture));
+    history_.begin(step, bundled.before ? states_.at(*bundled.before) : Snapshot());
+    history_.finish(step, bundled.after ? states_.at(*bundled.after) : Snapshot());
     if (!step.note.empty())
       history_.bookmark(step.id, step.bookmarked, step.note);
-    ids_[json.at("id")] = step.id;
+    ids_[bundled.step.id] = step.id;
     ++result_.newSteps;
   }
 
@@ -281,21 +289,20 @@ private:
 
 Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes) {
   const StepId head = selection.line.empty() ? StepId::None : selection.line.back();
-  JsonValue bundle{{"recording",
-                    {{"started_ms", selection.recording.startedMs},
-                     {"paraview", selection.recording.paraview},
-                     {"head", head},
-                     {"name", selection.recording.name},
-                     {"deletions", history.deletions(selection.recording.id)}}},
+  const Recording& recording = selection.recording;
+  JsonValue bundle{{"recording", BundledRecording{recording.startedMs, recording.paraview, head, recording.name,
+                                                  history.deletions(recording.id)}},
                    {"states", JsonValue::array()}};
   StateWriter states(history, bundle);
   for (const StepId id : stepsOf(history, selection)) {
     const Step step = history.step(id);
-    JsonValue entry = stepForBundle(step);
-    entry["before"] = states.indexOf(step.before);
-    entry["after"] = states.indexOf(step.after);
-    setIfAny(entry, "picture", toBase64(history.picture(step.picture)));
-    bundle["steps"].push_back(std::move(entry));
+    const BundledStep entry{step,
+                            static_cast<int>(step.kind()),
+                            payloadOf(step),
+                            states.indexOf(step.before),
+                            states.indexOf(step.after),
+                            toBase64(history.picture(step.picture))};
+    bundle["steps"].push_back(entry);
   }
   Exported exported;
   bundle["files"] = filesForBundle(states.files, static_cast<std::uintmax_t>(dataMegabytes) << 20U, exported.remarks);

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/ParaViewPrograms.h"
+#include "history/HistoryEntry.h"
 #include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
@@ -96,7 +97,7 @@ std::string toRecord(History& history, const Selection& selection) {
   };
   for (const StepId id : stepsOf(history, selection)) {
     const Step step = history.step(id);
-    JsonValue entry = toJson(step);
+    JsonValue entry = entryOf(step);
     entry["state_before"] = addState(step.before);
     entry["state_after"] = addState(step.after);
     if (step.picture != Hash::None) {

@@ -12,7 +12,7 @@ struct ExportRequest {
   bool before = false;                        ///< With `step`: end just before it.
   bool verifies = false;                      ///< For `script`: have a fresh pvpython run it, and compare.
   std::int64_t dataMegabytes = 0;             ///< For `bundle`: include data files up to this size in all.
-  std::optional<Strings> findings;            ///< Those of the last scene, from a ParaView that shows it.
+  std::optional<Findings> findings;           ///< Those of the last scene, from a ParaView that shows it.
   std::function<void()> whileWaiting = [] {}; ///< Called often while a pvpython works. It may throw to end that.
 };
 

@@ -11,7 +11,7 @@ struct Selection {
   Recording recording;
   std::vector<StepId> line;
   Snapshot snapshot;
-  std::optional<Strings> findings;
+  std::optional<Findings> findings;
   std::function<void()> whileWaiting;
 };
 

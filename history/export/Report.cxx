@@ -63,7 +63,7 @@ private:
     for (const auto& [title, items] : summary.sections) {
       std::string list;
       for (const Summary::Item& item : items)
-        list += tag("li", item.needsALook ? "look" : "",
+        list += tag("li", item.needsAttention ? "look" : "",
                     (item.step == StepId::None ? "" : fmt::format(R"(<a href="#step{0}">#{0}</a> )", item.step)) +
                         escapeMarkup(item.text));
       markup += section(title, list.empty() ? tag("p", "facts", "None.") : tag("ul", "", list));

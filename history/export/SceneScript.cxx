@@ -17,12 +17,13 @@ namespace {
 constexpr std::size_t kMostStages = 8;
 
 /// A scene that the script passes through, and the figures that it saves there.
-struct Stage {
+struct SceneAtFigure {
   Hash scene;
   std::vector<SavedFigure> figures;
 };
 
-/// Names the files of the line that the script does not write. Those of its figures are dealt with in `stagesOf`.
+/// Names the files of the line that the script does not write. Those of its figures are dealt with in
+/// `scenesAtFigures`.
 Strings describeOtherFiles(History& history, const Selection& selection) {
   std::map<std::string, WrittenFile> files;
   Strings remarks;
@@ -45,8 +46,8 @@ Strings describeOtherFiles(History& history, const Selection& selection) {
   return remarks;
 }
 
-std::vector<Stage> stagesOf(History& history, const Selection& selection, Strings& remarks) {
-  std::vector<Stage> stages{{selection.snapshot.id()}}; // Newest first, so that a file gets its last content.
+std::vector<SceneAtFigure> scenesAtFigures(History& history, const Selection& selection, Strings& remarks) {
+  std::vector<SceneAtFigure> stages{{selection.snapshot.id()}}; // Newest first, so that a file gets its last content.
   std::set<std::string> paths;
   for (auto id = selection.line.rbegin(); id != selection.line.rend(); ++id) {
     const Step step = history.step(*id);
@@ -113,9 +114,10 @@ JsonValue jobFor(const Scene& scene, const fs::path& file, const std::vector<Sav
 }
 
 /// Copies what was really saved to where the check looks for it: `saved/FIGURE/NAME`, with figures counted from 0.
-void collectSavedFigures(History& history, const std::vector<Stage>& stages, const fs::path& folder, Strings& remarks) {
+void collectSavedFigures(History& history, const std::vector<SceneAtFigure>& stages, const fs::path& folder,
+                         Strings& remarks) {
   int number = 0;
-  for (const Stage& stage : stages)
+  for (const SceneAtFigure& stage : stages)
     for (const SavedFigure& figure : stage.figures) {
       const fs::path place = folder / std::to_string(number++);
       fs::create_directories(place);
@@ -139,8 +141,8 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
   const ScratchFolder folder;
   JsonValue jobs;
   Strings filesLeftOut = describeOtherFiles(history, selection);
-  const std::vector<Stage> stages = stagesOf(history, selection, filesLeftOut);
-  for (const Stage& stage : stages)
+  const std::vector<SceneAtFigure> stages = scenesAtFigures(history, selection, filesLeftOut);
+  for (const SceneAtFigure& stage : stages)
     jobs.push_back(jobFor(*history.snapshots().load(stage.scene).scene(), folder / fmt::format("{}.pvsm", jobs.size()),
                           stage.figures));
   noteWhatIsLeftOut(*selection.snapshot.scene(), exported.remarks);

@@ -23,7 +23,7 @@ public:
 
   void add(const Step& step) {
     if (last_.id() != step.before)
-      catchUp(history_.snapshots().load(step.before));
+      recordManualEdits(history_.snapshots().load(step.before));
     body_ += "\n" + pythonComment(fmt::format("Step {}, by {}: {}", step.id, step.author, step.heading()));
     const Snapshot after = step.after == last_.id() ? last_ : history_.snapshots().load(step.after);
     if (const std::string obstacle = obstacleToRepeating(step); obstacle.empty() && !step.code.empty()) {
@@ -39,7 +39,7 @@ public:
   }
 
   /// Covers what no step did: the scene that the line began with, and the camera moves in between.
-  void catchUp(const Snapshot& next) {
+  void recordManualEdits(const Snapshot& next) {
     if (!next)
       return;
     const std::string code = last_.scene() && next.scene() ? patchAsPython({*last_.scene(), *next.scene()})
@@ -137,7 +137,7 @@ Exported toScript(History& history, const Selection& selection) {
   for (const StepId id : selection.line)
     if (const Step step = history.step(id); step.kind() == StepKind::Edit)
       writer.add(step);
-  writer.catchUp(selection.snapshot);
+  writer.recordManualEdits(selection.snapshot);
   writer.pinCameras();
   std::string head =
       pythonComment(fmt::format("Recorded with ParaView {} on {}. Run it with pvpython.", selection.recording.paraview,

@@ -89,7 +89,7 @@ private:
 
   void add(const std::string& title, Items items) {
     if (const std::size_t count = items.size(); count > kMostItems) {
-      std::stable_partition(items.begin(), items.end(), std::mem_fn(&Summary::Item::needsALook));
+      std::stable_partition(items.begin(), items.end(), std::mem_fn(&Summary::Item::needsAttention));
       items.resize(kMostItems);
       items.push_back({fmt::format("And {} more.", count - kMostItems)});
     }
@@ -123,7 +123,17 @@ private:
     if (stands && (step.edit().findings || step.before != step.after))
       isJudgedToTheEnd_ = step.edit().findings.has_value();
     if (stands && step.edit().findings)
-      judged_ = {step.id, *step.edit().findings};
+      noteFindings(step);
+  }
+
+  void noteFindings(const Step& step) {
+    judged_ = {step.id, step.edit().findingDetails};
+    for (const std::string& text : judged_.second.empty() ? *step.edit().findings : Strings())
+      judged_.second.push_back({Rule::Unknown, text, text});
+    std::map<std::string, StepId> holding;
+    for (const Finding& finding : judged_.second)
+      holding[finding.id()] = firstSeen_.count(finding.id()) != 0 ? firstSeen_[finding.id()] : step.id;
+    firstSeen_ = std::move(holding);
   }
 
   bool noteEffects(const Step& step, bool stands) {
@@ -144,8 +154,8 @@ private:
   }
 
   void noteTrouble(const Step& step, bool stands) {
-    const auto note = [&](const std::string& text, bool needsALook) {
-      failures_.push_back({quotedHeading(step) + " " + text, step.id, needsALook});
+    const auto note = [&](const std::string& text, bool needsAttention) {
+      failures_.push_back({quotedHeading(step) + " " + text, step.id, needsAttention});
     };
     const auto isError = [](const Message& message) { return message.level == "error"; };
     const auto error = std::find_if(step.effects.messages.begin(), step.effects.messages.end(), isError);
@@ -184,8 +194,10 @@ private:
 
   Items findings() const {
     Items items;
-    for (const std::string& finding : selection_.findings.value_or(judged_.second))
-      items.push_back({finding, StepId::None, true});
+    for (const Finding& finding : selection_.findings.value_or(judged_.second)) {
+      const StepId* since = findIn(firstSeen_, finding.id());
+      items.push_back({finding.hint(), since ? *since : StepId::None, true});
+    }
     if (!selection_.findings && !isJudgedToTheEnd_ && !summary_.edits.empty())
       items.push_back({judged_.first == StepId::None ? "The picture was never judged."
                                                      : "The picture was last judged here, and has changed since.",
@@ -236,7 +248,8 @@ private:
   std::map<std::string, Figure> figures_;
   std::map<std::string, std::pair<StepId, std::string>> lastWrites_;
   std::set<std::string> dataFiles_;
-  std::pair<StepId, Strings> judged_;
+  std::pair<StepId, Findings> judged_;      ///< The last step that was judged.
+  std::map<std::string, StepId> firstSeen_; ///< By a finding's id, the step since which it holds.
   bool isJudgedToTheEnd_ = false;
   Items effects_;
   Items failures_;

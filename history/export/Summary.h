@@ -9,7 +9,7 @@ struct Summary {
   struct Item {
     std::string text;
     StepId step = StepId::None; ///< That it is about.
-    bool needsALook = false;
+    bool needsAttention = false;
   };
 
   struct Section {

@@ -4,10 +4,24 @@ from json import dumps, loads  # By name, so that a step which patches json cann
 from typing import Any, Callable
 
 from paraview import servermanager
+from paraview_post import measuring, progress
 
-from . import (code_facts, compat, current_step, host, measure, namespace, patches, reference, runner, scripts, stopping,
-               system, wrappers)
+from . import (
+    code_facts,
+    compat,
+    current_step,
+    host,
+    namespace,
+    patches,
+    reference,
+    runner,
+    scripts,
+    stopping,
+    system,
+    wrappers,
+)
 
+progress.report = host.check_progress
 patches.install()
 system.on_fork(in_child=host.disown)
 system.on_fork(in_child=current_step.end)
@@ -15,14 +29,14 @@ system.on_fork(in_child=current_step.end)
 _namespace = namespace.shared
 _run: runner.Run | None = None
 
-array_statistics = measure.statistics
+array_statistics = measuring.statistics
 describe_function = reference.describe
-first_hit = measure.first_hit
-first_values = measure.first_values
+first_hit = measuring.first_hit
+first_values = measuring.first_values
 list_functions = reference.entries
-measure_source = measure.measure
+measure_source = measuring.measure
 nudge = stopping.nudge
-percentiles = measure.percentiles
+percentiles = measuring.percentiles
 reset_namespace = _namespace.reset
 risky_lines = code_facts.risky_lines
 run_script = scripts.run

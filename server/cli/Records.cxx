@@ -1,5 +1,6 @@
 #include "common/Files.h"
 #include "history/Blame.h"
+#include "history/HistoryEntry.h"
 #include "history/export/Bundle.h"
 #include "server/cli/Subcommands.h"
 
@@ -71,7 +72,7 @@ int historyCommand(const HistoryListing& listing) {
   for (const StepId id : steps) {
     const Step step = history.step(id);
     if (listing.json)
-      std::cout << dump(toJson(step)) << '\n';
+      std::cout << dump(entryOf(step)) << '\n';
     else
       std::cout << fmt::format("{:6}  {}  {:10}{:13}{}{}\n", step.id, localTime(step.startedMs, "%F %T"),
                                wordFor(step.status), printable(step.author + " "), printable(step.heading()),

@@ -43,7 +43,7 @@ Fitting fittingFor(const CommandSpec& spec) {
       {"compare_steps", {presentChanges}}};
   if (const auto fitting = special.find(spec.name); fitting != special.end())
     return fitting->second;
-  return {spec.effect == Effect::Edits ? presentStep : spec.effect == Effect::Restores ? presentMove : presentData};
+  return spec.effect == Effect::Edits ? Fitting{presentStep} : Fitting();
 }
 
 } // namespace

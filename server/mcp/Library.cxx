@@ -2,6 +2,7 @@
 
 #include "bridge/wire/Instances.h"
 #include "common/Files.h"
+#include "history/HistoryEntry.h"
 #include "history/Recipes.h"
 #include "history/export/Export.h"
 
@@ -63,7 +64,7 @@ JsonValue contentOf(History& history, const std::string& uri) {
   const std::string part = std::from_chars(uri.c_str() + kStepUri.size(), uri.c_str() + uri.size(), id).ptr;
   const std::optional<Step> step = history.find(StepId{id});
   if (step && part.empty())
-    return {{"mimeType", "application/json"}, {"text", dump(toJson(*step, false))}};
+    return {{"mimeType", "application/json"}, {"text", dump(entryOf(*step))}};
   const std::string picture = step && part == "/picture" ? history.picture(step->picture) : "";
   return picture.empty() ? JsonValue()
                          : JsonValue{{"mimeType", startsWith(picture, "\x89PNG") ? "image/png" : "image/jpeg"},
@@ -85,13 +86,12 @@ JsonValue listPrompts(const JsonValue&) {
   const std::unique_ptr<History> history = openHistory();
   for (const Recipe& recipe : history ? RecipeBook(history->database()).all() : std::vector<Recipe>()) {
     JsonValue arguments = JsonValue::array();
-    for (const JsonValue& parameter : recipe.parameters) {
-      const bool hasDefault = parameter.contains("default");
-      arguments.push_back({{"name", parameter["name"]},
-                           {"description", trimmed(textOf(parameter, "description") +
-                                                   (hasDefault ? " Default: " + dump(parameter["default"]) : ""))},
-                           {"required", !hasDefault}});
-    }
+    for (const RecipeParameter& parameter : recipe.parameters)
+      arguments.push_back(
+          {{"name", parameter.name},
+           {"description",
+            trimmed(parameter.description + (parameter.fallback ? " Default: " + dump(*parameter.fallback) : ""))},
+           {"required", !parameter.fallback}});
     prompts.push_back({{"name", recipe.name}, {"description", recipe.description}, {"arguments", arguments}});
   }
   return {{"prompts", prompts}};
@@ -103,10 +103,10 @@ JsonValue getPrompt(const JsonValue& params) {
     throw std::invalid_argument("there are no recipes");
   const Recipe recipe = RecipeBook(history->database()).get(textOf(params, "name"));
   JsonValue arguments = member(params, "arguments").is_null() ? JsonValue::object() : params["arguments"];
-  for (const JsonValue& parameter : recipe.parameters) // A prompt's arguments are all text.
-    if (const std::string name = parameter["name"];
-        parameter["kind"] == "value" && JsonValue::accept(textOf(arguments, name)))
-      arguments[name] = parseUntrusted(textOf(arguments, name));
+  for (const RecipeParameter& parameter : recipe.parameters) // A prompt's arguments are all text.
+    if (const std::string text = textOf(arguments, parameter.name);
+        parameter.kind == "value" && JsonValue::accept(text))
+      arguments[parameter.name] = parseUntrusted(text);
   const JsonValue call{{"name", recipe.name}, {"arguments", bindArguments(recipe, arguments)}};
   const std::string text = "Run my ParaView recipe, and tell me what it shows: call run_recipe with " + dump(call);
   return {{"description", recipe.description},

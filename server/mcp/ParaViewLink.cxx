@@ -1,5 +1,7 @@
 #include "server/mcp/ParaViewLink.h"
 
+#include "bridge/session/Results.h"
+#include "bridge/wire/Status.h"
 #include "common/Files.h"
 
 #include <algorithm>
@@ -11,22 +13,20 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kMostPending = 32;
 
-std::string describeStatus(const JsonValue& status, const std::string& requestId, StepId& step) {
-  const JsonValue& running = member(status, "running");
-  if (running.is_null())
-    return "not started: waiting for " + status.value("waiting_for", "ParaView");
-  std::string text =
-      "step " + dump(running["entry_id"]) + ", for " + formatDuration(running["elapsed_s"].get<double>() * 1000);
-  if (running.contains("task"))
-    text +=
-        fmt::format(" ({} {}%)", textOf(running, "task"), static_cast<int>(running["progress"].get<double>() * 100));
-  if (running.contains("awaits"))
-    text += "; the analyst is asked whether it may " + textOf(running, "awaits");
-  if (running.contains("stopping"))
-    text += "; asked to stop: " + textOf(running, "stopping");
-  if (running["request_id"] != requestId)
+std::string describeStatus(const QueueStatus& status, const std::string& requestId, StepId& step) {
+  if (!status.running)
+    return "not started: waiting for " + (status.waitingFor.empty() ? "ParaView" : status.waitingFor);
+  const RunningCommand& running = *status.running;
+  std::string text = fmt::format("step {}, for {}", running.step, formatDuration(running.elapsedSeconds * 1000));
+  if (running.progress)
+    text += fmt::format(" ({} {}%)", running.task, static_cast<int>(*running.progress * 100));
+  if (!running.awaits.empty())
+    text += "; the analyst is asked whether it may " + running.awaits;
+  if (!running.stopping.empty())
+    text += "; asked to stop: " + running.stopping;
+  if (running.requestId != requestId)
     return "not started: waiting for " + text;
-  step = running["entry_id"];
+  step = StepId{running.step};
   return "still running, " + text;
 }
 
@@ -154,8 +154,9 @@ JsonValue ParaViewLink::resume(ToolCall& call, StepId step, bool stop) {
   auto pending = std::find_if(pending_.begin(), pending_.end(),
                               [&](const Pending& p) { return step == StepId::None || p.step == step; });
   if (stop && step == StepId::None) { // The oldest may have ended by now.
-    const JsonValue running = member(client_->call("status")["running"], "request_id");
-    const auto meant = std::find_if(pending, pending_.end(), [&](const Pending& p) { return running == p.id; });
+    const std::optional<RunningCommand> running = client_->call("status").get<QueueStatus>().running;
+    const auto meant =
+        std::find_if(pending, pending_.end(), [&](const Pending& p) { return running && running->requestId == p.id; });
     pending = meant == pending_.end() ? pending : meant;
   }
   if (stop && (pending != pending_.end() || step != StepId::None))
@@ -186,8 +187,7 @@ std::optional<JsonValue> ParaViewLink::awaitReply(ToolCall& call, Pending& pendi
 JsonValue ParaViewLink::present(const Pending& pending, JsonValue reply) {
   try {
     JsonValue answer = resultOf(std::move(reply));
-    for (const JsonValue& notice : member(answer, "notices"))
-      notices_.push_back(notice);
+    append(notices_, answer.get<Extras>().notices);
     answer.erase("notices");
     return pending.present(answer);
   } catch (const WireError& error) {

@@ -1,6 +1,5 @@
 #include "server/mcp/Replies.h"
 
-#include "history/OutsideEffects.h"
 #include "server/mcp/McpServer.h"
 
 namespace pvmcp {
@@ -32,205 +31,193 @@ public:
     return add(heading + (items.size() > 1 ? "\n- " : " "), join(items, "\n- "), room);
   }
 
-  Reply& addEffects(const JsonValue& result) {
-    const auto effects = result.get<StepEffects>();
+  Reply& addEffects(const StepEffects& effects, const OutsideEffects& outside = {}, const char* heading = "Changes: ") {
     Strings messages;
     for (const Message& message : effects.messages)
       messages.push_back(message.inWords());
     Strings files = summedUp(effects.files);
-    files.insert(files.end(), effects.filesTakenBack.begin(), effects.filesTakenBack.end());
+    append(files, effects.filesTakenBack);
     for (const SkippedFile& file : effects.filesSkipped)
       files.push_back("left alone " + file.path + ": " + file.reason);
     Strings others;
-    for (const JsonValue& effect : member(result, "effects"))
-      if (effect["kind"] != wordFor(EffectKind::File))
-        others.push_back(effect["text"]);
-    const char* heading = result.contains("kept")         ? "It would change: "
-                          : member(result, "ok") == false ? "Left behind: "
-                                                          : "Changes: ";
+    for (const OutsideEffect& effect : outside)
+      if (effect.kind != EffectKind::File)
+        others.push_back(effect.text);
     return addList("Not restored:", effects.notRestored)
         .add(heading, listed(textsOf(effects.changes), 25))
         .addList("Files:", files, 1000)
         .addList("Beyond the scene:", others, 1000)
-        .addList("VTK:", messages)
-        .addList("Hint:", result.value("hints", Strings()), 4000);
+        .addList("VTK:", messages);
   }
 
-  JsonValue finish(bool isError = false) const { return textResult(headAndTail(text_, kTextBytes), isError); }
+  Reply& addHints(const Strings& hints) { return addList("Hint:", hints, 4000); }
+
+  JsonValue finish(bool isError = false, const std::vector<EncodedImage>& images = {}) const {
+    JsonValue answer = textResult(headAndTail(text_, kTextBytes), isError);
+    for (const EncodedImage& image : images)
+      answer["content"].push_back({{"type", "image"}, {"data", image.base64}, {"mimeType", "image/" + image.format}});
+    return answer;
+  }
 
 private:
   std::string text_;
 };
 
-JsonValue imageOf(const JsonValue& picture) {
-  return {{"type", "image"}, {"data", picture["image_data"]}, {"mimeType", "image/" + textOf(picture, "format")}};
-}
-
-std::string captionOf(const JsonValue& picture) {
-  const int width = picture["width"];
-  const int height = picture["height"];
-  const std::string caption = fmt::format("{}, {} × {}", textOf(picture, "view"), width, height);
-  const auto view = picture.value("view_size", std::array{width, height});
-  const bool hasMargins = std::abs(view[0] * height - view[1] * width) > 2 * (view[0] + view[1]);
-  return hasMargins ? fmt::format("{} (the view is {} × {}; the margins are not part of it)", caption, view[0], view[1])
+std::string captionOf(const EncodedImage& image) {
+  const std::string caption = fmt::format("{}, {} × {}", image.view, image.width, image.height);
+  const auto [width, height] = image.viewSize.value_or(std::array{image.width, image.height});
+  const bool hasMargins = std::abs(width * image.height - height * image.width) > 2 * (width + height);
+  return hasMargins ? fmt::format("{} (the view is {} × {}; the margins are not part of it)", caption, width, height)
                     : caption;
 }
 
-std::string historyLine(const JsonValue& entry) {
-  std::string line = "#" + dump(entry["id"]) + " " + textOf(entry, "timestamp") + " " + textOf(entry, "client") + " " +
-                     textOf(entry, "status") +
-                     (entry["on_line"] == true  ? ""
-                      : entry.contains("trial") ? " (a trial)"
-                                                : " (off the line)") +
-                     (entry.contains("bookmarked") ? " ★" : "") + ": " + textOf(entry, "title");
+std::string historyLine(const HistoryEntry& entry) {
+  const Step& step = entry.step;
+  const char* place = entry.isOnLine == true ? "" : entry.edit->trial ? " (a trial)" : " (off the line)";
+  std::string line = fmt::format("#{} {} {} {}{}{}: {}", step.id, entry.timestamp, step.author, wordFor(step.status),
+                                 place, step.bookmarked ? " ★" : "", step.title);
   for (const std::string& text :
-       {firstLine(textOf(entry, "code")), textOf(entry, "summary"), firstLine(textOf(entry["result"], "stdout")),
-        firstLine(textOf(entry["result"], "error")), textOf(entry, "note")})
-    if (!text.empty() && lowerCase(text) != lowerCase(textOf(entry, "title")))
+       {firstLine(step.code), entry.summary, firstLine(entry.output.out), firstLine(entry.output.error), step.note})
+    if (!text.empty() && lowerCase(text) != lowerCase(step.title))
       line += " | " + shortened(text, 120);
   return line;
 }
 
+const char* howItWasTakenBack(const StepResult& result) {
+  const bool isExact = result.effects.isExact == true;
+  if (result.isKept == false)
+    return isExact ? " as a trial, and was taken back" : " as a trial, but was NOT wholly taken back";
+  return !result.isRolledBack ? "" : isExact ? " and was rolled back" : " and was rolled back, but NOT wholly";
+}
+
 } // namespace
 
-JsonValue presentStep(const JsonValue& result) {
-  const bool failed = result["ok"] != true;
-  const std::string traceback = textOf(result, "traceback");
-  const bool wasStopped = failed && result["status"] != "error";
-  const char* rollback = result.contains("kept")
-                             ? (member(result, "exact") == true ? " as a trial, and was taken back"
-                                                                : " as a trial, but was NOT wholly taken back")
-                         : !result.contains("rolled_back")  ? ""
-                         : member(result, "exact") == false ? " and was rolled back, but NOT wholly"
-                                                            : " and was rolled back";
-  Reply reply;
-  reply.add("Step ", dump(result["entry_id"]) + (failed ? " failed" : " ok") + rollback +
-                         (wasStopped || (failed && traceback.empty()) ? ": " + textOf(result, "error") : "."));
-  reply.add("Ran:\n", withListsSummedUp(textOf(result, "code")), 1500)
-      .add("Output:\n", textOf(result, "stdout"), 10'000)
-      .add("Stderr:\n", textOf(result, "stderr"))
-      .add("Value: ", textOf(result, "value"), 4000)
-      .add("", traceback, 3000)
-      .addEffects(result);
-  if (result.contains("source"))
-    reply.add("Source: ", dump(result["source"]), 12'000);
-  reply.add("Other readers: ", listed(result.value("other_readers", Strings()), 12));
-  JsonValue pictures = result.value("images", JsonValue::array());
+JsonValue presentStep(const OpenResult& result) {
+  const bool hasNoTraceback = !result.ok && (result.status != StepStatus::Error || result.traceback.empty());
+  std::vector<EncodedImage> images = result.images;
   Strings captions;
-  for (const JsonValue& picture : pictures)
-    captions.push_back((picture.contains("frames") ? "a sheet of " : "") + picture.value("path", "the step's figure"));
-  if (result.contains("screenshot")) {
-    pictures.push_back(result["screenshot"]);
-    captions.push_back(captionOf(pictures.back()));
+  for (const EncodedImage& image : images)
+    captions.push_back((image.frames > 0 ? "a sheet of " : "") +
+                       (image.path.empty() ? "the step's figure" : image.path));
+  if (result.screenshot) {
+    images.push_back(*result.screenshot);
+    captions.push_back(captionOf(images.back()));
   }
-  JsonValue answer = reply.add("Pictures: ", join(captions, "; ")).finish(failed);
-  for (const JsonValue& picture : pictures)
-    answer["content"].push_back(imageOf(picture));
-  return answer;
+  const char* changes = result.isKept == false ? "It would change: " : result.ok ? "Changes: " : "Left behind: ";
+  return Reply()
+      .add("Step ", fmt::format("{} {}{}{}", result.step, result.ok ? "ok" : "failed", howItWasTakenBack(result),
+                                hasNoTraceback ? ": " + result.error : "."))
+      .add("Ran:\n", withListsSummedUp(result.code), 1500)
+      .add("Output:\n", result.out, 10'000)
+      .add("Stderr:\n", result.err)
+      .add("Value: ", result.value, 4000)
+      .add("", result.traceback, 3000)
+      .addEffects(result.effects, result.outsideEffects, changes)
+      .addHints(result.hints)
+      .add("Source: ", result.source.is_null() ? "" : dump(result.source), 12'000)
+      .add("Other readers: ", listed(result.otherReaders, 12))
+      .add("Pictures: ", join(captions, "; "))
+      .finish(!result.ok, images);
 }
 
-JsonValue presentMove(const JsonValue& result) {
-  if (result["ok"] != true)
-    return Reply().add("Not done: ", textOf(result, "error"), 4000).finish(true);
-  if (result.contains("dry_run"))
+JsonValue presentMove(const MoveResult& result) {
+  if (!result.ok)
+    return Reply().add("Not done: ", result.error, 4000).finish(true);
+  if (result.isDryRun)
     return Reply()
-        .add("No conflict. It would change: ", listed(textsOf(result["changes"]), 40))
-        .addList("It would not be exact:", result.value("not_restored", Strings()))
+        .add("No conflict. It would change: ", listed(textsOf(result.effects.changes), 40))
+        .addList("It would not be exact:", result.effects.notRestored)
         .finish();
   return Reply()
-      .add("", textOf(result, "title") + (member(result, "exact") == true ? " (exact). " : " (NOT exact). ") +
-                   "This is step " + dump(result["entry_id"]) + ".")
-      .addEffects(result)
-      .add("Variables as they were then: ", listed(result.value("rebound_variables", Strings()), 40))
-      .add("Variables dropped: ", listed(result.value("dropped_variables", Strings()), 40))
+      .add("", fmt::format("{} ({}). This is step {}.", result.title,
+                           result.effects.isExact == true ? "exact" : "NOT exact", result.step))
+      .addEffects(result.effects)
+      .addHints(result.hints)
+      .add("Variables as they were then: ", listed(result.move->reboundVariables, 40))
+      .add("Variables dropped: ", listed(result.move->droppedVariables.value_or(Strings()), 40))
       .finish();
 }
 
-JsonValue presentVariants(const JsonValue& result) {
+JsonValue presentVariants(const VariantsResult& result) {
   Reply reply;
-  reply.add("", result["exact"] == true ? "The scene is as it was." : "The variants were NOT wholly taken back.")
-      .addList("Not restored:", foldedAlike(result.value("not_restored", Strings())));
+  reply.add("", result.isExact ? "The scene is as it was." : "The variants were NOT wholly taken back.")
+      .addList("Not restored:", foldedAlike(result.notRestored));
   bool hasAnyWorked = false;
-  for (const JsonValue& variant : result["variants"]) {
-    hasAnyWorked = hasAnyWorked || variant["ok"] == true;
-    Strings parts{variant["ok"] == true ? "ok" : "failed: " + textOf(variant, "error")};
-    for (const Message& message : variant.value("messages", Messages()))
+  for (const auto& [value, step] : result.variants) {
+    hasAnyWorked = hasAnyWorked || step.ok;
+    Strings parts{step.ok ? "ok" : "failed: " + step.error};
+    for (const Message& message : step.effects.messages)
       parts.push_back(message.inWords());
-    for (const JsonValue& hint : variant["hints"])
-      parts.push_back(hint);
-    if (variant.contains("files_taken_back"))
-      parts.push_back("Its files were taken back: " + listed(variant["files_taken_back"], 3));
-    if (variant.contains("stdout"))
-      parts.push_back("Output: " + trimmed(textOf(variant, "stdout")));
-    reply.add(fmt::format("Step {}, {}: ", dump(variant["entry_id"]), shortened(dump(variant["value"]), 80)),
-              join(parts, ". "), 1200);
+    append(parts, step.hints);
+    if (!step.effects.filesTakenBack.empty())
+      parts.push_back("Its files were taken back: " + listed(step.effects.filesTakenBack, 3));
+    if (!step.out.empty())
+      parts.push_back("Output: " + trimmed(step.out));
+    reply.add(fmt::format("Step {}, {}: ", step.step, shortened(dump(value), 80)), join(parts, ". "), 1200);
   }
-  JsonValue answer = reply.addList("Hint:", result.value("hints", Strings())).finish(!hasAnyWorked);
-  if (result.contains("screenshot"))
-    answer["content"].push_back(imageOf(result["screenshot"]));
+  return reply.addHints(result.hints)
+      .finish(!hasAnyWorked, result.sheet ? std::vector{*result.sheet} : std::vector<EncodedImage>());
+}
+
+JsonValue presentPicture(const ScreenshotResult& result) {
+  JsonValue answer = Reply().add("", captionOf(result.image)).addHints(result.hints).finish(false, {result.image});
+  JsonValue& content = answer["content"];
+  std::swap(content[0], content[1]); // The first release had the picture first.
   return answer;
 }
 
-JsonValue presentPicture(const JsonValue& result) {
-  JsonValue answer =
-      Reply().add("", captionOf(result)).addList("Hint:", result.value("hints", Strings()), 4000).finish();
-  answer["content"].insert(answer["content"].begin(), imageOf(result));
-  return answer;
-}
-
-JsonValue presentEntry(const JsonValue& result) {
-  const JsonValue& entry = result["history"][0];
+JsonValue presentEntry(const HistoryResult& result) {
+  const HistoryEntry& entry = result.entries.at(0);
   return Reply()
       .add("", historyLine(entry))
-      .add("Request: ", textOf(entry, "request"))
-      .add("Code:\n", textOf(entry, "code"), 8000)
-      .add("Output:\n", textOf(entry["result"], "stdout"), 5000)
-      .add("Value: ", textOf(entry, "value"))
-      .add("", textOf(entry, "traceback"))
-      .addEffects(entry)
+      .add("Request: ", entry.step.effects.request)
+      .add("Code:\n", entry.step.code, 8000)
+      .add("Output:\n", entry.output.out, 5000)
+      .add("Value: ", entry.edit->value)
+      .add("", entry.edit->traceback)
+      .addEffects(entry.step.effects, entry.outsideEffects)
+      .addHints(entry.edit->hints)
       .finish();
 }
 
-JsonValue presentHistory(const JsonValue& result) {
-  const JsonValue& entries = result["history"];
+JsonValue presentHistory(const HistoryResult& result) {
   Strings lines;
-  for (const JsonValue& entry : entries)
+  if (result.hasMore)
+    lines.push_back(fmt::format("({} earlier: pass before_id {})", result.total - result.entries.size(),
+                                result.entries.at(0).step.id));
+  for (const HistoryEntry& entry : result.entries)
     lines.push_back(historyLine(entry));
-  if (result["more"] == true)
-    lines.insert(lines.begin(),
-                 fmt::format("({} earlier: pass before_id {})", result["total"].get<std::size_t>() - entries.size(),
-                             dump(entries[0]["id"])));
   return Reply().add("", lines.empty() ? "No steps." : join(lines, "\n"), kTextBytes).finish();
 }
 
-JsonValue presentBranches(const JsonValue& result) {
+JsonValue presentBranches(const BranchesResult& result) {
   Strings lines;
-  for (const JsonValue& branch : result["branches"])
-    lines.push_back("ends with #" + dump(branch["entry_id"]) + " (" + textOf(branch, "title") + "), " +
-                    counted(branch["steps"], "step") + " after #" + dump(branch["forks_after"]));
+  for (const BranchesResult::Branch& branch : result.branches)
+    lines.push_back(fmt::format("ends with #{} ({}), {} after #{}", branch.last, branch.title,
+                                counted(branch.steps, "step"), branch.forksAfter));
   return lines.empty()
              ? textResult("No abandoned branches.")
              : Reply().addList("Restore to after a branch's last step to return to it:", lines, kTextBytes).finish();
 }
 
-JsonValue presentChanges(const JsonValue& result) {
+JsonValue presentChanges(const ComparisonResult& result) {
   return Reply()
-      .add("", result["changes"].empty() ? "No differences." : join(textsOf(result["changes"]), "\n"), kTextBytes)
+      .add("", result.changes.empty() ? "No differences." : join(textsOf(result.changes), "\n"), kTextBytes)
       .finish();
 }
 
-JsonValue presentSearch(const JsonValue& result) {
+JsonValue presentSearch(const SearchResult& result) {
   Reply reply;
-  for (const JsonValue& entry : result["results"]) {
-    const std::string heading = textOf(entry, "name") + " (" + textOf(entry, "kind") + "): ";
-    if (entry["kind"] == "recipe")
-      reply.add(heading, textOf(entry, "summary") + " [" + (entry["verified"] == true ? "verified, " : "") +
-                             dump(entry["successes"]) + " of " + dump(entry["runs"]) +
-                             " runs succeeded] run_recipe takes " + dump(entry["parameters"]));
+  for (const SearchResult::Match& match : result.matches) {
+    const std::string heading = match.name + " (" + match.kind + "): ";
+    if (match.parameters)
+      reply.add(heading, fmt::format("{} [{}{} of {} runs succeeded] run_recipe takes {}", match.summary,
+                                     match.isVerified == true ? "verified, " : "", match.successes.value_or(0),
+                                     match.runs.value_or(0), dump(*match.parameters)));
     else
-      reply.add(heading, entry.value("details", textOf(entry, "summary") + " "), 9000);
+      reply.add(heading, match.details.empty() ? match.summary + " " : match.details, 9000);
   }
-  return reply.add("", result["results"].empty() ? "Nothing found; try other words." : "").finish();
+  return reply.add("", result.matches.empty() ? "Nothing found; try other words." : "").finish();
 }
 
 JsonValue presentData(const JsonValue& result) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/Json.h"
+#include "bridge/session/Results.h"
 
 /// The results of commands, as compact text within the limits of MCP hosts.
 namespace pvmcp {
@@ -9,15 +9,16 @@ constexpr std::size_t kTextBytes = 21'000;   ///< Leaves room for notices within
 constexpr std::size_t kImageBytes = 500'000; ///< Under 700 KB as base64.
 constexpr int kImageSide = 2000;
 
-JsonValue presentStep(const JsonValue& result);
-JsonValue presentMove(const JsonValue& result);
-JsonValue presentVariants(const JsonValue& result);
-JsonValue presentPicture(const JsonValue& result);
-JsonValue presentHistory(const JsonValue& result);
-JsonValue presentEntry(const JsonValue& result);
-JsonValue presentBranches(const JsonValue& result);
-JsonValue presentChanges(const JsonValue& result);
-JsonValue presentSearch(const JsonValue& result);
+/// Each takes the wire's result, which converts itself.
+JsonValue presentStep(const OpenResult& result);
+JsonValue presentMove(const MoveResult& result);
+JsonValue presentVariants(const VariantsResult& result);
+JsonValue presentPicture(const ScreenshotResult& result);
+JsonValue presentHistory(const HistoryResult& result);
+JsonValue presentEntry(const HistoryResult& result);
+JsonValue presentBranches(const BranchesResult& result);
+JsonValue presentChanges(const ComparisonResult& result);
+JsonValue presentSearch(const SearchResult& result);
 JsonValue presentData(const JsonValue& result);
 
 } // namespace pvmcp

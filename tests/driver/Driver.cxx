@@ -29,7 +29,7 @@
 namespace {
 
 using RunPython = const char* (*)(const char* code);
-using Operation = std::function<QJsonValue(QWidget*, const QJsonObject&)>;
+using UndoEntry = std::function<QJsonValue(QWidget*, const QJsonObject&)>;
 
 QString plainText(QString text) {
   return text.remove('&');
@@ -199,7 +199,7 @@ QJsonValue timeScrolling(QWidget* widget, const QJsonObject& request) {
   return frames;
 }
 
-std::map<QString, Operation> operations(RunPython runPython) {
+std::map<QString, UndoEntry> operations(RunPython runPython) {
   using Request = const QJsonObject&;
   return {{"python", [=](QWidget*, Request r) { return QString::fromUtf8(runPython(r["code"].toString().toUtf8())); }},
           {"get",
@@ -283,7 +283,7 @@ void whenAllowed(const QString& operation, QObject* context, const std::function
   });
 }
 
-QJsonObject replyTo(const QJsonObject& request, const Operation& operation) {
+QJsonObject replyTo(const QJsonObject& request, const UndoEntry& operation) {
   try {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     return {{"value", operation(find(request["widget"].toString()), request)}};

@@ -4,10 +4,25 @@ import harness
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run every test, and not only those marked as core")
+
+
+def is_core(item):
+    """`core("a", "b")` takes only the cases of a parametrized test that have one of these texts in their names."""
+    marker = item.get_closest_marker("core")
+    return marker and any(text in item.name.partition("[")[2] for text in marker.args or [""])
+
+
 def pytest_collection_modifyitems(config, items):
-    if harness.RANKS == 1:
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("mpi")])
-        items[:] = [item for item in items if not item.get_closest_marker("mpi")]
+    wants_all = config.option.all or config.option.keyword or config.option.file_or_dir
+    left_out = [
+        item
+        for item in items
+        if (harness.RANKS == 1 and item.get_closest_marker("mpi")) or not (wants_all or is_core(item))
+    ]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(scope="session", autouse=True)

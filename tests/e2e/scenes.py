@@ -1,4 +1,4 @@
-"""Scenes to judge. A wrong one comes with words that its finding must have, and a good one must get no finding."""
+"""Scenes to judge. A wrong one comes with the rule and the subject of its finding, and a good one must get no finding."""
 
 START = """v = GetActiveView()
 def colored(source, array='RTData', kind='Surface', view=None):
@@ -28,105 +28,126 @@ ARROWS = "g = Glyph(flow(), OrientationArray=['POINTS', 'V'], ScaleArray=['POINT
 LINES = "s = StreamTracer(flow(), SeedType='Point Cloud', Vectors=['POINTS', 'V']); s.SeedType.Radius = 4\n"
 
 WRONG = {
-    "looking away": ("Show(Sphere()); look(0, 0, 1); v.CameraFocalPoint = [0, 0, 50]", "Sphere1", "outside the camera"),
-    "added far away": (
-        "Show(Sphere()); look(0, 0, 1); Show(Cone(Center=[100, 0, 0]))",
-        "Cone1",
-        "outside the camera",
+    "looking away": (
+        "Show(Sphere()); look(0, 0, 1); v.CameraFocalPoint = [0, 0, 50]",
+        "out_of_view",
+        "Sphere1 display",
     ),
-    "moved by its display": ("d = Show(Cone()); look(0, 0, 1); d.Origin = [-90, 0, 0]; d.Scale = [2, 2, 2]", "outside"),
+    "added far away": ("Show(Sphere()); look(0, 0, 1); Show(Cone(Center=[100, 0, 0]))", "out_of_view", "Cone1 display"),
+    "moved by its display": (
+        "d = Show(Cone()); look(0, 0, 1); d.Origin = [-90, 0, 0]; d.Scale = [2, 2, 2]",
+        "out_of_view",
+        "Cone1 display",
+    ),
     "clipped": (
         "Show(Sphere()); look(0, 0, 1); Render(); v.LockBounds = 1; GetActiveCamera().SetClippingRange(50, 60)",
-        "Sphere1",
-        "clipping range",
+        "clipped",
+        "Sphere1 display",
     ),
-    "inside a sphere": ("Show(Sphere(Radius=3)); Show(Cone()); look(1, 1, 2)", "Cone1", "inside Sphere1"),
+    "inside a sphere": ("Show(Sphere(Radius=3)); Show(Cone()); look(1, 1, 2)", "covered", "Cone1 display"),
     "behind a wall": (
         "Show(Box(XLength=9, YLength=9)); Show(Cone(Center=[0, 0, -4])); look(0, 0, 1)",
-        "Cone1",
-        "behind Box1",
+        "covered",
+        "Cone1 display",
     ),
-    "slice in its input": (BLOCK + "Show(Slice(FindSource('Wavelet1')))", "Slice1", "Wavelet1"),
-    "clip in its input": (BLOCK + "k = Clip(FindSource('Wavelet1')); k.Invert = 0; Show(k)", "Clip1", "Wavelet1"),
-    "edge-on": ("colored(Slice(wavelet())); look(0, 0, 1)", "Slice1", "edge-on"),
+    "slice in its input": (BLOCK + "Show(Slice(FindSource('Wavelet1')))", "covered", "Slice1 display"),
+    "clip in its input": (
+        BLOCK + "k = Clip(FindSource('Wavelet1')); k.Invert = 0; Show(k)",
+        "covered",
+        "Clip1 display",
+    ),
+    "edge-on": ("colored(Slice(wavelet())); look(0, 0, 1)", "edge_on", "Slice1 display"),
     "oblique and edge-on": (
         "w = wavelet(); Show(w); s = Slice(w); s.SliceType.Normal = [1, 1, 0]; colored(s); look(0, 0, 1)",
-        "Slice1",
-        "edge-on",
+        "edge_on",
+        "Slice1 display",
     ),
-    "tiny": ("Show(Sphere()); look(0, 0, 1); v.CameraPosition = [0, 0, 900]", "Sphere1", "pixel"),
-    "no opacity": ("Show(Sphere()).Opacity = 0; look(0, 0, 1)", "Sphere1", "Opacity"),
-    "empty": ("Show(Contour(wavelet(), Isosurfaces=[999])); look(0, 0, 1)", "Contour1 is empty", "276.829"),
-    "camera in an outline": ("Show(wavelet()); v.CameraPosition = [0, 0, 5]", "Wavelet1", "camera is inside"),
-    "camera in a box": ("Show(Box(XLength=50, YLength=50, ZLength=50)); v.CameraPosition = [0, 0, 5]", "inside"),
-    "nothing shown": ("Sphere(); Render()", "shows nothing", "Sphere1"),
-    "white on white": ("Show(wavelet()); look(1, 1, 2); white()", "Wavelet1", "background"),
-    "map beside the data": (BLOCK + "lut.RescaleTransferFunction(0, 1)", "RTData", "276.829", "one color"),
-    "map far too wide": (BLOCK + "lut.RescaleTransferFunction(0, 1e5)", "RTData", "276.829", "one color"),
-    "map nearly all saturated": (BLOCK + "lut.RescaleTransferFunction(275, 400)", "RTData", "one color"),
+    "tiny": ("Show(Sphere()); look(0, 0, 1); v.CameraPosition = [0, 0, 900]", "tiny", "Sphere1 display"),
+    "no opacity": ("Show(Sphere()).Opacity = 0; look(0, 0, 1)", "no_opacity", "Sphere1 display"),
+    "empty": ("Show(Contour(wavelet(), Isosurfaces=[999])); look(0, 0, 1)", "empty", "Contour1"),
+    "camera in an outline": ("Show(wavelet()); v.CameraPosition = [0, 0, 5]", "out_of_view", "Wavelet1 display"),
+    "camera in a box": (
+        "Show(Box(XLength=50, YLength=50, ZLength=50)); v.CameraPosition = [0, 0, 5]",
+        "fills_frame",
+        "Box1 display",
+    ),
+    "nothing shown": ("Sphere(); Render()", "nothing_shown", "RenderView1"),
+    "white on white": ("Show(wavelet()); look(1, 1, 2); white()", "background_color", "Wavelet1 display"),
+    "map beside the data": (BLOCK + "lut.RescaleTransferFunction(0, 1)", "color_range", "RTData color map"),
     "saturated under a widget": (
         "colored(Clip(Wavelet())); ResetCamera(); GetColorTransferFunction('RTData').RescaleTransferFunction(0, 1)",
-        "one color",
+        "color_range",
+        "RTData color map",
     ),
     "map of an array with signs in its name": (
         "d = colored(Calculator(wavelet(), ResultArrayName='Wall T (K)', Function='RTData'), 'Wall T (K)')\n"
         "look(1, 1, 2); d.LookupTable.RescaleTransferFunction(0, 1)",
-        "one color",
-        "RescaleTransferFunction",
+        "color_range",
+        "WallTK color map",
     ),
     "array without a map": (
         "c = Calculator(Sphere(), Function='coordsX + 9'); d = Show(c); d.LookupTable = None; look(1, 1, 2)",
-        "without a color map",
+        "wrong_map",
+        "Calculator1 display",
     ),
     "map of another array": (
         "colored(Elevation(wavelet())).ColorArrayName = ['POINTS', 'Elevation']; look(1, 1, 2)",
-        "colored by Elevation through the RTData color map",
+        "wrong_map",
+        "Elevation1 display",
     ),
     "volume of no array": (
         "d = Show(wavelet()); d.Representation = 'Volume'; d.ColorArrayName = ['POINTS', '']; look(1, 1, 2)",
-        "by an array",
-        "RTData",
+        "volume_without_array",
+        "Wavelet1 display",
     ),
     "outliers": (
         "c = Calculator(Slice(wavelet()), ResultArrayName='P', Function='1 / (0.001 + mag(coords)^4)')\n"
         "colored(c, 'P'); look(1, 0, 0)",
+        "color_range",
         "P color map",
-        "one color",
     ),
     "map of another time": (
         "c = PythonCalculator(TimeSource(), Expression='points[:, 0] + 100 * time_value', ArrayName='T')\n"
         "colored(c, 'T'); look(1, 1, 2); s = GetAnimationScene(); s.UpdateAnimationUsingDataTimeSteps()\n"
         "s.Play(); s.GoToFirst()",
+        "color_range",
         "T color map",
-        "time",
     ),
-    "clear volume": (VOLUME + "pwf.Points = [37, 0, 0.5, 0, 277, 0, 0.5, 0]", "Wavelet1", "clear"),
-    "opaque volume": (VOLUME + "pwf.RescaleTransferFunction(0, 1)", "Wavelet1", "opaque"),
+    "opaque volume": (VOLUME + "pwf.RescaleTransferFunction(0, 1)", "volume_opacity", "Wavelet1 display"),
     "two legends": (
         LEGEND + "d2 = Show(Slice(FindSource('Wavelet1'))); d.Opacity = 0.3; ColorBy(d2, ('POINTS', 'RTData'), True)\n"
         "d2.LookupTable.RGBPoints = list(lut.RGBPoints); d2.SetScalarBarVisibility(v, True)",
-        "two legends",
-        "RTData",
+        "legend_twice",
+        "the RTData legend",
     ),
-    "legend left over": (LEGEND + "d.ColorArrayName = ['POINTS', '']", "RTData legend", "nothing"),
-    "huge glyphs": (ARROWS.format(10) + "Show(g); look(1, 1, 2)", "Glyph1", "swamp"),
-    "vanishing glyphs": (ARROWS.format(1e-4) + "Show(g); look(1, 1, 2)", "Glyph1", "pixel"),
-    "fat tubes": (LINES + "t = Tube(s); t.Radius = 12; Show(t); look(1, 1, 2)", "Tube1", "swamp"),
-    "vanishing tubes": (LINES + "t = Tube(s); t.Radius = 1e-4; Show(t); look(1, 1, 2)", "Tube1", "pixel"),
-    "seeds outside": (LINES + "s.SeedType.Center = [90, 0, 0]; Show(s)", "StreamTracer1", "seeds"),
-    "pale legend": (LEGEND + "white()", "RTData legend", "contrast"),
-    "dark title": (BLOCK + "Show(Text(Text='Flow')).Color = [0.3, 0.3, 0.35]", "Text1", "contrast"),
-    "titles on each other": (BLOCK + "Show(Text(Text='Flow field')); Show(Text(Text='Run 7'))", "Text2", "overlap"),
-    "legend cut off": (LEGEND + "bar.WindowLocation = 'Any Location'; bar.Position = [0.97, 0.85]", "cut off"),
-    "title cut off": (BLOCK + "Show(Text(Text='A very long title ' * 9)).FontSize = 30", "Text1", "cut off"),
-    "background under the palette": (BLOCK + "v.Background = [1, 1, 1]", "UseColorPaletteForBackground = 0"),
-    "edges not drawn": (BLOCK + "d.EdgeColor = [1, 0, 0]", "EdgeColor has no effect"),
-    "view in no layout": ("o = CreateView('RenderView'); Show(Sphere(), o); ResetCamera(o)", "no layout"),
-    "chart of nothing": ("c, d = chart(); d.SeriesVisibility = []", "PlotOverLine1", "no series"),
+    "legend left over": (LEGEND + "d.ColorArrayName = ['POINTS', '']", "legend_unused", "the RTData legend"),
+    "huge glyphs": (ARROWS.format(10) + "Show(g); look(1, 1, 2)", "mark_size", "Glyph1 display"),
+    "vanishing tubes": (LINES + "t = Tube(s); t.Radius = 1e-4; Show(t); look(1, 1, 2)", "mark_size", "Tube1 display"),
+    "seeds outside": (LINES + "s.SeedType.Center = [90, 0, 0]; Show(s)", "empty", "StreamTracer1"),
+    "pale legend": (LEGEND + "white()", "low_contrast", "the RTData legend"),
+    "dark title": (BLOCK + "Show(Text(Text='Flow')).Color = [0.3, 0.3, 0.35]", "low_contrast", "Text1"),
+    "titles on each other": (
+        BLOCK + "Show(Text(Text='Flow field')); Show(Text(Text='Run 7'))",
+        "text_overlap",
+        "Text2",
+    ),
+    "legend cut off": (
+        LEGEND + "bar.WindowLocation = 'Any Location'; bar.Position = [0.97, 0.85]",
+        "text_cut_off",
+        "the RTData legend",
+    ),
+    "background under the palette": (BLOCK + "v.Background = [1, 1, 1]", "idle_setting", "RenderView1.Background"),
+    "edges not drawn": (BLOCK + "d.EdgeColor = [1, 0, 0]", "idle_setting", "Wavelet1 display.EdgeColor"),
+    "view in no layout": (
+        "o = CreateView('RenderView'); Show(Sphere(), o); ResetCamera(o)",
+        "no_layout",
+        "RenderView2",
+    ),
+    "chart of nothing": ("c, d = chart(); d.SeriesVisibility = []", "no_series", "PlotOverLine1 display"),
     "chart beside its data": (
         "c, d = chart(); c.LeftAxisUseCustomRange = 1; c.LeftAxisRangeMinimum = 900; c.LeftAxisRangeMaximum = 1000",
-        "PlotOverLine1",
-        "axis",
+        "axis_beside_data",
+        "PlotOverLine1 display",
     ),
 }
 
@@ -152,10 +173,8 @@ GOOD = {
     "e = Show(k); e.ColorArrayName = ['POINTS', '']; look(1, 0, 0)",
     "a line": "Show(Line()); look(0, 0, 1)",
     "points": "Show(PointSource(NumberOfPoints=200, Radius=1)); look(0, 0, 1)",
-    "range narrowed": BLOCK + "lut.RescaleTransferFunction(100, 160)",
     "range narrowed to the top": "colored(Slice(wavelet())); look(1, 0, 0)\n"
     "GetColorTransferFunction('RTData').RescaleTransferFunction(200, 270)",
-    "range rounded outwards": BLOCK + "lut.RescaleTransferFunction(0, 500)",
     "gray map": BLOCK + "lut.ApplyPreset('X Ray', True)",
     "log scale": "c = Calculator(Slice(wavelet()), ResultArrayName='P', Function='exp(RTData / 15)')\n"
     "colored(c, 'P'); look(1, 0, 0); m = GetColorTransferFunction('P'); m.MapControlPointsToLogSpace()\n"

@@ -10,6 +10,7 @@ from harness import BUILD, PATIENCE, SERVER, SOURCE, Mcp, cli, environment
 
 
 @pytest.mark.parametrize("era", ["handshake", "stateless"])
+@pytest.mark.core
 def test_official_client(paraview, era):
     shutil.copy(SOURCE / "tests/clients/client.mjs", BUILD / "clients")
     result = subprocess.run(
@@ -38,11 +39,13 @@ def test_bad_usage_and_failure_have_their_exit_codes(home):
     ] == [2, 2, 1]
 
 
+@pytest.mark.core
 def test_basic_tools_are_three(home):
     with Mcp(home, "--tools", "basic") as mcp:
         assert len(mcp.request("tools/list")["tools"]) == 3
 
 
+@pytest.mark.core
 def test_demo_without_a_display(home, tmp_path):
     result = cli(home, "demo", "--output", tmp_path / "pictures", DISPLAY="")
     assert result.returncode == 0 and "pixel for pixel" in result.stdout, result.stdout + result.stderr

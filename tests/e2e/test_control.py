@@ -28,6 +28,7 @@ def test_toolbar_shows_the_mode(paraview, mode):
         until(lambda: paraview.get("ParaViewMCPButton") == shown)
 
 
+@pytest.mark.core
 def test_approval_shows_title_request_and_risky_lines(paraview, wire, mode):
     mode("run what I approve")
     code = "import os  # os.system\nos.system('true')"
@@ -49,6 +50,7 @@ def test_restore_is_put_in_words_and_the_reason_for_declining_is_kept(paraview, 
     assert "I still need it" in wire.history(scope="all")[-1]["result"]["error"]
 
 
+@pytest.mark.core
 def test_only_outside_effects_are_asked_about(paraview, wire, mode, tmp_path):
     mode("ask before outside effects")
     wire.run("Sphere()")
@@ -83,6 +85,7 @@ def test_step_is_stopped_with_the_dock_closed(paraview, wire, way):
     paraview.menu("menuTools", "ParaView MCP Panel")
 
 
+@pytest.mark.core
 def test_stop_is_acknowledged_before_the_step_goes_on(paraview, wire):
     paraview.ui("record_painting", "ParaViewMCPButton")
     request = wire.send("execute_python", code=FOREVER)
@@ -112,6 +115,7 @@ def test_history_scrolls_while_a_step_runs(paraview, wire):
     assert not wire.result(request)["ok"]
 
 
+@pytest.mark.core
 def test_step_waits_for_typing_and_for_apply(paraview, wire):
     wire.run("s = Sphere(); Show(s)")
     field, other = "pqPropertiesPanel/Radius/QLineEdit", paraview.connect()

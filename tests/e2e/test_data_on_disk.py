@@ -31,6 +31,7 @@ def test_each_reply_that_uses_a_changed_file_says_so(wire, rewritten):
         assert "a.vti has changed" in wire.call(command, **params)["hints"][-1], command
 
 
+@pytest.mark.core
 def test_line_in_the_hint_reloads_the_file(wire, rewritten):
     old = wire.call("measure", array="RTData")
     assert wire.run(mend_in(old["hints"][0]))["hints"] == []
@@ -57,6 +58,7 @@ def cleaned(wire, tmp_path):
     return file
 
 
+@pytest.mark.core
 def test_change_of_a_cleaned_tables_original_is_noticed_and_reloaded(wire, cleaned):
     cleaned.write_text("a;b\n1;2,5\n3;9,5\n")
     [hint] = wire.call("array_statistics", array="b")["hints"]
@@ -101,6 +103,7 @@ def test_only_a_real_seed_makes_a_script_repeatable(wire, script, is_repeatable)
     assert wire.restore(wire.run("Delete(p)"))["exact"] == is_repeatable
 
 
+@pytest.mark.core
 def test_hdf5_file_of_no_known_kind_reaches_no_reader_in_this_paraview(wire, tmp_path):
     (tmp_path / "other.h5").write_bytes((INPUTS / "vtkhdf.h5").read_bytes().replace(b"VTKHDF", b"OTHERS"))
     with pytest.raises(WireError, match="only guesses"):
@@ -108,5 +111,6 @@ def test_hdf5_file_of_no_known_kind_reaches_no_reader_in_this_paraview(wire, tmp
     assert wire.call("open_data", path=str(INPUTS / "vtkhdf.hdf"))["ok"]
 
 
+@pytest.mark.core
 def test_vtkhdf_file_opens_under_any_extension(wire):
     assert [wire.call("open_data", path=str(INPUTS / name))["ok"] for name in ("vtkhdf.h5", "vtkhdf.hdf")] == [True] * 2

@@ -14,6 +14,7 @@ import pytest
 from harness import PANEL, Mcp, ParaView, Wire, WireError, cli, frame, until
 
 
+@pytest.mark.core
 def test_crash_is_shown_and_recovered(home, tmp_path):
     note = tmp_path / "note.txt"
     note.write_text("precious")
@@ -158,11 +159,13 @@ print(s.recv(4000))"""
     assert "AUTH_FAILED" in answer_to(65534) and "plugin_version" in answer_to(os.getuid())
 
 
+@pytest.mark.core
 def test_wrong_token_is_refused(paraview):
     with pytest.raises(WireError, match="AUTH_FAILED"):
         paraview.connect(auth_token="guess")
 
 
+@pytest.mark.core
 def test_token_and_files_are_the_owners_alone(paraview, wire):
     [token] = {json.loads(file.read_text())["token"] for file in (paraview.home / "instances").glob("*.json")}
     assert len(token) == 48 and paraview.connect(auth_token=token).call("ping")["ok"]

@@ -14,6 +14,7 @@ def merge(wire, command, step, **params):
     return result
 
 
+@pytest.mark.core
 def test_trial_leaves_scene_variables_files_line_and_redo(paraview, wire, tmp_path):
     wire.run(SCENE + "; x = 1")
     wire.run("d.Opacity = 0.5")
@@ -38,6 +39,7 @@ def test_adopted_trial_brings_its_scene_and_variables(wire):
     assert wire.value("ball.Radius, d.Opacity") == "(9.0, 0.5)"
 
 
+@pytest.mark.core
 def test_variants_give_one_sheet_and_their_own_findings(paraview, wire):
     wire.run(SCENE)
     paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")
@@ -55,6 +57,7 @@ def test_click_on_a_variant_adopts_it(paraview, wire):
     until(lambda: paraview.by_hand("list(FindSource('Contour1').Isosurfaces)") == [200])
 
 
+@pytest.mark.core
 def test_revert_keeps_all_that_came_after_and_can_be_undone(wire):
     wire.run(SCENE)
     recolor = wire.run("old = list(lut.RGBPoints)[1:4]; lut.ApplyPreset('Jet', True)")
@@ -130,6 +133,7 @@ def test_history_tells_which_step_set_a_property(wire):
     assert setters == [edit["entry_id"], made["entry_id"]]
 
 
+@pytest.mark.core
 def test_panel_shows_a_revert_before_it_acts(paraview, wire):
     wire.run(SCENE)
     paraview.click_step(wire.run("d.Opacity = 0.5"))
@@ -138,6 +142,7 @@ def test_panel_shows_a_revert_before_it_acts(paraview, wire):
     until(lambda: wire.value("d.Opacity") == "1.0")
 
 
+@pytest.mark.core
 def test_agent_tries_and_adopts_through_mcp(wire, mcp):
     wire.run(SCENE)
     result = mcp.call("try_variants", **VARIANTS)
@@ -154,6 +159,7 @@ def test_reverting_a_reset_leaves_a_view_active(paraview, wire):
     assert wire.value("Show(Cone()); len(GetViews())") == "1"
 
 
+@pytest.mark.core
 def test_trial_applied_under_another_palette_takes_its_colors(paraview, wire):
     trial = wire.run("Show(Sphere())", keep=False)
     wire.run("LoadPalette('WhiteBackground')")
@@ -311,6 +317,7 @@ def test_camera_that_has_moved_since_stays_and_is_named(wire):
     assert not result["exact"] and "the camera of RenderView1 stays" in words_of(result)
 
 
+@pytest.mark.core
 def test_axis_range_is_reverted_after_another_axis_has_changed(wire):
     wire.run("p = PlotOverLine(Wavelet()); v = CreateView('XYChartView'); AssignViewToLayout(v); Show(p, v); Render()")
     wire.run("v.LeftAxisUseCustomRange, v.LeftAxisRangeMinimum, v.LeftAxisRangeMaximum = 1, 0, 300")
@@ -321,6 +328,7 @@ def test_axis_range_is_reverted_after_another_axis_has_changed(wire):
 
 
 @pytest.mark.parametrize("later", [["d.Opacity = 0.7", "d.Opacity = 0.5"], ["d.Opacity = 0.5"]])
+@pytest.mark.core
 def test_later_step_that_set_the_same_value_is_a_conflict(wire, later):
     wire.run(SCENE)
     step, *others = map(wire.run, ["d.Opacity = 0.5", *later])
@@ -335,6 +343,7 @@ def test_later_step_that_was_itself_reverted_is_no_conflict(wire):
     assert merge(wire, "revert_step", first)["exact"] and wire.value("d.Opacity") == "1.0"
 
 
+@pytest.mark.core
 def test_legend_of_a_reverted_coloring_is_hidden_and_named(wire):
     wire.run("v = GetActiveView(); d = Show(Elevation(Clip(Wavelet()))); ColorBy(d, ('POINTS', 'RTData'))")
     step = wire.run("ColorBy(d, ('POINTS', 'Elevation'))")
@@ -368,12 +377,14 @@ def test_preset_that_stays_for_another_display_is_named(wire):
 
 
 @pytest.mark.parametrize("name, value", [("ViewTime", 0.5), ("InteractionMode", "2D")])
+@pytest.mark.core
 def test_view_setting_that_paraview_also_sets_is_reverted(wire, name, value):
     before = wire.value(f"Show(TimeSource()); v = GetActiveView(); v.{name}")
     assert merge(wire, "revert_step", wire.run(f"v.{name} = {value!r}"))["exact"]
     assert wire.value(f"v.{name}") == before
 
 
+@pytest.mark.core
 def test_history_follows_a_property_through_a_rename(wire):
     wire.run(SCENE)
     edit = wire.run("d.Opacity = 0.5")

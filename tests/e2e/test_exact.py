@@ -119,6 +119,7 @@ def mark(paraview, wire):
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.core
 def test_scene_comes_back_after_edits_and_after_a_reset(paraview, wire, name):
     build, edit = SCENES[name]
     wire.run(build)
@@ -153,6 +154,7 @@ def test_restore_works_while_the_analyst_traces(paraview, wire):
     assert_same(observe(paraview), expected)
 
 
+@pytest.mark.core
 def test_unapplied_source_stays_unapplied(paraview, wire):
     paraview.menu("menuSources", "Alphabetical", "Cone")
     paraview.ui("rows", "ParaViewMCPPanel/StepList")
@@ -195,6 +197,7 @@ def test_gltf_is_exact_if_read_and_named_if_imported(paraview, wire, tmp_path):
     assert (result["exact"], name in str(result.get("not_restored"))) == (not can_import, can_import)
 
 
+@pytest.mark.core
 def test_no_upstream_filter_runs_again(paraview, wire):
     wire.run(SMALL + "c = Contour(w, ContourBy='RTData', Isosurfaces=[100]); Show(c)")
     paraview.by_hand("runs = oracle.count_runs(FindSource('Wavelet1'))")

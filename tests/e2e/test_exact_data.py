@@ -43,6 +43,7 @@ def test_random_source_comes_back_the_same(paraview, wire, kind):
     assert paraview.by_hand("oracle.data()") == expected
 
 
+@pytest.mark.core
 def test_two_random_sources_differ(paraview, wire):
     wire.run(RANDOM["points"] + "; " + RANDOM["points"])
     first, second = paraview.by_hand("oracle.data()").values()
@@ -69,6 +70,7 @@ def test_new_data_in_a_producer_is_named(wire):
     assert "TrivialProducer1" in losses(wire.restore(wire.run("t.GetClientSideObject().SetOutput(vtkPolyData())")))
 
 
+@pytest.mark.core
 def test_changed_file_is_named(wire, tmp_path):
     file = tmp_path / "table.csv"
     file.write_text("a\n1\n")
@@ -158,6 +160,7 @@ def test_plugin_and_custom_filter_are_offered_in_a_new_paraview(home, tmp_path):
         assert wire.value("c.GetDataInformation().GetNumberOfCells()") == "96"
 
 
+@pytest.mark.core
 def test_recording_of_the_first_release_on_5_11_restores_here(home):
     home.mkdir()
     with sqlite3.connect(home / "history.db") as database:

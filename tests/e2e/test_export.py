@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 
+import pytest
 from harness import PATIENCE, SOURCE, cli, environment
 from PIL import Image, ImageChops, ImageStat
 
@@ -58,6 +59,7 @@ def pipeline(facts):
     }
 
 
+@pytest.mark.core
 def test_script_and_state_rebuild_the_line(paraview, wire, tmp_path):
     wire.run(
         "w = Wavelet(); c = Contour(w, ContourBy='RTData', Isosurfaces=[120], ComputeScalars=1); "
@@ -95,6 +97,7 @@ def test_script_and_state_rebuild_the_line(paraview, wire, tmp_path):
     assert facts["sources/Sphere1#0.Radius"] == ["4"] and facts["sources/Contour1#0.ContourValues"] == ["120", "200"]
 
 
+@pytest.mark.core
 def test_report_shows_markup_as_text_and_can_be_searched(paraview, wire, tmp_path):
     markup = "<img src=x onerror=\"document.title='owned'\"></pre><script>document.title='owned'</script><!--steps-->"
     (tmp_path / "table.csv").write_text("a,b\n1,2\n")
@@ -129,6 +132,7 @@ def test_report_steps_through_before_and_after_pictures(paraview, wire, tmp_path
     assert ball[2] == cone[1] != cone[2] and cone[2].startswith("data:image/")
 
 
+@pytest.mark.core
 def test_json_is_the_whole_record(paraview, wire, tmp_path):
     kept = wire.run("Sphere(Radius=7)")
     wire.restore(wire.attempt("Cone(); 1 / 0"))

@@ -76,6 +76,7 @@ def test_rollback_spares_and_names_what_another_program_wrote(paraview, wire, fo
     assert [file["path"] for file in result["files_skipped"]] == [str(folder / "out_0007.vtu")]
 
 
+@pytest.mark.core
 def test_rollback_says_that_it_cannot_take_back_another_program(mcp, folder):
     code = "os.system(f'rm {d}/run/tool.sh'); 1 / 0"
     text = mcp.call("execute_paraview_code", code=code, on_error="rollback")["text"]
@@ -91,6 +92,7 @@ def test_rollback_names_the_files_when_versions_are_off(paraview, wire, folder):
     assert not result["exact"] and "switched off" in result["files_skipped"][0]["reason"]
 
 
+@pytest.mark.core
 def test_undo_takes_back_a_restore_with_its_files(wire, folder):
     step = wire.run("(d / 'run/deep/a.txt').write_text('new'); (d / 'made').touch()")
     after = tree(folder)

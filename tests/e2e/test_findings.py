@@ -21,15 +21,21 @@ def mend(wire, hints):
 
 
 @pytest.mark.parametrize("name", WRONG)
+@pytest.mark.core(
+    "inside a sphere", "edge-on", "outliers", "opaque volume", "huge glyphs",
+    "legend cut off", "titles on", "chart beside", "under the palette",
+)
 def test_wrong_scene_gets_a_finding_whose_code_mends_it(wire, name):
-    code, *words = WRONG[name]
-    [hint] = wire.run(START + code)["hints"]
-    assert all(word in hint for word in words), hint
-    mend(wire, [hint])
+    code, rule, subject = WRONG[name]
+    result = wire.run(START + code)
+    [hint], [finding] = result["hints"], result["finding_details"]
+    assert (finding["rule"], finding["subject"]) == (rule, subject)
+    wire.run(finding["mend"])
     assert hint not in findings(wire) if name in NEEDS_A_SECOND_MEND else findings(wire) == []
 
 
 @pytest.mark.parametrize("name", GOOD)
+@pytest.mark.core("figure on white", "stream tubes", "colored by block")
 def test_good_scene_gets_no_hint(wire, name):
     assert wire.run(START + GOOD[name])["hints"] == []
 
@@ -51,6 +57,7 @@ def test_picture_with_a_widget_is_judged_with_its_screenshot(wire):
     assert "one color" in wire.run(START + WRONG["saturated under a widget"][0], screenshot=True)["hints"][0]
 
 
+@pytest.mark.core
 def test_finding_is_told_once_and_stays_in_the_inspection(wire):
     [hint] = wire.run(START + HIDDEN)["hints"]
     assert wire.run("GetActiveCamera().Azimuth(10)")["hints"] == []
@@ -110,7 +117,8 @@ SAMPLE = ("inside a sphere", "outliers", "pale legend", "edge-on")
 def assert_judges(wire):
     empty = wire.run("GetActiveViewOrCreate('RenderView')")
     for name in SAMPLE:
-        assert WRONG[name][-1] in " ".join(wire.run(START + WRONG[name][0])["hints"]), name
+        code, rule, _ = WRONG[name]
+        assert rule in [finding["rule"] for finding in wire.run(START + code)["finding_details"]], name
         wire.restore(empty, "after")
     assert wire.run(START + GOOD["translucent shell"])["hints"] == []
 
@@ -148,11 +156,13 @@ MISUSES = {
 
 
 @pytest.mark.parametrize("code", MISUSES)
+@pytest.mark.core
 def test_call_without_the_effect_meant_is_named(wire, tmp_path, code):
     hints = " ".join(wire.run(code, arguments={"folder": str(tmp_path)})["hints"])
     assert all(part in hints for part in MISUSES[code]), hints
 
 
+@pytest.mark.core
 def test_defaults_come_from_the_data_of_an_input_that_had_not_run(wire):
     wire.run("line = PlotOverLine(Input=Wavelet()); seeds = StreamTracer(Wavelet()).SeedType; tube = Tube(Line())")
     assert wire.value("list(line.Point1), list(seeds.Point2), tube.Radius") == str(([-10.0] * 3, [10.0] * 3, 0.01))

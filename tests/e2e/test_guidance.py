@@ -128,6 +128,7 @@ def test_mistake_is_named_with_the_choices(wire, code):
         assert part in hints
 
 
+@pytest.mark.core
 def test_sound_work_brings_no_hint_or_message(wire):
     result = wire.run(
         DATA
@@ -139,6 +140,7 @@ Show(PlotOverLine(r), chart).SeriesVisibility = ['Temp']"""
     assert wire.call("inspect_pipeline")["views"][1]["shows"] == ['PlotOverLine1 with the series ["Temp"]']
 
 
+@pytest.mark.core
 def test_vtk_messages_are_folded(wire):
     [message] = wire.run("for _ in range(3): servermanager.vtkSMPropertyHelper(GetActiveView().SMProxy, 'Nope')")[
         "messages"
@@ -151,6 +153,7 @@ def test_messages_that_differ_in_their_numbers_fold(wire):
     assert [message["count"] for message in wire.run(code)["messages"]] == [3]
 
 
+@pytest.mark.core
 def test_third_time_of_an_error_names_the_last_good_step(wire):
     good = wire.run("s = Sphere()")
     assert [bool(wire.attempt("1 / 0")["hints"]) for _ in range(2)] == [False, False]
@@ -187,11 +190,13 @@ def test_changes_name_a_preset(wire):
     assert texts[0].startswith("Temp color map.preset ") and texts[0].endswith("→ Black-Body Radiation")
 
 
+@pytest.mark.core
 def test_changes_use_the_names_that_python_takes(wire):
     wire.run(DATA + "ColorBy(d, ('POINTS', 'Temp')); bar = GetScalarBar(d.LookupTable, GetActiveView())")
     assert change_texts(wire.run("bar.ScalarBarLength = 0.5"))[0] == "Temp legend.ScalarBarLength 0.33 → 0.5"
 
 
+@pytest.mark.core
 def test_inspection(paraview, wire):
     wire.run(
         DATA
@@ -255,6 +260,7 @@ def red_share(result):
     return sum(r > 150 and g < 60 and b < 60 for r, g, b in pixels) / len(pixels)
 
 
+@pytest.mark.core
 def test_screenshots(paraview, wire):
     def shot(**params):
         return wire.call("capture_screenshot", **{"width": 320, "height": 200} | params)
@@ -299,6 +305,7 @@ r = RandomVectors(); ColorBy(Show(r), ('POINTS', 'BrownianVectors')); ResetCamer
     assert len(picture["data"]) <= 700_000 and max(image(picture).size) <= 2000
 
 
+@pytest.mark.core
 def test_search_finds_the_right_entry(wire):
     found = {
         query: [entry["name"] for entry in wire.call("search_docs", query=query, limit=3)["results"]]
@@ -366,6 +373,7 @@ def test_file_of_no_known_format_is_named(mcp, tmp_path):
     assert "no reader" in mcp.call("open_data", path=str(tmp_path / "x.qqq"))["text"]
 
 
+@pytest.mark.core
 def test_messy_table_reads_like_a_clean_one_and_restores(wire, tmp_path):
     (tmp_path / "clean.csv").write_text("x,T °C\n1.5,20\n2.25,1200.5\n")
     (tmp_path / "messy.CSV").write_bytes("\ufeffRun 7\r\n\r\nx;T °C\r\n1,5;20\r\n;\r\n2,25;1.200,5\r\n".encode())
@@ -382,6 +390,7 @@ def test_messy_table_reads_like_a_clean_one_and_restores(wire, tmp_path):
         wire.call("open_data", path=str(tmp_path / "unclear.csv"))
 
 
+@pytest.mark.core
 def test_history_tools(wire, mcp):
     first = wire.run("s = Sphere()", title="A ball")["entry_id"]
     second = wire.run("s.Radius = 2; print('grown')")["entry_id"]

@@ -21,6 +21,7 @@ def run_in_pvpython(paraview, script):
     return subprocess.run(command, env=environment(paraview.home), timeout=PATIENCE).returncode
 
 
+@pytest.mark.core
 def test_script_is_short_plain_and_verified(paraview, wire, tmp_path):
     file = str(tmp_path / "data.vti")
     wire.run(f"SaveData({file!r}, Wavelet()); Delete()")
@@ -147,6 +148,7 @@ def test_bundle_restores_elsewhere_once_its_code_is_agreed_to(bundle, home):
         assert wire.call("array_statistics", source="ball.vtp", array="Normals")["count"] == 50
 
 
+@pytest.mark.core
 def test_bundle_from_5_11_restores_here(wire, home, tmp_path):
     home.mkdir()
     with sqlite3.connect(home / "history.db") as database:
@@ -162,6 +164,7 @@ def test_damaged_bundle_is_refused_and_adds_nothing(bundle, home):
     assert result.returncode == 1 and "damaged" in result.stderr and cli(home, "history", "--recordings").stdout == ""
 
 
+@pytest.mark.core
 def test_figure_leads_to_the_step_that_made_it(paraview, wire, tmp_path):
     made = wire.run(f"Show(Sphere()); SaveScreenshot({str(tmp_path / 'a.png')!r})")
     wire.run("Cone()")
@@ -190,6 +193,7 @@ def save_as_recipe(paraview, entry_id, name):
     paraview.answer("Save", name)
 
 
+@pytest.mark.core
 def test_recipe_brings_the_step_whose_variable_it_needs(paraview, wire):
     wire.run("size = 7")
     save_as_recipe(paraview, wire.run("Sphere(Radius=size)")["entry_id"], "needy")
@@ -235,6 +239,7 @@ def test_script_names_each_file_that_it_leaves_out(wire, tmp_path):
     assert f"left out: {tmp_path}/view.svg" in remarks and f"left out: {tmp_path}/plot.png" in remarks
 
 
+@pytest.mark.core
 def test_script_with_a_programmable_filter_is_verified(wire, tmp_path):
     script = "output.PointData.append(inputs[0].Points[:, 0], 'x')"
     wire.run(f"ColorBy(Show(ProgrammableFilter(Sphere(), Script={script!r})), ('POINTS', 'x')); Render()")

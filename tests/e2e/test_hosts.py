@@ -40,6 +40,7 @@ def exercise(wire, folder):
 
 
 @pytest.mark.mpi
+@pytest.mark.core
 def test_parallel_batch_and_its_recording_in_the_window(home):
     with ParaView(home, "--headless", "--program", MPIEXEC + " pvbatch") as batch:
         wire = batch.connect()
@@ -58,6 +59,7 @@ def test_parallel_batch_and_its_recording_in_the_window(home):
 
 
 @pytest.mark.mpi
+@pytest.mark.core
 def test_window_on_a_parallel_server_which_then_dies(home, tmp_path):
     folder = tmp_path / "on the server"
     folder.mkdir()
@@ -87,6 +89,7 @@ def test_connecting_to_a_server_later(paraview, wire, by):
         wire.run("Disconnect()")
 
 
+@pytest.mark.core
 def test_server_starts_and_ends_a_headless_paraview(home):
     with Mcp(home, "--start-headless") as mcp:
         assert not (home / "instances").exists()

@@ -11,6 +11,7 @@ def read(mcp, uri):
     return content
 
 
+@pytest.mark.core
 def test_step_its_picture_and_the_report_are_listed_and_read(mcp, wire):
     step = wire.run("Show(Sphere())", title="Ball", screenshot=True)["entry_id"]
     report, entry, picture = [resource["uri"] for resource in mcp.request("resources/list")["resources"]]
@@ -30,6 +31,7 @@ def test_lists_are_empty_before_anything_is_recorded(home):
     assert not home.exists()
 
 
+@pytest.mark.core
 def test_recipe_is_a_prompt_whose_call_runs(paraview, mcp, wire):
     parameters = [{"name": "radius", "kind": "value", "default": 1}]
     paraview.by_hand(f"bridge.call('save_recipe', name='Orb', code='Sphere(Radius=radius)', parameters={parameters})")

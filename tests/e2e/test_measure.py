@@ -45,6 +45,7 @@ def wavelet(wire):
     return numpy.array(json.loads(wire.run(code + "\nprint([a.GetValue(i) for i in range(9261)])")["stdout"]))
 
 
+@pytest.mark.core
 def test_statistics_agree_with_numpy(wavelet, fields):
     for source in ("image", "mesh"):
         found = fields.call("array_statistics", source=source, array="RTData", bins=7)
@@ -84,12 +85,14 @@ print(json.dumps([numpy.histogram(exact, 9)[0].tolist(), numpy.percentile(exact,
     assert [found["percentiles"][key] for key in ("01", "50", "95")] == pytest.approx(percentiles, rel=1e-6, abs=0)
 
 
+@pytest.mark.core
 def test_ghosts_do_not_count_twice(server):
     name = server.sources()[-1]
     assert server.call("array_statistics", source=name, array="f")["count"] == 9261
     assert server.call("measure", source=name, array="f")["volume"] == pytest.approx(8000)
 
 
+@pytest.mark.core
 def test_whole_has_its_known_integral_and_flux(fields):
     for source in SOURCES:
         found = fields.call("measure", source=source, array=["f", "V"])
@@ -99,6 +102,7 @@ def test_whole_has_its_known_integral_and_flux(fields):
 
 
 @pytest.mark.parametrize("z", [5, 2.5, 0, -10, 10])
+@pytest.mark.core("2.5")
 def test_plane_has_its_known_mean_and_mass_flow(fields, z):
     for source in SOURCES[:3]:
         found = fields.call("measure", source=source, plane={"origin": [0, 0, z], "normal": [0, 0, 3]}, weight="rho")
@@ -112,6 +116,7 @@ def test_value_at_a_point_is_interpolated_or_null(fields):
         assert fields.call("measure", source=source, array="f", point=[11, 0, 0])["value"] is None
 
 
+@pytest.mark.core
 def test_line_has_values_inside_and_nulls_outside(fields):
     found = fields.call("measure", source="mesh", array="f", line=[[0, 0, -20], [0, 0, 20]], samples=5)
     assert found["values"] == [None, -17, 3, 23, None] and found["integral"] == pytest.approx(60)
@@ -122,6 +127,7 @@ def test_closed_surface_has_the_flux_of_what_it_encloses(wire):
     assert wire.call("measure", array="V")["flux"] == pytest.approx(16000)
 
 
+@pytest.mark.core
 def test_pixel_of_a_screenshot_gives_the_source_and_value_there(wire):
     wire.run(FIELDS + "Show(mesh); v = GetActiveView(); v.CameraParallelProjection = 1; ResetCamera()")
     wire.run("v.CameraParallelScale = 20; SetActiveSource(w)")
@@ -136,6 +142,7 @@ t.ArrayName = 'T'
 Show(t); ResetCamera(); GetAnimationScene().UpdateAnimationUsingDataTimeSteps()"""
 
 
+@pytest.mark.core
 def test_range_over_time_says_when_it_peaks(wire):
     wire.run(TIMED)
     found = wire.call("array_statistics", array="T", over_time=True)
@@ -177,6 +184,7 @@ def test_bad_request_names_its_fault(wire, params, cause):
         wire.call("measure", **params)
 
 
+@pytest.mark.core
 def test_agent_is_told_what_the_analyst_points_at(paraview, wire):
     wire.run("w = Wavelet(); Show(w); ResetCamera()")
     paraview.by_hand("SelectIDs([0, 0, 0, 1], 'POINT', Source=FindSource('Wavelet1')); Render()")

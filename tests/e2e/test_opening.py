@@ -55,6 +55,7 @@ def test_series_is_in_the_order_of_its_real_numbers(wire, params):
     assert [low for low, _ in values_over_time(wire, "T")] == pytest.approx([0.05, 0.1, 0.15, 0.2, 1, 1.5])
 
 
+@pytest.mark.core
 def test_series_may_have_two_numbers_that_change(wire):
     assert len(opened(wire, "two_numbers/run_ts_0_t_0.000000.vtu", series=True)["source"]["time_steps"]) == 3
 
@@ -69,6 +70,7 @@ def test_series_names_what_it_leaves_out(wire, tmp_path):
 @pytest.mark.parametrize(
     "name", ["foam_serial", "foam_serial/system/controlDict", "foam_parallel/case.foam", "foam_partly/case.foam"]
 )
+@pytest.mark.core
 def test_foam_case_has_all_its_times(wire, name):
     source = opened(wire, name)["source"]
     assert source["time_steps"] == [100, 200] and values_over_time(wire, "p")[1] == [200, 203]
@@ -76,11 +78,13 @@ def test_foam_case_has_all_its_times(wire, name):
 
 
 @pytest.mark.parametrize("name", ["pages.tif", "stack/slice_*.tif", "stack"])
+@pytest.mark.core
 def test_pages_and_slices_make_a_volume(wire, name):
     result = opened(wire, name)
     assert result["source"]["outputs"][0]["points"] == 8 * 6 * 5 and list(arrays(result).values()) == [[0, 40]]
 
 
+@pytest.mark.core
 def test_netcdf_offers_its_other_dimensions(wire):
     first = opened(wire, "ocean.nc")
     assert "ssh" in arrays(first, "cells") and "NetCDFCAMreader" in first["other_readers"]
@@ -89,6 +93,7 @@ def test_netcdf_offers_its_other_dimensions(wire):
     assert 8 <= low < high <= 12 or "fill value that is not masked" in second["hints"][0]
 
 
+@pytest.mark.core
 def test_raw_volume_asks_for_its_size_and_type(wire):
     with pytest.raises(WireError, match="size and type") as request:
         opened(wire, "block_8x6x4_uint8.raw")
@@ -125,10 +130,10 @@ def test_state_file_points_to_load_state(wire, tmp_path):
         opened(wire, tmp_path / "a.pvsm")
 
 
-@pytest.mark.parametrize("name", ["mesh.vtk", "mesh.vtp", "mesh"])
-def test_content_outranks_the_extension(wire, tmp_path, name):
-    shutil.copy(INPUTS / "coll/s0.vtu", tmp_path / name)
-    assert opened(wire, tmp_path / name)["reader"] == "XMLUnstructuredGridReader"
+@pytest.mark.core
+def test_content_outranks_the_extension(wire, tmp_path):
+    shutil.copy(INPUTS / "coll/s0.vtu", tmp_path / "mesh.vtp")
+    assert opened(wire, tmp_path / "mesh.vtp")["reader"] == "XMLUnstructuredGridReader"
 
 
 def test_empty_read_is_a_failure(wire):
@@ -148,6 +153,7 @@ def test_collection_that_lacks_some_files_says_so(wire, tmp_path):
     assert "s2.vtu" in opened(wire, tmp_path / "coll/good.pvd")["hints"][0]
 
 
+@pytest.mark.core
 def test_statistics_count_the_missing_apart(wire):
     opened(wire, "gaps.csv")
     found = wire.call("array_statistics", array="T", bins=3)

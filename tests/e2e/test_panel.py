@@ -8,6 +8,7 @@ from harness import LIST, PANEL, Wire, until
 HEADING = PANEL + "/HistoryHeading"
 
 
+@pytest.mark.core
 def test_restore_by_click(paraview, wire):
     until(lambda: paraview.get(HEADING) == "Execution History (0 entries)")
     wire.run("Show(Sphere())")
@@ -28,6 +29,7 @@ def test_restore_by_click(paraview, wire):
         until(lambda: wire.sources() == sources)
 
 
+@pytest.mark.core
 def test_expanded_step_shows_markup_as_text(paraview, wire):
     first = wire.run("print('<b>hello</b>')")
     paraview.click_step(first)
@@ -74,6 +76,7 @@ def everything(paraview, wire):
     return expected
 
 
+@pytest.mark.core
 def test_search_finds_output_until_escape(paraview, wire, everything):
     wire.run("print('hay' + 'stack')", title="Found")
     paraview.ui("press", LIST, keys="Ctrl+F")
@@ -151,6 +154,7 @@ def test_earlier_recording_is_browsed_and_deleted(paraview, wire):
     assert not any(b"ephemeral" in file.read_bytes() for file in paraview.home.glob("history.db*"))
 
 
+@pytest.mark.core
 def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     steps = [
         wire.run("w = Wavelet()"),
@@ -199,6 +203,7 @@ def test_thumbnails_come_when_idle_and_run_no_filter(paraview, wire):
     assert paraview.by_hand("runs") == []
 
 
+@pytest.mark.core
 def test_report_is_exported_from_the_menu(paraview, wire, tmp_path):
     wire.run("Sphere()", title="Exported step")
     paraview.menu(PANEL + "/More", "Export", "Report")
@@ -223,6 +228,7 @@ def test_nothing_is_clipped_at_300_pixels(paraview, wire, dark):
     paraview.ui("set", PANEL + "/SettingsHeading", name="checked", value=False)
 
 
+@pytest.mark.core
 def test_popup_and_tools_menu(paraview, wire):
     wire.run("1", title="Seen twice")
     paraview.ui("invoke", "ParaViewMCPDock", slot="hide")

@@ -30,6 +30,7 @@ def folder(wire, tmp_path):
     wire.run(f"import os; os.chdir({before})")
 
 
+@pytest.mark.core
 def test_saved_screenshot_comes_back_as_a_small_copy(wire, folder):
     result = wire.run(RED_BALL + "SaveScreenshot('a.png', ImageResolution=[1200, 600])")
     [copy] = result["images"]
@@ -47,6 +48,7 @@ def test_saved_screenshot_comes_back_as_a_small_copy(wire, folder):
         "import numpy; numpy.full((20, 30, 3), (255, 0, 0), 'uint8')",
     ],
 )
+@pytest.mark.core
 def test_figure_made_in_python_comes_back(wire, folder, code):
     [copy] = wire.run(code)["images"]
     assert share(image(copy), is_red) > 0.9
@@ -80,6 +82,7 @@ def test_screenshot_of_a_narrow_view_looks_like_it(wire, folder, size):
     assert picture.size == size and max(ImageStat.Stat(ImageChops.difference(middle, own.resize((50, 100)))).mean) < 3
 
 
+@pytest.mark.core
 def test_angles_show_each_side_and_leave_the_camera(wire):
     wire.run(RED_BALL + "Show(Box(Center=[0, 0, 1], XLength=1.2, YLength=1.2, ZLength=0.1)); ResetCamera()")
     before = wire.call("capture_screenshot", width=100, height=100)["image_data"]

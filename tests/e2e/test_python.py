@@ -50,6 +50,7 @@ def test_logging_works_in_later_steps(wire):
     assert wire.run("log.warning('later')")["stderr"] == "later\n"
 
 
+@pytest.mark.core
 def test_output_of_other_programs_is_the_steps_and_in_order(wire):
     code = "import os, subprocess, sys; print(1); subprocess.run(['echo', '2'], stdout=sys.stdout); print(3); "
     assert wire.run(code + "print(os.system('echo 4; exit 2'))")["stdout"] == "1\n2\n3\n4\n512\n"
@@ -85,6 +86,7 @@ def test_empty_list_passes_our_checks(wire):
     assert "own checks" not in str(wire.run("Contour(Input=Wavelet(), Isosurfaces=[])")["hints"])
 
 
+@pytest.mark.core
 def test_star_import_works_after_a_plugin_and_a_reconnect(wire, tmp_path):
     (tmp_path / "pebble.xml").write_text(
         """<ServerManagerConfiguration><ProxyGroup name="sources"><SourceProxy name="Pebble" class="vtkSphereSource"/>
@@ -95,6 +97,7 @@ def test_star_import_works_after_a_plugin_and_a_reconnect(wire, tmp_path):
     assert wire.value("from paraview.simple import *\nSphere()") == "<Sphere 'Sphere1'>"
 
 
+@pytest.mark.core
 def test_python_works_after_a_cxx_exception_has_gone_through_it(paraview, wire, tmp_path):
     (tmp_path / "light.xdmf").write_text(NO_HEAVY_DATA)
     wire.run("ball = Sphere()")
@@ -112,6 +115,7 @@ def test_step_that_closes_the_database_does_not_cost_the_log(paraview, wire):
     assert database.execute("SELECT max(id) FROM steps").fetchone() == (step["entry_id"],)
 
 
+@pytest.mark.core
 def test_patched_builtin_does_not_become_a_method(paraview, wire):
     code = "import os, pickle, time\nclass Clock: wait, run = time.sleep, os.system\n"
     code += "Clock().wait(0), Clock().run('true'), pickle.loads(pickle.dumps(time.sleep)) is time.sleep"
@@ -123,6 +127,7 @@ def test_analysts_own_thread_may_call_paraview(paraview):
     assert paraview.by_hand(code + "; t.start(); t.join(); got") == [0.5]
 
 
+@pytest.mark.core
 def test_select_cells_is_refused_with_a_call_that_works(wire):
     error = wire.attempt("s = Sphere(); Show(s); SelectCells(query='id < 7', proxy=s)")["error"]
     wire.run(error.split("`")[1])

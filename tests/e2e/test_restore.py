@@ -18,6 +18,7 @@ def test_new_sources_come_first_among_the_changes(wire):
     ]
 
 
+@pytest.mark.core
 def test_changed_property_is_told_in_words_and_as_data(wire):
     wire.run("c = Contour(Wavelet(), Isosurfaces=[100])")
     [change] = wire.run("c.Isosurfaces = [150]")["changes"]
@@ -72,6 +73,7 @@ def test_deleted_source_that_is_still_an_input_says_so(wire):
     assert "removed Wavelet1, which is still in use as an input" in texts(wire.run("Delete(w)"))
 
 
+@pytest.mark.core
 def test_paraviews_panels_neither_edit_nor_pass_for_the_analyst(paraview, wire):
     colors = ["arc_length", "1", "0", "0", "RTData", "0", "0", "1"]
     steps = [
@@ -104,6 +106,7 @@ def test_view_outlives_its_layout(paraview, wire, kind):
     assert len(set(picture().getdata())) > 50
 
 
+@pytest.mark.core
 def test_undone_steps_stay_as_a_branch_to_return_to(wire):
     steps = [wire.run(f"{kind}()") for kind in ("Sphere", "Cone", "Box")]
     wire.run("print('changes nothing')")
@@ -137,6 +140,7 @@ def test_analysts_camera_moves_are_no_steps(paraview, wire):
     assert "manual_edit" not in [entry["command"] for entry in wire.history()]
 
 
+@pytest.mark.core
 def test_analysts_edit_becomes_a_step_that_a_restore_keeps(paraview, wire):
     first = wire.run("Show(Sphere())")
     paraview.by_hand("FindSource('Sphere1').Radius = 2")
@@ -154,6 +158,7 @@ def test_paraviews_own_undo_cannot_split_a_step(paraview, wire):
     assert until(lambda: len(sources := wire.sources()) < 3 and sources) == ["Cone1"]
 
 
+@pytest.mark.core
 def test_rollback_takes_back_scene_files_and_variables(wire, tmp_path):
     wire.run("ball = Sphere(); n = 1")
     result = wire.attempt(
@@ -163,6 +168,7 @@ def test_rollback_takes_back_scene_files_and_variables(wire, tmp_path):
     assert (wire.value("n, ball.Radius"), wire.sources()) == ("(1, 0.5)", ["Sphere1"])
 
 
+@pytest.mark.core
 def test_missing_file_is_refused_until_relocated(paraview, wire, tmp_path):
     old, new = tmp_path / "ball.vtp", tmp_path / "moved.vtp"
     wire.run(f"s = Sphere(); SaveData({str(old)!r}, s); Delete(s); r = OpenDataFile({str(old)!r}); Show(r)")

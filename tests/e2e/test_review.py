@@ -101,6 +101,7 @@ def test_request_is_restored_to(paraview, wire, two_requests):
     assert wire.value("FindSource('Sphere1').Radius") == "2.0"
 
 
+@pytest.mark.core
 def test_request_is_reverted_whole(paraview, wire, two_requests):
     paraview.ui("click_row", LIST, row=0, add=True)
     paraview.step_menu("Revert the Whole Request")
@@ -181,6 +182,7 @@ def test_edit_menu_undoes_an_agents_step_and_keeps_the_camera(paraview, wire):
         assert paraview.by_hand("list(GetActiveView().CameraPosition)") == [3, 4, 5]
 
 
+@pytest.mark.core
 def test_ctrl_z_undoes_an_agents_step(paraview, wire):
     wire.run("Sphere()")
     paraview.use_pointer("pqPipelineBrowserWidget")  # It gives the window the keys.
@@ -249,6 +251,7 @@ def test_first_run_sets_a_client_up_with_a_click(home, tmp_path):
     assert "bin/paraview-mcp" in (tmp_path / "codex/config.toml").read_text()
 
 
+@pytest.mark.core
 def test_summary_has_the_planted_problems_in_panel_and_report(paraview, wire, site, tmp_path):
     scenes.run_with_five_problems(wire, tmp_path, site)
     paraview.click(PANEL + "/Review")

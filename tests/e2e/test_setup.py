@@ -26,6 +26,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.core
 def test_config_keeps_what_is_there(home):
     file = user_of(home) / ".claude.json"
     file.write_text('{"theme": "dark", "mcpServers": {"other": {"command": "x"}}}')
@@ -104,6 +105,7 @@ def test_stateless_calls_name_their_paraview_each_time(paraview):
             assert f"Value: {pid}" in call("execute_paraview_code", code="import os; os.getpid()", **choice)
 
 
+@pytest.mark.core
 def test_setup_of_a_moved_copy_under_any_name_makes_paraview_load_it(home, tmp_path):
     subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path / "first"], check=True, stdout=subprocess.DEVNULL)
     prefix = (tmp_path / "first").rename(tmp_path / "josé & 测1")

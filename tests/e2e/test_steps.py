@@ -4,6 +4,7 @@ import pytest
 from harness import WireError
 
 
+@pytest.mark.core
 def test_variables_last_across_connections(paraview, wire):
     wire.run("assert __name__ == '__main__' and paraview and simple.Sphere and servermanager and Wavelet\nkept = 41")
     assert paraview.connect().value("kept + 1") == "42"
@@ -17,6 +18,7 @@ def test_reset_session_starts_a_new_line_and_namespace(wire):
     assert "NameError" in wire.attempt("kept")["error"]
 
 
+@pytest.mark.core
 def test_output_traceback_and_entry(wire):
     result = wire.attempt("import sys\nprint('out'); print('err', file=sys.stderr)\nSphere()\n1 / 0", title="Divide")
     assert (result["ok"], result["stdout"], result["stderr"]) == (False, "out\n", "err\n")
@@ -41,6 +43,7 @@ def test_looking_is_logged_and_changes_nothing(paraview, wire):
     assert [entry["has_snapshot"] for entry in wire.history()] == [True, False, False, False]
 
 
+@pytest.mark.core
 def test_python_shell_calls_the_same_commands(paraview, wire):
     step = paraview.by_hand("bridge.execute_python('Cone(); 7')")
     assert step["value"] == "7"
@@ -106,6 +109,7 @@ def test_flood_keeps_head_and_tail(wire):
 
 @pytest.mark.parametrize("by", ["step", "menu"])
 @pytest.mark.parametrize("action", ["reset", "disconnect", "load"])
+@pytest.mark.core
 def test_session_can_be_replaced(paraview, wire, tmp_path, action, by):
     state = str(tmp_path / "state.pvsm")
     made = wire.run(f"ball = Sphere(); Show(ball); held = [ball]; SaveState({state!r})")

@@ -40,6 +40,7 @@ def test_endless_step_is_stopped(paraview, wire, kind, way):
     assert wire.value("sum(range(4))") == "6"
 
 
+@pytest.mark.core
 def test_filter_is_aborted_and_runs_whole_afterwards(wire):
     wire.run("m = Mandelbrot(WholeExtent=[0, 3000, 0, 3000, 0, 0], MaximumNumberofIterations=5000)")
     assert wire.attempt("m.UpdatePipeline()", timeout_s=0.3)["status"] == "timeout"
@@ -105,6 +106,7 @@ def test_pyplot_does_not_wait_for_a_viewer(wire):
     assert "plt.savefig" in result["hints"][0]
 
 
+@pytest.mark.core
 def test_dialog_during_a_step_is_declined_and_reported(paraview, wire):
     wire.run("ColorBy(Show(Wavelet()), ('POINTS', 'RTData')); lut = GetColorTransferFunction('RTData')")
     paraview.ui("invoke", "colorMapEditorDock", slot="show")
@@ -153,6 +155,7 @@ def test_command_waits_for_a_modal_dialog(paraview, wire):
     assert wire.result(request)["value"] == "1"
 
 
+@pytest.mark.core
 def test_mcp_passes_progress_on_then_offers_to_wait_or_cancel(paraview, wire):
     with Mcp(paraview.home, "--patience", "1.5") as mcp:
         text = mcp.text("execute_paraview_code", code="import time; time.sleep(2.5); 'done'")
@@ -180,6 +183,7 @@ def test_mcp_cancellation_stops_the_step_and_gets_no_response(wire, mcp):
     assert wire.history()[0]["status"] == "cancelled"
 
 
+@pytest.mark.core
 def test_analyst_limits_agents(paraview, wire):
     def allow(text):
         paraview.ui("set", PANEL + "/Agents", name="currentText", value=text)
@@ -213,6 +217,7 @@ def test_analyst_limits_agents(paraview, wire):
         paraview.ui("set", PANEL + "/AgentsMayRestore", name="checked", value=True)
 
 
+@pytest.mark.core
 def test_real_click_on_stop_reaches_a_running_filter(paraview, wire):
     wire.run("m = Mandelbrot(WholeExtent=[0, 4000, 0, 4000, 0, 0], MaximumNumberofIterations=5000)")
     request = wire.send("execute_python", code="m.UpdatePipeline()")

@@ -58,6 +58,7 @@ def test_adopting_a_trial_names_what_it_changed_inside_variables(wire):
     assert result["exact"] is False and "inside x" in result["not_restored"][0]
 
 
+@pytest.mark.core
 def test_file_that_a_trial_leaves_open_is_not_written_after_the_rollback(wire, tmp_path):
     (file := tmp_path / "keep.txt").write_text("the analyst's")
     assert wire.run(f"f = open({str(file)!r}, 'w'); f.write('trial')", keep=False)["exact"]
@@ -121,6 +122,7 @@ def shown_reader(wire, tmp_path):
 
 
 @pytest.mark.parametrize("bad", ["missing", "cut"])
+@pytest.mark.core
 def test_variant_whose_reader_fails_has_failed_and_the_view_recovers(wire, shown_reader, bad):
     def picture():
         return image(wire.call("capture_screenshot", width=200, height=150)).tobytes()

@@ -3,6 +3,7 @@
 import pytest
 
 
+@pytest.mark.core
 def test_undo_gives_a_variable_its_earlier_binding(wire):
     wire.run("ball = Sphere(); n = 1")
     wire.run("ball = Cone(); n = 2; extra = 3")
@@ -35,6 +36,7 @@ def test_variable_works_on_the_proxy_that_was_made_again(wire, loss):
     ]
 
 
+@pytest.mark.core
 def test_camera_variable_follows_its_view(wire):
     wire.run("camera = GetActiveCamera()")
     wire.run("ResetSession()")
@@ -62,5 +64,6 @@ def test_rollback_puts_back_a_change_inside_an_object(wire):
 
 
 @pytest.mark.parametrize("name", ["view", "layout", "camera", "color", "session"])
+@pytest.mark.core
 def test_no_module_poses_as_a_variable(wire, name):
     assert "NameError" in wire.attempt(f"{name}.ViewSize = [9, 9]")["error"]

@@ -21,6 +21,39 @@ std::string inMarkdown(const Parameter& parameter) {
   return facts.empty() ? name : name + " (" + join(facts, "; ") + ")";
 }
 
+/// Sets of fields that several results have. Each is listed once, under its name.
+const std::vector<Field>& shapes() {
+  static const std::vector<Field> all{{"entry", fieldsOf<HistoryEntry>()},  {"step", fieldsOf<StepResult>()},
+                                      {"move", fieldsOf<MoveResult>()},     {"edit", fieldsOf<EditResult>()},
+                                      {"effects", fieldsOf<StepEffects>()}, {"image", fieldsOf<EncodedImage>()},
+                                      {"change", fieldsOf<Change>()},       {"finding", fieldsOf<Finding>()}};
+  return all;
+}
+
+std::string inMarkdown(std::vector<Field> fields, const std::string& ownShape = "") {
+  Strings texts;
+  for (const Field& shape : shapes()) {
+    const auto isInShape = [&](const Field& field) {
+      return std::any_of(shape.parts.begin(), shape.parts.end(), [&](const Field& f) { return f.name == field.name; });
+    };
+    if (shape.name != ownShape &&
+        static_cast<std::size_t>(std::count_if(fields.begin(), fields.end(), isInShape)) == shape.parts.size()) {
+      fields.erase(std::remove_if(fields.begin(), fields.end(), isInShape), fields.end());
+      texts.push_back("*" + shape.name + "*");
+    }
+  }
+  for (const Field& field : fields)
+    texts.push_back("`" + field.name + "`" + (field.parts.empty() ? "" : " (" + inMarkdown(field.parts) + ")"));
+  return join(texts, ", ");
+}
+
+std::string shapeTable() {
+  std::string table = "| Shape | Fields |\n|---|---|\n";
+  for (const Field& shape : shapes())
+    table += fmt::format("| *{}* | {} |\n", shape.name, inMarkdown(shape.parts, shape.name));
+  return table;
+}
+
 std::string commandTable() {
   constexpr std::array effects{"inspects", "reads", "annotates", "edits", "restores", "analyst only"};
   std::string table = "| Type | Effect | Params | Result |\n|---|---|---|---|\n";
@@ -30,7 +63,7 @@ std::string commandTable() {
       parameters.push_back(inMarkdown(parameter));
     table += fmt::format("| `{}` | {} | {} | {} |\n", command.spec.name,
                          effects.at(static_cast<std::size_t>(command.spec.effect)), join(parameters, ", "),
-                         command.spec.result);
+                         inMarkdown(command.spec.result));
   }
   return table;
 }
@@ -43,10 +76,21 @@ JsonValue toolDefinitions() {
   return definitions;
 }
 
-TEST(Docs, HaveTheTableOfCommands) {
-  EXPECT_TRUE(contains(readFile(fs::path(PVMCP_DOCS) / "protocol.md"), commandTable() + "\n"))
-      << "The table in docs/protocol.md must read:\n"
-      << commandTable();
+TEST(Docs, HaveTheTablesOfCommandsAndShapes) {
+  for (const std::string& table : {commandTable(), shapeTable()})
+    EXPECT_TRUE(contains(readFile(fs::path(PVMCP_DOCS) / "protocol.md"), table + "\n"))
+        << "A table in docs/protocol.md must read:\n"
+        << table;
+}
+
+TEST(Docs, NameEveryRule) {
+  for (const std::string& rule : allWords<Rule>())
+    EXPECT_THAT(readFile(fs::path(PVMCP_DOCS) / "findings.md"), HasSubstr("`" + rule + "`"));
+}
+
+TEST(CommandSpec, HasAResultWithFields) {
+  for (const Command& command : allCommands())
+    EXPECT_FALSE(command.spec.result.empty()) << command.spec.name;
 }
 
 TEST(Docs, NameEveryTool) {

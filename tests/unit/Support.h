@@ -86,7 +86,7 @@ public:
   JsonValue inspect(const std::string&, std::size_t) override { return {{"count", radii.size()}}; }
   JsonValue summarise(const std::string&) override { return {}; }
 
-  Strings diagnose(const Changes&, const Outcome&) override { return {}; }
+  Findings diagnose(const Changes&, const Outcome&) override { return {}; }
   VariableChanges moveVariables(const LineChange&) override { return {}; }
   void releaseUndoneData(std::int64_t, std::int64_t) override {}
   Strings takeBackCode(StepId, const Strings&) override { return {}; }

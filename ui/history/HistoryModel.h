@@ -74,7 +74,7 @@ public:
   Place place(int row) const;
   /// Null if the picture is gone or cannot be read.
   QPixmap thumbnail(Hash picture) const;
-  bool isThumbnailAtHand(Hash picture) const { return thumbnails_.contains(numberOf(picture)); }
+  bool isThumbnailLoaded(Hash picture) const { return thumbnails_.contains(numberOf(picture)); }
 
 private:
   struct Row {

@@ -2,6 +2,7 @@
 
 #include "bridge/wire/Protocol.h"
 #include "common/Files.h"
+#include "history/export/Bundle.h"
 #include "ui/recipes/RecipeDialogs.h"
 #include "ui/review/Exports.h"
 #include "ui/review/RestoreDialog.h"
@@ -30,49 +31,50 @@ void StepActions::move(const std::string& command, const JsonValue& params) {
                  [=](const JsonValue& reply) { guarded([&] { showMoveResult(command, params, resultOf(reply)); }); });
 }
 
-void StepActions::showMoveResult(const std::string& command, JsonValue params, const JsonValue& result) {
-  if (result.contains("code")) {
-    params["run_code"] = true;
-    ask(parent_, tr("This scene came in a bundle, and would run code. Run it?"),
-        toQt(headAndTail(join(result["code"], "\n"), 1500)), tr("Run and Restore"), [=] { move(command, params); })
-        ->setDetailedText(toQt(join(result["code"], "\n")));
-  } else if (result.contains("missing_files")) {
-    const Strings missing = result["missing_files"];
+void StepActions::showMoveResult(const std::string& command, JsonValue params, const MoveResult& result) {
+  const MoveDetails details = result.move.value_or(MoveDetails());
+  const auto again = [=](const char* flag) {
+    return [=, params = params]() mutable {
+      params[flag] = true;
+      move(command, params);
+    };
+  };
+  if (const std::string code = join(result.importedCode, "\n"); !code.empty()) {
+    ask(parent_, tr("This scene came in a bundle, and would run code. Run it?"), toQt(headAndTail(code, 1500)),
+        tr("Run and Restore"), again("run_code"))
+        ->setDetailedText(toQt(code));
+  } else if (const Strings missing = details.missingFiles; !missing.empty()) {
     askText(parent_, tr("A Data File Is Missing"),
             tr("Nothing was restored, because this file is missing. Where is it now?"), toQt(missing[0]),
             [=](const std::string& place) mutable {
               const fs::path old = missing[0];
-              params["relocate"][old.string()] = place;
-              if (missing.size() > 1 &&
-                  old.filename() == fs::path(place).filename()) // The others have likely gone with it.
-                params["relocate"][old.parent_path().string()] = fs::path(place).parent_path().string();
+              JsonValue& moves = params["relocate"];
+              moves[old.string()] = place;
+              // The others have likely gone with it.
+              if (missing.size() > 1 && old.filename() == fs::path(place).filename())
+                moves[old.parent_path().string()] = fs::path(place).parent_path().string();
               move(command, params);
             });
-  } else if (result.contains("missing_plugins") && params.value("load_plugins", false) == false) {
+  } else if (!details.missingPlugins.empty() && !params.contains("load_plugins")) {
     Strings plugins;
-    for (const JsonValue& plugin : result["missing_plugins"])
-      plugins.push_back(textOf(plugin, "name") + ", from " + textOf(plugin, "path"));
-    params["load_plugins"] = true;
+    for (const Plugin& plugin : details.missingPlugins)
+      plugins.push_back(plugin.name + ", from " + plugin.path);
     ask(parent_, tr("This scene needs plugins that are not loaded. Load them?"), toQt(join(plugins, "\n")),
-        tr("Load and Restore"), [=] { move(command, params); });
-  } else if (result.contains("missing_plugins")) {
-    params["accept_inexact"] = true;
+        tr("Load and Restore"), again("load_plugins"));
+  } else if (!details.missingPlugins.empty()) {
     ask(parent_, tr("A plugin could not be loaded."), tr("The scene can be restored without what the plugin provides."),
-        tr("Restore Anyway"), [=] { move(command, params); });
-  } else if (result.contains("mismatches")) {
-    params["accept_inexact"] = true;
-    ask(parent_, tr("The restore failed, and the pipeline is as it was."), toQt(listed(result["mismatches"], 8)),
-        tr("Restore Anyway"), [=] { move(command, params); });
-  } else if (result["ok"] != true) {
-    tell(parent_, result.contains("conflicts") ? tr("Nothing was changed.") : tr("The restore failed."),
-         toQt(textOf(result, "error")));
+        tr("Restore Anyway"), again("accept_inexact"));
+  } else if (!details.mismatches.empty()) {
+    ask(parent_, tr("The restore failed, and the pipeline is as it was."), toQt(listed(details.mismatches, 8)),
+        tr("Restore Anyway"), again("accept_inexact"));
+  } else if (!result.ok) {
+    tell(parent_, result.conflicts ? tr("Nothing was changed.") : tr("The restore failed."), toQt(result.error));
   } else {
     Q_EMIT bridge_.moved();
-    Strings remarks = result["notices"];
-    for (const std::string& remark : remarksOf(bridge_.history().step(result["entry_id"])))
-      remarks.push_back(remark);
+    Strings remarks = result.notices;
+    append(remarks, remarksOf(bridge_.history().step(result.step)));
     if (!remarks.empty())
-      tell(parent_, result["exact"] == true ? tr("Restored, with remarks.") : tr("Restored, but not exactly."),
+      tell(parent_, result.effects.isExact == true ? tr("Restored, with remarks.") : tr("Restored, but not exactly."),
            toQt(shortened(join(remarks, "\n"), 1500)));
   }
 }
@@ -91,13 +93,12 @@ void StepActions::askToMerge(const std::string& command, JsonValue params, const
   trial.update({{"dry_run", true}, {"run_code", true}});
   bridge_.submit(command, trial, this, [=, params = std::move(params)](const JsonValue& reply) {
     guarded([&] {
-      const JsonValue result = resultOf(reply);
-      if (result["ok"] != true)
+      const MoveResult result = resultOf(reply);
+      if (!result.ok)
         return showMoveResult(command, params, result);
-      QString text = toQt(join(textsOf(abridged(result["changes"], 15)), "\n"));
-      if (!result["not_restored"].empty())
-        text +=
-            "\n\n" + tr("It would not be exact:") + "\n" + toQt(shortened(join(result["not_restored"], "\n"), 1500));
+      QString text = toQt(join(textsOf(abridged(result.effects.changes, 15)), "\n"));
+      if (const std::string losses = join(result.effects.notRestored, "\n"); !losses.empty())
+        text += "\n\n" + tr("It would not be exact:") + "\n" + toQt(shortened(losses, 1500));
       ask(parent_, tr("This would change the scene as follows. Undo takes it back."), text, verb,
           [=] { move(command, params); });
     });
@@ -108,11 +109,8 @@ void StepActions::askToImport() {
   askFile(parent_, tr("Import a Bundle"), {}, [this](const std::string& file) {
     bridge_.submit("import", {{"path", file}}, this, [this](const JsonValue& reply) {
       guarded([&] {
-        const JsonValue result = resultOf(reply);
-        tell(parent_,
-             tr("%1 of the bundle's %2 steps were new.")
-                 .arg(result["new_steps"].get<int>())
-                 .arg(result["steps"].get<int>()),
+        const ImportedBundle result = resultOf(reply);
+        tell(parent_, tr("%1 of the bundle's %2 steps were new.").arg(result.newSteps).arg(result.steps),
              tr("Its recording is listed under Recordings."));
       });
     });

@@ -173,7 +173,7 @@ void StepDelegate::paintGutter(QPainter& painter, const QStyleOptionViewItem& op
 
 void StepDelegate::paintThumbnail(QPainter& painter, const QStyleOptionViewItem& option, Hash picture) const {
   const QRect box = thumbnailBox(option.rect, option.fontMetrics);
-  if (!model_.isThumbnailAtHand(picture) && ++thumbnailsAskedFor_ > kThumbnailsPerFrame)
+  if (!model_.isThumbnailLoaded(picture) && ++thumbnailsAskedFor_ > kThumbnailsPerFrame)
     return painter.fillRect(box, option.palette.window());
   const QPixmap thumbnail = model_.thumbnail(picture);
   QRect part({0, 0}, box.size().scaled(thumbnail.size(), Qt::KeepAspectRatio));

@@ -23,13 +23,14 @@ JsonValue typedValue(const std::string& kind, const std::string& text) {
   return kind == "value" && JsonValue::accept(text) ? JsonValue::parse(text) : JsonValue(text);
 }
 
-QString valueAsTyped(const JsonValue& value) {
+QString defaultAsTyped(const RecipeParameter& parameter) {
+  const JsonValue value = parameter.fallback.value_or(nullptr);
   return toQt(value.is_string() ? value.get<std::string>() : value.is_null() ? "" : dump(value));
 }
 
 /// For `save_recipe`. A new recipe has no former name.
 JsonValue inPlaceOf(const std::string& formerName, const Recipe& recipe) {
-  JsonValue params = toJson(recipe);
+  JsonValue params = recipe;
   params["replaces"] = formerName;
   return params;
 }
@@ -51,7 +52,7 @@ RecipeEditor::RecipeEditor(BridgeModel& bridge, const Recipe& recipe, QWidget* p
   parameters_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   parameters_->verticalHeader()->hide();
   parameters_->setMaximumHeight(fontMetrics().height() * 9);
-  for (const JsonValue& parameter : recipe.parameters)
+  for (const RecipeParameter& parameter : recipe.parameters)
     addParameter(parameter);
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
@@ -75,30 +76,29 @@ RecipeEditor::RecipeEditor(BridgeModel& bridge, const Recipe& recipe, QWidget* p
   setUpDialog(this, tr("Recipe"), buttons)->addLayout(form);
 }
 
-void RecipeEditor::addParameter(const JsonValue& parameter) {
+void RecipeEditor::addParameter(const RecipeParameter& parameter) {
   const int row = parameters_->rowCount();
-  const JsonValue& value = member(parameter, "default");
   auto* kind = new QComboBox;
   kind->setAccessibleName(tr("Kind"));
   kind->addItems({"value", "array", "file"});
-  kind->setCurrentText(toQt(textOf(parameter, "kind")));
+  kind->setCurrentText(toQt(parameter.kind));
   parameters_->insertRow(row);
-  parameters_->setItem(row, kName, new QTableWidgetItem(toQt(textOf(parameter, "name"))));
+  parameters_->setItem(row, kName, new QTableWidgetItem(toQt(parameter.name)));
   parameters_->setCellWidget(row, kKind, kind);
-  parameters_->setItem(row, kDefault, new QTableWidgetItem(valueAsTyped(value)));
+  parameters_->setItem(row, kDefault, new QTableWidgetItem(defaultAsTyped(parameter)));
 }
 
-JsonValue RecipeEditor::enteredParameters() const {
-  JsonValue parameters = JsonValue::array();
+RecipeParameters RecipeEditor::enteredParameters() const {
+  RecipeParameters parameters;
   for (int row = 0; row < parameters_->rowCount(); ++row) {
     const std::string name = parameters_->item(row, kName)->text().trimmed().toStdString();
     const std::string kind = qobject_cast<QComboBox*>(parameters_->cellWidget(row, kKind))->currentText().toStdString();
     const std::string text = parameters_->item(row, kDefault)->text().toStdString();
     if (name.empty())
       continue;
-    parameters.push_back({{"name", name}, {"kind", kind}});
+    parameters.push_back({name, kind});
     if (!text.empty())
-      parameters.back()["default"] = typedValue(kind, text);
+      parameters.back().fallback.emplace(typedValue(kind, text));
   }
   return parameters;
 }
@@ -114,11 +114,9 @@ void RecipeEditor::updatePreview() {
 }
 
 Recipe RecipeEditor::entered() const {
-  const JsonValue parameters = enteredParameters();
-  return recipeFromJson({{"name", name_->text().toStdString()},
-                         {"description", description_->text().toStdString()},
-                         {"code", parameterised(code_->toPlainText().toStdString(), parameters)},
-                         {"parameters", parameters}});
+  const RecipeParameters parameters = enteredParameters();
+  return recipeFromJson(Recipe{name_->text().toStdString(), description_->text().toStdString(),
+                               parameterised(code_->toPlainText().toStdString(), parameters), parameters});
 }
 
 void RecipeEditor::accept() {
@@ -173,7 +171,7 @@ void RecipeManager::addButtons(QDialogButtonBox& buttons) {
   });
   add(tr("Export…"), [this](const Recipe& recipe) {
     askFile(this, tr("Export"), toQt(join(words(recipe.name), "-") + ".recipe.json"),
-            [=](const std::string& file) { writeFile(file, dump(toJson(recipe), 2) + "\n"); });
+            [=](const std::string& file) { writeFile(file, dump(recipe, 2) + "\n"); });
   });
   connect(buttons.addButton(tr("Import…"), QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
     askFile(this, tr("Import"), {}, [this](const std::string& file) {
@@ -185,9 +183,9 @@ void RecipeManager::addButtons(QDialogButtonBox& buttons) {
 void RecipeManager::askToRun(const Recipe& recipe) {
   auto* form = new QFormLayout;
   std::vector<QLineEdit*> fields;
-  for (const JsonValue& parameter : recipe.parameters) {
-    fields.push_back(new QLineEdit(valueAsTyped(member(parameter, "default"))));
-    form->addRow(plainLabel(toQt(textOf(parameter, "name"))), fields.back());
+  for (const RecipeParameter& parameter : recipe.parameters) {
+    fields.push_back(new QLineEdit(defaultAsTyped(parameter)));
+    form->addRow(plainLabel(toQt(parameter.name)), fields.back());
   }
   auto* code = new TextBlock(tr("Code"), TextBlock::Style::Python);
   code->setPlainText(toQt(headAndTail(recipe.code, 4000)));
@@ -199,8 +197,7 @@ void RecipeManager::askToRun(const Recipe& recipe) {
   connect(dialog, &QDialog::accepted, this, [this, recipe, fields] {
     JsonValue arguments = JsonValue::object();
     for (std::size_t i = 0; i < fields.size(); ++i)
-      arguments[textOf(recipe.parameters[i], "name")] =
-          typedValue(textOf(recipe.parameters[i], "kind"), fields[i]->text().toStdString());
+      arguments[recipe.parameters[i].name] = typedValue(recipe.parameters[i].kind, fields[i]->text().toStdString());
     bridge_.submit("run_recipe", {{"name", recipe.name}, {"arguments", arguments}}, parentWidget(),
                    [parent = parentWidget()](const JsonValue& reply) {
                      const std::string error =

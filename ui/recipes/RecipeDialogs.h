@@ -22,8 +22,8 @@ public:
   void accept() override;
 
 private:
-  void addParameter(const JsonValue& parameter);
-  JsonValue enteredParameters() const;
+  void addParameter(const RecipeParameter& parameter);
+  RecipeParameters enteredParameters() const;
   Recipe entered() const;
   void updatePreview();
 

@@ -23,7 +23,7 @@ QString markupOf(const Summary& summary, const QPalette& palette) {
     markup += fmt::format("<h4>{}</h4>{}", escapeMarkup(title), items.empty() ? colored(faint, "None.") : "");
     for (const Summary::Item& item : items)
       markup += fmt::format("<p style='margin:2px 0'>{}{}{}</p>",
-                            item.needsALook ? colored(theme::color(theme::Tone::Amber, palette), "⚠ ") : "",
+                            item.needsAttention ? colored(theme::color(theme::Tone::Amber, palette), "⚠ ") : "",
                             item.step == StepId::None
                                 ? ""
                                 : fmt::format("<a href='#{0}' style='color:{1}'>#{0}</a> ", item.step,

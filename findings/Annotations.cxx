@@ -1,0 +1,112 @@
+#include "findings/Rules.h"
+
+namespace pvmcp {
+namespace {
+
+constexpr double kLeastContrast = 2;
+constexpr double kPadding = 3; // The empty pixels around a text, within its box.
+
+std::optional<Finding> judgeNeedForLegend(const ViewFacts& view, const TextFacts& text,
+                                          const TextFacts::Legend& legend) {
+  for (const TextFacts* earlier = view.texts.data(); earlier != &text; ++earlier)
+    if (const auto& other = earlier->legend;
+        other && other->map.array == legend.map.array && other->colorPoints == legend.colorPoints)
+      return view.finding(
+          Rule::LegendTwice, text.subject.name,
+          fmt::format("{} has two legends for {}, with the same colors and range.", view.view.name, legend.map.array),
+          legend.codeToHide);
+  const auto usesMap = [&](const DisplayFacts& shown) {
+    return shown.map && shown.map->id == legend.map.id && !shown.array.empty();
+  };
+  // An empty view with a legend is one way to give several views one legend.
+  if (std::any_of(view.displays.begin(), view.displays.end(), usesMap) || (view.displays.empty() && !view.isOnlyView))
+    return std::nullopt;
+  return view.finding(
+      Rule::LegendUnused, text.subject.name,
+      fmt::format("{} is still shown, but nothing in {} is colored by it.", text.subject.name, view.view.name),
+      legend.codeToHide);
+}
+
+void judgeContrast(const ViewFacts& view, const TextFacts& text, Findings& findings) {
+  const Color behind = medianColor(view.frame, text.box);
+  Strings mends;
+  Color pale{};
+  for (const auto& [property, color] : text.colors)
+    if (contrastRatio(color, behind) < kLeastContrast) {
+      mends.push_back(text.subject.set(property, blackOrWhiteOn(behind)));
+      pale = color;
+    }
+  if (!mends.empty())
+    findings.push_back(
+        view.finding(Rule::LowContrast, text.subject.name,
+                     fmt::format("{} has too little contrast to be read: {} on {} is {:.1f} to 1.", text.subject.name,
+                                 colorInWords(pale), colorInWords(behind), contrastRatio(pale, behind)),
+                     join(mends, "; "), colorInWords(pale)));
+}
+
+/// Moves a text to a corner where it touches no other.
+std::string codeToMove(const ViewFacts& view, const TextFacts& text) {
+  const double left = view.viewport.right - text.box.width();
+  const double bottom = view.viewport.top - text.box.height();
+  for (const auto& [corner, x, y] : {std::tuple("Upper Right Corner", left, bottom),
+                                     {"Lower Right Corner", left, 0.0},
+                                     {"Upper Left Corner", 0.0, bottom}}) {
+    const PixelBox there{x, y, x + text.box.width(), y + text.box.height()};
+    if (std::none_of(view.texts.begin(), view.texts.end(),
+                     [&](const TextFacts& other) { return &other != &text && other.box.overlap(there).isValid(); }))
+      return text.subject.set("WindowLocation", corner);
+  }
+  return text.subject.set("WindowLocation", "Lower Left Corner");
+}
+
+std::string codeToFit(const ViewFacts& view, const TextFacts& text) {
+  const double scale =
+      0.9 * std::min(view.viewport.width() / text.box.width(), view.viewport.height() / text.box.height());
+  if (scale >= 0.9)
+    return codeToMove(view, text);
+  const int size = std::max(1, static_cast<int>(scale * text.fontSize));
+  return !text.legend ? text.subject.set("FontSize", size)
+                      : text.subject.set("TitleFontSize", size) + "; " +
+                            text.subject.set("ScalarBarLength", std::min(0.5, text.legend->length));
+}
+
+std::string boxInWords(const PixelBox& box) {
+  return fmt::format("x {:.0f} to {:.0f}, y {:.0f} to {:.0f}", box.left, box.right, box.bottom, box.top);
+}
+
+void judgePlace(const ViewFacts& view, const TextFacts& text, Findings& findings) {
+  const std::string& name = text.subject.name;
+  if (!view.viewport.grown(kPadding).holds(text.box))
+    findings.push_back(
+        view.finding(Rule::TextCutOff, name,
+                     fmt::format("{} is cut off: it takes {}, and {} has {:.0f} × {:.0f} pixels.", name,
+                                 boxInWords(text.box), view.view.name, view.viewport.width(), view.viewport.height()),
+                     codeToFit(view, text)));
+  for (const TextFacts* earlier = view.texts.data(); earlier != &text; ++earlier)
+    if (const PixelBox shared = earlier->box.overlap(text.box);
+        earlier->box.isValid() && shared.width() > 2 * kPadding && shared.height() > 2 * kPadding)
+      findings.push_back(
+          view.finding(Rule::TextOverlap, name,
+                       fmt::format("{} overlaps {}, at {}.", name, earlier->subject.name, boxInWords(shared)),
+                       codeToMove(view, text), earlier->subject.name));
+}
+
+} // namespace
+
+Findings judgeAnnotations(const ViewFacts& view) {
+  Findings findings;
+  for (const TextFacts& text : view.texts) {
+    if (std::optional<Finding> needless = text.legend ? judgeNeedForLegend(view, text, *text.legend) : std::nullopt) {
+      findings.push_back(std::move(*needless));
+    } else if (text.box.area() > 0) {
+      judgePlace(view, text, findings);
+      if (text.box.overlap(view.viewport).area() > 0)
+        judgeContrast(view, text, findings);
+    }
+  }
+  if (view.axesGrid)
+    judgeContrast(view, *view.axesGrid, findings);
+  return findings;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "common/JsonFields.h"
+
+namespace pvmcp {
+
+/// What a finding is about. docs/findings.md has a row for each.
+enum class Rule {
+  Unknown,
+  // A proxy that a step has changed.
+  MissingFile,
+  InvalidChoice,
+  UnknownArray,
+  WrongAssociation,
+  ExpressionFailed,
+  ScriptFailed,
+  OutsideData,
+  Empty,
+  IdleSetting,
+  // What cannot be seen.
+  NothingShown,
+  NoLayout,
+  ViewUpAlongSight,
+  NoOpacity,
+  NoCells,
+  Clipped,
+  Tiny,
+  EdgeOn,
+  OutOfView,
+  FillsFrame,
+  BackgroundColor,
+  NotDrawn,
+  Covered,
+  // Colors, sizes and text.
+  WrongMap,
+  ColorRange,
+  VolumeWithoutArray,
+  VolumeOpacity,
+  MarkSize,
+  SeedsMiss,
+  LegendTwice,
+  LegendUnused,
+  LowContrast,
+  TextCutOff,
+  TextOverlap,
+  NoSeries,
+  AxisBesideData,
+};
+constexpr auto wordsOf(Rule) {
+  return std::array{"unknown",
+                    "missing_file",
+                    "invalid_choice",
+                    "unknown_array",
+                    "wrong_association",
+                    "expression_failed",
+                    "script_failed",
+                    "outside_data",
+                    "empty",
+                    "idle_setting",
+                    "nothing_shown",
+                    "no_layout",
+                    "view_up_along_sight",
+                    "no_opacity",
+                    "no_cells",
+                    "clipped",
+                    "tiny",
+                    "edge_on",
+                    "out_of_view",
+                    "fills_frame",
+                    "background_color",
+                    "not_drawn",
+                    "covered",
+                    "wrong_map",
+                    "color_range",
+                    "volume_without_array",
+                    "volume_opacity",
+                    "mark_size",
+                    "seeds_miss",
+                    "legend_twice",
+                    "legend_unused",
+                    "low_contrast",
+                    "text_cut_off",
+                    "text_overlap",
+                    "no_series",
+                    "axis_beside_data"};
+}
+
+/// Something that is wrong with the scene or its picture.
+struct Finding {
+  Rule rule = Rule::Unknown;
+  std::string subject; ///< "Clip1 display".
+  std::string text;    ///< With the numbers.
+  std::string mend;    ///< Python that mends it, or "".
+  /// The rest is not stored or sent.
+  std::string cause; ///< The setting at fault. If a mend changes it and the fault stays, that is news again.
+  std::string view;
+  bool explainsBlankFrame = false;
+  bool reportOnlyOnScreenshot = false; ///< An empty view, for one, is no fault until someone takes its picture.
+
+  /// The same for as long as the same fault lasts.
+  std::string id() const { return wordFor(rule) + " " + subject; }
+  /// The text, and then " Mend: `code`".
+  std::string hint() const;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("rule", self.rule);
+    visit("subject", self.subject, kAlways);
+    visit("text", self.text, kAlways);
+    visit("mend", self.mend, kOrNull);
+  }
+};
+using Findings = std::vector<Finding>;
+
+/// One hint for the findings of one rule that differ in their numbers alone, and at most eight in all.
+Strings hintsFor(const Findings& findings);
+
+} // namespace pvmcp

@@ -1,0 +1,1 @@
+"""Measuring for ParaView. It needs no plugin."""
