@@ -105,7 +105,8 @@ void Database::open(const std::filesystem::path& path) {
 void Database::close() {
   for (const auto& [sql, statement] : std::exchange(statements_, {}))
     sqlite3_finalize(statement);
-  for (const platform::SharedByteLock& guard : guards_) // The last to close folds the log into the file.
+  // The locks are released first, so that the last connection to close can checkpoint the write-ahead log.
+  for (const platform::SharedByteLock& guard : guards_)
     guard.unlock();
   sqlite3_close(std::exchange(connection_, nullptr));
   guards_.clear();

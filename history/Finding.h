@@ -92,7 +92,7 @@ struct Finding {
   std::string text;    ///< With the numbers.
   std::string mend;    ///< Python that mends it, or "".
   /// The rest is not stored or sent.
-  std::string cause; ///< The setting at fault. If a mend changes it and the fault stays, that is news again.
+  std::string cause; ///< The setting at fault. If it changes and the fault stays, the finding is reported again.
   std::string view;
   bool explainsBlankFrame = false;
   bool reportOnlyOnScreenshot = false; ///< An empty view, for one, is no fault until someone takes its picture.

@@ -57,7 +57,7 @@ History::History(const std::filesystem::path& folder)
 fs::path History::folderIn(const fs::path& home) {
   if (sharingOfHome(home) != platform::Sharing::NetworkWithoutLocks)
     return home;
-  // The first machine to come keeps the history that is there. Making a folder is atomic even without locks.
+  // The first machine to use a shared folder keeps its existing history. Making a folder is atomic even without locks.
   const std::string machine = platform::hostName();
   try {
     platform::makePrivateFolder(home);

@@ -60,7 +60,7 @@ public:
   /// The steps that lead to `head`, oldest first.
   std::vector<StepId> line(StepId head);
   StepId headOf(RecordingId recording);
-  /// The snapshot after a step. smstate takes none, but the one before the next step is the same thing.
+  /// The snapshot after a step. The smstate strategy takes none, so the next step's starting snapshot is used.
   Hash snapshotAfter(const Step& step);
   /// The steps of a recording (0: of all), oldest first; with `only`, at most that one.
   std::vector<StepOutline> outline(RecordingId recording, const StepFilter& filter = {}, StepId only = StepId::None);

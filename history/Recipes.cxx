@@ -151,7 +151,7 @@ void RecipeBook::saveInPlaceOf(const std::string& formerName, Recipe recipe) {
   for (const Recipe& other : all()) {
     require(other.name == formerName || other.name != recipe.name,
             "there is a recipe named '" + recipe.name + "' already");
-    // Its record speaks of its code, and holds as long as that does.
+    // The run counts and the verified mark are kept only if the code is unchanged.
     if (other.name == formerName && other.code == recipe.code)
       std::tie(recipe.runs, recipe.successes, recipe.verified) = std::tie(other.runs, other.successes, other.verified);
   }

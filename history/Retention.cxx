@@ -19,7 +19,8 @@ void removeSteps(History& history, RecordingId recording, const std::vector<Step
       clearSearchIndex(database);
   }
   database.runScript("CREATE TEMP TABLE IF NOT EXISTS heirs(id INTEGER PRIMARY KEY, heir INTEGER); DELETE FROM heirs");
-  for (const StepOutline& step : doomed) // Oldest first, so a doomed parent already has its heir.
+  // Each deleted step maps to its nearest surviving ancestor. Going oldest first, parents are mapped before children.
+  for (const StepOutline& step : doomed)
     database.run("INSERT INTO heirs VALUES(?1, ifnull((SELECT heir FROM heirs WHERE id = ?2), ?2))", step.id,
                  step.parent);
   database.runScript(R"sql(

@@ -104,7 +104,7 @@ RecordPtr SnapshotStore::loadRecord(Hash id) {
 
 void SnapshotStore::collectGarbage() {
   Database::Transaction transaction(database_);
-  // What outlives its parent is written out whole, so that nothing of the parent has to stay.
+  // A snapshot whose parent is about to be deleted is stored in full, and no longer as a difference.
   const std::string used = "(SELECT state_before FROM steps UNION SELECT state_after FROM steps)";
   for (const Hash id :
        database_.ids<Hash>("SELECT id FROM states WHERE parent != 0 AND id IN " + used + " AND parent NOT IN " + used))

@@ -45,7 +45,7 @@ struct Step {
   /// Each is blank for a step of another kind.
   const EditDetails& edit() const;
   const MoveDetails& move() const;
-  /// Where it leaves the line. All that needs to know asks here.
+  /// The head of the line after this step. Use this instead of working it out elsewhere.
   StepId headAfter() const;
   bool failed() const { return status != StepStatus::Ok && status != StepStatus::Running; }
   bool hasChangedScene() const { return before != after && !edit().trial; }
@@ -100,7 +100,7 @@ struct Recording {
 
 /// Where steps were taken out of a recording.
 struct Deletion {
-  StepId first = StepId::None; ///< None in an imported recording, whose numbers are others.
+  StepId first = StepId::None; ///< None in an imported recording, whose steps are renumbered.
   std::int64_t count = 0;
   std::int64_t timeMs = 0;
 

@@ -56,7 +56,8 @@ private:
 
 Query queryWithoutWords(RecordingId recording, const StepFilter& filter) {
   Query query;
-  if (recording == RecordingId::None) // Naming them all lets the small index answer, and not the rows.
+  // A condition that lists all recordings lets SQLite answer from an index, without reading the rows.
+  if (recording == RecordingId::None)
     query.require("recording IN (SELECT id FROM recordings)");
   else
     query.require("recording = ?", fmt::to_string(recording));

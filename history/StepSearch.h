@@ -10,8 +10,8 @@ std::vector<StepOutline> findSteps(Database& database, RecordingId recording, co
 /// Whether a search for it has to read the steps' texts.
 bool hasOnlyShortWords(const std::string& text);
 
-/// A search reads the newest steps, and asks an index about the others. This adds a few to that index, in some tens of
-/// milliseconds, and gives whether more should follow. A step's own time never goes on it.
+/// Adds a few steps to the search index, which takes some tens of milliseconds, and gives whether to call it again. A
+/// search reads the steps that are not indexed yet directly. Indexing is never done as part of a step.
 bool extendSearchIndex(Database& database);
 /// For when steps are deleted: the index would keep pieces of their texts.
 void clearSearchIndex(Database& database);

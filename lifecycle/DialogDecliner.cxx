@@ -24,7 +24,8 @@ void decline(QDialog* dialog) {
   auto* box = qobject_cast<QMessageBox*>(dialog);
   if (!box)
     dialog->reject();
-  else if (!box->close() && !box->buttons().isEmpty()) // Beside OK, ParaView offers never to tell the analyst again.
+  // OK is preferred, since ParaView's other button may turn the message off for good.
+  else if (!box->close() && !box->buttons().isEmpty())
     (box->button(QMessageBox::Ok) ? box->button(QMessageBox::Ok) : box->buttons().last())->click();
 }
 

@@ -29,7 +29,7 @@ void EditMenuUndo::reroute(QAction* action, bool isUndo) {
   pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack();
   const auto paraViewCan = [stack, isUndo] { return isUndo ? stack->canUndo() : stack->canRedo(); };
   connect(action, &QAction::triggered, this, [=] {
-    // Ours has the edits by hand too, if it follows the scene. Undoing them in ParaView's would only add to ours.
+    // With native snapshots our history has the manual edits too. ParaView's undo would be recorded as one more edit.
     if (!bridge_.timeline().canSeeManualEdits() && paraViewCan())
       isUndo ? stack->undo() : stack->redo();
     else

@@ -10,14 +10,14 @@ namespace pvmcp {
 class BridgeModel;
 class StepActions;
 
-/// Leads ParaView's Undo and Redo, in its menu and its toolbar, into our history.
+/// Connects ParaView's Undo and Redo actions, in the menu and the toolbar, to our history.
 class EditMenuUndo : public QObject {
   Q_OBJECT
 
 public:
   EditMenuUndo(BridgeModel& bridge, QWidget* window);
 
-  /// For when a step has emptied ParaView's own history. Until then, that serves.
+  /// Call this once a step has cleared ParaView's undo stack. Until then, the actions use that stack.
   void takeOver();
 
 private:

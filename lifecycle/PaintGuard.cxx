@@ -19,7 +19,8 @@ void PaintGuard::hold() {
 }
 
 void PaintGuard::release() {
-  if (holds_ == 0 || --holds_ > 0) // ParaView may have been at work when this was made.
+  // There is no hold to release if this guard was created while ParaView was already showing progress.
+  if (holds_ == 0 || --holds_ > 0)
     return;
   qApp->removeEventFilter(this);
   for (const QPointer<QWidget>& view : std::exchange(unpainted_, {}))

@@ -94,7 +94,7 @@ void WindowHost::serviceWindow() {
   if (std::exchange(isServicing_, true))
     return;
   qApp->installEventFilter(this);
-  // While a filter runs, ParaView drops all clicks and keys, also those on Stop. Our own filter takes its place.
+  // While a filter runs, ParaView drops all clicks and keys, even on Stop. Our event filter replaces that blocking.
   pqProgressManager* progress = pqApplicationCore::instance()->getProgressManager();
   const bool wasUnblocked = progress->unblockEvents(true);
   Q_EMIT servicing();
@@ -109,7 +109,8 @@ bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
   const auto isBlocked = [widget](DuringSteps needed) { return widget && allowedIn(widget) < needed; };
   const auto isEscape = [event] { return static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape; };
   switch (event->type()) {
-  case QEvent::ShortcutOverride: // Else a shortcut would take the key, and be kept out.
+  // Escape must arrive as a key press. Otherwise a shortcut would take it, and shortcuts are blocked.
+  case QEvent::ShortcutOverride:
     event->setAccepted(isEscape());
     return isEscape();
   case QEvent::KeyPress:
@@ -146,7 +147,8 @@ Host::Scope WindowHost::beginEditing() {
   return atEnd([this, progress, decliner = std::make_shared<DialogDecliner>(declinedDialogs_)] {
     progress->unlockProgress(this);
     isEditing_ = false;
-    // The panel takes some of the values that it is shown for edits. The analyst's own have lit it earlier.
+    // The Properties panel mistakes some of our values for edits and lights the Apply button. That is reset here.
+    // Proxies that the analyst had modified before stay modified.
     for (const QPointer<pqProxy>& proxy : std::exchange(litByUs_, {}))
       if (proxy && proxy->modifiedState() == pqProxy::MODIFIED)
         proxy->setModifiedState(pqProxy::UNMODIFIED);
@@ -160,8 +162,8 @@ Host::Scope WindowHost::holdPainting() {
 }
 
 void WindowHost::finishPendingUpdates() {
-  // Some widgets write back what they were just given, a moment later and not always as it was: the series
-  // editor hands out a chart's colors by position. Their turn is taken now, while they cannot apply.
+  // Some property widgets write their values back a moment later, sometimes changed: the series editor assigns a
+  // chart's colors by position. Their pending events are processed now, while they cannot apply changes.
   QList<QPointer<pqProxyWidget>> panels;
   for (QWidget* widget : QApplication::allWidgets())
     if (auto* panel = qobject_cast<pqProxyWidget*>(widget); panel && panel->applyChangesImmediately()) {
@@ -177,7 +179,7 @@ void WindowHost::finishPendingUpdates() {
 }
 
 void WindowHost::publishChanges(const std::function<bool(vtkSMProxy*)>& isDrawn) {
-  // Its entries assume a scene that is no more, and undoing one would leave a mixture. Ours has them all.
+  // ParaView's undo stack is cleared, since its entries refer to the scene before our edits. Our history has them all.
   if (pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack();
       stack && (stack->canUndo() || stack->canRedo()))
     stack->clear();
@@ -215,7 +217,7 @@ Host::Scope WindowHost::reveal(vtkSMProxy* viewOrLayout) {
   while (page && !qobject_cast<QStackedWidget*>(page->parentWidget()))
     page = page->parentWidget();
   const QPointer<QStackedWidget> pages = page ? qobject_cast<QStackedWidget*>(page->parentWidget()) : nullptr;
-  // Below the tab widget, so that the active view stays what it is.
+  // The page is switched without signals, so that the active view does not change.
   const auto show = [pages](int index) {
     const QSignalBlocker quiet(pages);
     pages->setCurrentIndex(index);

@@ -33,7 +33,7 @@ public:
 
 Q_SIGNALS:
   void touched();
-  /// Timers do not fire during a breath, so what must look alive updates on this.
+  /// Emitted when the window processes events during a step. Timers do not fire then, so widgets update on this signal.
   void servicing();
   void stopRequested();
   void undoStackEmptied();
@@ -44,7 +44,7 @@ protected:
 private:
   PaintGuard paintGuard_;
   std::vector<std::string> declinedDialogs_;
-  QList<QPointer<pqProxy>> litByUs_; ///< What lit the Apply button while we edited.
+  QList<QPointer<pqProxy>> litByUs_; ///< The proxies that lit the Apply button during our edits.
   bool isEditing_ = false;
   bool isServicing_ = false;
 };

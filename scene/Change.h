@@ -24,9 +24,9 @@ struct Change {
   ProxyKey key = ProxyKey::None;
   bool isOfSelection = false;
 
-  /// Looking around, as opposed to work: it is restored, but earns no step of its own.
+  /// Whether only the camera or the active object changed. That is restored, but is not recorded as a step of its own.
   bool isIncidental() const { return kind == ChangeKind::Camera || kind == ChangeKind::Active; }
-  /// Saving a picture may leave a view with another size, and a figure has a size of its own.
+  /// Whether saved figures are out of date after this change. The active object and the view size do not affect them.
   bool outdatesFigures() const { return kind != ChangeKind::Active && property != "ViewSize"; }
 
   template <typename Self, typename Visit>

@@ -63,7 +63,7 @@ Strings matchLegendsToColors(Scene& scene, const Scene& ours, const Scene& wante
   return hidden;
 }
 
-/// What arrives gets the next free number if its name has been taken since.
+/// A proxy that the merge adds gets the next free number if its name is already taken.
 void giveFreeNames(Scene& scene, const Scene& ours) {
   std::set<std::pair<std::string, std::string>> staying;
   std::set<std::pair<std::string, std::string>> taken;
@@ -84,7 +84,7 @@ void giveFreeNames(Scene& scene, const Scene& ours) {
   }
 }
 
-/// Sources of the same name are told apart by a rank, in which one that has gone must leave no gap.
+/// Sources of the same name are told apart by a rank. This closes the gaps that removed sources leave in the ranks.
 void renumberNamesakes(Scene& scene) {
   std::map<std::string, std::multimap<int, ProxyKey>> namesakes;
   for (const ProxyKey key : scene.proxies())

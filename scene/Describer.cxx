@@ -93,7 +93,8 @@ public:
   void operator()(const ProxyNames&, const ProxyNames&) {
     if (const std::string former = labelOf(before_, key_); isNamedByUser(kind()) && former != label()) {
       add(after_, ChangeKind::Renamed, "renamed " + former + " to " + label());
-      std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end()); // The rest use the new name.
+      // The rename is listed first, since the other changes use the new name.
+      std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end());
     }
   }
 
@@ -112,7 +113,7 @@ public:
       addEdit("replaced the data of " + label());
   }
 
-  // No one does these: a plugin is loaded from elsewhere, and a reader reads again.
+  // These are not described, since a plugin's path or a file's stamp changes without anyone editing the scene.
   void operator()(const ProxyDefinition&, const ProxyDefinition&) {}
   void operator()(const FileStamps&, const FileStamps&) {}
 
@@ -247,7 +248,7 @@ private:
       if (const std::string preset = context_.presetOf(after_.proxy(key_).values(name));
           !preset.empty() && preset != former) {
         addValues("preset", former, preset);
-        // It is what the others, such as the color space, come from.
+        // The preset is listed first, since it causes the other changes, such as that of the color space.
         std::rotate(changes_.begin() + firstOfProxy_, changes_.end() - 1, changes_.end());
       }
     }

@@ -15,7 +15,7 @@ struct DescriptionContext {
   PropertySet assignments;
 };
 
-/// The most telling first.
+/// Describes a patch as a list of changes, the most important first.
 Changes describeChanges(const Patch& patch, const DescriptionContext& context = {});
 
 } // namespace pvmcp

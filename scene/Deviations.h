@@ -3,7 +3,7 @@
 #include "common/Text.h"
 #include "scene/Patch.h"
 
-/// The checks that earn a merge its "exact". They compare scenes, and know nothing of how the merge was made.
+/// These checks decide whether a merge is reported as exact. They only compare scenes.
 namespace pvmcp {
 
 /// Each of the patch's edits that `merged` does not have: "the camera of RenderView1 stays where it is".

@@ -56,7 +56,7 @@ double rangeToleranceOf(const MapParts& parts) {
   return 1e-9 * (parts.range[1] - parts.range[0]);
 }
 
-/// The side that has changed it. Null if both have, each in its own way.
+/// Gives the value of the side that changed it, or ours if neither did. Null if both changed it differently.
 const Numbers* changedOne(const Numbers& before, const Numbers& after, const Numbers& ours, double tolerance) {
   if (areAlike(after, before, tolerance) || areAlike(after, ours, tolerance))
     return &ours;

@@ -6,11 +6,12 @@
 /// spaced for a log scale. Each of those is merged on its own.
 namespace pvmcp {
 
-/// The names that the first two have in a PropertySet.
+/// The names under which a PropertySet lists a map's shape and range.
 constexpr const char* kMapShape = "shape";
 constexpr const char* kMapRange = "range";
 
-/// Nothing if both sides have changed the shape, or the range unless ours may stay.
+/// Merges a map's points. Gives nothing if both sides changed the shape differently, or the range without
+/// `mayKeepOurRange`.
 std::optional<Values> mergedMapPoints(const std::string& property, const ProxyRecord& before, const ProxyRecord& after,
                                       const ProxyRecord& ours, bool mayKeepOurRange);
 

@@ -86,7 +86,7 @@ private:
       resolveProperties(key);
   }
 
-  /// Nothing if the two sides conflict.
+  /// The merged values of one property, or nothing if the two sides conflict.
   std::optional<Values> resolvedValues(ProxyKey key, const std::string& name) const {
     const ProxyRecord& ours = ours_.proxy(key);
     const Values& own = ours.values(name);
@@ -97,7 +97,8 @@ private:
       return own;
     if (role == PropertyRole::ProxyList)
       return own == old ? wanted : mergedList(old, wanted, own);
-    if (role == PropertyRole::Camera) // One that has moved since stays whole, since half a move means nothing.
+    // A camera that has moved since is kept as it is, since mixing two cameras' properties makes no sense.
+    if (role == PropertyRole::Camera)
       return movedCameraParts(sinceAncestor_, key).count(cameraPartOf(name)) != 0 ? own : wanted;
     if (own == old || role == PropertyRole::Bookkeeping)
       return wanted;
@@ -164,7 +165,8 @@ private:
     return hasKeptAny;
   }
 
-  /// Those that comparing three values cannot show: a later step set the same value, or the result is impossible.
+  /// Finds conflicts that a three-way comparison misses: a later step set the same value again, or a log scale would
+  /// have a range that is not above 0.
   Conflicts conflictsIn(const Scene& merged) const {
     Conflicts conflicts;
     for (const auto& [key, setting] : settingsEditedBy(patch_)) {
@@ -197,7 +199,8 @@ private:
   }
 
   Conflicts describeConflicts(const std::vector<Conflict>& conflicts) const {
-    // A helper, or a list of ParaView's own, only repeats the conflict of the proxy that people know.
+    // A dangling reference that involves a helper or a fixed proxy is left out, since it repeats another proxy's
+    // conflict.
     const auto isInternalProxy = [this](ProxyKey key) {
       return key != ProxyKey::None && (keys::isFixed(key) || ours_.proxy(key).kind() == ProxyKind::Helper);
     };
@@ -229,7 +232,9 @@ private:
   Scene before_; ///< With `after_`, the copy of the patch that is rewritten.
   Scene after_;
   std::set<ProxyKey> editedByUs_;
-  bool changesColoring_ = false; ///< Then a map's new range is ParaView's fit to the data, and our range may stay.
+  /// Whether the patch colors a display by another array. ParaView then rescaled the map by itself, so our range may
+  /// stay.
+  bool changesColoring_ = false;
 };
 
 } // namespace

@@ -23,7 +23,8 @@ struct MergedScene {
 
 /// Makes a patch's edits to a scene, as Patch::applyTo does. Unlike that, it does not conflict over a camera that has
 /// moved, ParaView's lists of proxies, or a color map that other displays use. An edit of something in `setLater`
-/// always conflicts. The patch may be from another recording; its proxies are then found by their names.
+/// conflicts if it would change the value, except for a camera. The patch may be from another recording; its proxies
+/// are then found by their names.
 std::variant<MergedScene, std::vector<MergeConflict>> mergeInto(const Scene& ours, const Patch& patch,
                                                                 const PropertySet& setLater = {});
 

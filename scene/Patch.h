@@ -47,7 +47,7 @@ struct Conflict {
 /// the exports all derive from it.
 class Patch {
 public:
-  /// The scenes must outlive it. It costs what differs.
+  /// The scenes must outlive the patch. Making one parses no record.
   Patch(const Scene& before, const Scene& after);
 
   const Scene& before() const { return *before_; }

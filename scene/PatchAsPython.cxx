@@ -46,7 +46,8 @@ public:
   }
 
   void operator()(const ExtraXml&, const ExtraXml& xml) {
-    if (const Reference input = after_.proxy(key_).target("Input")) // What it holds may depend on that.
+    // The input is set first, since loading the XML may depend on it.
+    if (const Reference input = after_.proxy(key_).target("Input"))
       act("edit", "{\"Input\": [" + literal(input) + "]}");
     act("load_xml", dump(xml.text));
   }

@@ -38,8 +38,8 @@ struct Choices {
 struct Property {
   Values values;
   Choices choices;
-  std::string paletteColor; ///< The one that it follows.
-  std::string pythonName;   ///< Where that is not its name.
+  std::string paletteColor; ///< The palette color that the property is linked to.
+  std::string pythonName;   ///< Its name in Python, if that differs from its XML name.
   std::string word;         ///< For the value of an enumeration.
   bool isCustom = false;    ///< Off its default.
 
@@ -58,7 +58,7 @@ struct ProxyName {
   ProxyKey owner = ProxyKey::None; ///< Of a helper or a separate color map.
   int rank = 0;                    ///< Among sources of the same name.
 
-  /// ParaView's group and name for it, in which the owner's id has a part.
+  /// The group and name under which ParaView registers the proxy. They may contain the owner's id.
   std::pair<std::string, std::string> registration(const std::string& ownerId) const;
   auto tied() const { return std::tie(group, name, owner, rank); }
 };
@@ -89,8 +89,9 @@ using FileStamps = std::map<std::string, std::optional<FileStamp>>;
 
 /// What decides a source's output besides its properties.
 struct OutputIdentity {
-  int seed = 0;                    ///< Of a random source.
-  std::optional<std::int64_t> run; ///< Names the present output of one that cannot be repeated; 0 while it has none.
+  int seed = 0; ///< Of a random source.
+  /// Identifies the current output of a source that is not repeatable; 0 while it has none.
+  std::optional<std::int64_t> run;
 
   auto tied() const { return std::tie(seed, run); }
 };

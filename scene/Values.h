@@ -11,7 +11,7 @@ namespace pvmcp {
 /// Names a proxy for good: one that a restore makes again gets its old key, unlike ParaView's ids.
 enum class ProxyKey : std::int64_t { None };
 
-/// What a session has exactly one of has the same key everywhere.
+/// The proxies that exist exactly once, such as the time keeper, have fixed keys.
 namespace keys {
 constexpr ProxyKey kPalette{1};
 constexpr ProxyKey kMaterials{2};

@@ -7,7 +7,7 @@
 namespace pvmcp {
 namespace {
 
-/// Words what is left to do to one record.
+/// Describes how one record still differs from the wanted one.
 class Verifier {
 public:
   Verifier(const Patch& remaining, ProxyKey key, Strings& found)

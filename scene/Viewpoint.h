@@ -7,7 +7,7 @@ namespace pvmcp {
 /// The parts of a view's camera (see `cameraPartOf`) that someone has moved in a patch.
 std::set<std::string> movedCameraParts(const Patch& patch, ProxyKey view);
 
-/// The target, seen as the scene is seen `now` in each view whose camera has moved since `earlier`.
+/// Gives `target` with the camera of `now` in each view whose camera has moved since `earlier`.
 ScenePtr withLaterViewpoints(const Scene& target, const Scene& earlier, const Scene& now);
 
 } // namespace pvmcp

@@ -113,7 +113,8 @@ bool isEditByParaView(const Patch& patch, ProxyKey key, const std::string& prope
   default:
     break;
   }
-  if (key == keys::kTimeKeeper || property == "KeyFrames") // The animation and the key frames tell of these.
+  // These only mirror edits of the animation scene and of the key frame proxies.
+  if (key == keys::kTimeKeeper || property == "KeyFrames")
     return true;
   if (property == "ViewTime")
     return followsAnimationTime(patch.before(), key) && followsAnimationTime(patch.after(), key);

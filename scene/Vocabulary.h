@@ -62,7 +62,7 @@ PropertyRole roleOf(ProxyKind kind, const std::string& property);
 /// For a property with the role Camera, the thing that it moves: "camera", or an axis such as "LeftAxis".
 std::string cameraPartOf(const std::string& property);
 
-/// Whether the edit of this property is nobody's work, because ParaView made it in answer to another edit.
+/// Whether ParaView itself edited this property, in response to another edit.
 bool isEditByParaView(const Patch& patch, ProxyKey key, const std::string& property);
 
 /// Whether the values choose an array: (index, port, connection, association, name).

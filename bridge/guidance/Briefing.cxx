@@ -71,12 +71,12 @@ void Briefing::observe(const Step& step, const Caller& caller, const std::vector
 
   Memory& memory = memoryOf(caller);
   memory.warning.clear();
-  // Going back is no circle, and neither is a step whose point is a file.
+  // Successful restores, undos and steps that write files do not count as going in circles.
   if (step.failed() || (step.kind() == StepKind::Edit && !changes.empty() && step.effects.files.empty())) {
     std::deque<Hash>& recent = memory.recentOutcomes;
     const auto timesOf = [&](Hash outcome) { return std::count(recent.begin(), recent.end(), outcome); };
     const Hash outcome = step.failed() ? hashOf(step.error) : step.after;
-    // A sweep also comes back to where it starts, but it has tried something new on the way.
+    // A parameter sweep also returns to an earlier scene. It gets no warning, since it reached a new scene in between.
     const bool isSweep =
         !step.failed() && std::any_of(recent.rbegin(), std::find(recent.rbegin(), recent.rend(), outcome),
                                       [&](Hash between) { return timesOf(between) == 1; });

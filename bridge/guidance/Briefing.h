@@ -14,9 +14,9 @@ class Briefing {
 public:
   /// `selections` are those that the step has left, if it changed any.
   void observe(const Step& step, const Caller& caller, const std::vector<StepId>& line, const JsonValue& selections);
-  /// For every caller, once.
+  /// Adds a notice that every caller gets once.
   void announce(const std::string& text);
-  /// The same, but only until a step changes the scene. "" withdraws it.
+  /// Like `announce`, but the notice is dropped when a step changes the scene. "" withdraws it.
   void offer(const std::string& text);
 
   /// What has happened since this caller last asked.

@@ -10,12 +10,13 @@ namespace pvmcp {
 namespace {
 
 constexpr std::size_t kMostTerms = 16;
-constexpr std::size_t kIndexedBytes = 500; // BM25 would hold a thorough description against its entry.
+// Only the start of a description is indexed, since BM25 ranks long texts lower.
+constexpr std::size_t kIndexedBytes = 500;
 constexpr std::string_view kStopWords =
     " a an and are as at by can do does for from how i in into is it its make me my of on "
     "one or paraview take that the this to use using want what which with ";
 
-/// What most visualisations are made of. Where several entries fit about as well, these are likelier meant.
+/// The most common filters and functions. They rank higher among entries that match about equally well.
 constexpr const char* kEveryday =
     " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
     "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
@@ -121,7 +122,7 @@ void DocumentationSearch::refresh() {
     const std::string spaced = spacedName(entry.name) + " " + entry.label;
     index_->run("INSERT INTO entries VALUES(?, ?, ?, ?, ?)", entry.name, spaced, shortened(entry.text, kIndexedBytes),
                 entry.terms, entry.kind);
-    // The names alone, where a short one that the query covers whole outranks a long one that it touches.
+    // Names have their own index, so that a short name that matches fully outranks a long one that matches in part.
     index_->run("INSERT INTO names(rowid, words) VALUES(?, ?)", index_->lastInsertedId(), spaced);
   }
   for (const Example& example : workedExamples())
@@ -146,7 +147,7 @@ std::vector<SearchResult::Match> DocumentationSearch::searchRecipes(const String
 }
 
 const Example* DocumentationSearch::bestExample(const Strings& terms) {
-  // It must speak of half of the words. One that merely uses them in its code is no answer.
+  // An example's title or text must contain half of the query's words. Matches in its code do not count.
   std::map<std::int64_t, std::size_t> wordsCovered;
   for (const std::string& term : terms)
     for (auto rows = index_->query("SELECT rowid FROM examples(?)", "{title text}: (" + anyOf({term}) + ")");
@@ -178,7 +179,7 @@ SearchResult DocumentationSearch::search(const std::string& query, std::size_t l
     results.push_back({rows.text(0), rows.text(1), firstSentence(rows.text(2))});
   if (results.size() > best)
     results[best].details = documentation_.reference(results[best].kind, results[best].name);
-  // Whoever gives an exact name wants its reference.
+  // A query that is an exact name gets the reference entry, and no example.
   const bool isName = results.size() > best && lowerCase(results[best].name) == lowerCase(trimmed(query));
   if (const Example* example = isName ? nullptr : bestExample(terms)) {
     const bool isTitle = lowerCase(example->title) == lowerCase(trimmed(query));

@@ -36,7 +36,7 @@ Findings FindingReporter::takeNews(const Caller& caller, const Strings& pictured
   for (const Finding& finding : judge()) {
     const std::string key = join({finding.id(), finding.view, finding.cause}, "\n");
     auto& callers = stillTold.try_emplace(key, told_[key]).first->second;
-    // What was told in a step that has been undone is news again.
+    // A finding is reported again if the step in which it was reported has been undone.
     const StepId* told = findIn(told_[key], caller.id);
     const bool isKnown = told && (*told == StepId::None || timeline_.isOnLine(*told));
     const bool isPictured = std::count(picturedViews.begin(), picturedViews.end(), finding.view) != 0;

@@ -17,7 +17,7 @@ public:
       : judge_(judge), timeline_(timeline), settings_(settings) {}
 
   bool isOn() const;
-  /// All that hold now.
+  /// All findings that apply to the scene now.
   Findings holding();
   /// Those that the caller has not been told of, and the reason for each blank frame among the pictured views.
   Findings takeNews(const Caller& caller, const Strings& picturedViews = {});
@@ -28,7 +28,7 @@ private:
   PictureJudge& judge_;
   const Timeline& timeline_;
   const Settings& settings_;
-  /// By a finding with its cause, and a caller's id: the end of the line when it was told.
+  /// The head step at the time of each report, by the finding with its cause and then by the caller's id.
   std::map<std::string, std::map<std::string, StepId>> told_;
 };
 

@@ -139,7 +139,7 @@ void Activity::decide(const Decision& decision) {
     if (!running_ || std::exchange(running_->awaitedEffect, {}).empty())
       return;
     running_->decision = decision;
-    if (running_->deadline) // The analyst's time is not the step's.
+    if (running_->deadline) // Time spent waiting for consent does not count toward the step's time limit.
       *running_->deadline += Clock::now() - running_->consentAsked;
   }
   if (!decision.isApproved)

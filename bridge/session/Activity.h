@@ -12,7 +12,7 @@
 
 namespace pvmcp {
 
-/// What the main thread is doing, for the threads that must tell or stop it. Safe on any thread.
+/// Tracks what the main thread is doing, so that other threads can report it or stop it. Safe on any thread.
 ///
 /// A watchdog keeps the time limit. It interrupts the main thread's waits only once a step must stop.
 class Activity {

@@ -40,7 +40,8 @@ std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
       runningTicket_ = job->ticket;
       Job runnable = std::move(*job);
       jobs_.erase(job);
-      activity_.beginCommand(runnable.request); // Under the lock, so that a cancel finds it in one place or the other.
+      // This is done under the lock, so that a cancel finds the request either queued or running.
+      activity_.beginCommand(runnable.request);
       return runnable;
     }
   }

@@ -21,7 +21,7 @@ public:
   struct Approval {
     std::uint64_t ticket;
     Request request;
-    std::string effect; ///< If the request is running, and has come to this.
+    std::string effect; ///< The outside effect that awaits consent, if the request is already running.
   };
 
   CommandQueue(Activity& activity, Hooks hooks) : activity_(activity), hooks_(std::move(hooks)) {}

@@ -21,7 +21,8 @@ std::vector<Figure> figuresAmong(const WrittenFiles& files, const std::vector<Sa
   std::set<std::string> written;
   for (const WrittenFile& file : files)
     written.insert(file.path);
-  for (const SavedFigure& figure : saved) // One that came out as it was is not among the changed files.
+  // A figure that was saved again with the same content is not among the changed files.
+  for (const SavedFigure& figure : saved)
     written.insert(fs::weakly_canonical(figure.path).string());
   Strings paths;
   std::copy_if(written.begin(), written.end(), std::back_inserter(paths), isPictureFile);

@@ -16,7 +16,7 @@ public:
   void add(std::string text) { texts_.push_back(std::move(text)); }
   /// Calls `store`. If the history fails, that becomes a notice instead of undoing work that is done.
   void tryStoring(const std::function<void()>& store);
-  /// For the cause that a StepTransaction gives, unless that is "".
+  /// Adds a notice that a step could not be stored. `cause` comes from StepTransaction; "" adds nothing.
   void reportUnsaved(const std::string& cause);
   Strings take() { return std::exchange(texts_, {}); }
 

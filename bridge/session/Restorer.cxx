@@ -28,7 +28,7 @@ std::vector<StepId> lineUpTo(History& history, const Timeline& timeline, StepId 
   return {current.begin(), std::upper_bound(current.begin(), current.end(), head)};
 }
 
-/// They leave the files as they were at the end of another line, which is that of a step in `recording`.
+/// The file writes to undo and redo to get from step `from` to step `to`, which may be in another `recording`.
 std::vector<FileMove> fileMovesBetween(History& history, const Timeline& timeline, StepId from, StepId to,
                                        RecordingId recording) {
   const std::vector<StepId> line = lineUpTo(history, timeline, to);
@@ -99,7 +99,7 @@ public:
       : Restorer(restorer), request_(request), options_(options), now_(timeline_.recordManualEdits().snapshot) {
     for (auto& [from, to] : options_.relocations)
       to = expandUser(to).string();
-    if (!now_) // Whatever the strategy, a restore must not cost the scene that it replaces.
+    if (!now_) // The current scene is captured even with snapshots off, so that a restore never loses it.
       now_ = snapshotter_.capture();
     origin_ = {timeline_.head(), now_.id()};
   }
@@ -177,7 +177,8 @@ private:
       details.mismatches = restoration.mismatches;
       details.missingFiles = restoration.missingFiles;
       details.missingPlugins = restoration.missingPlugins;
-      python_.moveVariables({}); // Going back has made some proxies again.
+      // Rolling back the failed restore recreated some proxies, so Python's variables are bound again.
+      python_.moveVariables({});
       return false;
     }
     Strings& lost = effects.notRestored = restoration.lost;
@@ -256,7 +257,8 @@ MoveResult Restorer::travel(const Request& request, Direction direction, std::si
   MoveResult result = move.to(target, step.id, (backwards ? "Undid " : "Redid ") + what);
   if (move.operation()) {
     UndoEntry& nearest = *to.insert(to.end(), taken.begin(), taken.end());
-    (backwards ? nearest.after : nearest.before) = move.origin(); // With the camera as it was left.
+    // The opposite operation then returns to the current scene, including its camera.
+    (backwards ? nearest.after : nearest.before) = move.origin();
     from.resize(from.size() - count);
   }
   return result;

@@ -29,7 +29,7 @@ constexpr auto wordsOf(Moment) {
   return std::array{"before", "after"};
 }
 
-/// What restoring with `files` would do to them, in words.
+/// Describes what a restore with the `files` option would do to the files on disk.
 Strings filesThatRestoringChanges(History& history, const Timeline& timeline, const Step& step, Moment moment);
 
 /// Takes the pipeline to other places in the history. A refusal leaves the pipeline as it was.

@@ -30,7 +30,7 @@ public:
 private:
   std::vector<Step> stepsFor(const MergeRequest& wanted);
   std::vector<Step> stepsOfRequest(const Step& member);
-  /// What the other steps of the line after this one have set. A step and the revert that took it back set nothing.
+  /// The properties that later steps on the line have set. A later step and its revert cancel out.
   PropertySet setAfter(const Step& step, const std::vector<Step>& alsoReverted);
   MoveResult carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
                       const ScenePtr& now, const MergedScene& target);

@@ -4,8 +4,8 @@
 
 namespace pvmcp {
 
-/// One step from begin to end. It is on disk once this is made, and nothing leaves it running: a step that is not
-/// committed ends as failed, with the scene that it left, so that its edits are never taken for the analyst's.
+/// Records one step from start to end. The constructor stores the step. If it is never committed, it is stored as
+/// failed with the scene that it left, so that its edits are not mistaken for manual edits.
 class StepTransaction {
 public:
   /// Throws HistoryError if the step cannot be put on disk.

@@ -7,7 +7,7 @@
 
 namespace pvmcp {
 
-/// Makes a request that is sent again wait for, or get, the reply to its first sending. One thread only.
+/// Keeps a resent request from running twice: it gets the reply to the original request. One thread only.
 class RetryGuard {
 public:
   /// What tells this request from all others, or "" if nothing does. An id counts as unique within a named

@@ -73,7 +73,7 @@ public:
 
   const std::optional<Caller>& caller() const { return caller_; }
 
-  /// Nothing more is taken from it. It closes once the requests before this one have their replies.
+  /// Stops taking requests from this connection, and closes it once the earlier requests have their replies.
   void refuse(const JsonValue& id, const WireError& error) {
     if (farewell_.is_null()) {
       farewell_ = errorReply(error.code, error.what());
@@ -222,7 +222,7 @@ private:
       return send(farewell_["request_id"], farewell_);
     if (hasEnded_)
       return close();
-    // Closing with input unread would reset the connection, and the client might lose the farewell.
+    // Closing with unread input would reset the connection, and the client might lose the final error reply.
     std::error_code alreadyClosed;
     socket_.shutdown(tcp::socket::shutdown_send, alreadyClosed);
     timer_.expires_after(std::chrono::seconds(1));
@@ -286,7 +286,7 @@ void SocketServer::Server::admit(tcp::socket socket) {
   std::error_code alreadyClosed;
   socket.set_option(tcp::no_delay(true), alreadyClosed);
   platform::keepFromChildren(socket.native_handle());
-  // Strangers who never say hello must not keep the owner out.
+  // At the connection limit, one that has not sent `hello` is dropped, so that it cannot lock out real clients.
   const auto stranger =
       std::find_if(connections.begin(), connections.end(), [](const auto& other) { return !other->caller(); });
   if (connections.size() >= limits::kClients && stranger != connections.end())

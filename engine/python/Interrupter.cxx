@@ -58,7 +58,7 @@ void Interrupter::watch(vtkSMProxy* proxy) {
 void Interrupter::beginStep() {
   lastService_ = std::chrono::steady_clock::now();
   vtkPVProgressHandler* handler = proxyManager().GetSession()->GetProgressHandler();
-  // In the middle of a call to a server, a repaint that asked it something would garble both.
+  // With a remote server, a repaint could send a request in the middle of another one and corrupt both.
   const bool mayServiceWindow = ServerFiles::areLocal();
   progress_.emplace(handler, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent},
                     [this, handler, mayServiceWindow](unsigned long, void*) {

@@ -9,7 +9,7 @@
 
 namespace pvmcp {
 
-/// Carries progress out of, and a request to stop into, the C++ that a step calls: filters and animations.
+/// Reports the progress of the filters and animations that a step runs, and aborts them if the step must stop.
 class Interrupter {
 public:
   Interrupter(Activity& activity, Host& host);
@@ -18,10 +18,11 @@ public:
 
   void beginStep();
   bool isInStep() const { return progress_.has_value(); }
-  /// Makes the filters that were aborted run again when next needed, and may hide what would need them at the next
-  /// render, where nothing could stop them. Gives the names of the hidden, or nothing if nothing was stopped.
+  /// Marks aborted filters as modified, so that they run again when needed. With `AreHidden` it also hides their
+  /// downstream displays, since the next render could not be interrupted. Gives the names of what it hid, or nothing if
+  /// no filter was aborted.
   std::optional<Strings> endStep(Aborted aborted);
-  /// Gives the window a turn, and gives whether the step must stop.
+  /// Lets the window process events, and gives whether the step must stop.
   bool tick();
 
 private:

@@ -42,10 +42,10 @@ bool isOfInterest(const fs::path& path) {
   return stepListener && !path.empty() && !contains(path.string(), "__pycache__");
 }
 
-// Each asks again for the listener, since reading arguments or waiting may have let the step end.
+// These functions check the listener again, since the step may end while they read arguments or await consent.
 void tell(void (FileListener::*will)(const fs::path&), const char* verb, const fs::path& path) {
   std::error_code absent;
-  if (isOfInterest(path) && !fs::is_other(path, absent)) // Such as the null device.
+  if (isOfInterest(path) && !fs::is_other(path, absent)) // Special files, such as the null device, need no consent.
     awaitConsent(verb + (" " + path.string()));
   if (isOfInterest(path))
     (stepListener->files->*will)(path);
@@ -69,7 +69,7 @@ void tellHost(py::handle host, py::handle port) {
 void tellAddress(const py::tuple& socketAndAddress) {
   const py::object address = socketAndAddress[1];
   const py::handle frame(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
-  // That function has just looked its host up, by a name that says more than the address.
+  // socket.create_connection has already been reported by host name, which says more than the address.
   const bool isTold = frame && frame.attr("f_code").attr("co_name").cast<std::string>() == "create_connection";
   if (py::isinstance<py::tuple>(address) && !isTold)
     tellHost(address[py::int_(0)], address[py::int_(1)]);

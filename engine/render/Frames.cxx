@@ -15,7 +15,7 @@
 namespace pvmcp {
 namespace {
 
-/// Null for a view that is made of others, or is no picture.
+/// The render window of a render view or a chart view. Null for others, such as comparative views and spreadsheets.
 vtkRenderWindow* windowOf(vtkSMProxy* view) {
   const bool hasOne = view->IsA("vtkSMRenderViewProxy") || view->IsA("vtkSMContextViewProxy");
   return hasOne ? vtkSMViewProxy::SafeDownCast(view)->GetRenderWindow() : nullptr;
@@ -38,7 +38,7 @@ bool mayChangeAPicture(unsigned long event, void* data) {
              "FindDataHelper";
 }
 
-/// Straight to the proxy's objects, in all of those processes.
+/// Calls a method directly on the proxy's VTK objects in the given processes, bypassing its properties.
 template <typename... Arguments>
 void callObjects(vtkSMProxy* proxy, vtkTypeUInt32 processes, const char* method, Arguments... arguments) {
   vtkClientServerStream stream;
@@ -116,7 +116,8 @@ bool Frames::canDraw(vtkSMViewProxy* view) const {
 }
 
 void Frames::drawAll() {
-  std::vector<Host::Scope> kept; // Drawing one view edits properties, which changes nothing in the others.
+  // Rendering a view edits properties. Those edits must not mark the other views as out of date.
+  std::vector<Host::Scope> kept;
   kept.push_back(ignoreEdits());
   for (const Named& entry : registered(ProxyKind::View)) {
     // A linked view may have drawn it meanwhile.

@@ -13,7 +13,7 @@ namespace pvmcp {
 /// hundredth of drawing a heavy one.
 class Frames {
 public:
-  /// Equal for a view that would look the same.
+  /// Two stamps of a view are equal if it would render the same image.
   using Stamp = std::pair<std::uint64_t, std::vector<double>>;
 
   explicit Frames(Host& host);
@@ -21,21 +21,21 @@ public:
   /// Hears of each view that a step's code has drawn, on screen or for a file.
   std::function<void(vtkSMViewProxy*)> drawnByCode;
   Host::Scope whileCodeRuns();
-  /// By the latest step.
+  /// Whether the latest step's code rendered the view.
   bool wasDrawnByCode(vtkSMProxy* view);
 
   Stamp stampOf(vtkSMProxy* view) const;
   bool isCurrent(vtkSMProxy* view);
   /// Draws the views that are out of date, if that runs no filter.
   void drawAll();
-  /// For one to a proxy that is not registered, which raises no event.
+  /// Call this after editing an unregistered proxy, since that raises no event.
   void noteEdit() { ++edits_; }
-  /// For edits that are taken back within the scope.
+  /// Edits within the returned scope do not mark views as out of date. Use it for edits that are undone again.
   Host::Scope ignoreEdits();
 
-  /// Empty unless it is current.
+  /// The view's last rendered image. Empty if the view is out of date.
   Raster read(vtkSMProxy* view);
-  /// A render view that is current, as it would be without some displays. The screen and the proxies are untouched.
+  /// Renders an up-to-date render view without some displays. The screen and the proxies are untouched.
   Raster renderWithout(vtkSMProxy* view, const std::vector<vtkSMProxy*>& hidden = {});
 
 private:

@@ -93,7 +93,7 @@ std::string encoded(Writer* writer, const Image& image) {
 std::string toJpeg(const Image& image) {
   vtkNew<vtkJPEGWriter> writer;
   writer->SetQuality(85);
-  writer->ProgressiveOff(); // That would take the panel three times as long to read.
+  writer->ProgressiveOff(); // A progressive JPEG takes the panel three times as long to read.
   return encoded(writer.Get(), image);
 }
 

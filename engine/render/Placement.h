@@ -14,7 +14,7 @@ namespace pvmcp {
 std::vector<vtkSMProxy*> displaysIn(vtkSMProxy* view);
 /// A display's own translation, rotation and scale.
 vtkSmartPointer<vtkTransform> placementOf(vtkSMProxy* display);
-/// Where that puts its data. Not valid if it has none.
+/// The bounds of a display's data after that transform. Not valid if it has no data.
 vtkBoundingBox worldBoundsOf(vtkSMProxy* display);
 
 } // namespace pvmcp

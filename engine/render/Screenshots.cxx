@@ -60,7 +60,7 @@ void showWidgets(const std::vector<vtkSmartPointer<vtkSMProxy>>& widgets, bool v
 
 Raster capture(Frames& frames, vtkSMProxy* viewOrLayout, const std::array<int, 2>& size,
                const ScreenshotRequest& wanted) {
-  // Magnifying by n takes n² renders, so a little is done by interpolation.
+  // Magnifying by n takes n² renders, so a small remaining enlargement is done by interpolation.
   const double scale = std::min(1.0 * wanted.width / std::max(size[0], 1), 1.0 * wanted.height / std::max(size[1], 1));
   const int magnification = std::clamp(static_cast<int>(scale + 0.6), 1, kMostMagnification);
   if (auto* layout = vtkSMViewLayoutProxy::SafeDownCast(viewOrLayout))

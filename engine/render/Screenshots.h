@@ -5,8 +5,8 @@
 
 namespace pvmcp {
 
-/// In memory, leaving the views as they were. It is the view, enlarged or shrunk as a whole, so that text keeps its
-/// proportion to the rest.
+/// Takes a screenshot in memory, and leaves the views as they were. The whole image is scaled to the wanted size, so
+/// that text keeps its proportion to the rest.
 Picture takeScreenshot(Host& host, Frames& frames, const ScreenshotRequest& wanted);
 
 /// As Renderer::thumbnail and Renderer::reproduce.

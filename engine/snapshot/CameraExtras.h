@@ -6,7 +6,8 @@ class vtkSMProxy;
 
 namespace pvmcp {
 
-/// Empty for a view whose only camera is as a new one in these respects, and for any other proxy.
+/// The camera state that no property holds: window center, shear, horizontal view angle, and the cameras of a slice
+/// view's panes. Default values are left out. Empty for a proxy that is not a render view.
 CameraExtras cameraExtrasOf(vtkSMProxy* view);
 void setCameraExtras(vtkSMProxy* view, const CameraExtras& extras);
 

@@ -27,9 +27,9 @@ void loadXml(vtkSMProxy* proxy, const std::string& content, vtkSMProxyLocator* l
 } // namespace
 
 void ProxyEditor::operator()(const ExtraXml&, const ExtraXml& xml) {
-  setProperties(); // What it holds may depend on its input,
+  setProperties(); // Loading the XML may need the proxy's input to be set.
   loadXml(proxy_, xml.text, nullptr);
-  setProperties(); // and may bring further properties.
+  setProperties(); // Loading the XML may have added properties.
   proxy_->MarkModified(proxy_);
 }
 
@@ -53,7 +53,7 @@ void ProxyEditor::operator()(const CameraExtras&, const CameraExtras& camera) {
 }
 
 void ProxyEditor::operator()(const ProxyNames& before, const ProxyNames& after) {
-  if (keys::isFixed(tracker_.keyAt(proxy_))) // Each host has its own names for those.
+  if (keys::isFixed(tracker_.keyAt(proxy_))) // The GUI and pvpython register the fixed proxies under different names.
     return;
   const auto placesOf = [&](const ProxyNames& names) {
     std::set<std::pair<std::string, std::string>> places;
@@ -64,7 +64,7 @@ void ProxyEditor::operator()(const ProxyNames& before, const ProxyNames& after) 
   };
   const auto from = placesOf(before);
   const auto to = placesOf(after);
-  // The new names come first: a proxy that has none for a moment leaves the GUI.
+  // The new names are registered first, since the GUI drops a proxy as soon as it has no name.
   for (const auto& [group, name] : to)
     if (from.count({group, name}) == 0)
       proxyManager().RegisterProxy(group.c_str(), name.c_str(), proxy_);
@@ -101,7 +101,7 @@ void ProxyEditor::operator()(Applied, Applied applied) {
   host_.setUnapplied(proxy_, applied == Applied::NotYet);
 }
 
-/// Each is compared with the live one and not with the patch, since setting one can change another.
+/// Compares each property with its live value and not with the patch, since setting one can change another.
 void ProxyEditor::setProperties() {
   for (const auto& [name, wanted] : wanted_.properties) {
     vtkSMProperty* property = proxy_->GetProperty(name.c_str());

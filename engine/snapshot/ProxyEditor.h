@@ -9,7 +9,7 @@ namespace pvmcp {
 
 class Tracker;
 
-/// Gives a live proxy the parts of a record, as a patch visits them: what it has now, and what it is to have.
+/// Applies a record to a live proxy. A patch calls one overload for each part, with the old and the wanted value.
 class ProxyEditor {
 public:
   ProxyEditor(Tracker& tracker, Host& host, vtkSMProxy* proxy, const ProxyRecord& wanted)

@@ -52,7 +52,7 @@ void markDisplaysOutOfDate(vtkSMProxy* source) {
   }
 }
 
-/// What has changed since the reader read it is not what the reader holds.
+/// The stamp of the data that the reader holds. A file that was modified after the read keeps its earlier stamp.
 FileStamp asRead(FileStamp now, const FileStamp& earlier, std::int64_t readAtMs) {
   const auto isNewer = [&](const Fingerprint& print) {
     return print.seconds * 1000 + print.nanoseconds.value_or(0) / 1'000'000 > readAtMs;
@@ -113,7 +113,8 @@ void ReaderFiles::noteUpdate(vtkSMProxy* proxy, Reader& reader) {
       algorithm && algorithm->GetNumberOfOutputPorts() > 0 ? algorithm->GetOutputDataObject(0) : nullptr;
   if (!output || std::exchange(reader.outputTime, output->GetUpdateTime()) == output->GetUpdateTime())
     return;
-  reader.readAtMs = nowMs(); // The stamps wait, since an animation comes here for each frame.
+  // Only the time is noted. Files are stamped later, since an animation gets here for each frame.
+  reader.readAtMs = nowMs();
   if (didRead)
     didRead(proxy);
 }
@@ -143,7 +144,7 @@ Strings ReaderFiles::changesSinceRead(vtkSMProxy* proxy) {
     return {};
   FileStamps asRead;
   for (const auto& [path, stamp] : stampsOf(proxy)) {
-    // One that has not run yet will read its file as it is then, but a cleaned copy is already made.
+    // A reader that has not run yet cannot hold old data, unless it reads a cleaned copy that was made earlier.
     if (const std::optional<Original> original = originalOf(path))
       asRead[original->path] = fileStampFromJson(original->stamp);
     else if (reader->outputTime != 0 || (!ServerFiles::areLocal() && !needsUpdate(proxy)))
@@ -172,7 +173,7 @@ void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {
   if (!hasRetargetedLink && !isOutdated)
     return;
   replaceFileNames(proxy, [&](const std::string& name) { return places.count(name) != 0 ? places.at(name) : name; });
-  // Not through the reader's own command for that, which may keep what it has cached.
+  // The VTK objects are recreated, since the reader's own reload command may keep cached data.
   if (auto* source = vtkSMSourceProxy::SafeDownCast(proxy); source && !proxy->IsA("vtkSMRepresentationProxy")) {
     source->RecreateVTKObjects();
     source->UpdatePipelineInformation();

@@ -18,9 +18,9 @@ public:
   /// Hears of a reader that has read again.
   std::function<void(vtkSMProxy*)> didRead;
 
-  /// Where the name led when the proxy was given it.
+  /// The absolute path that a file name stood for when it was set on the proxy.
   std::string placeOf(vtkSMProxy* proxy, const std::string& name);
-  /// The stamp of each of its files, by place.
+  /// The stamp of each of the reader's files, by absolute path.
   FileStamps stampsOf(vtkSMProxy* proxy);
   /// For each file that differs from what the reader holds: "/data/a.vtu has changed".
   Strings changesSinceRead(vtkSMProxy* proxy);

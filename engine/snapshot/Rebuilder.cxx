@@ -80,7 +80,7 @@ private:
       if (record.output.seed != 0)
         tracker_.recorder().repeatability().setSeed(proxy, record.output.seed);
     }
-    // As ParaView's pipeline controller does: a choice lives wherever its owner does.
+    // Like ParaView's pipeline controller, this gives each proxy of a proxy list domain its owner's location.
     for (const ProxyKey key : made_)
       for (const auto& [name, property] : patch_.after().proxy(key).properties)
         for (const Reference& choice : property.choices.proxies)
@@ -92,7 +92,8 @@ private:
     enableLinks(false); // Both ends of a link get their own values.
     const ScopeExit resume([this] { enableLinks(true); });
     for (const ProxyKey key : patch_.updateOrder()) {
-      if (keys::isFixed(key) && patch_.adds(key)) // This host has none.
+      // A fixed proxy cannot be created, so one that this ParaView lacks is skipped.
+      if (keys::isFixed(key) && patch_.adds(key))
         continue;
       vtkSMProxy* proxy = tracker_.proxy(key);
       tracker_.touch(proxy);
@@ -156,7 +157,7 @@ private:
       manager_.UnRegisterProxy("selections", std::string(name).c_str(), manager_.GetProxy("selections", name));
   }
 
-  /// FindSource gives the first of its name to be registered, so each later one goes to the back in turn.
+  /// FindSource gives the first registered source of a name, so the others are registered again in order of rank.
   void orderNamesakes() {
     std::multimap<int, std::pair<ProxyKey, ProxyName>> ranked;
     for (const ProxyKey key : patch_.proxies())

@@ -62,7 +62,7 @@ Values Recorder::values(vtkSMProxy* proxy, vtkSMProperty* property) {
   auto* proxies = vtkSMProxyProperty::SafeDownCast(property);
   auto* input = vtkSMInputProperty::SafeDownCast(property);
   const unsigned count = proxies ? proxies->GetNumberOfProxies() : 0;
-  if (count == 1 && !proxies->GetProxy(0)) // Another spelling of "none".
+  if (count == 1 && !proxies->GetProxy(0)) // A single null proxy is recorded like an empty list.
     return values;
   for (unsigned i = 0; i < count; ++i)
     values.push_back({reference({proxies->GetProxy(i), input ? input->GetOutputPortForConnection(i) : 0})});
@@ -160,7 +160,7 @@ SessionRecord Recorder::session() const {
   std::sort(record.views.begin(), record.views.end());
   for (const char* name : kSelectionModels) {
     ActiveObject& object = record.active[name] = {reference(active(name))};
-    // With one selected, it is the current one. The GUI and Python disagree on whether to list it.
+    // A single selected proxy is the current one. It is not recorded, since the GUI and Python list it differently.
     vtkSMProxySelectionModel* model = proxyManager().GetSelectionModel(name);
     if (model && model->GetNumberOfSelectedProxies() > 1)
       for (const auto& selected : model->GetSelection())

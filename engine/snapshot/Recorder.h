@@ -17,12 +17,12 @@ public:
   Recorder(const Host& host, ServerFiles& files, std::function<ProxyKey(vtkSMProxy*)> keyOf)
       : host_(host), keyOf_(std::move(keyOf)), readerFiles_(files), viewSizes_(host) {}
 
-  /// All but the `names` and the `run`.
+  /// Records everything but `names` and `output.run`, which the Tracker fills in.
   ProxyRecord record(vtkSMProxy* proxy);
   SessionRecord session() const;
   Values values(vtkSMProxy* proxy, vtkSMProperty* property);
 
-  /// False for what ParaView's caches dictate.
+  /// False for CacheKey and UseCache, which ParaView sets for its own caching.
   static bool isRecorded(const std::string& property);
 
   ReaderFiles& readerFiles() { return readerFiles_; }

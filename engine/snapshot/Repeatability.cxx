@@ -58,7 +58,8 @@ void Repeatability::seed(vtkSMProxy* proxy) {
         seeded->resumeWith = drawSeed();
         seedGenerators(seeded->seed);
       } else if (event == vtkCommand::EndEvent && --seeded->depth == 0) {
-        seedGenerators(seeded->resumeWith); // Or all that follows would draw the same numbers each time.
+        // The generators are seeded anew, or later code would draw the same numbers after each run of this filter.
+        seedGenerators(seeded->resumeWith);
       }
     };
     seeded->runs.emplace_back(

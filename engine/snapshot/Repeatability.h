@@ -14,7 +14,7 @@ class Repeatability {
 public:
   Repeatability();
 
-  /// Gives the first name in some Python that uses chance, the clock or the world outside; else "".
+  /// Gives the first name in a Python script that uses random numbers, the clock or outside input; else "".
   std::function<std::string(const std::string&)> unrepeatableNameIn = [](const std::string&) { return ""; };
 
   /// 0 if it has none.

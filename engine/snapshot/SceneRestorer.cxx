@@ -52,7 +52,7 @@ private:
     for (const auto& [key, isOutdated] : outdated_)
       if (vtkSMProxy* reader = tracker_.proxy(key))
         tracker_.recorder().readerFiles().reloadIfNeeded(reader, isOutdated);
-    // Filters and the window answer with edits of their own: a range, a size, a panel's idea of a value.
+    // Filters and the GUI react by editing properties, such as a range or a view size. A second round corrects that.
     for (int round = 0; round < 2; ++round) {
       if (runsFilters)
         updateViews();

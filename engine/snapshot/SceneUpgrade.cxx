@@ -156,7 +156,7 @@ private:
     vtkSMProxy* prototype = prototypeOf(record);
     if (!prototype)
       return;
-    // What the conversion took away, it has put elsewhere.
+    // The properties that the conversion removed are dropped, since it has moved their values to others.
     const Properties old = std::exchange(record.properties, {});
     for (vtkPVXMLElement* element : childrenOf(xml, "Property")) {
       const std::string name = element->GetAttributeOrEmpty("name");
@@ -180,7 +180,7 @@ private:
       const std::string alias = pythonNameOf(record, name);
       record.properties.erase(name);
       if (fits(prototype->GetProperty(alias.c_str()), property.values))
-        record.properties[alias] = property; // It has been given the name that Python had for it.
+        record.properties[alias] = property; // This ParaView has renamed the property to its former Python name.
       else if (property.isCustom && property.paletteColor.empty())
         lacking.push_back(alias);
     }
@@ -203,7 +203,7 @@ private:
         ProxyRecord helper{{type.GroupName, type.ProxyName}};
         if (std::any_of(known.begin(), known.end(), isOfType) || !prototypeOf(helper))
           continue;
-        // The same each time, so that a second restore finds the helper that the first has made.
+        // The key is derived and not random, so that a second restore finds the helper that the first has made.
         const Hash place = hashOf(fmt::format("{}{}{}", key, name, type.ProxyName));
         const ProxyKey helperKey{(numberOf(place) & 0xFFFF'FFFF'FFFF) + numberOf(keys::kAnimation) + 1};
         helper.names = {{groupOf(ProxyKind::Helper), name, key}};

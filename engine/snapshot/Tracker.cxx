@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view kHelperGroup = "pq_helper_proxies.";
 constexpr std::string_view kSeparatePrefix = "Separate_";
 
-/// Far from the keys of other runs, whose states may be restored here, yet exact as a JSON double.
+/// Keys start at a random number, so that they differ from those of other runs, yet fit exactly in a JSON double.
 std::int64_t firstKey() {
   return std::stoll(platform::randomHex(6), nullptr, 16) + numberOf(keys::kAnimation);
 }
@@ -42,7 +42,7 @@ std::optional<ProxyKey> fixedKey(const std::string& type) {
   return found == fixed.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// For a text that starts with its id.
+/// The proxy whose global id the text starts with.
 vtkSMProxy* proxyNamedIn(const std::string& text) {
   return proxyWithId(std::strtoul(text.c_str(), nullptr, 10));
 }
@@ -188,7 +188,7 @@ void Tracker::releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes) 
   undoneData_.erase(undoneData_.begin(), oldestKept);
 }
 
-/// Names the output of a source that might not give the same again. 0 while it has none.
+/// A number that identifies the current output of a source that is not repeatable. 0 while it has no output.
 std::int64_t Tracker::runOf(const Entry& entry) const {
   if (!holdsDataInMemory(entry.proxy))
     return needsUpdate(entry.proxy) ? 0 : entry.updates;
@@ -297,7 +297,7 @@ void Tracker::collectReachable() {
     if (!proxy(key) || !reached.insert(key).second)
       continue;
     const Entry& entry = entries_.at(key);
-    // A reference to a proxy that has died or changed hands since is out of date, event or no event.
+    // A record is refreshed if it refers to a key that no longer has a proxy, even if no event said so.
     if (std::any_of(entry.references.begin(), entry.references.end(), [&](ProxyKey other) { return !proxy(other); }))
       dirty_.insert(key);
     refresh(key);
@@ -317,7 +317,7 @@ void Tracker::collectReachable() {
 }
 
 void Tracker::forgetDeadActiveSource() {
-  // ParaView holds on to its output port, and GetActiveSource() then raises.
+  // ParaView keeps a deleted source's output port as the active one, and GetActiveSource() then raises.
   vtkSMProxySelectionModel* model = proxyManager().GetSelectionModel("ActiveSources");
   if (model && model->GetCurrentProxy() && !asPort(model->GetCurrentProxy()).proxy)
     model->SetCurrentProxy(nullptr, vtkSMProxySelectionModel::CLEAR);

@@ -26,11 +26,11 @@ public:
 
   /// Null unless a proxy with this key lives, in the scene or outside it.
   vtkSMProxy* proxy(ProxyKey key) const;
-  /// Makes a new proxy the heir of a key.
+  /// Gives an existing key to a newly created proxy.
   void bind(ProxyKey key, vtkSMProxy* proxy);
-  /// For changes that raise no event.
+  /// Marks a proxy to be recorded again, after a change that raises no event.
   void touch(vtkSMProxy* proxy);
-  /// None if the proxy at this address has none.
+  /// The key of the proxy at this address, or None.
   ProxyKey keyAt(std::uintptr_t address) const;
   ProxyKey keyAt(vtkSMProxy* proxy) const { return keyAt(reinterpret_cast<std::uintptr_t>(proxy)); }
   bool isInScene(ProxyKey key) const { return working_.has(key); }
@@ -44,9 +44,9 @@ public:
 
 private:
   struct Entry {
-    /// Weak, since its end cannot be observed reliably: pqMultiViewWidget, for one, removes others' observers.
+    /// Weak, since a proxy's deletion cannot be observed reliably: pqMultiViewWidget removes others' observers.
     vtkWeakPointer<vtkSMProxy> proxy;
-    std::uintptr_t address = 0; ///< In `keys_`, even after that end.
+    std::uintptr_t address = 0; ///< The proxy's entry in `keys_`, which is still needed after the proxy is deleted.
     std::optional<Observation> observation;
     ProxyNames names;
     RecordPtr record;

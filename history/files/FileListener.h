@@ -10,9 +10,9 @@ class FileListener {
 public:
   virtual ~FileListener() = default;
 
-  /// The content or the mode of what the path leads to, through any link.
+  /// The file's content or mode is about to change. Symbolic links are followed.
   virtual void willWrite(const std::filesystem::path& path) = 0;
-  /// The entry itself is made or removed.
+  /// The directory entry is about to be created or removed. A symbolic link is not followed.
   virtual void willReplace(const std::filesystem::path& path) = 0;
   virtual void willRename(const std::filesystem::path& from, const std::filesystem::path& to) = 0;
   /// One of ParaView's writers writes these, and whatever pieces they then name.

@@ -9,7 +9,8 @@
 namespace pvmcp {
 namespace {
 
-/// Files that were written at one moment can agree in size and time. After a folder was renamed, this tells them apart.
+/// The length of the common suffix of two paths. After a folder is renamed, it tells apart files of equal size and
+/// time.
 std::ptrdiff_t sharedTail(const fs::path& a, const fs::path& b) {
   return std::mismatch(a.native().rbegin(), a.native().rend(), b.native().rbegin(), b.native().rend()).first -
          a.native().rbegin();
@@ -42,8 +43,8 @@ public:
   SkippedFiles run() {
     forEachOpenPlan(false, &FileRestorer::check);
     forEachOpenPlan(false, &FileRestorer::make);
-    forEachOpenPlan(true, &FileRestorer::remove); // A folder after what it holds.
-    forEachOpenPlan(false, &FileRestorer::make);  // The files whose places folders had.
+    forEachOpenPlan(true, &FileRestorer::remove); // Folders are removed after their contents.
+    forEachOpenPlan(false, &FileRestorer::make);  // Now the files whose paths were taken by folders can be made.
     forEachOpenPlan(true, &FileRestorer::finishFolder);
     return skipped_;
   }
@@ -101,7 +102,7 @@ private:
       throw std::runtime_error("it is too large to keep, so this could not be undone");
   }
 
-  /// A file that is to go, and is the very one that is wanted here: it was renamed. Else empty.
+  /// Finds the wanted file among those that are to be removed, which means that it was renamed. Empty if there is none.
   fs::path takeRenamed(const fs::path& path, const FileVersion& wanted) {
     const auto [first, last] = leaving_.equal_range(wanted.content);
     const auto best = std::max_element(first, last, [&](const auto& a, const auto& b) {

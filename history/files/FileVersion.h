@@ -8,7 +8,7 @@ namespace pvmcp {
 
 /// What is at a path: nothing, a file, a folder or a symbolic link.
 struct FileVersion {
-  /// What a step that never ended left there.
+  /// The content is unknown, because the step that wrote the file never finished.
   static constexpr Hash kUnknown{-1};
 
   Hash content = Hash::None; ///< None for nothing. Of the bytes; or of size and time, for a file that was not read.

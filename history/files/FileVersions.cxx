@@ -8,7 +8,7 @@
 namespace pvmcp {
 namespace {
 
-/// Through the links in its folders, but not through itself.
+/// Resolves symbolic links in the parent folders, but not in the last component.
 fs::path entryPath(const fs::path& path) {
   const fs::path whole = fs::absolute(path);
   const fs::path named = whole.has_filename() ? whole : whole.parent_path();
@@ -128,7 +128,8 @@ bool FileVersions::keepContent(const Path& path, const Path& owner, Hash content
 void FileVersions::watch(const Path& path, bool isClaimed) {
   if (!database_.path().empty() && startsWith(path.string(), database_.path().string()))
     return; // The history cannot keep versions of itself.
-  if (const auto moved = origins_.extract(path); moved && fs::exists(path)) { // Now it is needed after all.
+  // A moved file's content was not saved at the move. It is saved now, since the file is about to change.
+  if (const auto moved = origins_.extract(path); moved && fs::exists(path)) {
     Watched& origin = watched_.at(moved.mapped());
     origin.kept = keepContent(path, moved.mapped(), origin.before.content);
   }
@@ -202,7 +203,7 @@ void FileVersions::keepWritten(const Path& path, Hash content) {
     save();
 }
 
-/// What has appeared beside a writer's file, under a like name, and that nothing shows to be the step's.
+/// New files beside a writer's output that have similar names, but are not known to come from this step.
 SkippedFiles FileVersions::strangers() const {
   std::set<Path> folders;
   for (const Path& stem : writtenStems_)
@@ -227,7 +228,7 @@ SkippedFiles FileVersions::revert() {
     return left;
   }
   const SkippedFiles unclaimed = strangers();
-  const StepId scratch{-numberOf(step_)}; // Its rows go below.
+  const StepId scratch{-numberOf(step_)}; // A temporary step id, whose rows are deleted below.
   FileVersions undoing(database_, scratch, limits_);
   const SkippedFiles skipped = putFilesBack(undoing, {{step_, Direction::Backward}});
   Database::Transaction transaction(database_);

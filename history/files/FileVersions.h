@@ -52,13 +52,13 @@ private:
   struct Watched {
     FileVersion before;
     bool kept = true;
-    bool isClaimed = true; ///< Else a writer may write it, and has not yet shown that it did.
+    bool isClaimed = true; ///< False for a possible piece of a writer's file, until that file is seen to name it.
   };
 
   struct Unsaved {
     Path path;
     Hash content;
-    std::string packed; ///< Empty: only the row of the watched path.
+    std::string packed; ///< If it is empty, only the path's row is stored, without content.
   };
 
   void guarded(const Path& path, const std::function<void()>& action);
