@@ -122,7 +122,7 @@ void BridgeController::start() {
 void BridgeController::listen(std::optional<int> port, const std::string& chosenToken) {
   stop();
   token_ = chosenToken.empty() ? platform::randomHex(24) : chosenToken;
-  timeline().keepSecret(token_);
+  timeline().addSecretToRedact(token_);
   const std::string paraview = engine_.version();
   const JsonValue hello{{"protocol_version", kProtocolVersion},
                         {"plugin_version", PVMCP_VERSION},

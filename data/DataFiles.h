@@ -2,12 +2,23 @@
 
 #include "common/Text.h"
 
+#include <map>
+
 namespace pvmcp {
 
 /// As `paraview.simple` calls them.
 struct ReaderNames {
   std::string function;
   std::string fileProperty;
+};
+
+struct NetCdfVariable {
+  std::string name;
+  bool isReal = true; ///< False if it is stored as whole numbers.
+  Strings dimensions;
+  /// Its attributes.
+  std::map<std::string, std::string> texts;
+  std::map<std::string, std::vector<double>> numbers;
 };
 
 /// The files and the readers of the data server.
@@ -23,6 +34,8 @@ public:
   virtual std::vector<ReaderNames> readersFor(const std::string& path, const std::string& extension) = 0;
   /// Throws std::invalid_argument, with similar names, if there is none.
   virtual ReaderNames readerNamed(const std::string& name) = 0;
+  /// Of a file of this process's. None if it is no NetCDF file.
+  virtual std::vector<NetCdfVariable> netCdfVariables(const std::string& path) = 0;
   /// Why no reader takes a file, and what to do.
   virtual std::string explainUnreadable(const std::string& path) = 0;
 };

@@ -1,6 +1,7 @@
 #include "data/Folders.h"
 
 #include "data/Cells.h"
+#include "data/Formats.h"
 #include "data/Series.h"
 #include "history/files/Pieces.h"
 
@@ -37,6 +38,9 @@ std::string entryOfFolder(DataFiles& server, const fs::path& folder) {
     return (folder / indexes[0]).generic_string();
   if (std::string control = (folder / "system" / "controlDict").generic_string(); server.fileExists(control))
     return control;
+  // The reader only needs the name of something in the case's folder.
+  if (server.fileExists((folder / "constant" / "polyMesh").generic_string()))
+    return (folder / "constant").generic_string();
   if (folder.has_extension() && !server.readersFor(folder.generic_string(), "").empty())
     return folder.string();
   if (shapes.size() == 1)
@@ -46,9 +50,35 @@ std::string entryOfFolder(DataFiles& server, const fs::path& folder) {
 }
 
 fs::path foamCaseOf(const fs::path& file) {
-  return file.filename() == "controlDict"                          ? file.parent_path().parent_path()
-         : lowerCase(file.extension().generic_string()) == ".foam" ? file.parent_path()
-                                                                   : fs::path();
+  if (file.filename() == "controlDict")
+    return file.parent_path().parent_path();
+  return file.filename() == "constant" || lowerCase(file.extension().string()) == ".foam" ? file.parent_path()
+                                                                                          : fs::path();
+}
+
+Strings warningsAboutFoamCase(DataFiles& server, const fs::path& folder) {
+  const Strings whole = timesIn(server, folder);
+  for (const std::string& name : server.listFolder(folder.generic_string()))
+    if (const Strings times = startsWith(name, "processors") ? timesIn(server, folder / name) : Strings();
+        !std::includes(whole.begin(), whole.end(), times.begin(), times.end()))
+      return {fmt::format("The results for the times {} are collated in {}, which ParaView cannot read. They must be "
+                          "reconstructed first, with reconstructPar.",
+                          listed(times, 5), name)};
+  return {};
+}
+
+bool isDicomFolder(DataFiles& server, const fs::path& folder) {
+  constexpr std::size_t kPreamble = 128;
+  constexpr std::size_t kMostTried = 5;
+  const Strings names = server.listFolder(folder.generic_string());
+  for (std::size_t i = 0; i < std::min(names.size(), kMostTried); ++i) {
+    const FileHead head =
+        server.isLocal() && fs::is_regular_file(folder / names[i]) ? headOf(folder / names[i]) : FileHead{names[i]};
+    if (head.hasExtension(".dcm") ||
+        (head.bytes.size() > kPreamble && startsWith(head.bytes.substr(kPreamble), "DICM")))
+      return true;
+  }
+  return false;
 }
 
 JsonValue propertiesOfFoamCase(DataFiles& server, const fs::path& folder, Strings& notes) {

@@ -15,4 +15,9 @@ fs::path foamCaseOf(const fs::path& file);
 /// The reader's properties that give all of a case's times.
 JsonValue propertiesOfFoamCase(DataFiles& server, const fs::path& folder, Strings& notes);
 
+/// What the reader will not find in it.
+Strings warningsAboutFoamCase(DataFiles& server, const std::filesystem::path& folder);
+
+bool isDicomFolder(DataFiles& server, const std::filesystem::path& folder);
+
 } // namespace pvmcp

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::uintmax_t kLargestCheckedText = 512U << 20U;
 constexpr std::size_t kMostAttempts = 3;
+constexpr const char* kNiftiReader = "post.corrections.read_nifti";
 
 class Planner {
 public:
@@ -27,13 +28,15 @@ public:
       addFiles(path);
     first_ = files_.front();
     const fs::path foam = foamCaseOf(first_);
-    const std::string name = first_.filename() == "controlDict" ? foam.filename().string() : nameOfSeries(files_);
+    const std::string name = foam.empty() ? nameOfSeries(files_) : foam.filename().string();
     opening_.name = name;
     for (int number = 2; std::count(taken.begin(), taken.end(), opening_.name) != 0; ++number)
       opening_.name = fmt::format("{} ({})", name, number);
 
     if (!foam.empty() && !request_.properties.contains("CaseType"))
       properties_ = propertiesOfFoamCase(server_, foam, opening_.notes);
+    if (!foam.empty())
+      append(opening_.warnings, warningsAboutFoamCase(server_, foam));
     head_ = isLocal_ && foam.empty() && fs::is_regular_file(first_) ? headOf(first_) : FileHead{first_};
     format_ = recogniseFormat(head_);
     opening_.suspicion = format_.suspicion;
@@ -43,8 +46,9 @@ public:
     for (const ReaderNames& reader : readers) {
       const bool mustBeTried =
           isLocal_ && request_.reader.empty() && (!opening_.attempts.empty() || isGuess(reader, head_));
-      const std::string reading = codeToRead(reader);
-      opening_.attempts.push_back({reader.function, reading + codeToShow(reader), mustBeTried ? reading : ""});
+      const Corrections corrections = correctionsFor(reader.function, head_, request_.properties, server_);
+      opening_.attempts.push_back({reader.function, codeToRead(reader, corrections), corrections,
+                                   request_.shows.value_or(reader.function != "CSVReader"), mustBeTried});
     }
     return std::move(opening_);
   }
@@ -56,7 +60,9 @@ private:
 
   void addFiles(const std::string& path) {
     Strings files = filesMeantBy(server_, path, false, opening_.notes);
-    if (files.size() == 1 && !server_.listFolder(files[0]).empty())
+    if (files.size() == 1 && isDicomFolder(server_, files[0]))
+      isDicomFolder_ = true;
+    else if (files.size() == 1 && !server_.listFolder(files[0]).empty())
       files = filesMeantBy(server_, entryOfFolder(server_, files[0]), false, opening_.notes);
     else if (request_.isSeries)
       files = filesMeantBy(server_, path, true, opening_.notes);
@@ -80,9 +86,17 @@ private:
                     opening_.name, listed(missing, 5)));
   }
 
+  std::vector<ReaderNames> offeredReaders(bool isFoam) {
+    if (isFoam || isDicomFolder_)
+      return {server_.readerNamed(isFoam ? "OpenFOAMReader" : "DICOMReaderdirectory")};
+    if (const std::string name = lowerCase(first_.filename().string());
+        endsWith(name, ".nii") || endsWith(name, ".nii.gz"))
+      return {{kNiftiReader, "FileName"}};
+    return rankReaders(server_, head_);
+  }
+
   std::vector<ReaderNames> chooseReaders(bool isFoam) {
-    std::vector<ReaderNames> readers =
-        isFoam ? std::vector{server_.readerNamed("OpenFOAMReader")} : rankReaders(server_, head_);
+    std::vector<ReaderNames> readers = offeredReaders(isFoam);
     for (const ReaderNames& reader : readers)
       opening_.readers.push_back(reader.function);
 
@@ -132,10 +146,9 @@ private:
     return readable.path;
   }
 
-  std::string codeToRead(const ReaderNames& reader) const {
-    JsonValue properties = properties_;
-    if (reader.function == "NetCDFReader")
-      properties.emplace("ReplaceFillValueWithNan", 1);
+  std::string codeToRead(const ReaderNames& reader, const Corrections& corrections) const {
+    JsonValue properties = corrections.properties;
+    properties.update(properties_);
     std::string assigned;
     if (reader.function == "ImageReader") {
       assigned = codeToSetExtent(properties["DataExtent"]);
@@ -155,17 +168,11 @@ private:
       else
         code += fmt::format(", {}={}", name, literal);
     }
-    code += ")\n" + assigned;
+    code += ")\n" + assigned + corrections.setup;
     if (hasHashes_)
       code += "if hasattr(reader, 'CommentCharacters'):\n    reader.CommentCharacters = ''\n";
     return code +
            "GetAnimationScene().UpdateAnimationUsingDataTimeSteps()\nreader.UpdatePipeline(GetTimeKeeper().Time)\n";
-  }
-
-  std::string codeToShow(const ReaderNames& reader) const {
-    return request_.shows.value_or(reader.function != "CSVReader")
-               ? "display = Show(reader, GetActiveViewOrCreate('RenderView'))\nResetCamera()\n"
-               : "";
   }
 
   const OpenRequest& request_;
@@ -177,6 +184,7 @@ private:
   FileFormat format_;
   JsonValue properties_ = JsonValue::object();
   bool hasHashes_ = false;
+  bool isDicomFolder_ = false;
   int copies_ = 0;
   Opening opening_;
 };
@@ -195,7 +203,7 @@ std::string faultOfGuess(const Attempt& attempt, const std::function<void()>& wh
                         "if {} in globals():\n    exec({})\n    data = reader.GetDataInformation()\n"
                         "    assert data.GetNumberOfPoints() + data.GetNumberOfCells() + data.GetNumberOfRows()\n"
                         "open({}, 'w').close()\n",
-                        pythonLiteral(attempt.reader), pythonLiteral(attempt.trialCode),
+                        pythonLiteral(attempt.reader), pythonLiteral(attempt.code),
                         pythonLiteral((folder / "worked").string())));
   const std::string log = runPvpython(folder / "guess.py", {}, whileWaiting);
   return fs::exists(folder / "worked") ? "" : contains(log, "Traceback") ? "found no data" : "crashed";

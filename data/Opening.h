@@ -1,7 +1,6 @@
 #pragma once
 
-#include "common/Json.h"
-#include "data/DataFiles.h"
+#include "data/Corrections.h"
 #include "data/Table.h"
 
 namespace pvmcp {
@@ -15,11 +14,13 @@ struct OpenRequest {
   JsonValue properties = JsonValue::object();
 };
 
-/// Plain `paraview.simple` code that opens some data, so that it is a step like any other.
+/// Python that reads some data, so that opening it is a step like any other.
 struct Attempt {
   std::string reader;
   std::string code;
-  std::string trialCode; ///< For a reader that is only a guess: the same without a view, to try it elsewhere first.
+  Corrections corrections;
+  bool shows = true;
+  bool isGuess = false; ///< Then it is tried in another process first.
 };
 
 struct Opening {

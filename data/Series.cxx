@@ -81,6 +81,33 @@ Strings siblingsOf(const std::string& name, const Strings& names) {
   return inStep.size() > 1 ? inStep : alike;
 }
 
+/// The paths that a pattern matches, with the stars in any of its parts. Each folder's names are ordered by number.
+Strings pathsMatching(DataFiles& server, const fs::path& pattern) {
+  if (!contains(pattern.string(), "*"))
+    return server.fileExists(pattern.generic_string()) ? Strings{pattern.generic_string()} : Strings();
+  Strings paths;
+  for (const std::string& folder : pathsMatching(server, pattern.parent_path())) {
+    Strings names = server.listFolder(folder);
+    std::stable_sort(names.begin(), names.end(), [](const std::string& a, const std::string& b) {
+      return NumberedName(a + ".x").numbers < NumberedName(b + ".x").numbers;
+    });
+    for (const std::string& name : names)
+      if (matches(name, pattern.filename().generic_string()))
+        paths.push_back((fs::path(folder) / name).generic_string());
+  }
+  return paths;
+}
+
+Strings filesInFolders(DataFiles& server, const fs::path& pattern, Strings& notes) {
+  Strings files = pathsMatching(server, pattern);
+  if (files.empty())
+    throw std::invalid_argument("no file matches " + pattern.string());
+  if (files.size() > 1)
+    notes.push_back("These files of several folders are opened as one series, in this order: " + listed(files, 12) +
+                    ".");
+  return files;
+}
+
 } // namespace
 
 Strings filesMeantBy(DataFiles& server, const std::string& given, bool isSeries, Strings& notes) {
@@ -89,6 +116,10 @@ Strings filesMeantBy(DataFiles& server, const std::string& given, bool isSeries,
   const bool exists = server.fileExists(path.generic_string());
   if (exists && !isSeries)
     return {path.string()};
+
+  if (const std::string folder = path.parent_path().string();
+      !exists && contains(folder, "*") && std::count(given.begin(), given.end(), '*') <= 4)
+    return filesInFolders(server, path, notes);
 
   const Strings names = server.listFolder(path.parent_path().generic_string());
   const std::string name = path.filename().generic_string();
@@ -127,7 +158,8 @@ Strings filesMeantBy(DataFiles& server, const std::string& given, bool isSeries,
 std::string nameOfSeries(const Strings& files) {
   const NumberedName first(files.front());
   const NumberedName last(files.back());
-  if (files.size() == 1 || first.numbers.empty())
+  if (files.size() == 1 || first.numbers.empty() ||
+      fs::path(files.front()).filename() == fs::path(files.back()).filename())
     return fs::path(files.front()).filename().generic_string();
   // Numbers that stay the same are spelt as they are, up to the first that does not.
   const std::string name = fs::path(files.front()).filename().generic_string();

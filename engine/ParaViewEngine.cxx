@@ -9,6 +9,8 @@
 #include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Inspection.h"
 #include "engine/inspect/Measurer.h"
+#include "engine/inspect/MisleadingFilters.h"
+#include "engine/inspect/NetCdfHeader.h"
 #include "engine/inspect/Phrases.h"
 #include "engine/inspect/Presets.h"
 #include "engine/inspect/Readers.h"
@@ -63,6 +65,12 @@ public:
           saved.contents[file] = hashOf(readFile(file));
       };
       callbacks.reloadReader = [this](unsigned id) { tracker_.recorder().readerFiles().reload(proxyWithId(id)); };
+      callbacks.nextCode = [this] { return nextCode_ ? nextCode_() : ""; };
+      callbacks.watchSaving = [this](unsigned id) { judge_.watchSaving(proxyWithId(id)); };
+      callbacks.judgeSaved = [this](unsigned id, const std::string& file) {
+        append(savedFindings_, judge_.judgeSaved(proxyWithId(id), file));
+        viewsJudgedAsSaved_.insert(nameIn(ProxyKind::View, proxyWithId(id)));
+      };
       callbacks.hasWindow = host.hasWindow();
       python_.emplace(callbacks);
       tracker_.recorder().repeatability().unrepeatableNameIn = [this](const std::string& code) {
@@ -130,7 +138,13 @@ public:
         if (source.name == change.source && (change.kind == ChangeKind::Shown || !contains(change.subject, " display")))
           add(source.proxy);
     }
-    return diagnoseProxies(proxies, outcome, files_);
+    Findings findings;
+    for (const Edited& edited : proxies) // These come first, since they are the cause of any others.
+      if (std::optional<Finding> finding =
+              judgeFilter(edited.proxy, [this](const Port& port) { return measurer_.fingerprintOfPoints(port); }))
+        findings.push_back(std::move(*finding));
+    append(findings, diagnoseProxies(proxies, outcome, files_));
+    return findings;
   }
 
   VariableChanges moveVariables(const LineChange& change) override {
@@ -187,12 +201,13 @@ public:
   JsonValue summarise(const std::string& source) override { return summariseSource(source); }
   Strings sourceNames() override { return namesOf(registered(ProxyKind::Source)); }
 
-  JsonValue arrayStatistics(const ArrayQuery& query) override {
+  JsonValue arrayStatistics(const DataQuery& query) override {
     return runQuery([&] { return measurer_.statistics(query); });
   }
-  JsonValue measure(const MeasureQuery& query) override {
+  JsonValue measure(const DataQuery& query) override {
     return runQuery([&] { return measurer_.measure(query); });
   }
+  Survey survey(const std::string& source) override { return measurer_.survey(source); }
   JsonValue selections() override { return measurer_.selections(); }
 
   Strings describeChangedFiles(const std::string& source) override {
@@ -236,7 +251,14 @@ public:
 
   Findings judgePictures() override {
     const Host::Scope editing = host_.beginEditing();
-    return judge_.judge();
+    Findings findings = judge_.judge();
+    // Text that was right in the file is right, whatever the window's size and palette make of it.
+    findings.erase(std::remove_if(findings.begin(), findings.end(),
+                                  [&](const Finding& finding) {
+                                    return isAboutText(finding.rule) && viewsJudgedAsSaved_.count(finding.view) != 0;
+                                  }),
+                   findings.end());
+    return findings;
   }
 
   std::size_t catalogVersion() override { return catalogSize(); }
@@ -264,6 +286,7 @@ public:
     return findReaders(path, extension);
   }
   ReaderNames readerNamed(const std::string& name) override { return findReaderNamed(name); }
+  std::vector<NetCdfVariable> netCdfVariables(const std::string& path) override { return readNetCdfHeader(path); }
   std::string explainUnreadable(const std::string& path) override { return explainUnreadableFile(path); }
 
 private:
@@ -293,6 +316,12 @@ private:
       if (outcome.untracked.size() > known && std::this_thread::get_id() == main)
         script.untrackedGrew(outcome.untracked);
     };
+    if (vtkSMProxyManager::GetProxyManager()->GetActiveSession())
+      judge_.noteStepBegins();
+    savedFindings_.clear();
+    viewsJudgedAsSaved_.clear();
+    nextCode_ = script.nextCode;
+    const ScopeExit done([this] { nextCode_ = nullptr; });
     JsonValue result;
     try {
       const Host::Scope watched = frames_.whileCodeRuns();
@@ -300,6 +329,7 @@ private:
                              {"step", script.step},
                              {"arguments", script.arguments},
                              {"may_be_taken_back", script.mayBeTakenBack},
+                             {"judges_figures", script.drawsViews},
                              {"departed", tracker_.takeDeletedProxies()}},
                             {script.files, noteUntracked, noteIn(outcome.hosts, "more hosts"), mayHaveEffect});
     } catch (const ExceptionThroughPython& error) {
@@ -320,6 +350,11 @@ private:
     assigned_ = run.assigned;
     append(outcome.untracked, run.untracked);
     append(outcome.hints, run.hints);
+    outcome.findings = run.findings;
+    for (const Finding& finding : savedFindings_) // A loop that saves many files would repeat them.
+      if (std::none_of(outcome.findings.begin(), outcome.findings.end(),
+                       [&](const Finding& other) { return other.id() == finding.id() && other.view == finding.view; }))
+        outcome.findings.push_back(finding);
     for (const PythonRun::Picture& figure : run.figures) {
       outcome.figures.push_back({figure.path});
       for (const auto& [label, png] : figure.tiles)
@@ -396,7 +431,7 @@ private:
     vtkSMSession* session = proxyManager().GetSession();
     while (session->GetPendingProgress()) // The window takes no input until then.
       session->CleanupPendingProgress();
-    outcome.error = "ParaView threw a C++ exception: " + std::string(error.what());
+    outcome.error = Outcome::kThrown + std::string(error.what());
     outcome.mustRollBack = true;
     outcome.hints.emplace_back(
         "What threw would do so again, so the step is rolled back. Should ParaView misbehave from "
@@ -430,9 +465,12 @@ private:
   Measurer measurer_;
   SceneJudge judge_;
   std::function<JsonValue(const Request&)> command_;
+  std::function<std::string()> nextCode_; ///< Of the running step.
   std::optional<PythonBridge> python_;
   int screenHolds_ = 0;
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures_; ///< By the running step.
+  Findings savedFindings_;                                     ///< About those figures.
+  std::set<std::string> viewsJudgedAsSaved_;                   ///< Since the latest step began.
   std::string pythonFault_;
   std::vector<PythonRun::Assignment> assigned_; ///< By the running step.
 };

@@ -27,8 +27,7 @@ std::optional<Finding> judgeNeedForLegend(const ViewFacts& view, const TextFacts
       legend.codeToHide);
 }
 
-void judgeContrast(const ViewFacts& view, const TextFacts& text, Findings& findings) {
-  const Color behind = medianColor(view.frame, text.box);
+void judgeContrast(const ViewFacts& view, const TextFacts& text, const Color& behind, Findings& findings) {
   Strings mends;
   Color pale{};
   for (const auto& [property, color] : text.colors)
@@ -91,6 +90,52 @@ void judgePlace(const ViewFacts& view, const TextFacts& text, Findings& findings
                        codeToMove(view, text), earlier->subject.name));
 }
 
+void judgeCharacters(const ViewFacts& view, const TextFacts& text, Findings& findings) {
+  if (!text.missingCharacters.empty())
+    findings.push_back(view.finding(
+        Rule::MissingCharacter, text.subject.name,
+        fmt::format("{} loses {}, which its font lacks. Write it as mathtext, such as $\\rho$, or use post.figure.",
+                    text.subject.name, listed(text.missingCharacters, 5)),
+        "", join(text.missingCharacters, "")));
+}
+
+/// A PNG states no size, so it is taken to fill the width of a page.
+void judgePrintedSize(const ViewFacts& file, const TextFacts& text, Findings& findings) {
+  constexpr double kPageWidthMm = 180;
+  constexpr double kLeastPoints = 5;
+  const double points = text.fontPixels / file.viewport.width() * kPageWidthMm / 25.4 * 72;
+  if (file.isEnlarged && points > 0 && points < kLeastPoints)
+    findings.push_back(file.finding(
+        Rule::TextTooSmall, text.subject.name,
+        fmt::format("{} is {:.0f} pixels high, which is {:.1f} pt even if the picture is printed {:g} mm wide.{} "
+                    "post.figure sets text in true points.",
+                    text.subject.name, text.fontPixels, points, kPageWidthMm,
+                    file.axesGrid && &text == &*file.axesGrid ? " It does not scale with the picture." : ""),
+        ""));
+}
+
+void judgeLegendOverData(const ViewFacts& file, const TextFacts& text, Findings& findings) {
+  const double share =
+      file.hasPlainBackground ? shareOfOtherColorsAround(file.frame, text.box.grown(kPadding), file.background) : 0;
+  if (share > 0.3)
+    findings.push_back(file.finding(
+        Rule::LegendOverData, text.subject.name,
+        fmt::format("{} lies over the data, at {}. Move it, or zoom out; post.figure puts legends beside the data.",
+                    text.subject.name, boxInWords(text.box)),
+        ""));
+}
+
+/// Where the camera looks along an axis, the tick labels lie in a band around the data.
+void judgeTextOverTicks(const ViewFacts& file, const TextFacts& text, const TextFacts& grid, Findings& findings) {
+  const PixelBox shared = text.box.overlap(grid.box.grown(2.5 * grid.fontPixels));
+  if (file.isAlongAnAxis && !grid.colors.empty() && shared.width() > 2 * kPadding && shared.height() > 2 * kPadding &&
+      !grid.box.holds(text.box))
+    findings.push_back(file.finding(Rule::TextOverlap, text.subject.name,
+                                    fmt::format("{} overlaps the tick labels of {}, at {}. Zoom out, or move it.",
+                                                text.subject.name, grid.subject.name, boxInWords(shared)),
+                                    "", grid.subject.name));
+}
+
 } // namespace
 
 Findings judgeAnnotations(const ViewFacts& view) {
@@ -100,12 +145,31 @@ Findings judgeAnnotations(const ViewFacts& view) {
       findings.push_back(std::move(*needless));
     } else if (text.box.area() > 0) {
       judgePlace(view, text, findings);
-      if (text.box.overlap(view.viewport).area() > 0)
-        judgeContrast(view, text, findings);
+      judgeCharacters(view, text, findings);
+      if (text.box.overlap(view.viewport).area() > 0 && !view.frame.empty())
+        judgeContrast(view, text, medianColor(view.frame, text.box), findings);
     }
   }
-  if (view.axesGrid)
-    judgeContrast(view, *view.axesGrid, findings);
+  if (view.axesGrid && !view.frame.empty()) { // The bottom rows of the frame stand for what is behind its labels.
+    judgeContrast(view, *view.axesGrid, medianColor(view.frame, {0, 0, view.viewport.right, kPadding}), findings);
+    judgeCharacters(view, *view.axesGrid, findings);
+  }
+  return findings;
+}
+
+Findings judgeSavedAnnotations(const ViewFacts& file) {
+  Findings findings = judgeAnnotations(file);
+  for (const TextFacts& text : file.texts) {
+    if (text.box.area() <= 0)
+      continue;
+    judgePrintedSize(file, text, findings);
+    if (text.legend && !file.frame.empty())
+      judgeLegendOverData(file, text, findings);
+    else if (!text.legend && file.axesGrid)
+      judgeTextOverTicks(file, text, *file.axesGrid, findings);
+  }
+  if (file.axesGrid && !file.axesGrid->colors.empty())
+    judgePrintedSize(file, *file.axesGrid, findings);
   return findings;
 }
 

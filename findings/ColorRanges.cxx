@@ -142,7 +142,51 @@ std::optional<Finding> judgeMap(const std::vector<MapUse>& uses) {
   return suitsNone ? judgeDistribution(first) : std::nullopt;
 }
 
+std::optional<Finding> judgeForPrint(const MapUse& use) {
+  constexpr int kMostPercentClipped = 33;
+  const std::vector<double> percentiles = varies(use.values) ? use.shown.percentiles() : std::vector<double>();
+  if (percentiles.size() != 101)
+    return std::nullopt;
+  const Range& ends = use.map.range;
+  const Range bulk{percentiles[1], percentiles[99]};
+  const double slack = 1e-3 * (ends[1] - ends[0]);
+  const auto clipped = std::count_if(percentiles.begin(), percentiles.end(),
+                                     [&](double value) { return value < ends[0] - slack || value > ends[1] + slack; });
+  if (clipped > kMostPercentClipped && varies(bulk) && !use.map.hasOutOfRangeColors) {
+    Finding finding = wrongRange(use,
+                                 fmt::format("which cuts off about {}% of the values in {}",
+                                             std::min<int>(static_cast<int>(clipped), 100), use.shown.name),
+                                 bulk);
+    finding.rule = finding.rule == Rule::ColorRange ? Rule::RangeClips : finding.rule;
+    return finding;
+  }
+  // Without outliers, the values would get as little of the map only if someone had chosen a wide range.
+  if (varies(bulk) && shareOfMap(use.map, bulk) < 3 * kOneColor && shareOfMap(use.map, use.values) > 0.5)
+    return wrongRange(use,
+                      fmt::format("but 98% of the values in {} lie from {}, so a few outliers wash out the rest",
+                                  use.shown.name, rangeInWords(bulk)),
+                      bulk);
+  return std::nullopt;
+}
+
 } // namespace
+
+Findings judgeSavedColorMaps(const ViewFacts& view) {
+  std::map<unsigned, std::optional<Finding>> byMap;
+  for (const DisplayFacts& shown : view.displays) {
+    if (!shown.map || !shown.values || shown.isVolume() || shown.representation == "Outline" ||
+        !shown.codeToDropInvalid.empty())
+      continue;
+    // A shared map is right if it suits any one of its displays.
+    if (const auto known = byMap.find(shown.map->id); known == byMap.end() || known->second)
+      byMap[shown.map->id] = judgeForPrint({view, shown, *shown.map, *shown.values});
+  }
+  Findings findings;
+  for (const auto& [id, finding] : byMap)
+    if (finding)
+      findings.push_back(*finding);
+  return findings;
+}
 
 Findings judgeColorMaps(const std::vector<DisplayInView>& visible) {
   Findings findings;
@@ -150,7 +194,14 @@ Findings judgeColorMaps(const std::vector<DisplayInView>& visible) {
   for (const auto& [view, shown] : visible) {
     if (shown->representation == "Outline")
       continue;
-    if (shown->map && shown->values)
+    if (!shown->codeToDropInvalid.empty())
+      findings.push_back(
+          view->finding(Rule::InvalidPoints, shown->display.name,
+                        fmt::format("{} has invalid points, which lay outside the data that was sampled. They "
+                                    "are drawn as {} = 0, and count in the color range.",
+                                    shown->name, shown->array),
+                        shown->codeToDropInvalid));
+    else if (shown->map && shown->values)
       usesByMap[shown->map->id].push_back({*view, *shown, *shown->map, *shown->values});
     else if (shown->lacksColorMap)
       findings.push_back(wrongMap(*view, *shown, "without a color map, so its colors say little about its values"));

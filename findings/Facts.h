@@ -64,6 +64,7 @@ struct ColorMapFacts {
   Range range{0, 1};
   bool isLogarithmic = false;
   unsigned id = 0;
+  bool hasOutOfRangeColors = false;
 };
 
 /// A source as a render view shows it.
@@ -92,6 +93,7 @@ struct DisplayFacts {
   bool lacksColorMap = false;       ///< It is to be colored through a map, and has none.
   std::optional<ColorMapFacts> map; ///< Also one that is left from an earlier coloring.
   std::optional<Range> values;      ///< Of the array, if the map takes it as numbers and not as categories.
+  std::string codeToDropInvalid;    ///< Not empty if it has points that a probe found outside its data, which hold 0.
   bool changesWithTime = false;
   std::map<double, Range> valuesByTime; ///< At the times that have been drawn.
   /// The array's 101 percentiles, from 0 to 100. This takes a pass over the data.
@@ -113,6 +115,8 @@ struct TextFacts {
   PixelBox box;                                      ///< Not valid if the view has not been drawn.
   std::vector<std::pair<std::string, Color>> colors; ///< By property.
   double fontSize = 0;
+  double fontPixels = 0;     ///< How high its smallest font is drawn.
+  Strings missingCharacters; ///< Those of its text that its font lacks.
 
   struct Legend {
     ColorMapFacts map;
@@ -131,7 +135,10 @@ struct ViewFacts {
   CameraFacts camera;
   std::vector<DisplayFacts> displays; ///< The visible ones, oldest first.
   std::vector<TextFacts> texts;
-  std::optional<TextFacts> axesGrid;
+  std::optional<TextFacts> axesGrid; ///< Its box is the data's on screen, and its colors are those of drawn labels.
+  bool isAlongAnAxis = false;        ///< Whether the camera looks along one.
+  bool hasPlainBackground = true;    ///< One opaque color.
+  bool isEnlarged = false;           ///< Whether the frame is a file that was saved larger than its view.
   bool hasOrientationAxes = false;
   Raster frame; ///< Empty if the view could not be drawn.
   /// Draws the view off screen without some displays. Null if that is impossible or too slow.

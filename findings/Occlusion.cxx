@@ -19,7 +19,7 @@ bool replaces(const DisplayFacts& output, const DisplayFacts& input) {
 }
 
 /// Lines inside the tubes that were made of them are no loss, whichever of the two is the filter's input.
-bool standsInFor(const DisplayFacts& cover, const DisplayFacts& shown) {
+bool isSubstituteFor(const DisplayFacts& cover, const DisplayFacts& shown) {
   return (replaces(cover, shown) && cover.bounds.encloses(shown.bounds)) ||
          (replaces(shown, cover) && shown.bounds.encloses(cover.bounds) && !cover.bounds.encloses(shown.bounds));
 }
@@ -33,7 +33,7 @@ Displays possibleCovers(const ViewFacts& view, const DisplayFacts& shown, const 
   Displays covers;
   PixelBox covered;
   for (const DisplayFacts* other : others)
-    if (other != &shown && !standsInFor(*other, shown) && isOpaqueSurface(*other) &&
+    if (other != &shown && !isSubstituteFor(*other, shown) && isOpaqueSurface(*other) &&
         other->box.overlap(box).isValid() && other->depth[0] <= frontQuarter) {
       covers.push_back(other);
       covered = covered.joined(other->box);
@@ -44,13 +44,15 @@ Displays possibleCovers(const ViewFacts& view, const DisplayFacts& shown, const 
 }
 
 std::optional<Finding> judgeCovers(const ViewFacts& view, const DisplayFacts& shown, const Displays& covers) {
-  const DisplayFacts* shell = nullptr; // A cover that encloses it.
-  const DisplayFacts* input = nullptr; // Such a one from which it was made.
-  for (const DisplayFacts* cover : covers)
-    if (cover->bounds.encloses(shown.bounds) && !input) {
-      input = replaces(shown, *cover) ? cover : nullptr;
-      shell = shell && !input ? shell : cover;
-    }
+  const auto firstCover = [&](auto isMeant) {
+    const auto found = std::find_if(covers.begin(), covers.end(), [&](const DisplayFacts* cover) {
+      return cover->bounds.encloses(shown.bounds) && isMeant(*cover);
+    });
+    return found == covers.end() ? nullptr : *found;
+  };
+  // Of the covers that enclose it, the one from which it was made is the likeliest cause.
+  const DisplayFacts* input = firstCover([&](const DisplayFacts& cover) { return replaces(shown, cover); });
+  const DisplayFacts* shell = input ? input : firstCover([](const DisplayFacts&) { return true; });
   const double boxArea = shown.box.overlap(view.viewport).area();
   const auto visiblePixels = static_cast<double>(countDifferences(view.frame, view.renderWithout({&shown})));
   if (!input && visiblePixels > kLeastVisibleShare * boxArea)

@@ -98,6 +98,24 @@ Color medianColor(const Raster& frame, const PixelBox& box) {
   return color;
 }
 
+double shareOfOtherColorsAround(const Raster& frame, const PixelBox& box, const Color& color) {
+  constexpr int kJpegNoise = 12;
+  const Rgb plain = toRgb(color);
+  double others = 0;
+  double all = 0;
+  const auto [left, bottom, right, top] =
+      PixelBox{std::floor(box.left), std::floor(box.bottom), std::floor(box.right), std::floor(box.top)};
+  for (const PixelBox& side : {PixelBox{left, bottom, left, top},
+                               {right, bottom, right, top},
+                               {left, bottom, right, bottom},
+                               {left, top, right, top}})
+    sample(frame, side, [&](const unsigned char* pixel) {
+      others += differ(pixel, plain.data(), kJpegNoise) ? 1 : 0;
+      ++all;
+    });
+  return others / std::max(all, 1.0);
+}
+
 double flatShare(const Raster& frame) {
   const PixelBox whole{0, 0, 1.0 * frame.width, 1.0 * frame.height};
   const Rgb median = toRgb(medianColor(frame, whole));

@@ -34,6 +34,8 @@ std::size_t countDifferences(const Raster& a, const Raster& b, const Raster& als
 std::size_t countEdges(const Raster& frame, const PixelBox& box, const std::vector<PixelBox>& ignored);
 
 Color medianColor(const Raster& frame, const PixelBox& box);
+/// Of the pixels on a box's outline that are in the frame, the share that is not of this color.
+double shareOfOtherColorsAround(const Raster& frame, const PixelBox& box, const Color& color);
 /// The share of the frame that has its median color.
 double flatShare(const Raster& frame);
 /// Of a box's pixels that are not the background, the share that has the commonest hue, however it is lit.

@@ -25,12 +25,23 @@ std::optional<Finding> judgeProportions(const ViewFacts& view, const DisplayFact
 /// Legends that explain nothing or are there twice, and text that is too pale, cut off, or on top of other text.
 Findings judgeAnnotations(const ViewFacts& view);
 
+/// Whether the rule is one of those.
+inline bool isAboutText(Rule rule) {
+  return rule == Rule::LegendTwice || rule == Rule::LegendUnused || rule == Rule::LowContrast ||
+         rule == Rule::TextCutOff || rule == Rule::TextOverlap || rule == Rule::MissingCharacter;
+}
+/// The same for a saved file, whose pixels are the view's `frame`. A file is also held to what print needs.
+Findings judgeSavedAnnotations(const ViewFacts& file);
+
 struct DisplayInView {
   const ViewFacts* view;
   const DisplayFacts* shown;
 };
 /// Compares each color map's range with the values that it colors, in all views.
 Findings judgeColorMaps(const std::vector<DisplayInView>& visible);
+
+/// For a saved figure: a map that outliers wash out, or whose range cuts off much of the data.
+Findings judgeSavedColorMaps(const ViewFacts& view);
 
 /// A plot of no series, or one whose axes have been set beside its data.
 std::optional<Finding> judgePlot(const PlotFacts& plot);

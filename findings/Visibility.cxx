@@ -31,7 +31,7 @@ std::optional<Finding> judgeViewUp(const ViewFacts& view) {
   const Vector& up = view.camera.viewUp;
   const double side = std::hypot(sight[1] * up[2] - sight[2] * up[1], sight[2] * up[0] - sight[0] * up[2],
                                  sight[0] * up[1] - sight[1] * up[0]);
-  if (view.displays.empty() || side > 1e-9)
+  if (view.displays.empty() || side > 1e-9 || view.camera.focalPoint == view.camera.position)
     return std::nullopt;
   Finding finding =
       view.finding(Rule::ViewUpAlongSight, view.view.name,
@@ -49,7 +49,7 @@ public:
 
   Displays run(Findings& all) {
     for (const DisplayFacts& shown : view_.displays)
-      checkAlone(shown);
+      checkWithoutOcclusion(shown);
     // Of two displays that coincide, the newer is the one that was meant to be seen.
     for (auto shown = view_.displays.rbegin(); shown != view_.displays.rend(); ++shown)
       if (std::count(visible_.begin(), visible_.end(), &*shown) != 0)
@@ -79,7 +79,7 @@ private:
   }
 
   /// Files the display under `visible_` or `outOfView_`, or adds the finding that explains why it is in neither.
-  void checkAlone(const DisplayFacts& shown) {
+  void checkWithoutOcclusion(const DisplayFacts& shown) {
     if (!drawsAnything(shown) || !shown.bounds.isValid())
       return;
     if (!view_.isOnScreen(shown))
@@ -156,11 +156,11 @@ private:
   }
 
   /// Uses up one of the checks that this view may have.
-  bool takeRenderCheck() { return view_.renderWithout && renderChecks_++ < kMostRenderChecks; }
+  bool spendRenderBudget() { return view_.renderWithout && renderChecks_++ < kMostRenderChecks; }
 
   /// The pixels that change when the display is hidden. Nothing if no render can be spent on it.
   std::optional<std::size_t> countPixelsOf(const DisplayFacts& shown) {
-    if (pixels_.count(&shown) == 0 && takeRenderCheck())
+    if (pixels_.count(&shown) == 0 && spendRenderBudget())
       pixels_[&shown] = countDifferences(view_.frame, view_.renderWithout({&shown}));
     return pixels_.count(&shown) != 0 ? std::optional(pixels_[&shown]) : std::nullopt;
   }
@@ -207,7 +207,7 @@ private:
 
   void checkCovers(const DisplayFacts& shown) {
     const Displays covers = possibleCovers(view_, shown, visible_);
-    if (!covers.empty() && covers_.count(shown.id) == 0 && takeRenderCheck())
+    if (!covers.empty() && covers_.count(shown.id) == 0 && spendRenderBudget())
       covers_[shown.id] = judgeCovers(view_, shown, covers);
     if (const std::optional<Finding> covered = covers_.count(shown.id) != 0 ? covers_.at(shown.id) : std::nullopt) {
       add(*covered);
@@ -219,7 +219,7 @@ private:
   bool isCloseUpOfOthers(const DisplayFacts& shown) const {
     return std::any_of(visible_.begin(), visible_.end(), [&](const DisplayFacts* other) {
       const PixelBox screen = view_.viewport.grown(0.05 * view_.viewport.height());
-      return screen.overlap(other->box).height() < other->box.height() || other->bounds.intersects(shown.bounds);
+      return !screen.holds(other->box) || other->bounds.intersects(shown.bounds);
     });
   }
 

@@ -8,3 +8,4 @@ set_target_properties(pvmcp_history PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
 target_link_libraries(pvmcp_history PUBLIC pvmcp_scene PRIVATE PkgConfig::Storage pugixml::pugixml)
 pvmcp_embed(pvmcp_history ExportResources.h exportFiles
   export/report.html export/scene_check.py export/scene_facts.py export/scene_script.py)
+target_compile_definitions(pvmcp_history PRIVATE PVMCP_LIBRARY_FOLDER="${PVMCP_LIBRARY_FOLDER}")

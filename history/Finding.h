@@ -17,6 +17,11 @@ enum class Rule {
   OutsideData,
   Empty,
   IdleSetting,
+  // A filter that gives wrong numbers from this input.
+  UnevenTimeSteps,
+  PointsDiffer,
+  DisplacedTwice,
+  TwoComponents,
   // What cannot be seen.
   NothingShown,
   NoLayout,
@@ -45,6 +50,13 @@ enum class Rule {
   TextOverlap,
   NoSeries,
   AxisBesideData,
+  InvalidPoints,
+  // A saved file.
+  TextTooSmall,
+  MissingCharacter,
+  LegendOverData,
+  RangeClips,
+  Bitmap,
 };
 constexpr auto wordsOf(Rule) {
   return std::array{"unknown",
@@ -57,6 +69,10 @@ constexpr auto wordsOf(Rule) {
                     "outside_data",
                     "empty",
                     "idle_setting",
+                    "uneven_time_steps",
+                    "points_differ",
+                    "displaced_twice",
+                    "two_components",
                     "nothing_shown",
                     "no_layout",
                     "view_up_along_sight",
@@ -82,7 +98,13 @@ constexpr auto wordsOf(Rule) {
                     "text_cut_off",
                     "text_overlap",
                     "no_series",
-                    "axis_beside_data"};
+                    "axis_beside_data",
+                    "invalid_points",
+                    "text_too_small",
+                    "missing_character",
+                    "legend_over_data",
+                    "range_clips",
+                    "bitmap"};
 }
 
 /// Something that is wrong with the scene or its picture.

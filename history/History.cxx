@@ -36,7 +36,7 @@ platform::Sharing sharingOfHome(const fs::path& folder) {
 }
 
 /// What a search finds a step by, besides its own texts.
-std::string wordsAbout(const Step& step, const OutsideEffects& effects) {
+std::string searchTextOf(const Step& step, const OutsideEffects& effects) {
   Strings lines = textsOf(step.effects.changes);
   for (const OutsideEffect& effect : effects)
     lines.push_back(wordFor(effect.kind) + ": " + effect.text);
@@ -215,11 +215,11 @@ void History::finish(Step& step, const Snapshot& after) {
   step.after = snapshots_.save(after);
   const OutsideEffects effects = outsideEffectsOf(step);
   database_.run("UPDATE steps SET state_after = ?, status = ?, duration = ?, warned = ?, picture = ?, bookmarked = ?,"
-                " title = ?, touched = ?, changes = ?, error = ?, stdout = ?, stderr = ?, details = ?, effects = ?"
-                " WHERE id = ?",
+                " title = ?, touched = ?, changes = ?, error = ?, stdout = ?, stderr = ?, details = ?, effects = ?,"
+                " code = ? WHERE id = ?",
                 step.after, wordFor(step.status), step.durationMs, int{step.warned}, step.picture, int{step.bookmarked},
-                step.title, join(step.touched, "\n"), wordsAbout(step, effects), step.error, step.out, step.err,
-                dump(payloadOf(step)), std::int64_t{effectBitsOf(effects)}, step.id);
+                step.title, join(step.touched, "\n"), searchTextOf(step, effects), step.error, step.out, step.err,
+                dump(payloadOf(step)), std::int64_t{effectBitsOf(effects)}, step.code, step.id);
   if (step.kind() == StepKind::Move)
     moveHead(step);
   transaction.commit();

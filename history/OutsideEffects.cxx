@@ -5,7 +5,7 @@
 
 namespace pvmcp {
 
-Strings summedUp(const WrittenFiles& files) {
+Strings summariseWrittenFiles(const WrittenFiles& files) {
   Strings lines;
   for (const WrittenFile& file : files)
     lines.push_back(file.action + " " + file.path);
@@ -32,7 +32,7 @@ OutsideEffects outsideEffectsOf(const Step& step, std::size_t most) {
   }
   for (const std::string& host : step.edit().hosts)
     effects.push_back({EffectKind::Network, "contacted " + host});
-  for (const std::string& text : summedUp(step.effects.files))
+  for (const std::string& text : summariseWrittenFiles(step.effects.files))
     effects.push_back({EffectKind::File,
                        startsWith(text, "overwritten ") ? "overwrote" + text.substr(text.find(' ')) : text,
                        startsWith(text, "created ")});

@@ -33,6 +33,6 @@ OutsideEffects outsideEffectsOf(const Step& step, std::size_t most = kAllEffects
 unsigned effectBitsOf(const OutsideEffects& effects);
 
 /// "created /out/f.0000.png … f.0099.png (100 files)".
-Strings summedUp(const WrittenFiles& files);
+Strings summariseWrittenFiles(const WrittenFiles& files);
 
 } // namespace pvmcp

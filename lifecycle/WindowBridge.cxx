@@ -36,7 +36,7 @@ constexpr int kDockWidth = 380;
 constexpr QSize kLargestWindow(1920, 1200);
 
 /// ParaView's first window leaves little room for the view. One whose size the user has chosen stays as it is.
-void enlargeIfOurs(QMainWindow* window) {
+void enlargeDefaultWindow(QMainWindow* window) {
   if (!qEnvironmentVariableIsSet("PARAVIEW_MCP_LISTEN") || !qEnvironmentVariableIsEmpty("PARAVIEW_MCP_KEEP_WINDOW") ||
       pqApplicationCore::instance()->settings()->contains("MainWindow/Size"))
     return;
@@ -168,7 +168,7 @@ void WindowBridge::addToWindow() {
     window->resizeDocks({dock}, {kDockWidth}, Qt::Horizontal);
   }
 
-  enlargeIfOurs(window);
+  enlargeDefaultWindow(window);
 
   QToolBar* toolBar = window->addToolBar(tr("ParaView MCP"));
   toolBar->setObjectName("ParaViewMCPToolBar");

@@ -84,7 +84,7 @@ WindowHost::WindowHost() {
   connect(items, &pqServerManagerModel::modifiedStateChanged, this, [this](pqServerManagerModelItem* item) {
     auto* proxy = qobject_cast<pqProxy*>(item);
     if (proxy && isEditing_ && proxy->modifiedState() == pqProxy::MODIFIED)
-      litByUs_ << proxy;
+      modifiedDuringStep_ << proxy;
     if (proxy && appliedChanged)
       appliedChanged(proxy->getProxy());
   });
@@ -149,7 +149,7 @@ Host::Scope WindowHost::beginEditing() {
     isEditing_ = false;
     // The Properties panel mistakes some of our values for edits and lights the Apply button. That is reset here.
     // Proxies that the analyst had modified before stay modified.
-    for (const QPointer<pqProxy>& proxy : std::exchange(litByUs_, {}))
+    for (const QPointer<pqProxy>& proxy : std::exchange(modifiedDuringStep_, {}))
       if (proxy && proxy->modifiedState() == pqProxy::MODIFIED)
         proxy->setModifiedState(pqProxy::UNMODIFIED);
     END_UNDO_EXCLUDE();

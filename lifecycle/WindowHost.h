@@ -44,7 +44,7 @@ protected:
 private:
   PaintGuard paintGuard_;
   std::vector<std::string> declinedDialogs_;
-  QList<QPointer<pqProxy>> litByUs_; ///< The proxies that lit the Apply button during our edits.
+  QList<QPointer<pqProxy>> modifiedDuringStep_; ///< The proxies that lit the Apply button during our edits.
   bool isEditing_ = false;
   bool isServicing_ = false;
 };

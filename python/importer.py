@@ -13,11 +13,12 @@ class MemoryImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         """Takes the texts by their paths, such as "package/module.py"."""
         names = (path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in files)
         self.sources = dict(zip(names, files.values()))
+        self.packages = {name.rpartition(".")[0] for name in self.sources}
 
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         if fullname not in self.sources:
             return None
-        return importlib.machinery.ModuleSpec(fullname, self, is_package="." not in fullname)
+        return importlib.machinery.ModuleSpec(fullname, self, is_package=fullname in self.packages)
 
     def get_source(self, fullname: str) -> str:
         return self.sources[fullname]

@@ -64,7 +64,7 @@ Strings matchLegendsToColors(Scene& scene, const Scene& ours, const Scene& wante
 }
 
 /// A proxy that the merge adds gets the next free number if its name is already taken.
-void giveFreeNames(Scene& scene, const Scene& ours) {
+void renumberDuplicateNames(Scene& scene, const Scene& ours) {
   std::set<std::pair<std::string, std::string>> staying;
   std::set<std::pair<std::string, std::string>> taken;
   for (const ProxyKey key : scene.proxies()) {
@@ -85,7 +85,7 @@ void giveFreeNames(Scene& scene, const Scene& ours) {
 }
 
 /// Sources of the same name are told apart by a rank. This closes the gaps that removed sources leave in the ranks.
-void renumberNamesakes(Scene& scene) {
+void closeRankGaps(Scene& scene) {
   std::map<std::string, std::multimap<int, ProxyKey>> namesakes;
   for (const ProxyKey key : scene.proxies())
     if (const ProxyRecord& record = scene.proxy(key); record.kind() == ProxyKind::Source)
@@ -124,8 +124,8 @@ MergedScene withConsequences(Scene merged, const Scene& ours, const Scene& wante
   dropOrphans(merged);
   followPalette(merged);
   followTime(merged, ours);
-  giveFreeNames(merged, ours);
-  renumberNamesakes(merged);
+  renumberDuplicateNames(merged, ours);
+  closeRankGaps(merged);
   return {std::move(merged), std::move(hiddenLegends)};
 }
 

@@ -8,13 +8,22 @@
 namespace pvmcp {
 namespace {
 
+/// Tells apart sources that have one name, and their displays.
+int rankOfSource(const Scene& scene, ProxyKey key) {
+  const ProxyRecord& record = scene.proxy(key);
+  const ProxyNames& names =
+      (record.kind() == ProxyKind::Display ? scene.proxy(record.target("Input").key) : record).names;
+  return names.empty() ? 0 : names[0].rank;
+}
+
 /// A text that is the same for the same proxy in any recording. Empty for a proxy without a name.
 std::string identityOf(const Scene& scene, ProxyKey key) {
   const ProxyRecord& record = scene.proxy(key);
   const ProxyKey owner = record.names.empty() ? ProxyKey::None : record.names[0].owner;
   return record.names.empty() ? ""
                               : join({record.group(), labelOf(scene, key), record.definition.type,
-                                      viewNameOf(scene, key), owner == ProxyKey::None ? "" : identityOf(scene, owner)},
+                                      std::to_string(rankOfSource(scene, key)), viewNameOf(scene, key),
+                                      owner == ProxyKey::None ? "" : identityOf(scene, owner)},
                                      "\n");
 }
 

@@ -57,7 +57,7 @@ double rangeToleranceOf(const MapParts& parts) {
 }
 
 /// Gives the value of the side that changed it, or ours if neither did. Null if both changed it differently.
-const Numbers* changedOne(const Numbers& before, const Numbers& after, const Numbers& ours, double tolerance) {
+const Numbers* changedSideOf(const Numbers& before, const Numbers& after, const Numbers& ours, double tolerance) {
   if (areAlike(after, before, tolerance) || areAlike(after, ours, tolerance))
     return &ours;
   return areAlike(ours, before, tolerance) ? &after : nullptr;
@@ -72,8 +72,8 @@ std::optional<Values> mergedMapPoints(const std::string& property, const ProxyRe
   const std::optional<MapParts> own = partsOf(ours, property);
   if (!old || !wanted || !own)
     return std::nullopt;
-  const Numbers* shape = changedOne(old->shape, wanted->shape, own->shape, kShapeTolerance);
-  const Numbers* range = changedOne(old->range, wanted->range, own->range, rangeToleranceOf(*old));
+  const Numbers* shape = changedSideOf(old->shape, wanted->shape, own->shape, kShapeTolerance);
+  const Numbers* range = changedSideOf(old->range, wanted->range, own->range, rangeToleranceOf(*old));
   if (!shape || (!range && !mayKeepOurRange))
     return std::nullopt;
   const MapParts merged{*shape, range ? *range : own->range,

@@ -12,7 +12,7 @@ std::set<std::string> movedCameraParts(const Patch& patch, ProxyKey view) {
   return parts;
 }
 
-ScenePtr withLaterViewpoints(const Scene& target, const Scene& earlier, const Scene& now) {
+ScenePtr withLaterCameras(const Scene& target, const Scene& earlier, const Scene& now) {
   auto result = std::make_shared<Scene>(target);
   for (const ProxyKey key : now.session().views) {
     const std::set<std::string> moved = movedCameraParts({earlier, now}, key);

@@ -8,6 +8,6 @@ namespace pvmcp {
 std::set<std::string> movedCameraParts(const Patch& patch, ProxyKey view);
 
 /// Gives `target` with the camera of `now` in each view whose camera has moved since `earlier`.
-ScenePtr withLaterViewpoints(const Scene& target, const Scene& earlier, const Scene& now);
+ScenePtr withLaterCameras(const Scene& target, const Scene& earlier, const Scene& now);
 
 } // namespace pvmcp

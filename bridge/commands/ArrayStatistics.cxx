@@ -10,13 +10,20 @@ struct Statistics {
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
     visit(Members{"source array association component count missing range mean weighted_mean weighted_by min_at max_at "
-                  "time percentiles bin_edges bin_counts min_time max_time over_time note messages"},
+                  "time percentiles bin_edges bin_counts min_time max_time over_time time_mean date array_unit hints "
+                  "messages"},
           self.numbers);
   }
 };
 
+/// `paraview_post.statistics` takes the same parameters, and does the work.
 struct ArrayStatistics {
-  ArrayQuery query;
+  std::string array;
+  std::string source;
+  Association association = Association::Any;
+  std::optional<JsonValue> component;
+  int bins = 10;
+  bool isOverTime = false;
 
   void describe(CommandSpec& spec) {
     spec.name = "array_statistics";
@@ -24,18 +31,18 @@ struct ArrayStatistics {
     spec.tool = "get_array_statistics";
     spec.toolDescription =
         "Mean, percentiles, a histogram, missing values and where the extremes lie, for an array at the present time.";
-    spec.parameters.add("array", query.array).required();
-    spec.parameters.add("source", query.source, "Default: the active source.");
-    spec.parameters.add("association", query.association);
-    spec.parameters.add("component", query.component, "-1 for the magnitude.").within(-1, 1'000'000);
-    spec.parameters.add("bins", query.bins).within(1, 200);
-    spec.parameters.add("over_time", query.isOverTime,
-                        "Make range, min_at and max_at those of all times, and say when.");
+    spec.parameters.add("array", array).required();
+    spec.parameters.add("source", source, "Default: the active source.");
+    spec.parameters.add("association", association);
+    spec.parameters.add("component", component, "As for measure. Default: the magnitude.").nameOrIndex();
+    spec.parameters.add("bins", bins).within(1, 200);
+    spec.parameters.add("over_time", isOverTime, "Make range, min_at and max_at those of all times, and say when.");
   }
 
-  Statistics run(Inspector& inspector, QueryNote& note) const {
-    note.title = "Measured " + shortened(query.array, 80);
-    JsonValue result = inspector.arrayStatistics(query);
+  Statistics run(const Request& request, Inspector& inspector, QueryNote& note) const {
+    note.title = "Measured " + shortened(array, 80);
+    JsonValue result =
+        inspector.arrayStatistics({source, findCommand("array_statistics")->spec.parameters.given(request.params)});
     note.output = dump(result);
     return {std::move(result)};
   }

@@ -35,7 +35,7 @@ struct CaptureScreenshot {
     note.title += " of " + picture.view;
     note.output = fmt::format("{} × {} {}", picture.width, picture.height, picture.format);
     notices.tryStoring([&] { note.picture = history.savePicture(picture.preview); });
-    return {encoded(picture), hintsFor(findings.takeNews(request.caller, picture.views))};
+    return {encoded(picture), hintsFor(findings.takeUnreported(request.caller, picture.views))};
   }
 };
 

@@ -17,7 +17,7 @@ constexpr std::string_view kStopWords =
     "one or paraview take that the this to use using want what which with ";
 
 /// The most common filters and functions. They rank higher among entries that match about equally well.
-constexpr const char* kEveryday =
+constexpr const char* kCommonEntries =
     " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
     "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
     "SaveAnimation AnnotateTime AssignViewToLayout display.Opacity display.Representation view.Background "
@@ -174,7 +174,7 @@ SearchResult DocumentationSearch::search(const std::string& query, std::size_t l
                     " CASE WHEN instr(?4, ' ' || name || ' ') THEN 1.4 WHEN kind IN ('preset', 'property', 'method', "
                     "'representation') THEN 0.7"
                     " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END LIMIT ?3",
-                    anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kEveryday);
+                    anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kCommonEntries);
   while (rows.next())
     results.push_back({rows.text(0), rows.text(1), firstSentence(rows.text(2))});
   if (results.size() > best)

@@ -30,7 +30,7 @@ Findings FindingReporter::holding() {
   return withoutThose(judge(), std::mem_fn(&Finding::reportOnlyOnScreenshot));
 }
 
-Findings FindingReporter::takeNews(const Caller& caller, const Strings& picturedViews) {
+Findings FindingReporter::takeUnreported(const Caller& caller, const Strings& picturedViews) {
   Findings news;
   decltype(told_) stillTold;
   for (const Finding& finding : judge()) {

@@ -20,7 +20,7 @@ public:
   /// All findings that apply to the scene now.
   Findings holding();
   /// Those that the caller has not been told of, and the reason for each blank frame among the pictured views.
-  Findings takeNews(const Caller& caller, const Strings& picturedViews = {});
+  Findings takeUnreported(const Caller& caller, const Strings& picturedViews = {});
 
 private:
   Findings judge();

@@ -17,6 +17,8 @@ struct Script {
   FileListener* files = nullptr;
   bool drawsViews = false;     ///< Afterwards, those that the code has left out of date, so that they can be judged.
   bool mayBeTakenBack = false; ///< Then the values that it can reach are saved first, for `takeBackCode`.
+  /// Asked once the code has run without an error, and again after what it gives, until it gives "".
+  std::function<std::string()> nextCode;
   /// Hears `Outcome::untracked` each time that it grows, since the step may not live to its end.
   std::function<void(const Strings&)> untrackedGrew = [](const Strings&) {};
 };
@@ -35,6 +37,7 @@ struct Figure {
 };
 
 struct Outcome {
+  static constexpr const char* kThrown = "ParaView threw a C++ exception: "; ///< How such an error begins.
   std::string out;
   std::string err;
   std::string error; ///< Empty for success.
@@ -42,6 +45,7 @@ struct Outcome {
   std::string value;
   Messages messages;
   Strings hints;
+  Findings findings;           ///< About the figures that it saved.
   Strings variables;           ///< Those that the code bound or deleted.
   Strings untracked;           ///< What it did that may have written files unseen: "ran rm -r out".
   Strings hosts;               ///< That it contacted.
@@ -141,26 +145,23 @@ constexpr auto wordsOf(Association) {
   return std::array{"any", "points", "cells", "rows"};
 }
 
-struct ArrayQuery {
-  std::string source; ///< "" for the active one.
-  std::string array;
-  Association association = Association::Any;
-  int component = -1; ///< -1 for the magnitude.
-  int bins = 10;
-  bool isOverTime = false;
+/// A question for `paraview_post`, which checks its parameters.
+struct DataQuery {
+  std::string source;        ///< "" for the active one, or for the one at the pixel.
+  JsonValue params;          ///< By their names in Python.
+  std::vector<double> pixel; ///< From the top left of the active view's last screenshot, or else of the view.
 };
 
-/// At most one of the places is given; none means all of the data.
-struct MeasureQuery {
-  std::string source; ///< "" for the active one, or for the one at the pixel.
-  Strings arrays;     ///< None for all.
-  std::string weight;
-  std::vector<double> point;
-  std::vector<double> pixel; ///< From the top left of the active view's last screenshot, or else of the view.
-  std::vector<double> line;  ///< Its two ends.
-  std::vector<double> plane; ///< Its origin and its normal.
-  int samples = 21;
-  bool isOverTime = false;
+/// What a source's data tells beyond its ranges.
+struct Survey {
+  JsonValue facts = JsonValue::object(); ///< Units, dates, spacing and so on.
+  Strings hints;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("facts", self.facts);
+    visit("hints", self.hints);
+  }
 };
 
 /// Thrown by a long query that the analyst or its sender has stopped.
@@ -180,8 +181,10 @@ public:
   /// In the order of their making.
   virtual Strings sourceNames() = 0;
   /// These two compute the source for the present time, and work where the data is.
-  virtual JsonValue arrayStatistics(const ArrayQuery& query) = 0;
-  virtual JsonValue measure(const MeasureQuery& query) = 0;
+  virtual JsonValue arrayStatistics(const DataQuery& query) = 0;
+  virtual JsonValue measure(const DataQuery& query) = 0;
+  /// It takes one pass over the data.
+  virtual Survey survey(const std::string& source) = 0;
   /// For each source in which something is selected: what, how much, where, and the first values.
   virtual JsonValue selections() = 0;
   /// A hint for each reader whose files have changed since it read them. With a `source`, only for its readers.

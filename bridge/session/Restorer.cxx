@@ -127,7 +127,7 @@ public:
     if (target.scene() && !options_.relocations.empty())
       target = relocated(*target.scene(), options_.relocations);
     if (target.scene() && camerasSince_ && now_.scene())
-      target = withLaterViewpoints(*target.scene(), *camerasSince_, *now_.scene());
+      target = withLaterCameras(*target.scene(), *camerasSince_, *now_.scene());
 
     Step planned;
     planned.command = request_.type;

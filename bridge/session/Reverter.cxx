@@ -70,7 +70,7 @@ std::vector<Step> Reverter::stepsFor(const MergeRequest& wanted) {
   return steps;
 }
 
-PropertySet Reverter::setAfter(const Step& step, const std::vector<Step>& alsoReverted) {
+PropertySet Reverter::propertiesSetAfter(const Step& step, const std::vector<Step>& alsoReverted) {
   std::set<StepId> ignored;
   for (const Step& other : alsoReverted)
     ignored.insert(other.id);
@@ -113,7 +113,7 @@ MoveResult Reverter::merge(const Request& request, const MergeRequest& wanted) {
           fmt::format("step {} has no native snapshots before and after it, or they are off now", step.id));
 
     const Patch patch = isRevert ? Patch(*after, *before) : Patch(*before, *after);
-    auto outcome = mergeInto(target.scene, patch, isRevert ? setAfter(step, steps) : PropertySet());
+    auto outcome = mergeInto(target.scene, patch, isRevert ? propertiesSetAfter(step, steps) : PropertySet());
     if (const auto* conflicts = std::get_if<std::vector<MergeConflict>>(&outcome)) {
       const std::vector<StepId>& line = timeline_.line();
       const auto firstLater = isRevert ? std::upper_bound(line.begin(), line.end(), step.id) : line.begin();
@@ -140,14 +140,14 @@ MoveResult Reverter::merge(const Request& request, const MergeRequest& wanted) {
     result.effects.changes = abridged(timeline_.describe({*now, target.scene}));
     result.effects.notRestored = target.deviations;
   } else {
-    result = carryOut(request, wanted, steps, now, target);
+    result = commitMerge(request, wanted, steps, now, target);
   }
   result.conflicts.emplace();
   return result;
 }
 
-MoveResult Reverter::carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
-                              const ScenePtr& now, const MergedScene& target) {
+MoveResult Reverter::commitMerge(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
+                                 const ScenePtr& now, const MergedScene& target) {
   Step planned;
   planned.command = request.type;
   planned.title = titleOfMerge(wanted, steps);

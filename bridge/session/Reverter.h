@@ -31,9 +31,9 @@ private:
   std::vector<Step> stepsFor(const MergeRequest& wanted);
   std::vector<Step> stepsOfRequest(const Step& member);
   /// The properties that later steps on the line have set. A later step and its revert cancel out.
-  PropertySet setAfter(const Step& step, const std::vector<Step>& alsoReverted);
-  MoveResult carryOut(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
-                      const ScenePtr& now, const MergedScene& target);
+  PropertySet propertiesSetAfter(const Step& step, const std::vector<Step>& alsoReverted);
+  MoveResult commitMerge(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
+                         const ScenePtr& now, const MergedScene& target);
 
   CodeRunner& python_;
   Snapshotter& snapshotter_;

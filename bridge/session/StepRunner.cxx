@@ -91,6 +91,12 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
       std::get<EditDetails>(step.details).untracked = untracked;
       notices_.tryStoring([&] { timeline_.storeProgress(step); });
     };
+    if (run.nextCode)
+      script.nextCode = [&] {
+        std::string next = run.nextCode();
+        step.code += next;
+        return next;
+      };
     outcome = python_.execute(script);
     if (run.check && outcome.error.empty() && !outcome.interrupted)
       run.check(outcome);
@@ -123,7 +129,7 @@ Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, 
     details.findingDetails = findings.holding();
     details.findings = hintsFor(details.findingDetails);
   }
-  return findings.takeNews(caller, picturedViews);
+  return findings.takeUnreported(caller, picturedViews);
 }
 
 void StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& outcome, StepResult& result) {
@@ -224,6 +230,7 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   StepResult result;
   if (!outcome.interrupted && !outcome.mustRollBack)
     result.findings = diagnose(python_, changes, outcome);
+  append(result.findings, without(outcome.findings, result.findings));
   if (before.scene() && after.scene()) {
     const Patch patch(*before.scene(), *after.scene());
     std::get<EditDetails>(step.details).reassigned = reassignedIn(patch, outcome.reassignments);

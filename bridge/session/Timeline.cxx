@@ -41,7 +41,7 @@ void Timeline::startRecording() {
   history_.announce(StepId::None);
 }
 
-void Timeline::keepSecret(const std::string& secret) {
+void Timeline::addSecretToRedact(const std::string& secret) {
   if (secret.size() >= kShortestSecret && std::count(secrets_.begin(), secrets_.end(), secret) == 0)
     secrets_.push_back(secret);
 }

@@ -46,7 +46,7 @@ public:
   /// Starts an empty line in a new recording.
   void startRecording();
   /// From now on, this text is replaced by "[token]" in all that is recorded.
-  void keepSecret(const std::string& secret);
+  void addSecretToRedact(const std::string& secret);
   /// The caller's steps are grouped under this request of the user's from now on. "" changes nothing.
   void noteRequest(const Caller& caller, const std::string& text);
   std::string requestOf(const Caller& caller) const;

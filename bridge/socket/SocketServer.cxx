@@ -75,9 +75,9 @@ public:
 
   /// Stops taking requests from this connection, and closes it once the earlier requests have their replies.
   void refuse(const JsonValue& id, const WireError& error) {
-    if (farewell_.is_null()) {
-      farewell_ = errorReply(error.code, error.what());
-      farewell_["request_id"] = id;
+    if (finalErrorReply_.is_null()) {
+      finalErrorReply_ = errorReply(error.code, error.what());
+      finalErrorReply_["request_id"] = id;
       closeIfDone();
     }
   }
@@ -98,7 +98,7 @@ private:
                                 self->hasEnded_ = true;
                                 return error == asio::error::eof ? self->closeIfDone() : self->close();
                               }
-                              if (self->farewell_.is_null())
+                              if (self->finalErrorReply_.is_null())
                                 self->take({self->buffer_.data(), count});
                               self->read();
                             });
@@ -216,10 +216,10 @@ private:
   }
 
   void closeIfDone() {
-    if (pending_ > 0 || !outbox_.empty() || (farewell_.is_null() && !hasEnded_))
+    if (pending_ > 0 || !outbox_.empty() || (finalErrorReply_.is_null() && !hasEnded_))
       return;
-    if (!farewell_.is_null() && !std::exchange(saidFarewell_, true))
-      return send(farewell_["request_id"], farewell_);
+    if (!finalErrorReply_.is_null() && !std::exchange(saidFarewell_, true))
+      return send(finalErrorReply_["request_id"], finalErrorReply_);
     if (hasEnded_)
       return close();
     // Closing with unread input would reset the connection, and the client might lose the final error reply.
@@ -237,7 +237,7 @@ private:
   FrameDecoder decoder_;
   std::optional<Caller> caller_;
   std::deque<std::string> outbox_;
-  JsonValue farewell_;
+  JsonValue finalErrorReply_;
   std::size_t unreadBytes_ = 0;
   std::size_t pending_ = 0;
   bool hasSession_ = false;

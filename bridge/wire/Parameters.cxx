@@ -22,6 +22,16 @@ Parameter& Parameter::numbers() {
   return *this;
 }
 
+Parameter& Parameter::anyNumber() {
+  type_ = Type::Number;
+  return *this;
+}
+
+Parameter& Parameter::nameOrIndex() {
+  type_ = Type::NameOrIndex;
+  return *this;
+}
+
 Parameter& Parameter::wireOnly() {
   isWireOnly_ = true;
   return *this;
@@ -53,14 +63,21 @@ bool Parameter::accepts(const JsonValue& value) const {
     return value.is_array();
   case Type::Numbers:
     return value.is_structured();
+  case Type::Number:
+    return value.is_number();
+  case Type::NameOrIndex:
+    return value.is_string() || (number == std::floor(number) && number >= -1);
   }
   return false;
 }
 
 std::string Parameter::expectation() const {
-  constexpr std::array kinds{
-      "a string",  "a string or a list of strings", "one of ", "a whole number",   "a number above 0", "true or false",
-      "an object", "an object of strings",          "a list",  "a list of numbers"};
+  constexpr std::array kinds{"a string",         "a string or a list of strings",
+                             "one of ",          "a whole number",
+                             "a number above 0", "true or false",
+                             "an object",        "an object of strings",
+                             "a list",           "a list of numbers",
+                             "a number",         "a name, or a whole number from -1 up"};
   std::string kind = kinds.at(static_cast<std::size_t>(type_)) + join(choices_, ", ");
   if (least_ == -kUnbounded)
     return kind;
@@ -69,8 +86,8 @@ std::string Parameter::expectation() const {
 
 JsonValue Parameter::schema() const {
   // Some hosts take no alternatives in a schema, so several strings are offered as one.
-  constexpr std::array types{"string",  "string", "string", "integer", "number",
-                             "boolean", "object", "object", "array",   "array"};
+  constexpr std::array types{"string", "string", "string", "integer", "number", "boolean",
+                             "object", "object", "array",  "array",   "number", "string"};
   JsonValue schema{{"type", types.at(static_cast<std::size_t>(type_))}};
   setIfAny(schema, "description", description_);
   setIfAny(schema, "enum", choices_);
@@ -92,6 +109,14 @@ void Parameters::borrow(const Parameters& from, const std::string& name) {
   if (lent == from.all_.end())
     throw std::logic_error("the command has no parameter " + name);
   all_.emplace_back(*lent).assign_ = nullptr;
+}
+
+JsonValue Parameters::given(const JsonValue& values) const {
+  JsonValue found = JsonValue::object();
+  for (const Parameter& parameter : all_)
+    if (const JsonValue& value = member(values, parameter.name_); !value.is_null())
+      found[parameter.name_] = value;
+  return found;
 }
 
 void Parameters::read(const JsonValue& values) const {

@@ -14,7 +14,20 @@ namespace pvmcp {
 class Parameter {
 public:
   static constexpr std::int64_t kUnbounded = std::numeric_limits<std::int64_t>::max();
-  enum class Type { Text, Texts, Choice, Integer, PositiveNumber, Flag, Object, ObjectOfTexts, List, Numbers };
+  enum class Type {
+    Text,
+    Texts,
+    Choice,
+    Integer,
+    PositiveNumber,
+    Flag,
+    Object,
+    ObjectOfTexts,
+    List,
+    Numbers,
+    Number,
+    NameOrIndex
+  };
 
   Parameter& required();
   /// For an integer; both ends count.
@@ -22,6 +35,10 @@ public:
   /// For JSON: it is offered as a list of numbers, and any list or object is passed on for the command to make sense
   /// of.
   Parameter& numbers();
+  /// For a double that may also be 0 or less.
+  Parameter& anyNumber();
+  /// For JSON: it is offered as a string, and a whole number is taken too.
+  Parameter& nameOrIndex();
   /// Keeps it out of the MCP tool, whose every word costs an agent room.
   Parameter& wireOnly();
 
@@ -71,6 +88,8 @@ public:
   /// Sets the variables. Null counts as absent, and other members are ignored.
   /// Throws std::invalid_argument with the parameter's name and what it must be.
   void read(const JsonValue& values) const;
+  /// Those of the values that are parameters and not null, for a command that passes them on.
+  JsonValue given(const JsonValue& values) const;
   const std::deque<Parameter>& all() const { return all_; }
 
 private:

@@ -64,6 +64,14 @@ std::optional<VolumeFacts> factsOfVolume(vtkSMProxy* display, const Range& value
   return volume;
 }
 
+/// Most filters also blank such points, and then they are neither drawn nor in the range.
+bool drawsInvalidPoints(vtkPVDataInformation* data, const Range& values) {
+  vtkPVArrayInformation* mask = data->GetArrayInformation("vtkValidPointMask", vtkDataObject::POINT);
+  return mask && mask->GetComponentRange(0)[0] == 0 && mask->GetComponentRange(0)[1] > 0 && values[0] <= 0 &&
+         values[1] >= 0 && !data->GetArrayInformation("vtkGhostType", vtkDataObject::CELL) &&
+         data->GetNumberOfCells() > 1;
+}
+
 void addArrayChoices(vtkPVDataInformation* data, DisplayFacts& facts) {
   facts.arrayChoices = replaced(arrayChoicesIn(data), "Its input", "It");
   for (const int association : {vtkDataObject::CELL, vtkDataObject::POINT})
@@ -77,9 +85,12 @@ void addArrayChoices(vtkPVDataInformation* data, DisplayFacts& facts) {
 
 ColorMapFacts factsOfMap(vtkSMProxy* map) {
   const std::vector<double> points = numbersIn(map, "RGBPoints");
-  return {subjectFor(map), arrayOfMap(map),
+  return {subjectFor(map),
+          arrayOfMap(map),
           points.size() < 4 ? Range{0, 1} : Range{points[0], points[points.size() - 4]},
-          numberIn(map, "UseLogScale") != 0, map->GetGlobalID()};
+          numberIn(map, "UseLogScale") != 0,
+          map->GetGlobalID(),
+          numberIn(map, "UseAboveRangeColor") + numberIn(map, "UseBelowRangeColor") != 0};
 }
 
 Coloring::Remembered& Coloring::remembered(vtkSMProxy* display, const ColoredArray& array) {
@@ -97,7 +108,7 @@ void Coloring::noteRanges(vtkSMProxy* view) {
       remembered(display, colored->first).valuesByTime[numberIn(view, "ViewTime")] = colored->second;
 }
 
-void Coloring::addFacts(vtkSMProxy* display, DisplayFacts& facts) {
+void Coloring::addFacts(vtkSMProxy* display, const std::string& viewArgument, DisplayFacts& facts) {
   vtkPVDataInformation* data = computedData(inputOf(display));
   facts.array = textIn(display, "ColorArrayName", 4);
   facts.isCellArray = textIn(display, "ColorArrayName", 3) == "1";
@@ -114,6 +125,12 @@ void Coloring::addFacts(vtkSMProxy* display, DisplayFacts& facts) {
   if (!colored)
     return;
   facts.values = colored->second;
+  if (!facts.isCellArray && !startsWith(facts.array, "vtk") && drawsInvalidPoints(data, colored->second))
+    facts.codeToDropInvalid = fmt::format(
+        "valid = Threshold({}, Scalars=['POINTS', 'vtkValidPointMask'], LowerThreshold=1, UpperThreshold=1); {}; "
+        "ColorBy(Show(valid{}), ('POINTS', {})); "
+        "GetDisplayProperties(valid{}).RescaleTransferFunctionToDataRange(False, True)",
+        codeFor(colored->first.source.proxy), facts.codeToHide, viewArgument, pythonString(facts.array), viewArgument);
   facts.changesWithTime = changesWithTime(colored->first.source.proxy);
   if (facts.changesWithTime)
     facts.valuesByTime = remembered(display, colored->first).valuesByTime;

@@ -26,7 +26,8 @@ public:
 
   /// Remembers the ranges that a view has at its present time. No other time is ever computed for a finding.
   void noteRanges(vtkSMProxy* view);
-  void addFacts(vtkSMProxy* display, DisplayFacts& facts);
+  /// `viewArgument` is what a call needs to be about the display's view.
+  void addFacts(vtkSMProxy* display, const std::string& viewArgument, DisplayFacts& facts);
 
 private:
   struct Remembered {

@@ -118,12 +118,13 @@ CameraFacts factsOfCamera(vtkSMRenderViewProxy* view) {
 
 } // namespace
 
-ViewFacts factsOfRenderView(vtkSMProxy* view, Frames& frames, Coloring& coloring) {
+ViewFacts factsOfRenderView(vtkSMProxy* view, const PixelBox& viewport, Coloring& coloring) {
   auto* renderView = vtkSMRenderViewProxy::SafeDownCast(view);
-  ViewFacts facts{subjectFor(view), registered(ProxyKind::View).size() == 1};
-  facts.frame = frames.read(view);
-  facts.viewport = {0, 0, facts.frame.empty() ? std::max(1.0, numberIn(view, "ViewSize", 1, 0)) : facts.frame.width,
-                    facts.frame.empty() ? std::max(1.0, numberIn(view, "ViewSize", 1, 1)) : facts.frame.height};
+  ViewFacts facts{subjectFor(view), registered(ProxyKind::View).size() == 1, viewport};
+  const double* sight = renderView->GetActiveCamera()->GetDirectionOfProjection();
+  facts.isAlongAnAxis = std::any_of(sight, sight + 3, [](double part) { return std::abs(part) > 0.999; });
+  facts.hasPlainBackground =
+      !renderView->GetRenderer()->GetGradientBackground() && !renderView->GetRenderer()->GetTexturedBackground();
   renderView->GetRenderer()->GetBackground(facts.background.data());
   facts.camera = factsOfCamera(renderView);
   facts.hasOrientationAxes = numberIn(view, "OrientationAxesVisibility") != 0;
@@ -131,10 +132,19 @@ ViewFacts factsOfRenderView(vtkSMProxy* view, Frames& frames, Coloring& coloring
   for (vtkSMProxy* display : displaysIn(view))
     if (showsData(display)) {
       DisplayFacts& shown = facts.displays.emplace_back(factsOfDisplay(renderView, display, facts.viewport));
-      coloring.addFacts(display, shown);
+      coloring.addFacts(display, viewArgument(view), shown);
       addMarkFacts(display, shown);
     }
-  addTextFacts(view, facts);
+  return facts;
+}
+
+ViewFacts factsOfRenderView(vtkSMProxy* view, Frames& frames, Coloring& coloring) {
+  Raster frame = frames.read(view);
+  const PixelBox viewport{0, 0, frame.empty() ? std::max(1.0, numberIn(view, "ViewSize", 1, 0)) : frame.width,
+                          frame.empty() ? std::max(1.0, numberIn(view, "ViewSize", 1, 1)) : frame.height};
+  ViewFacts facts = factsOfRenderView(view, viewport, coloring);
+  facts.frame = std::move(frame);
+  addTextFacts(view, !facts.frame.empty(), facts);
   if (!facts.frame.empty() && numberIn(view, "EnableOSPRay") == 0)
     facts.renderWithout = [&frames, view](const Displays& displays) {
       std::vector<vtkSMProxy*> hidden;

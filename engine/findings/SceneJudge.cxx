@@ -4,9 +4,11 @@
 #include "engine/inspect/Decorators.h"
 #include "engine/inspect/Emptiness.h"
 #include "engine/inspect/Phrases.h"
+#include "engine/render/Images.h"
 #include "engine/render/Placement.h"
 
 #include <vtkPVDataInformation.h>
+#include <vtkRenderWindow.h>
 #include <vtkSMViewLayoutProxy.h>
 #include <vtkSMViewProxy.h>
 
@@ -25,6 +27,10 @@ std::string valueInWords(vtkSMProxy* proxy, const std::string& key) {
                                               : dump(values.back());
 }
 
+bool isRenderView(vtkSMProxy* view) {
+  return startsWith(orEmpty(view->GetXMLName()), "RenderView");
+}
+
 } // namespace
 
 SceneJudge::SceneJudge(Host& host, Frames& frames, Coloring::Percentiles percentiles)
@@ -35,6 +41,62 @@ SceneJudge::SceneJudge(Host& host, Frames& frames, Coloring::Percentiles percent
 void SceneJudge::noteAssignment(vtkSMProxy* proxy, const std::string& property) {
   assigned_.findOrAdd(proxy).insert(property);
   judged_.clear();
+}
+
+void SceneJudge::noteStepBegins() {
+  const std::vector<Named> sources = registered(ProxyKind::Source);
+  lastOldSource_ = sources.empty() ? 0 : sources.back().proxy->GetGlobalID();
+}
+
+void SceneJudge::watchSaving(vtkSMProxy* view) {
+  savings_.erase(view);
+  if (!isRenderView(view))
+    return;
+  Saving& saving = savings_[view];
+  saving.observation.emplace(view, std::initializer_list<unsigned long>{vtkCommand::EndEvent},
+                             [this, view, &saving](unsigned long, void*) {
+                               vtkRenderWindow* window = vtkSMViewProxy::SafeDownCast(view)->GetRenderWindow();
+                               // Each tile has the same texts, and has a camera of its own. The first render has the
+                               // whole picture's camera.
+                               const PixelBox viewport{0, 0, 1.0 * window->GetSize()[0], 1.0 * window->GetSize()[1]};
+                               if (window->GetSwapBuffers() && saving.facts) // This one is for the screen.
+                                 return;
+                               if (window->GetTileScale()[0] * window->GetTileScale()[1] == 1 || !saving.facts)
+                                 saving.facts = factsOfRenderView(view, viewport, coloring_);
+                               ViewFacts& facts = *saving.facts;
+                               const double scale = viewport.width() / facts.viewport.width();
+                               for (DisplayFacts& shown : facts.displays)
+                                 shown.box = {scale * shown.box.left, scale * shown.box.bottom, scale * shown.box.right,
+                                              scale * shown.box.top};
+                               facts.viewport = viewport;
+                               facts.texts.clear();
+                               addTextFacts(view, true, facts);
+                               saving.isTransparent = vtkSMViewProxy::GetTransparentBackground();
+                             });
+}
+
+Findings SceneJudge::judgeSaved(vtkSMProxy* view, const std::string& file) {
+  auto saving = savings_.extract(view);
+  Findings findings;
+  if (saving && saving.mapped().facts && !file.empty()) {
+    saving.mapped().observation.reset();
+    ViewFacts& facts = *saving.mapped().facts;
+    // A layout's file holds other views too, and a movie cannot be read. There only sizes and places are judged.
+    if (Raster frame = saving.mapped().isTransparent ? Raster() : readRaster({"", file});
+        frame.width == facts.viewport.width() && frame.height == facts.viewport.height())
+      facts.frame = std::move(frame);
+    findings = judgeSavedAnnotations(facts);
+  }
+  saving = {};
+  bool hasColorFinding = false;
+  for (const Finding& finding : judge())
+    if (finding.view == subjectOf(view) && !isAboutText(finding.rule) && finding.rule != Rule::IdleSetting) {
+      findings.push_back(finding);
+      hasColorFinding = hasColorFinding || finding.rule == Rule::ColorRange || finding.rule == Rule::WrongMap;
+    }
+  if (isRenderView(view) && !hasColorFinding && !vtkSMViewProxy::SafeDownCast(view)->GetNeedsUpdate())
+    append(findings, judgeSavedColorMaps(factsOfRenderView(view, PixelBox{0, 0, 1, 1}, coloring_)));
+  return findings;
 }
 
 void SceneJudge::judgeSettings() {
@@ -69,8 +131,9 @@ void SceneJudge::judgeView(vtkSMProxy* view) {
       finding.mend = "Show(" + codeFor(sources.back().proxy) + viewArgument(view) + ")" +
                      (view->GetProperty("CameraPosition") ? "; " + codeFor(view) + ".ResetCamera()" : "");
     }
-    finding.reportOnlyOnScreenshot =
-        sources.empty() || !frames_.wasDrawnByCode(view) || registered(ProxyKind::View).size() > 1;
+    // Code that draws a view after making a source meant to see it. Code that only hides or deletes is cleaning up.
+    finding.reportOnlyOnScreenshot = sources.empty() || sources.back().proxy->GetGlobalID() <= lastOldSource_ ||
+                                     !frames_.wasDrawnByCode(view) || registered(ProxyKind::View).size() > 1;
     findings_.push_back(std::move(finding));
   } else if (host_.hasWindow() && !vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view)) &&
              orEmpty(view->GetXMLName()) != "SpreadSheetView") {
@@ -100,7 +163,8 @@ CoverCache& SceneJudge::coversIn(vtkSMProxy* view) {
       arrangement.push_back({display->GetGlobalID(), subjectOf(display), data->GetNumberOfPoints(), data->GetMTime(),
                              boundsInWords(worldBoundsOf(display)), textIn(display, "Representation"),
                              numberIn(display, "Opacity", 1) >= 1, textIn(display, "ColorArrayName", 4),
-                             numberIn(display, "BackfaceRepresentation"),
+                             numberIn(display, "BackfaceRepresentation"), numbersIn(display, "DiffuseColor"),
+                             numberIn(display, "PointSize"), numberIn(display, "LineWidth"),
                              elementsOf(display->GetProperty("BlockSelectors"))});
   KnownCovers& known = covers_.findOrAdd(view);
   if (std::string text = dump(arrangement); text != known.arrangement)
@@ -132,7 +196,7 @@ Findings SceneJudge::judge() {
     judgeView(view.proxy);
     if (view.proxy->IsA("vtkSMContextViewProxy"))
       judgeChart(view.proxy);
-    if (!startsWith(orEmpty(view.proxy->GetXMLName()), "RenderView"))
+    if (!isRenderView(view.proxy))
       continue;
     const ViewFacts& facts = views.emplace_back(factsOfRenderView(view.proxy, frames_, coloring_));
     for (const DisplayFacts* shown : judgeVisibility(facts, coversIn(view.proxy), findings_))

@@ -15,7 +15,14 @@ public:
 
   /// From now on it is a finding while this property has no effect.
   void noteAssignment(vtkSMProxy* proxy, const std::string& property);
+  /// Sources that are made from now on are new.
+  void noteStepBegins();
   Findings judge();
+
+  /// Until `judgeSaved`, watches how a view is drawn for a file, at that file's size and with its palette.
+  void watchSaving(vtkSMProxy* view);
+  /// The findings about that picture. Without a file, as for a panel of a figure, ParaView's texts are not judged.
+  Findings judgeSaved(vtkSMProxy* view, const std::string& file);
 
 private:
   struct KnownCovers {
@@ -34,6 +41,13 @@ private:
   Coloring coloring_;
   ProxyTable<KnownCovers> covers_;
   ProxyTable<std::set<std::string>> assigned_;
+  struct Saving {
+    std::optional<Observation> observation;
+    std::optional<ViewFacts> facts; ///< At the last render.
+    bool isTransparent = false;
+  };
+  std::map<vtkSMProxy*, Saving> savings_;
+  unsigned lastOldSource_ = 0; ///< The id of the newest source before this step.
   std::vector<Frames::Stamp> judged_;
   Findings findings_;
 };

@@ -25,6 +25,13 @@ bool has(const Strings& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+/// In a calculator's expression.
+bool isBuiltIn(const std::string& word) {
+  return startsWith(word, "coords") ||
+         contains(" iHat jHat kHat pi and or not if else inputs points np numpy time_value t_value PointData CellData ",
+                  " " + word + " ");
+}
+
 std::string suggestion(const std::string& wrong, const Strings& choices) {
   const Strings similar = closest(wrong, choices);
   return similar.empty() ? "" : " Did you mean '" + join(similar, "' or '") + "'?";
@@ -168,13 +175,40 @@ private:
         return;
     if (outcome_.messages.empty() && outcome_.err.empty())
       return; // Some settings, such as CoordinateResults, rightly make no array.
-    std::string hint = " = " + dump(expression[0]) + " gave no result.";
-    const std::string text = expression[0];
-    for (const PythonToken& token : tokenizePython(text))
-      if (const std::string word(token.text);
-          token.kind == PythonToken::Name && !has(arrayNames(), word) && !suggestion(word, arrayNames()).empty())
-        hint += " There is no array '" + word + "'." + suggestion(word, arrayNames());
-    add(Rule::ExpressionFailed, subject, hint + arrayChoices());
+    const auto [cause, mend] = explainExpression(expression[0]);
+    add(Rule::ExpressionFailed, subject, " = " + dump(expression[0]) + " gave no result." + cause, mend);
+  }
+
+  /// Gives the cause, and the mend if one is certain.
+  std::pair<std::string, std::string> explainExpression(const std::string& text) const {
+    const bool isPython = !proxy_->GetProperty("Function");
+    const char* association = isPython ? "ArrayAssociation" : "AttributeType";
+    const bool isOnCells = enumerationWord(proxy_->GetProperty(association)) == "Cell Data";
+    const JsonValue& own = member(arrays_, isOnCells ? "cells" : "points");
+    const JsonValue& other = member(arrays_, isOnCells ? "points" : "cells");
+    std::string unknown;
+    const std::vector<PythonToken> tokens = tokenizePython(text);
+    for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+      const std::string word(token->text);
+      const std::string stem = word.size() > 2 && word[word.size() - 2] == '_' ? word.substr(0, word.size() - 2) : word;
+      const bool isCall = token + 1 != tokens.end() && startsWith(token[1].text, "(");
+      if (token->kind != PythonToken::Name || isCall || own.contains(word) || own.contains(stem) || isBuiltIn(word))
+        continue;
+      if (other.contains(word) || other.contains(stem))
+        return {fmt::format(" {} is {} data, and it calculates on the {}.", word, isOnCells ? "point" : "cell",
+                            isOnCells ? "cells" : "points"),
+                codeToSet(proxy_, association, isOnCells ? "Point Data" : "Cell Data")};
+      for (const auto& [name, range] : own.items())
+        if (!isPython && !isPythonName(name) && contains(text, name) && !contains(text, '"' + name + '"'))
+          return {" A name with spaces or signs needs double quotes.",
+                  codeToSet(proxy_, "Function", replaced(text, name, '"' + name + '"'))};
+      unknown += " There is no array '" + word + "'." + suggestion(word, arrayNames());
+    }
+    if (!isPython && contains(text, "**"))
+      return {" A power is written with ^.", codeToSet(proxy_, "Function", replaced(text, "**", "^"))};
+    if (!isPython && unknown.empty())
+      unknown = " Its arrays exist, so look at the syntax: components are U_X, and vectors take mag, dot and cross.";
+    return {unknown + arrayChoices(), ""};
   }
 
   /// A probe that misses gives zeros, which look like values.
@@ -225,8 +259,16 @@ private:
 
 Findings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outcome, ServerFiles& files) {
   Findings findings;
-  for (const Edited& edited : proxies)
-    append(findings, ProxyCheck(edited, outcome, files).run());
+  std::vector<vtkSMProxy*> failed;
+  for (const Edited& edited : proxies) {
+    // What comes after a calculator that failed lacks its array too, which is no news.
+    if (std::any_of(failed.begin(), failed.end(), [&](vtkSMProxy* one) { return dependsOn(edited.proxy, one); }))
+      continue;
+    const Findings own = ProxyCheck(edited, outcome, files).run();
+    if (!own.empty() && own[0].rule == Rule::ExpressionFailed)
+      failed.push_back(edited.proxy);
+    append(findings, own);
+  }
   return findings;
 }
 

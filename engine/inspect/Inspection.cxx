@@ -30,6 +30,17 @@ JsonValue abridged(JsonValue list, std::size_t most) {
   return list;
 }
 
+/// None unless the file has named them. ParaView's own names are X, XY, 0 and so on.
+Strings ownComponentNames(vtkPVArrayInformation* array) {
+  Strings names;
+  for (int c = 0; array->GetNumberOfComponents() > 1 && c < array->GetNumberOfComponents(); ++c)
+    names.push_back(orEmpty(array->GetComponentName(c)));
+  const auto isUsual = [](const std::string& name) {
+    return name.find_first_not_of("XYZxyz0123456789") == std::string::npos;
+  };
+  return std::all_of(names.begin(), names.end(), isUsual) ? Strings() : names;
+}
+
 /// A vector property, as Python would take it.
 JsonValue valueOf(vtkSMProperty* property, Detail detail) {
   if (!property)
@@ -104,7 +115,7 @@ JsonValue describeOutput(const Port& port, Detail detail) {
     output["rows"] = data->GetNumberOfRows();
   else
     output.update({{"points", data->GetNumberOfPoints()}, {"cells", data->GetNumberOfCells()}});
-  if (data->GetNumberOfPoints() > 0)
+  if (data->GetNumberOfPoints() + data->GetNumberOfCells() > 0)
     output["bounds"] = roundedPairs(data->GetBounds(), 3);
   if (data->GetHasTime() && data->GetNumberOfTimeSteps() > 1) // Some readers pass on a time that they do not have.
     output["time"] = std::min(std::max(data->GetTime(), data->GetTimeRange()[0]), data->GetTimeRange()[1]);
@@ -279,6 +290,8 @@ JsonValue describeArrays(vtkPVDataInformation* data, bool inFull) {
                                                  : roundedPairs(range.data(), 1);
       if (components > 1)
         entry = {{"components", components}, {"magnitude", entry}};
+      if (const Strings names = ownComponentNames(array); !names.empty())
+        entry["names"] = abridged(names, 12);
       for (int c = 0; inFull && components > 1 && range[0] <= range[1] && c < std::min(components, 9); ++c)
         entry["ranges"].push_back(roundedPairs(array->GetComponentRange(c), 1));
     }

@@ -22,23 +22,35 @@ int associationOf(vtkSMProxy* selection, vtkPVDataInformation* selected) {
   return arePoints && numberIn(first, "ContainingCells") == 0 ? vtkDataObject::POINT : vtkDataObject::CELL;
 }
 
+/// How Python is told of an output.
+JsonValue addressOf(const Port& port) {
+  return {port.proxy->GetGlobalID(), port.index};
+}
+
+JsonValue argumentsFor(const Port& source, JsonValue params) {
+  params.erase("pixel");
+  params["source"] = addressOf(source);
+  if (params.contains("minus"))
+    params["minus"] = addressOf({findSource(params["minus"])});
+  return params;
+}
+
 } // namespace
 
-JsonValue Measurer::statistics(const ArrayQuery& query) const {
-  vtkSMProxy* source = findSource(query.source);
-  JsonValue result = python_("array_statistics", {{"source", source->GetGlobalID()},
-                                                  {"array", query.array},
-                                                  {"association", wordFor(query.association)},
-                                                  {"component", query.component},
-                                                  {"bins", query.bins},
-                                                  {"over_time", query.isOverTime}});
-  result["source"] = nameIn(ProxyKind::Source, source);
-  return result;
+JsonValue Measurer::statistics(const DataQuery& query) const {
+  return python_("array_statistics", argumentsFor({findSource(query.source)}, query.params));
+}
+
+Survey Measurer::survey(const std::string& source) const {
+  return python_("survey", {{"source", addressOf({findSource(source)})}});
+}
+
+std::string Measurer::fingerprintOfPoints(const Port& port) const {
+  return python_("fingerprint_of_points", {{"source", addressOf(port)}});
 }
 
 std::vector<double> Measurer::percentiles(const ColoredArray& array) const {
-  return python_("percentiles", {{"source", array.source.proxy->GetGlobalID()},
-                                 {"port", array.source.index},
+  return python_("percentiles", {{"source", addressOf(array.source)},
                                  {"array", array.name},
                                  {"association", array.association},
                                  {"component", array.component}});
@@ -61,8 +73,10 @@ std::array<int, 2> Measurer::pixelOfView(vtkSMProxy* view, const std::vector<dou
           static_cast<int>(std::floor(height / 2 - (pixel[1] + 0.5 - size[1] / 2) / scale))};
 }
 
-JsonValue Measurer::measure(const MeasureQuery& query) const {
-  std::vector<double> point = query.point;
+JsonValue Measurer::measure(const DataQuery& query) const {
+  constexpr double kPickingTolerance = 1e-4; // The hit is on the drawn surface, whose points are single precision.
+  JsonValue params = query.params;
+  std::vector<double> point;
   Port source;
   if (!query.pixel.empty()) {
     vtkSMProxy* view = active("ActiveView").proxy;
@@ -75,30 +89,17 @@ JsonValue Measurer::measure(const MeasureQuery& query) const {
     if (!picked)
       return {{"value", nullptr}, {"source", nullptr}, {"note", "No surface is at that pixel."}};
     source = picked->source;
-    point = python_("first_hit", {{"source", source.proxy->GetGlobalID()},
-                                  {"port", source.index},
-                                  {"ray", picked->ray},
-                                  {"width", picked->width}})
+    point = python_("first_hit", {{"source", addressOf(source)}, {"ray", picked->ray}, {"width", picked->width}})
                 .get<std::vector<double>>();
     if (point.empty())
       return {{"value", nullptr},
               {"source", nameIn(ProxyKind::Source, source.proxy)},
               {"note", "What is drawn at that pixel is no cell of its data."}};
+    params.update({{"point", point}, {"tolerance", kPickingTolerance}});
   }
   if (!source.proxy || !query.source.empty())
     source = {findSource(query.source)};
-  const JsonValue place{{"point", point},
-                        {"line", query.line},
-                        {"plane", query.plane},
-                        {"samples", query.samples},
-                        {"is_picked", !query.pixel.empty()}};
-  JsonValue result = python_("measure_source", {{"source", source.proxy->GetGlobalID()},
-                                                {"port", source.index},
-                                                {"arrays", query.arrays},
-                                                {"weight", query.weight},
-                                                {"over_time", query.isOverTime},
-                                                {"place", place}});
-  result["source"] = nameIn(ProxyKind::Source, source.proxy);
+  JsonValue result = python_("measure", argumentsFor(source, params));
   if (!query.pixel.empty())
     result["point"] = roundedAll(point.data(), 3);
   return result;
@@ -124,7 +125,7 @@ JsonValue Measurer::selections() const {
         description["bounds"] = roundedPairs(selected->GetBounds(), 3);
       try {
         description["first_values"] =
-            python_("first_values", {{"source", extract->GetGlobalID()}, {"association", association}});
+            python_("first_values", {{"source", addressOf({extract})}, {"association", association}});
       } catch (const std::runtime_error& error) {
         description["first_values"] = fmt::format("not known: {}", error.what());
       }

@@ -12,8 +12,10 @@ public:
 
   explicit Measurer(Python python) : python_(std::move(python)) {}
 
-  JsonValue statistics(const ArrayQuery& query) const;
-  JsonValue measure(const MeasureQuery& query) const;
+  JsonValue statistics(const DataQuery& query) const;
+  JsonValue measure(const DataQuery& query) const;
+  Survey survey(const std::string& source) const;
+  std::string fingerprintOfPoints(const Port& port) const;
   std::vector<double> percentiles(const ColoredArray& array) const;
   JsonValue selections() const;
 

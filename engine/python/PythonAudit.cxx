@@ -38,8 +38,14 @@ std::string commandOf(py::handle arguments) {
   return isShell ? words[2] : join(words, " ");
 }
 
+/// What Python and matplotlib make for themselves on their first use is no work of the step's.
+bool isLibraryCache(const std::string& path) {
+  return contains(path, "__pycache__") || contains(path, "matplotlib/fontlist-") ||
+         endsWith(path, "/.cache/matplotlib") || endsWith(path, "/.config/matplotlib");
+}
+
 bool isOfInterest(const fs::path& path) {
-  return stepListener && !path.empty() && !contains(path.string(), "__pycache__");
+  return stepListener && !path.empty() && !isLibraryCache(path.string());
 }
 
 // These functions check the listener again, since the step may end while they read arguments or await consent.

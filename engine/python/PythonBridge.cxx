@@ -41,6 +41,10 @@ void defineHostFunctions(const py::module_& host) {
   host.attr("scratch_file") = py::cpp_function([](const std::string& name) { return callbacks().scratchFile(name); });
   host.attr("check_progress") =
       py::cpp_function([](const std::string& task, double part) { callbacks().checkProgress(task, part); });
+  host.attr("next_code") = py::cpp_function([] { return callbacks().nextCode(); });
+  host.attr("watch_saving") = py::cpp_function([](unsigned id) { callbacks().watchSaving(id); });
+  host.attr("judge_saved") =
+      py::cpp_function([](unsigned id, const std::string& file) { callbacks().judgeSaved(id, file); });
   host.attr("reload_reader") = py::cpp_function([](unsigned id) { callbacks().reloadReader(id); });
   host.attr("take_files_opened_for_writing") = py::cpp_function([] {
     py::list paths;

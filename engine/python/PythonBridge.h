@@ -38,6 +38,9 @@ public:
     std::function<std::string(const std::string& name)> scratchFile;
     std::function<void(const JsonValue&)> noteFigure;
     std::function<void(unsigned id)> reloadReader;
+    std::function<std::string()> nextCode;
+    std::function<void(unsigned)> watchSaving;
+    std::function<void(unsigned, const std::string&)> judgeSaved;
     bool hasWindow = false;
     std::function<void(const std::string& task, double fraction)> checkProgress;
   };

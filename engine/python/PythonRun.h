@@ -33,6 +33,7 @@ struct PythonRun {
   Strings picturedViews;
   std::vector<Picture> figures;
   Strings hints;
+  Findings findings;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -49,6 +50,7 @@ struct PythonRun {
     visit("pictured_views", self.picturedViews);
     visit("figures", self.figures);
     visit("hints", self.hints);
+    visit("findings", self.findings);
   }
 };
 

@@ -66,8 +66,11 @@ void Frames::watch(vtkSMViewProxy* view) {
       ++edits_; // New data need not come with a new property.
       return;
     }
-    if (view->GetRenderWindow()->GetSwapBuffers()) // A capture leaves the screen as it was.
-      watched.drawn = isInteractive && *static_cast<int*>(isInteractive) != 0 ? Stamp() : stampOf(view);
+    vtkRenderWindow* window = view->GetRenderWindow();
+    const bool isFinal = !watched.wasTiled && !(isInteractive && *static_cast<int*>(isInteractive) != 0);
+    watched.wasTiled = window->GetTileScale()[0] * window->GetTileScale()[1] > 1;
+    if (window->GetSwapBuffers()) // A capture leaves the screen as it was.
+      watched.drawn = isFinal ? stampOf(view) : Stamp();
     watched.wasDrawnByCode = watched.wasDrawnByCode || isCodeRunning_;
     if (isCodeRunning_ && drawnByCode)
       drawnByCode(view);
@@ -120,9 +123,13 @@ void Frames::drawAll() {
   std::vector<Host::Scope> kept;
   kept.push_back(ignoreEdits());
   for (const Named& entry : registered(ProxyKind::View)) {
+    auto* view = vtkSMViewProxy::SafeDownCast(entry.proxy);
     // A linked view may have drawn it meanwhile.
-    if (auto* view = vtkSMViewProxy::SafeDownCast(entry.proxy); views_.find(view) && !isCurrent(view) && canDraw(view))
+    if (const Watched* watched = views_.find(view); watched && !isCurrent(view) && canDraw(view)) {
+      if (watched->wasTiled)
+        view->StillRender();
       view->StillRender();
+    }
     kept.push_back(ignoreEdits());
   }
 }

@@ -1,5 +1,7 @@
 #include "engine/snapshot/CameraExtras.h"
 
+#include "common/Text.h"
+
 #include <vtkCamera.h>
 #include <vtkPVOrthographicSliceView.h>
 #include <vtkRenderer.h>

@@ -43,7 +43,7 @@ public:
     for (const ProxyKey key : patch_.removalOrder())
       if (!keys::isFixed(key))
         editorOf(key)(patch_.before().proxy(key).names, {});
-    orderNamesakes();
+    orderSameNamedSources();
     unregisterUnusedSelections();
     return tracker_.capture(); // While the removed proxies live, so that data in memory can be kept.
   }
@@ -158,7 +158,7 @@ private:
   }
 
   /// FindSource gives the first registered source of a name, so the others are registered again in order of rank.
-  void orderNamesakes() {
+  void orderSameNamedSources() {
     std::multimap<int, std::pair<ProxyKey, ProxyName>> ranked;
     for (const ProxyKey key : patch_.proxies())
       for (const ProxyName& name : patch_.after().proxy(key).names)

@@ -189,7 +189,7 @@ void Tracker::releaseUndoneData(std::int64_t mostAgeMs, std::int64_t mostBytes) 
 }
 
 /// A number that identifies the current output of a source that is not repeatable. 0 while it has no output.
-std::int64_t Tracker::runOf(const Entry& entry) const {
+std::int64_t Tracker::outputIdOf(const Entry& entry) const {
   if (!holdsDataInMemory(entry.proxy))
     return needsUpdate(entry.proxy) ? 0 : entry.updates;
   vtkObject* producer = localObject(entry.proxy);
@@ -199,7 +199,7 @@ std::int64_t Tracker::runOf(const Entry& entry) const {
 
 void Tracker::pollQuietChanges() {
   for (const ProxyKey key : unrepeatable_)
-    if (const Entry& entry = entries_.at(key); entry.proxy && entry.run != runOf(entry))
+    if (const Entry& entry = entries_.at(key); entry.proxy && entry.run != outputIdOf(entry))
       dirty_.insert(key);
   for (const ProxyKey key : polled_) {
     Entry& entry = entries_.at(key);
@@ -276,7 +276,7 @@ bool Tracker::refresh(ProxyKey key) {
     unrepeatable_.erase(key);
   } else {
     unrepeatable_.insert(key);
-    record.output.run = entry.run = runOf(entry);
+    record.output.run = entry.run = outputIdOf(entry);
   }
   std::vector<ProxyKey> references = record.references();
   for (const ProxyKey owner : record.owners())

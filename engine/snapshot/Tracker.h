@@ -73,7 +73,7 @@ private:
   bool refresh(ProxyKey key);
   void collectReachable();
   void depart(ProxyKey key);
-  std::int64_t runOf(const Entry& entry) const;
+  std::int64_t outputIdOf(const Entry& entry) const;
 
   Host& host_;
   ServerFiles& files_;

@@ -41,7 +41,7 @@ Strings describeOtherFiles(History& history, const Selection& selection) {
   for (const auto& [path, file] : files)
     if (!file.action.empty())
       leftOut.push_back(file);
-  for (const std::string& text : summedUp(leftOut))
+  for (const std::string& text : summariseWrittenFiles(leftOut))
     remarks.push_back(text + ", which was not written by SaveScreenshot or SaveAnimation");
   return remarks;
 }

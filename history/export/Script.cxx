@@ -1,3 +1,4 @@
+#include "common/ParaViewPrograms.h"
 #include "history/export/Formats.h"
 #include "scene/PatchAsPython.h"
 #include "scene/PythonText.h"
@@ -23,7 +24,7 @@ public:
 
   void add(const Step& step) {
     if (last_.id() != step.before)
-      recordManualEdits(history_.snapshots().load(step.before));
+      addEditsUpTo(history_.snapshots().load(step.before));
     body_ += "\n" + pythonComment(fmt::format("Step {}, by {}: {}", step.id, step.author, step.heading()));
     const Snapshot after = step.after == last_.id() ? last_ : history_.snapshots().load(step.after);
     if (const std::string obstacle = obstacleToRepeating(step); obstacle.empty() && !step.code.empty()) {
@@ -39,7 +40,7 @@ public:
   }
 
   /// Covers what no step did: the scene that the line began with, and the camera moves in between.
-  void recordManualEdits(const Snapshot& next) {
+  void addEditsUpTo(const Snapshot& next) {
     if (!next)
       return;
     const std::string code = last_.scene() && next.scene() ? patchAsPython({*last_.scene(), *next.scene()})
@@ -137,7 +138,7 @@ Exported toScript(History& history, const Selection& selection) {
   for (const StepId id : selection.line)
     if (const Step step = history.step(id); step.kind() == StepKind::Edit)
       writer.add(step);
-  writer.recordManualEdits(selection.snapshot);
+  writer.addEditsUpTo(selection.snapshot);
   writer.pinCameras();
   std::string head =
       pythonComment(fmt::format("Recorded with ParaView {} on {}. Run it with pvpython.", selection.recording.paraview,
@@ -148,6 +149,11 @@ Exported toScript(History& history, const Selection& selection) {
   head += "\nimport paraview\nfrom paraview import simple\nfrom paraview.simple import *\n\n" +
           pythonComment("Helpers for what was not done by code") + patchAsPythonPreamble() + soundDefaultsAsPython() +
           "Interact = simple.Interact = lambda *_, **__: None\n";
+  if (contains(writer.body(), "post.") || contains(writer.body(), "paraview_post"))
+    head += "\n" + pythonComment("Where paraview_post is, unless it is installed for this ParaView") +
+            "__import__('sys').path.append(" +
+            pythonLiteral((installationFolder() / PVMCP_LIBRARY_FOLDER / "python").string()) +
+            ")\nimport paraview_post as post\n";
   return {head + writer.body(), std::nullopt, writer.remarks()};
 }
 

@@ -275,7 +275,7 @@ class Writer:
         options = "".join(f", {name}={literal(value)}" for name, value in figure["options"].items())
         self.lines.append(f"{figure['function']}({path}, {target}{options})")
         if figure["function"] == "SaveAnimation":  # It leaves pvpython at the last frame.
-            self.run(f"GetAnimationScene().AnimationTime = {literal(self.built['time'])}")
+            self.run(f"GetAnimationScene().AnimationTime = GetTimeKeeper().Time = {literal(self.built['time'])}")
 
     def script(self) -> str:
         paths = [f"{variable} = {text}" for text, variable in self.paths.items()]

@@ -11,7 +11,7 @@ namespace {
 
 /// The length of the common suffix of two paths. After a folder is renamed, it tells apart files of equal size and
 /// time.
-std::ptrdiff_t sharedTail(const fs::path& a, const fs::path& b) {
+std::ptrdiff_t commonSuffixLength(const fs::path& a, const fs::path& b) {
   return std::mismatch(a.native().rbegin(), a.native().rend(), b.native().rbegin(), b.native().rend()).first -
          a.native().rbegin();
 }
@@ -106,7 +106,7 @@ private:
   fs::path takeRenamed(const fs::path& path, const FileVersion& wanted) {
     const auto [first, last] = leaving_.equal_range(wanted.content);
     const auto best = std::max_element(first, last, [&](const auto& a, const auto& b) {
-      return sharedTail(a.second, path) < sharedTail(b.second, path);
+      return commonSuffixLength(a.second, path) < commonSuffixLength(b.second, path);
     });
     return best == last ? fs::path() : leaving_.extract(best).mapped();
   }
@@ -148,9 +148,10 @@ private:
     // A file that was renamed unread was kept under its new name, if a later step changed it there.
     auto longestTail = static_cast<std::ptrdiff_t>(path.filename().native().size()) - 1;
     for (auto [other, last] = seen_.equal_range(wanted.time); !bytes && other != last; ++other)
-      longestTail = std::max(longestTail, other->second.first == path ? 0 : sharedTail(other->second.first, path));
+      longestTail =
+          std::max(longestTail, other->second.first == path ? 0 : commonSuffixLength(other->second.first, path));
     for (auto [other, last] = seen_.equal_range(wanted.time); !bytes && other != last; ++other)
-      if (const auto& [place, content] = other->second; sharedTail(place, path) == longestTail)
+      if (const auto& [place, content] = other->second; commonSuffixLength(place, path) == longestTail)
         if (auto kept = stored(place, content);
             kept && FileVersion::unreadContent(kept->size(), wanted.time) == wanted.content)
           bytes = std::move(kept);

@@ -204,7 +204,7 @@ void FileVersions::keepWritten(const Path& path, Hash content) {
 }
 
 /// New files beside a writer's output that have similar names, but are not known to come from this step.
-SkippedFiles FileVersions::strangers() const {
+SkippedFiles FileVersions::unclaimedNewFiles() const {
   std::set<Path> folders;
   for (const Path& stem : writtenStems_)
     folders.insert(stem.parent_path());
@@ -227,7 +227,7 @@ SkippedFiles FileVersions::revert() {
       left.push_back({path.string(), "keeping file versions is switched off"});
     return left;
   }
-  const SkippedFiles unclaimed = strangers();
+  const SkippedFiles unclaimed = unclaimedNewFiles();
   const StepId scratch{-numberOf(step_)}; // A temporary step id, whose rows are deleted below.
   FileVersions undoing(database_, scratch, limits_);
   const SkippedFiles skipped = putFilesBack(undoing, {{step_, Direction::Backward}});

@@ -67,7 +67,7 @@ private:
   void claimPieces();
   void save();
   void storeRow(const Path& path, const FileVersion& before, const FileVersion& after);
-  SkippedFiles strangers() const;
+  SkippedFiles unclaimedNewFiles() const;
 
   Database& database_;
   StepId step_;

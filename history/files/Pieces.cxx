@@ -30,13 +30,27 @@ Strings piecesInVtkXml(const fs::path& file) {
   return names;
 }
 
+/// pugixml leaves the entities that a document declares as they are.
+std::string withEntities(std::string text, const std::string& doctype) {
+  const Strings parts = split(replaced(doctype, "'", "\""), '"');
+  for (std::size_t i = 0; i + 1 < parts.size(); i += 2)
+    if (const std::size_t start = parts[i].rfind("<!ENTITY"); start != std::string::npos)
+      text = replaced(text, "&" + trimmed(parts[i].substr(start + std::string_view("<!ENTITY").size())) + ";",
+                      parts[i + 1]);
+  return text;
+}
+
 Strings piecesInXdmf(const fs::path& file) {
   pugi::xml_document document;
-  document.load_file(file.c_str());
+  document.load_file(file.c_str(), pugi::parse_default | pugi::parse_doctype);
+  const std::string doctype =
+      document.find_child([](pugi::xml_node node) { return node.type() == pugi::node_doctype; }).value();
   Strings names;
-  for (const pugi::xpath_node& found : document.select_nodes("//DataItem[@Format='HDF' or @Format='Binary']")) {
-    const std::string place = trimmed(found.node().text().get()); // "heavy.h5:/group/array"
-    names.push_back(place.substr(0, place.rfind(':')));
+  for (const pugi::xpath_node& found :
+       document.select_nodes("//DataItem[(@Format='HDF' or @Format='Binary') and not(@Reference)]")) {
+    const std::string place = trimmed(withEntities(found.node().text().get(), doctype)); // "heavy.h5:/group/array"
+    if (!contains(place, "&")) // That entity is declared in another file.
+      names.push_back(place.substr(0, place.rfind(':')));
   }
   for (const pugi::xpath_node& found : document.select_nodes("//@href"))
     names.emplace_back(found.attribute().value());
@@ -55,6 +69,16 @@ Strings piecesInJson(const fs::path& file) {
   return names;
 }
 
+std::string pieceInLine(const std::string& line) {
+  for (const char* key : {"ElementDataFile", "data file:", "datafile:", "DATA_FILE:"}) // Such a name may have spaces.
+    if (startsWith(line, key))
+      return trimmed(line.substr(line.find_first_of("=:") + 1));
+  for (const char* key : {"model:", "scalar per ", "vector per "})
+    if (startsWith(line, key))
+      return line.substr(line.find_last_of(" \t") + 1);
+  return "";
+}
+
 /// These formats differ, but each names its pieces as words, with a star for each digit of a number.
 Strings piecesInHeader(const fs::path& file) {
   std::string header(kLongestHeader, '\0');
@@ -63,12 +87,10 @@ Strings piecesInHeader(const fs::path& file) {
   std::istringstream stream(header);
   std::error_code unreadable;
   Strings names;
-  for (const std::string& line :
-       split(header.substr(0, header.find('\0')), '\n')) // These are due even if they are missing.
-    for (const char* key : {"ElementDataFile", "data file:", "model:", "scalar per ", "vector per ", "DATA_FILE:"})
-      if (const std::string text = trimmed(line), last = text.substr(text.find_last_of(" \t=") + 1);
-          startsWith(text, key) && contains(last, ".") && last.find_first_of("*%\"") == std::string::npos)
-        names.push_back(last);
+  for (const std::string& line : split(header.substr(0, header.find('\0')), '\n'))
+    if (std::string name = pieceInLine(trimmed(line));
+        contains(name, ".") && name.find_first_of("*%\"") == std::string::npos)
+      names.push_back(std::move(name)); // It is listed even if it is missing.
   for (const std::string& word : std::set<std::string>(std::istream_iterator<std::string>(stream), {})) {
     if (fs::is_regular_file(file.parent_path() / word, unreadable))
       names.push_back(word);
@@ -100,6 +122,8 @@ Strings piecesOfFoamCase(const fs::path& file) {
 }
 
 PieceNames pieceReaderFor(const fs::path& file) {
+  if (std::error_code unreadable; file.filename() == "constant" && fs::exists(file / "polyMesh", unreadable))
+    return piecesOfFoamCase;
   const std::string extension = lowerCase(file.extension().string()) + " ";
   const std::array<std::pair<const char*, PieceNames>, 5> formats{
       {{".pvd .vtm .vtmb .vtpc .vtpd .vthb .vth .pvtu .pvtp .pvti .pvtr .pvts .pvtt .pvtk .phtg ", piecesInVtkXml},

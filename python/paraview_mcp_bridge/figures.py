@@ -33,8 +33,12 @@ def take() -> dict[str, list[Any]]:
     return taken
 
 
+def has_room() -> bool:
+    return len(_figures) < MOST_FIGURES
+
+
 def add(tiles: list[tuple[str, bytes]], path: str = "") -> None:
-    if tiles and len(_figures) < MOST_FIGURES:
+    if tiles and has_room():
         _figures.append({"path": path, "tiles": [(label, base64.b64encode(png).decode()) for label, png in tiles]})
 
 
@@ -96,7 +100,7 @@ def views_in(target: Any) -> list[Any]:
 def without_widgets(views: list[Any]) -> Iterator[None]:
     """The window draws the active filter's 3D widget into a saved picture, which pvpython does not."""
     helper = servermanager.vtkSMPropertyHelper
-    lists = filter(None, (view.SMProxy.GetProperty("HiddenRepresentations") for view in views))
+    lists = [each for view in views if (each := view.SMProxy.GetProperty("HiddenRepresentations"))]
     held = [each.GetProxy(index) for each in lists for index in range(each.GetNumberOfProxies())]
     widgets = [proxy for proxy in held if proxy and proxy.IsA("vtkSMNewWidgetRepresentationProxyAbstract")]
     shown = [widget for widget in widgets if helper(widget, "Visibility", True).GetAsInt()]

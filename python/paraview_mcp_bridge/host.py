@@ -22,6 +22,12 @@ check_progress: Callable[[str, float], None]
 keep_file: Callable[[bytes], None]
 #: The files that the step has opened for writing.
 take_files_opened_for_writing: Callable[[], list[bytes]]
+#: More code for the running step, which depends on what its code has done so far, or "".
+next_code: Callable[[], str]
+#: The view with this id is about to be saved.
+watch_saving: Callable[[int], None]
+#: It has been saved as this file, or is drawn into a figure if that is "". The findings go into the step's reply.
+judge_saved: Callable[[int, bytes], None]
 #: Has the reader with this id read its files again.
 reload_reader: Callable[[int], None]
 #: The step has saved this figure, in JSON, of the scene as it is now.

@@ -8,6 +8,7 @@ import types
 from typing import Any
 
 import paraview
+import paraview_post
 from paraview import servermanager, simple
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkRenderingCore import vtkCamera
@@ -84,7 +85,7 @@ class Namespace:
             return
         fresh = compat.public_names()
         fresh.update(paraview=paraview, simple=simple, servermanager=servermanager, exit=sys.exit, quit=sys.exit)
-        fresh.update(__name__="__main__", __builtins__=__builtins__)
+        fresh.update(post=paraview_post, __name__="__main__", __builtins__=__builtins__)
         for name, value in fresh.items():
             if self.values.get(name) is self.provided.get(name):
                 self.values[name] = value

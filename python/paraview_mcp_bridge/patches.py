@@ -14,7 +14,20 @@ from typing import Any, Callable
 from paraview import servermanager, simple
 from vtkmodules.vtkRenderingCore import vtkRenderWindowInteractor
 
-from . import assignments, checks, compat, current_step, defaults, figures, host, namespace, outputs, waiting, wrappers
+from . import (
+    assignments,
+    checks,
+    compat,
+    current_step,
+    defaults,
+    figures,
+    host,
+    namespace,
+    outputs,
+    saved_figures,
+    waiting,
+    wrappers,
+)
 
 Function = Callable[..., Any]
 
@@ -22,6 +35,7 @@ Function = Callable[..., Any]
 @dataclasses.dataclass(frozen=True)
 class Patch:
     """Replaces functions. It is active only for a step's code, on the main thread; anyone else gets the original."""
+
     owner: Any  # A module, a class, or the name of a module that may not be imported yet.
     names: str
     replacement: Function  # It is called with the original, and then with the call's own arguments.
@@ -66,6 +80,9 @@ PATCHES = [
     Patch(simple, "SaveScreenshot ExportView SaveState WriteImage", before(outputs.announce_file), WRITES),
     Patch(servermanager.SourceProxy, "UpdatePipeline", before(outputs.announce_writer), WRITES),
     Patch(simple, "SaveScreenshot SaveAnimation", figures.save, "Exports need the scene that a figure shows."),
+    Patch(simple, "SaveScreenshot SaveAnimation", saved_figures.save_view, "The file is judged, and not the window."),
+    Patch(simple, "ExportView", after(saved_figures.check_export), "Its PDF or SVG may be a bitmap."),
+    Patch("matplotlib.figure", "Figure.savefig", saved_figures.save_plot, "The file is judged and previewed."),
     Patch(simple, "SaveAnimation", figures.save_all_frames, "Unless it is told which, 5.13 saves only the first."),
     Patch(simple, "Show3DWidgets ShowInteractiveWidgets", after(figures.keep_widgets), "Others are left out."),
     Patch(simple, "ReloadFiles", reload_reader, "Some readers keep a cache, and a cleaned copy must be made again."),
@@ -164,7 +181,8 @@ def apply(patch: Patch, owner: Any, name: str) -> None:
 def apply_to(owner: Any, key: object) -> None:
     for patch in PATCHES:
         for name in patch.names.split() if patch.owner == key else ():
-            apply(patch, owner, name)
+            holder, _, method = name.rpartition(".")
+            apply(patch, getattr(owner, holder) if holder else owner, method)
 
 
 class LateImports(importlib.abc.MetaPathFinder):

@@ -8,7 +8,19 @@ import sys
 import traceback
 from typing import Any
 
-from . import assignments, checks, code_facts, current_step, figures, hints, host, open_files, streams, system
+from . import (
+    assignments,
+    checks,
+    code_facts,
+    current_step,
+    figures,
+    hints,
+    host,
+    open_files,
+    saved_figures,
+    streams,
+    system,
+)
 from .namespace import Namespace
 from .stopping import STEP_PREFIX, Stopper
 from .way_back import WayBack
@@ -99,6 +111,11 @@ class Run:
         self.value = "" if value is True and code_facts.is_command(last) else describe_value(value)
         if value is not None:
             current_step.attempt(figures.add_value, value)
+        while more := host.next_code():
+            remember_source(code := code + more, name)
+            added = ast.increment_lineno(ast.parse(more, name), code.count("\n") - more.count("\n"))
+            module.body += added.body
+            exec(compile(added, name, "exec"), self.namespace.values)
 
     def execute(self, code: str) -> dict[str, Any]:
         process, failure = os.getpid(), None
@@ -142,6 +159,7 @@ class Run:
             "needs": self.namespace.needs(self.module),
             "variables": self.namespace.end_step(self.step, self.module),
             "assigned": assignments.take(),
+            "findings": saved_figures.take(),
             **figures.take(),
         }
         if failure is not None:

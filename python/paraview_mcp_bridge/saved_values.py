@@ -4,6 +4,7 @@ Containers, arrays and objects of a step's own classes are copied. Anything else
 """
 
 import collections
+import functools
 import io
 import operator
 import pickle
@@ -42,7 +43,7 @@ class Checksum:
 
 def compared_by(measure: Callable[[], object], put_back: Callable[[Any], object] | None = None) -> Content:
     earlier = measure()
-    return Content(lambda: measure() != earlier, (lambda: put_back(earlier)) if put_back else None)
+    return Content(lambda: measure() != earlier, functools.partial(put_back, earlier) if put_back else None)
 
 
 def content_of_container(value: Any) -> Content:
@@ -76,7 +77,9 @@ def content_of_array(array: Any, may_copy: bool) -> Content:
         array.shape = copy.shape
         numpy.copyto(numpy.asarray(array), copy)
 
-    return Content(lambda: array.shape != copy.shape or numpy.asarray(array).tobytes() != copy.tobytes(), put_back)
+    return Content(
+        lambda: bool(array.shape != copy.shape or numpy.asarray(array).tobytes() != copy.tobytes()), put_back
+    )
 
 
 def content_of_class(kind: type) -> Content:
@@ -134,7 +137,11 @@ class SavedValues:
         kind, numpy = type(value), sys.modules.get("numpy")
         package = (value if issubclass(kind, type) else kind).__module__.partition(".")[0]
         is_plain = package in ("__main__", "vtkmodules") or kind is types.SimpleNamespace
-        if package in ("paraview", "paraview_mcp_bridge") or kind is types.ModuleType or compat.camera_in(value):
+        if (
+            package in ("paraview", "paraview_mcp_bridge")
+            or issubclass(kind, types.ModuleType)
+            or compat.camera_in(value)
+        ):
             return None  # The scene is put back by other means, and imports stay.
         if issubclass(kind, vtkObjectBase):
             is_data = issubclass(kind, vtkObject) and not kind.__name__.startswith(("vtkSM", "vtkPV"))
@@ -142,13 +149,13 @@ class SavedValues:
         if issubclass(kind, type):
             self.follow(name, [*vars(value).values(), *value.__bases__] if package == "__main__" else [])
             return content_of_class(value) if package == "__main__" else None
-        if kind is types.FunctionType:
+        if issubclass(kind, types.FunctionType):
             if value.__globals__ is self.variables:
                 names = set(global_names_in(value.__code__)) & self.variables.keys()
                 self.pending.extend((each, self.variables[each]) for each in names)
                 self.follow(name, [value.__defaults__, value.__kwdefaults__, vars(value), *(value.__closure__ or ())])
             return None
-        if kind is types.CellType:
+        if issubclass(kind, types.CellType):
             self.follow(name, [value.cell_contents])
             return content_of_cell(value)
         if kind in (types.MethodType, types.BuiltinFunctionType, staticmethod, classmethod, property):

@@ -4,7 +4,7 @@ from json import dumps, loads  # By name, so that a step which patches json cann
 from typing import Any, Callable
 
 from paraview import servermanager
-from paraview_post import measuring, progress
+from paraview_post import events
 
 from . import (
     code_facts,
@@ -13,15 +13,18 @@ from . import (
     host,
     namespace,
     patches,
+    queries,
     reference,
     runner,
+    saved_figures,
     scripts,
     stopping,
     system,
     wrappers,
 )
 
-progress.report = host.check_progress
+events.progress = host.check_progress
+events.view_drawn = saved_figures.judge_panel
 patches.install()
 system.on_fork(in_child=host.disown)
 system.on_fork(in_child=current_step.end)
@@ -29,17 +32,19 @@ system.on_fork(in_child=current_step.end)
 _namespace = namespace.shared
 _run: runner.Run | None = None
 
-array_statistics = measuring.statistics
+array_statistics = queries.statistics
 describe_function = reference.describe
-first_hit = measuring.first_hit
-first_values = measuring.first_values
+fingerprint_of_points = queries.fingerprint_of_points
+first_hit = queries.first_hit
+first_values = queries.first_values
 list_functions = reference.entries
-measure_source = measuring.measure
+measure = queries.measure
 nudge = stopping.nudge
-percentiles = measuring.percentiles
+percentiles = queries.percentiles
 reset_namespace = _namespace.reset
 risky_lines = code_facts.risky_lines
 run_script = scripts.run
+survey = queries.survey
 unrepeatable_name = code_facts.unrepeatable_name
 
 
@@ -49,9 +54,15 @@ def dispatch(function: Callable[..., object], arguments: str) -> bytes:
 
 
 def run(
-    code: str, step: int, arguments: dict[str, Any] | None, may_be_taken_back: bool, departed: list[tuple[int, int]]
+    code: str,
+    step: int,
+    arguments: dict[str, Any] | None,
+    may_be_taken_back: bool,
+    judges_figures: bool,
+    departed: list[tuple[int, int]],
 ) -> dict[str, Any]:
     global _run
+    saved_figures.begin(judges_figures)
     wrappers.retire_departed(departed)
     _run = runner.Run(_namespace, step, arguments or {}, may_be_taken_back)
     result = _run.execute(code)

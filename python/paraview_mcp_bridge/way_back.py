@@ -24,7 +24,9 @@ class WayBack:
 
         own = namespace.own()
         reaches_all = code_facts.names_used_with(code_facts.Trait.REACHES_ANY_VARIABLE, uses)
-        named = {name: own[name] for name in (own.keys() if reaches_all else own.keys() & code_facts.mentioned_names(code))}
+        named = {
+            name: own[name] for name in (own.keys() if reaches_all else own.keys() & code_facts.mentioned_names(code))
+        }
         # The namespace lets go of an open file whose variable is rebound.
         self.file_variables = {name: value for name, value in named.items() if issubclass(type(value), io.IOBase)}
         handles = {os.fsdecode(path): handle for handle, path in reversed(self.old_handles.items())}
@@ -41,7 +43,7 @@ class WayBack:
         for handle, path in self.old_handles.items():
             if not handle.closed and open_files.identity_of(handle.fileno()) != open_files.identity_of(path):
                 lost.append(f"the open handle of {os.fsdecode(path)}, which now leads to no file")
-        if self.environment is not None and self.environment != os.environ:
+        if self.environment is not None and self.environment != dict(os.environ):
             os.environ.clear()
             os.environ.update(self.environment)
         if self.folder:

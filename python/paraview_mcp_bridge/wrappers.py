@@ -8,6 +8,7 @@ from typing import Any, Iterable
 from paraview import servermanager
 
 from . import compat, current_step, host
+
 # The collector and containers call these on any thread, and they touch no pipeline.
 HARMLESS = ("__del__", "__hash__", "__eq__")
 
@@ -57,7 +58,7 @@ def proxy_with_key(key: int) -> Any:
 
 def retire(wrapper: Any, key: int) -> None:
     wrapper.__del__()  # Removes its observers, and its place in servermanager's table of wrappers.
-    kept = {"label": type(wrapper).__name__, "key": key, "port": wrapper.Port}
+    kept = {"label": type(wrapper).__name__, "kind": type(wrapper), "key": key, "port": wrapper.Port}
     vars(wrapper).clear()
     vars(wrapper).update(kept)
     object.__setattr__(wrapper, "__class__", StaleProxy)
@@ -82,6 +83,8 @@ def revive_returned() -> None:
         if proxy := proxy_with_key(vars(wrapper)["key"]):
             port = vars(wrapper)["port"]
             kind = type(compat.wrap(proxy, port))
+            if issubclass(vars(wrapper)["kind"], kind):  # A corrected reader has a class of its own.
+                kind = vars(wrapper)["kind"]
             del _stale[id(wrapper)]
             wrapper.__dict__.clear()
             object.__setattr__(wrapper, "__class__", kind)

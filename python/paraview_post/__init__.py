@@ -1,1 +1,14 @@
-"""Measuring for ParaView. It needs no plugin."""
+"""Numbers and figures from ParaView's pipeline. It works in any `pvpython`, and with a `pvserver`.
+
+>>> import paraview_post as post
+>>> post.measure(Wavelet(), "RTData")["volume"]
+8000.0
+"""
+
+from . import corrections
+from .counting import points, statistics, values
+from .derived import difference, time_mean
+from .figures import draw, figure
+from .measuring import measure
+
+__all__ = ["corrections", "difference", "draw", "figure", "measure", "points", "statistics", "time_mean", "values"]

@@ -1,33 +1,50 @@
-"""Runs a function of `analysis` on a source's output: here, or on all ranks of a server. No data set is fetched."""
+"""Runs a function of `analysis.questions` on sources' outputs: here, or on all ranks of a server."""
 
-import importlib
+import base64
+import functools
+import hashlib
+import importlib.util
+import io
 import json
 from typing import Any
 
 from paraview import servermanager
 
-
-SHIPPED = ("pieces", "integrals", "analysis")
-# A server has no plugin, so a programmable filter takes the modules there, and brings one string back.
+# Each comes after those that it imports.
+SHIPPED = """events filters filters.difference analysis analysis.ranks analysis.pieces analysis.fields analysis.shapes
+analysis.cells analysis.polyhedra analysis.meshes analysis.regions analysis.quadrature analysis.sums analysis.surfaces
+analysis.integrals analysis.probes analysis.distribution analysis.questions""".split()
+# A server need not have this package, so a programmable filter takes the modules there, and brings one string back.
 SCRIPT = """
-import json, sys, types
+import base64, importlib, io, json, sys, types
+import numpy
 from vtkmodules.vtkCommonCore import vtkStringArray
+
+def encode(value):
+    numpy.save(stream := io.BytesIO(), value)
+    return value.item() if value.ndim == 0 else {{"#array": base64.b64encode(stream.getvalue()).decode()}}
+
 try:
-    package = "paraview_mcp_" + {version!r}
+    package = {package!r}
     sys.modules.setdefault(package, types.ModuleType(package)).__path__ = []
     for name, source in {sources!r}.items():
-        if package + "." + name not in sys.modules:
-            module = types.ModuleType(package + "." + name)
-            module.__package__ = package
-            exec(source, vars(module))
-            sys.modules[module.__name__] = module
-    function = getattr(sys.modules[package + ".analysis"], {function!r})
-    reply = {{"value": function(self.GetInputDataObject(0, 0), **json.loads({arguments!r}))}}
+        if (name := package + "." + name) not in sys.modules:
+            module = types.ModuleType(name)
+            module.__package__, module.__path__ = name.rpartition(".")[0], []
+            sys.modules[name] = module
+            try:
+                exec(source, vars(module))
+            except BaseException:
+                del sys.modules[name]
+                raise
+    function = getattr(sys.modules[package + ".analysis.questions"], {function!r})
+    outputs = [self.GetInputDataObject(0, index) for index in range(self.GetNumberOfInputConnections(0))]
+    reply = json.dumps({{"value": function(*outputs, **json.loads({arguments!r}))}}, default=encode)
 except Exception as error:
-    reply = {{"error": "%s: %s" % (type(error).__name__, error)}}
+    reply = json.dumps({{"error": str(error), "type": type(error).__name__}})
 column = vtkStringArray()
 column.SetName("reply")
-column.InsertNextValue(json.dumps(reply))
+column.InsertNextValue(reply)
 self.GetOutputDataObject(0).AddColumn(column)
 """
 
@@ -37,18 +54,32 @@ def is_all_here() -> bool:
     return not connection.IsRemote() and connection.GetNumberOfDataPartitions() == 1
 
 
-def analyse(proxy: Any, port: int, time: float, function: str, **arguments: Any) -> Any:
-    if is_all_here():
-        analysis = importlib.import_module(".analysis", __package__)  # Not before it is needed, since NumPy is slow.
-        return getattr(analysis, function)(proxy.GetClientSideObject().GetOutputDataObject(port), **arguments)
+@functools.cache
+def shipped_sources() -> dict[str, str]:
+    specs = {name: importlib.util.find_spec(f"{__package__}.{name}") for name in SHIPPED}
+    return {name: getattr(spec, "loader").get_source(f"{__package__}.{name}") for name, spec in specs.items()}
 
-    sources = {name: getattr(__spec__.loader, "get_source")(f"{__package__}.{name}") for name in SHIPPED}
-    version = f"{hash(tuple(sources.values())):x}".lstrip("-")
-    script = SCRIPT.format(version=version, sources=sources, function=function, arguments=json.dumps(arguments))
+
+def decode(value: dict[str, Any]) -> Any:
+    if "#array" not in value:
+        return value
+    return importlib.import_module("numpy").load(io.BytesIO(base64.b64decode(value["#array"])))
+
+
+def analyse(ports: list[tuple[Any, int]], time: float, function: str, **arguments: Any) -> Any:
+    if is_all_here() and all(proxy.GetClientSideObject() for proxy, _ in ports):  # A compound filter has no object.
+        questions = importlib.import_module(".analysis.questions", __package__)  # Only now, since NumPy loads slowly.
+        outputs = [proxy.GetClientSideObject().GetOutputDataObject(port) for proxy, port in ports]
+        return getattr(questions, function)(*outputs, **arguments)
+
+    sources = shipped_sources()
+    package = "paraview_post_" + hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
+    script = SCRIPT.format(package=package, sources=sources, function=function, arguments=json.dumps(arguments))
     carrier = servermanager.ProxyManager().NewProxy("filters", "ProgrammableFilter")
-    carrier.GetProperty("Input").AddInputConnection(proxy, port)
+    for proxy, port in ports:
+        carrier.GetProperty("Input").AddInputConnection(proxy, port)
     servermanager.vtkSMPropertyHelper(carrier, "OutputDataSetType").Set("vtkTable")
-    servermanager.vtkSMPropertyHelper(carrier, "Script").Set(script)
+    servermanager.vtkSMPropertyHelper(carrier, "Script").Set(f"exec({script!r}, {{'self': self}})")
     carrier.UpdateVTKObjects()
     try:
         carrier.UpdatePipeline(time)
@@ -57,7 +88,9 @@ def analyse(proxy: Any, port: int, time: float, function: str, **arguments: Any)
         carrier.GetProperty("Input").RemoveAllProxies()
     if not table or not table.GetColumnByName("reply"):
         raise RuntimeError("the server could not run the measurement; it needs Python with NumPy")
-    reply = json.loads(table.GetColumnByName("reply").GetValue(0))
+    reply = json.loads(table.GetColumnByName("reply").GetValue(0), object_hook=decode)
+    if reply.get("type") == "ValueError":
+        raise ValueError(reply["error"])
     if "error" in reply:
-        raise RuntimeError("on the server, " + reply["error"])
+        raise RuntimeError(f"on the server, {reply['type']}: {reply['error']}")
     return reply["value"]

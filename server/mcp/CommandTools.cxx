@@ -11,7 +11,7 @@ namespace pvmcp {
 namespace {
 
 /// How a command's parameters and result are fitted to the limits of MCP hosts.
-struct Fitting {
+struct ToolAdapter {
   ParaViewLink::Present present = presentData;
   std::function<void(JsonValue& params)> adapt = [](JsonValue&) {};
 };
@@ -33,8 +33,8 @@ void limitPicture(JsonValue& params) {
                  {"max_bytes", kImageBytes}});
 }
 
-Fitting fittingFor(const CommandSpec& spec) {
-  static const std::map<std::string, Fitting> special{
+ToolAdapter adapterFor(const CommandSpec& spec) {
+  static const std::map<std::string, ToolAdapter> special{
       {"inspect_pipeline", {presentData, [](JsonValue& params) { params["max_bytes"] = kTextBytes - 100; }}},
       {"capture_screenshot", {presentPicture, limitPicture}},
       {"search_docs", {presentSearch}},
@@ -43,7 +43,7 @@ Fitting fittingFor(const CommandSpec& spec) {
       {"compare_steps", {presentChanges}}};
   if (const auto fitting = special.find(spec.name); fitting != special.end())
     return fitting->second;
-  return spec.effect == Effect::Edits ? Fitting{presentStep} : Fitting();
+  return spec.effect == Effect::Edits ? ToolAdapter{presentStep} : ToolAdapter();
 }
 
 } // namespace
@@ -91,7 +91,7 @@ std::vector<Tool> makeCommandTools(ParaViewLinks& links) {
   std::vector<Tool> tools;
   for (const Command& command : allCommands())
     if (!command.spec.tool.empty())
-      tools.push_back(makeTool(command.spec, [&links, &command, fitting = fittingFor(command.spec)](ToolCall& call) {
+      tools.push_back(makeTool(command.spec, [&links, &command, fitting = adapterFor(command.spec)](ToolCall& call) {
         JsonValue params = call.arguments;
         fitting.adapt(params);
         return links.of(call).run(call, command.spec.name, params, fitting.present);

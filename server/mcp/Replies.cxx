@@ -35,7 +35,7 @@ public:
     Strings messages;
     for (const Message& message : effects.messages)
       messages.push_back(message.inWords());
-    Strings files = summedUp(effects.files);
+    Strings files = summariseWrittenFiles(effects.files);
     append(files, effects.filesTakenBack);
     for (const SkippedFile& file : effects.filesSkipped)
       files.push_back("left alone " + file.path + ": " + file.reason);

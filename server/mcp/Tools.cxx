@@ -173,8 +173,8 @@ std::string makeInstructions(bool basic) {
       "- Pass screenshot: true when the look matters, and on_error: 'rollback' for a risky step.\n"
       "- Notices say what the analyst did meanwhile. Their work is theirs: do not delete or reset it unasked.\n";
   if (!basic)
-    text += "- Open files with open_data. Choose isovalues with get_array_statistics. For values, integrals and "
-            "fluxes, use measure.\n"
+    text += "- Open files with open_data. Choose isovalues with get_array_statistics. For values, integrals, "
+            "forces and differences, use measure, or post.measure in code.\n"
             "- Property names differ between versions: ask search_docs, which also finds worked examples and the "
             "analyst's recipes. Prefer "
             "a verified recipe.\n"

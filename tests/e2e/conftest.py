@@ -4,10 +4,6 @@ import harness
 import pytest
 
 
-def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="run every test, and not only those marked as core")
-
-
 def is_core(item):
     """`core("a", "b")` takes only the cases of a parametrized test that have one of these texts in their names."""
     marker = item.get_closest_marker("core")
@@ -15,7 +11,7 @@ def is_core(item):
 
 
 def pytest_collection_modifyitems(config, items):
-    wants_all = config.option.all or config.option.keyword or config.option.file_or_dir
+    wants_all = config.option.keyword or config.option.file_or_dir
     left_out = [
         item
         for item in items

@@ -1,4 +1,4 @@
-"""Scenes to judge. A wrong one comes with the rule and the subject of its finding, and a good one must get no finding."""
+"""Scenes to judge. A wrong one comes with its finding's rule and subject, and a good one must get no finding."""
 
 START = """v = GetActiveView()
 def colored(source, array='RTData', kind='Surface', view=None):

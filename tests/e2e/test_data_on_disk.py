@@ -3,7 +3,7 @@
 import pytest
 from harness import SOURCE, WireError
 
-INPUTS = SOURCE / "tests/fixtures/inputs"
+INPUTS = SOURCE / "tests/fixtures/solver-files"
 USES = {
     "measure": {"array": "RTData"},
     "array_statistics": {"array": "RTData"},

@@ -22,8 +22,15 @@ def mend(wire, hints):
 
 @pytest.mark.parametrize("name", WRONG)
 @pytest.mark.core(
-    "inside a sphere", "edge-on", "outliers", "opaque volume", "huge glyphs",
-    "legend cut off", "titles on", "chart beside", "under the palette",
+    "inside a sphere",
+    "edge-on",
+    "outliers",
+    "opaque volume",
+    "huge glyphs",
+    "legend cut off",
+    "titles on",
+    "chart beside",
+    "under the palette",
 )
 def test_wrong_scene_gets_a_finding_whose_code_mends_it(wire, name):
     code, rule, subject = WRONG[name]

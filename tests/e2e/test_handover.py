@@ -225,7 +225,9 @@ def test_script_with_a_figure_at_another_view_time_is_not_verified(wire, tmp_pat
 
 def test_script_whose_data_was_overwritten_between_two_figures_is_not_verified(wire, tmp_path):
     wire.run(f"folder = {str(tmp_path)!r}; SaveData(folder + '/a.vtp', Sphere()); Delete()")
-    wire.run("r = XMLPolyDataReader(FileName=[folder + '/a.vtp']); Show(r); Render(); SaveScreenshot(folder + '/1.png')")
+    wire.run(
+        "r = XMLPolyDataReader(FileName=[folder + '/a.vtp']); Show(r); Render(); SaveScreenshot(folder + '/1.png')"
+    )
     wire.run("SaveData(folder + '/a.vtp', Cone()); Delete(); ReloadFiles(r)")
     wire.run("SaveScreenshot(folder + '/2.png')")
     result = export_script(wire, tmp_path)

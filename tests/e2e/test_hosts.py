@@ -63,9 +63,10 @@ def test_parallel_batch_and_its_recording_in_the_window(home):
 def test_window_on_a_parallel_server_which_then_dies(home, tmp_path):
     folder = tmp_path / "on the server"
     folder.mkdir()
-    with pvserver(home, folder=folder) as (port, server), ParaView(
-        home, arguments=[f"--url=cs://127.0.0.1:{port}"]
-    ) as paraview:
+    with (
+        pvserver(home, folder=folder) as (port, server),
+        ParaView(home, arguments=[f"--url=cs://127.0.0.1:{port}"]) as paraview,
+    ):
         wire = paraview.connect()
         exercise(wire, folder)
         raised = wire.run("Show(ProgrammableFilter(w, Script='raise KeyError(7)'))")

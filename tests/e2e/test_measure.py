@@ -4,7 +4,7 @@ import json
 
 import numpy
 import pytest
-from harness import ParaView, WireError, pvserver, until
+from harness import SOURCE, ParaView, WireError, pvserver, until
 
 # On the cube from -10 to 10: f = 3 + x + 2z, V = (x, 0, 5 + z), whose divergence is 2, and rho = 2.
 FIELDS = """w = Wavelet()
@@ -87,7 +87,7 @@ print(json.dumps([numpy.histogram(exact, 9)[0].tolist(), numpy.percentile(exact,
 
 @pytest.mark.core
 def test_ghosts_do_not_count_twice(server):
-    name = server.sources()[-1]
+    name = next(name for name in server.sources() if "Ghost" in name)
     assert server.call("array_statistics", source=name, array="f")["count"] == 9261
     assert server.call("measure", source=name, array="f")["volume"] == pytest.approx(8000)
 
@@ -122,9 +122,59 @@ def test_line_has_values_inside_and_nulls_outside(fields):
     assert found["values"] == [None, -17, 3, 23, None] and found["integral"] == pytest.approx(60)
 
 
-def test_closed_surface_has_the_flux_of_what_it_encloses(wire):
-    wire.run(FIELDS + "ExtractSurface(mesh)")
-    assert wire.call("measure", array="V")["flux"] == pytest.approx(16000)
+@pytest.mark.core
+def test_force_on_a_closed_surface_is_its_volume_times_the_gradient(fields):
+    fields.run(
+        "ball = Calculator(Sphere(Radius=2), ResultArrayName='p', Function='7 + 3*coordsY', registrationName='ball')"
+    )
+    volume = float(fields.value("post.measure(Calculator(ball, Function='coords / 3'), 'Result')['flux']"))
+    found = fields.call("measure", source="ball", array="p", force=True)
+    assert found["closed"] and found["force"] == pytest.approx([0, -3 * volume, 0], abs=1e-4) and 25 < volume < 33.5
+
+
+@pytest.mark.core
+def test_region_is_cut_exactly(fields):
+    found = fields.call("measure", source="mesh", array="f", box=[-0.5, 3.25, -20, 0, 0, 9], where="V_Z < 7.5")
+    assert [found[key] for key in ("volume", "min", "max")] == pytest.approx([3.75 * 10 * 2.5, 2.5, 11.25])
+
+
+@pytest.mark.core
+def test_difference_from_another_mesh_is_interpolated(fields):
+    code = "Calculator(Sphere(Radius=9), ResultArrayName='f', Function='coordsX + 2*coordsZ', registrationName='other')"
+    fields.run(code + "; post.difference(FindSource('other'), mesh, 'f')")
+    for found in (fields.call("measure", array="f"), fields.call("measure", source="other", array="f", minus="image")):
+        assert [found["min"], found["max"]] == pytest.approx([-3, -3], abs=1e-4)
+
+
+@pytest.mark.core
+def test_values_come_with_their_points_each_once(fields):
+    code = "xyz = post.points(mesh); len(xyz), float(abs(post.values(mesh, 'f') - 3 - xyz @ [1, 0, 2]).max())"
+    assert fields.value(code) == "(9261, 0.0)"
+
+
+@pytest.mark.core
+def test_mean_over_time_is_weighted_by_the_steps(fields):
+    fields.run(f"uneven = PVDReader(FileName='{SOURCE}/tests/fixtures/solver-files/uneven/run.pvd')")
+    assert fields.call("measure", array="T", over_time=True)["time_mean"]["mean"] == pytest.approx(5)
+    assert float(fields.value("post.measure(post.time_mean(uneven, 'T'), 'T')['max']")) == pytest.approx(5)
+
+
+@pytest.mark.core
+def test_map_is_weighed_by_area_on_any_number_of_ranks(fields):
+    code = (
+        f"NetCDFReader(FileName=['{SOURCE}/tests/fixtures/solver-files/latlon.nc'], SphericalCoordinates=0, "
+        "OutputType='Rectilinear')"
+    )
+    fields.run(f"post.corrections.as_map({code})")
+    found = fields.call("array_statistics", array="tas")
+    assert (found["count"], found["weighted_mean"]) == (36, pytest.approx(280.98076))
+
+
+def test_python_gives_the_wires_answer(wire):
+    wire.run(FIELDS)
+    found = wire.call("measure", source="mesh", array="V", plane=[0, 0, 1, 0, 0, 1])
+    printed = wire.run("import json; print(json.dumps(post.measure(mesh, 'V', plane=[0, 0, 1, 0, 0, 1])))")["stdout"]
+    assert json.loads(printed) | {"entry_id": found["entry_id"]} == found
 
 
 @pytest.mark.core
@@ -176,6 +226,9 @@ def test_long_measurement_shows_progress_and_can_be_stopped(paraview, wire):
         ({"plane": [0] * 6}, "must not be zero"),
         ({"array": "rtdata"}, "Did you mean 'RTData'"),
         ({"over_time": True}, "no time steps"),
+        ({"where": "RTData > 1 or x < 2"}, "joined by 'and'"),
+        ({"crossing": -1}, "needs a 'line'"),
+        ({"array": "RTData", "component": "von_mises"}, "no component"),
     ],
 )
 def test_bad_request_names_its_fault(wire, params, cause):

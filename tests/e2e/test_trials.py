@@ -128,7 +128,10 @@ def test_variant_whose_reader_fails_has_failed_and_the_view_recovers(wire, shown
         return image(wire.call("capture_screenshot", width=200, height=150)).tobytes()
 
     ball = picture()
-    code = "r.FileName = [f'{folder}/{name}.vtp']; Render(); print(GetActiveSource().GetDataInformation().GetNumberOfPoints())"
+    code = (
+        "r.FileName = [f'{folder}/{name}.vtp']; Render(); "
+        "print(GetActiveSource().GetDataInformation().GetNumberOfPoints())"
+    )
     result = wire.call("try_variants", code=code, variable="name", values=["ball", bad, "cone"])
     assert [variant["ok"] for variant in result["variants"]] == [True, False, True] and result["exact"]
     assert result["variants"][2]["stdout"] == "7\n" and picture() == ball

@@ -1,6 +1,7 @@
 """The benchmarks of docs/performance.md. Arguments choose among them by name."""
 
 import functools
+import json
 import os
 import pathlib
 import re
@@ -131,14 +132,43 @@ def rendering(folder):
         return (cpu_seconds() - start) / own
 
     scene = """from time import process_time
-w = Wavelet(WholeExtent=[-100, 100] * 3); Show(w); c = Contour(w, Isosurfaces=[120, 150, 180], ComputeScalars=1)
+w = Wavelet(WholeExtent=[-70, 70] * 3); Show(w); c = Contour(w, Isosurfaces=[120, 150, 180], ComputeScalars=1)
 d = Show(c); ColorBy(d, ('POINTS', 'RTData')); d.SetScalarBarVisibility(GetActiveView(), True); ResetCamera()"""
     with ParaView(folder / "home") as paraview:
         wire = settled(paraview.connect(), scene)
         for name, edit in (("color", "d.Ambient += 0.01"), ("isovalue", "c.Isosurfaces[0] += 1")):
-            for options, most in (({}, 1.3), ({"screenshot": True}, 2.2)):
+            for options, most in (({}, 1.2 if name == "color" else 1.3), ({"screenshot": True}, 2.2)):
                 title = f"an edit of a heavy contour's {name}{' with a screenshot' * bool(options)}, against its code"
                 report(title, statistics.median(cost(edit, **options) for _ in range(5)), "x", most=most)
+
+
+def figures(folder):
+    scene = """from time import perf_counter
+c = Contour(Wavelet(WholeExtent=[-70, 70] * 3), Isosurfaces=[120, 150, 180], ComputeScalars=1); v = GetActiveView()
+d = Show(c); ColorBy(d, ('POINTS', 'RTData')); d.SetScalarBarVisibility(v, True); v.CameraPosition = [3, 2, 4]
+ResetCamera(); size = list(post.figure('first.png', v).canvas.get_width_height())"""
+    calls = "post.figure('a.png', v)", "SaveScreenshot('b.png', v, ImageResolution=[side // 4 * 4 for side in size])"
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), scene)
+        pairs = [[once(functools.partial(wire.run, call + "; None")) for call in calls] for _ in range(5)]
+        ours, theirs = (statistics.median(column) for column in zip(*pairs))
+        detail = f"{ours:.0f} ms against {theirs:.0f} ms"
+        report("post.figure, against SaveScreenshot at its size", ours / theirs, "x", most=1.5, detail=detail)
+
+
+def meshes(folder):
+    script = harness.SOURCE / "tests/tools/bench_measuring.py"
+    variables = harness.environment(folder / "home", PYTHONPATH=f"{harness.BUILD}/lib/paraview-mcp/python")
+    for count in (10**6, 10**7):
+        for kind in ("hexahedra", "tetrahedra", "voxels"):
+            lines = subprocess.check_output(["pvpython", "--dr", "--no-mpi", script, kind, str(count)], env=variables)
+            for name, ours, theirs in map(json.loads, lines.splitlines()):
+                most = 0.5 if name == "memory" else 1 if (name, kind) == ("integral", "hexahedra") else 2
+                against = "the mesh's" if name == "memory" else "ParaView's filters"
+                detail = (
+                    f"{ours:,} kB against {theirs:,} kB" if name == "memory" else f"{ours:.3f} s against {theirs:.3f} s"
+                )
+                report(f"{name} of {count:,} {kind}, against {against}", ours / theirs, "x", most=most, detail=detail)
 
 
 def variants(folder):
@@ -253,9 +283,12 @@ def panel(folder):
 
 
 def data_size(folder):
-    with harness.pvserver(folder / "a") as (small_port, _), harness.pvserver(folder / "b") as (large_port, _), ParaView(
-        folder / "a", arguments=[f"--url=cs://127.0.0.1:{small_port}"]
-    ) as small, ParaView(folder / "b", arguments=[f"--url=cs://127.0.0.1:{large_port}"]) as large:
+    with (
+        harness.pvserver(folder / "a") as (small_port, _),
+        harness.pvserver(folder / "b") as (large_port, _),
+        ParaView(folder / "a", arguments=[f"--url=cs://127.0.0.1:{small_port}"]) as small,
+        ParaView(folder / "b", arguments=[f"--url=cs://127.0.0.1:{large_port}"]) as large,
+    ):
         scene = "w = Wavelet(WholeExtent=[0, {}] * 3); d = Show(w); Render()"
         few, many = settled(small.connect(), scene.format(21)), settled(large.connect(), scene.format(464))
         for name, action in (
@@ -370,7 +403,7 @@ def restoring(folder):
 
 def main():
     functions = (server, snapshots, rendering, variants, measuring, tables, scaling, growth, restoring, panel)
-    functions += (data_size, stopping, soak)
+    functions += (figures, meshes, data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

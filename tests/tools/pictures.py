@@ -1,6 +1,7 @@
 """Makes the docs' pictures from the real application, and in a second folder all that is worth a designer's look."""
 
 import pathlib
+import re
 import shutil
 import sys
 import tempfile
@@ -100,4 +101,14 @@ def main(data, docs, review):
         sheet("500")
 
 
-main(*map(pathlib.Path, sys.argv[1:]))
+def figures(docs):
+    """Runs each example of figures.md in a ParaView of its own."""
+    for code in re.findall(r"```python\n(.*?)```", (harness.SOURCE / "docs/figures.md").read_text(), re.S):
+        with harness.desktop(), tempfile.TemporaryDirectory() as home, ParaView(pathlib.Path(home)) as paraview:
+            [file] = paraview.connect().run(f"import os; os.chdir({home!r})\n{code}")["files"]
+            shutil.copy(file["path"], docs / f"figure-{pathlib.Path(file['path']).name}")
+
+
+if __name__ == "__main__":
+    main(*map(pathlib.Path, sys.argv[1:]))
+    figures(pathlib.Path(sys.argv[2]))

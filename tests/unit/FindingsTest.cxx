@@ -142,7 +142,7 @@ TEST_F(FindingsTest, DisplayBesideTheViewIsOutOfView) {
 }
 
 TEST_F(FindingsTest, CloseUpMayLeaveOthersOut) {
-  add("Near", 20).box = {30, -50, 70, 150};
+  add("Near", 20).box = {-50, 30, 150, 70};
   add("Far", 5, -60).box = {200, 0, 240, 40};
   EXPECT_EQ(judged(), Rules{});
 }

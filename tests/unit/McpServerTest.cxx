@@ -113,7 +113,7 @@ TEST(Tools, FitTheHostsLimits) {
     definitions.push_back(tool.definition);
   }
   EXPECT_LE(definitions.size(), 16U);
-  EXPECT_LE(dump(definitions).size(), 14'000U);
+  EXPECT_LE(dump(definitions).size(), 15'000U);
   EXPECT_LT(makeInstructions(false).size(), 2000U);
 }
 

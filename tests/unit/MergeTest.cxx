@@ -74,6 +74,19 @@ TEST(Merge, TakesBackAProjectionThoughTheCameraHasMoved) {
   EXPECT_EQ(merged(withCameraAt(parallel, 2), parallel, start).scene.id(), withCameraAt(start, 2).id());
 }
 
+TEST(Merge, TellsApartSourcesOfOneNameFromAnotherRecording) {
+  const auto twins = [](std::int64_t firstKey, double firstRadius) {
+    Scene scene = *spheres({});
+    for (const int rank : {0, 1}) {
+      ProxyRecord twin = spheres({{1, rank == 0 ? firstRadius : 1}})->proxy(kMergedSphere);
+      twin.names[0].rank = rank;
+      scene.set(ProxyKey{firstKey + rank}, twin);
+    }
+    return scene;
+  };
+  EXPECT_EQ(merged(twins(500, 1), twins(600, 1), twins(600, 2)).scene.id(), twins(500, 2).id());
+}
+
 TEST(Merge, GivesAnAddedSourceAFreeName) {
   Scene ours = *spheres({});
   ours.set(ProxyKey{500}, spheres({{1, 9}})->proxy(kMergedSphere));

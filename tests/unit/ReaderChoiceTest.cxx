@@ -11,6 +11,7 @@ public:
   bool fileExists(const std::string&) override { return true; }
   Strings listFolder(const std::string&) override { return {}; }
   ReaderNames readerNamed(const std::string& name) override { return {name, "FileName"}; }
+  std::vector<NetCdfVariable> netCdfVariables(const std::string&) override { return {}; }
   std::string explainUnreadable(const std::string&) override { return {}; }
 
   std::vector<ReaderNames> readersFor(const std::string& path, const std::string& extension) override {

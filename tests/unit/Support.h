@@ -100,7 +100,9 @@ public:
       throw std::logic_error("a fault of ours");
   }
   Strings sourceNames() override { return {}; }
-  JsonValue arrayStatistics(const ArrayQuery&) override { return {}; }
+  JsonValue arrayStatistics(const DataQuery&) override { return {}; }
+  Survey survey(const std::string&) override { return {}; }
+  std::vector<NetCdfVariable> netCdfVariables(const std::string&) override { return {}; }
   Picture screenshot(const ScreenshotRequest&) override { throw std::runtime_error("there is no view"); }
   std::string thumbnail() override { return ""; }
   std::optional<Picture> reproduce(const std::vector<Tile>&) override { return {}; }
@@ -119,7 +121,7 @@ public:
   std::vector<ReaderNames> readersFor(const std::string&, const std::string&) override { return {}; }
   ReaderNames readerNamed(const std::string&) override { return {}; }
   std::string explainUnreadable(const std::string&) override { return ""; }
-  JsonValue measure(const MeasureQuery&) override { return {}; }
+  JsonValue measure(const DataQuery&) override { return {}; }
   JsonValue selections() override { return JsonValue::array(); }
 };
 

@@ -1,0 +1,101 @@
+"""Has each figure that a step saves judged as it is in its file, and previews those that the engine cannot read."""
+
+import contextlib
+import os
+import pathlib
+from typing import Any, Callable, Iterator
+
+from paraview import simple
+
+from . import current_step, figures, host, outputs
+from .plot_checks import Finding, Watch, finding
+
+MOST_JUDGED = 6  # In one step, since each costs a render.
+VECTOR_FORMATS = (".pdf", ".svg", ".svgz", ".eps", ".ps")
+
+_findings: list[Finding] = []
+_budget = 0
+
+
+def begin(judges: bool) -> None:
+    global _budget
+    _budget = MOST_JUDGED if judges else 0
+
+
+def take() -> list[Finding]:
+    taken = _findings[:]
+    _findings.clear()
+    return taken
+
+
+def spend_budget() -> bool:
+    global _budget
+    _budget -= 1
+    return _budget >= 0
+
+
+@contextlib.contextmanager
+def judged(views: list[Any], last_file: Callable[[], str]) -> Iterator[None]:
+    ids = [view.GetGlobalID() for view in views] if spend_budget() else []
+    for view in ids:
+        host.watch_saving(view)
+    file = ""
+    try:
+        yield
+        file = last_file()
+    finally:
+        for view in ids:
+            current_step.attempt(host.judge_saved, view, os.fsencode(file))
+
+
+def save_view(original: Callable[..., Any], filename: Any, viewOrLayout: Any = None, *rest: Any, **params: Any) -> Any:
+    target = viewOrLayout or params.get("view") or params.get("layout") or simple.GetActiveView()
+    views = figures.views_in(target) if target else []
+    for view in views:
+        if view.IsA("vtkSMContextViewProxy"):  # A chart fits its axes to its data as it draws, one frame late.
+            view.StillRender()
+
+    def last_file() -> str:
+        path, scene = os.fsdecode(filename), (rest[0] if rest else params.get("scene")) or simple.GetAnimationScene()
+        return outputs.of_animation(path, scene, params)[-1] if original.__name__ == "SaveAnimation" else path
+
+    with judged(views, last_file):
+        return original(filename, viewOrLayout, *rest, **params)
+
+
+def judge_panel(view: Any) -> None:
+    if current_step.is_running() and spend_budget():
+        current_step.attempt(host.judge_saved, view.GetGlobalID(), b"")
+
+
+def picture_of(view: Any) -> bytes:
+    image = view.CaptureWindow(1)
+    image.UnRegister(None)  # The caller owns it.
+    return figures.png_of(image)
+
+
+def check_export(filename: Any, view: Any = None, *_: Any, **__: Any) -> None:
+    path, view = pathlib.Path(os.fsdecode(filename)), view or simple.GetActiveView()
+    if path.suffix.lower() not in VECTOR_FORMATS or not path.exists():
+        return
+    figures.add([("", picture_of(view))], str(path.absolute()))
+    marks = (b"<image", b"/Subtype /Image", b"colorimage")
+    if view.IsA("vtkSMRenderViewProxy") and any(map(path.read_bytes().__contains__, marks)):
+        width, height = view.ViewSize
+        text = (
+            f"{path.name} is really a bitmap of {width} × {height} pixels. post.figure gives the dpi that you choose."
+        )
+        _findings.append(finding("bitmap", path.name, text))
+
+
+def save_plot(original: Callable[..., Any], figure: Any, fname: Any, *args: Any, **params: Any) -> Any:
+    if not isinstance(fname, (str, os.PathLike)):  # Our own previews go into memory.
+        return original(figure, fname, *args, **params)
+    watch, path, judges = Watch(), os.path.abspath(fname), spend_budget()
+    with watch.watching() if judges else contextlib.nullcontext():
+        result = original(figure, fname, *args, **params)
+    if judges:
+        current_step.attempt(lambda: _findings.extend(watch.findings(figure, os.path.basename(path))))
+    if path.lower().endswith(VECTOR_FORMATS) and figures.has_room():
+        current_step.attempt(lambda: figures.add([("", figures.png_of(figure))], path))
+    return result

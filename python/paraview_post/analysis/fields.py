@@ -1,0 +1,93 @@
+"""Gets the numbers that a question is about out of a data set's arrays.
+
+A field is a dictionary, so that it can be sent to a server:
+    association  POINTS, CELLS or ROWS
+    columns      its components, each as the name of an array and a component of that
+    tensor       for a tensor, which column has each of xx, xy, xz, yx, yy, yz, zx, zy and zz
+    scalar       how several components become one number: an index, "magnitude", "norm", "von_mises" and so on
+    is_reduced   whether the question is about that number alone
+    is_vector    whether it has a flux
+"""
+
+from typing import Any
+
+import numpy
+
+from .pieces import CELLS, HIDDEN_POINT, POINTS, add_array, values_of
+
+Field = dict[str, Any]
+Fields = dict[str, Field]
+PRINCIPAL = ["min_principal", "mid_principal", "max_principal"]
+ROWS_AT_ONCE = 1 << 16
+
+
+def scalar_of(field: Field, columns: Any) -> Any:
+    """Takes the components along the first axis."""
+    kind = field["scalar"]
+    if len(columns) == 1 or isinstance(kind, int):
+        return columns[0 if len(columns) == 1 else kind]
+    parts = columns if kind == "magnitude" else columns[field["tensor"]]
+    if kind in ("magnitude", "norm"):
+        return numpy.sqrt(numpy.einsum("i...,i...->...", parts, parts, dtype=float))
+    tensors = numpy.moveaxis(parts, 0, -1).reshape(*parts.shape[1:], 3, 3).astype(float)
+    tensors = (tensors + tensors.swapaxes(-1, -2)) / 2
+    if kind == "von_mises":
+        deviator = tensors - numpy.einsum("...ii", tensors)[..., None, None] * numpy.eye(3) / 3
+        return numpy.sqrt(1.5 * (deviator**2).sum(axis=(-1, -2)))
+    is_known = numpy.isfinite(tensors).all(axis=(-1, -2))
+    principal = numpy.linalg.eigvalsh(numpy.where(is_known[..., None, None], tensors, 0))
+    return numpy.where(is_known, principal[..., PRINCIPAL.index(kind)], numpy.nan)
+
+
+def values_in(leaf: Any, field: Field) -> Any:
+    """One row for each point or cell. None if this block lacks the field."""
+    arrays = {name: values_of(leaf, field["association"], name) for name, _ in field["columns"]}
+    if any(values is None for values in arrays.values()):
+        return None
+    values, *others = arrays.values()
+    if others or len(field["columns"]) < values[:1].size:
+        columns = [arrays[name] if arrays[name].ndim == 1 else arrays[name][:, at] for name, at in field["columns"]]
+        values = columns[0] if len(columns) == 1 else numpy.column_stack(columns)
+    if values.ndim == 1 or not field["is_reduced"]:
+        return values
+    scalars = numpy.empty(len(values))
+    for start in range(0, len(values), ROWS_AT_ONCE):
+        scalars[start : start + ROWS_AT_ONCE] = scalar_of(field, values[start : start + ROWS_AT_ONCE].T)
+    return scalars
+
+
+def invalid(leaf: Any, association: int) -> Any:
+    """Which values are not real: a probe found them outside its data, or they are blanked. None if all are real."""
+    mask, marks = values_of(leaf, association, "vtkValidPointMask"), values_of(leaf, association, "vtkGhostType")
+    is_outside = False if mask is None else mask == 0
+    is_blanked = False if marks is None or association != POINTS else marks & HIDDEN_POINT != 0
+    return is_outside | is_blanked if numpy.any(is_outside | is_blanked) else None
+
+
+def with_only(leaf: Any, fields: Fields) -> Any:
+    """The same cells, with an array for each field that it has, in which values that are not real are NaN."""
+    copy = leaf.NewInstance()
+    copy.CopyStructure(leaf)
+    if marks := leaf.GetCellData().GetArray("vtkGhostType"):
+        copy.GetAttributes(CELLS).AddArray(marks)
+    for name, field in fields.items():
+        if (values := values_in(leaf, field)) is not None:
+            if (missing := invalid(leaf, field["association"])) is not None:
+                values = numpy.where(missing, numpy.nan, values.T).T
+            add_array(copy, field["association"], name, values)
+    return copy
+
+
+def runaway(values: Any) -> list[float]:
+    """The largest size of a value and the usual size, if the first looks like a divergence or a fill value."""
+    if values.dtype.kind != "f" or not values.size:
+        return []
+    largest = float(max(numpy.fmax.reduce(values, axis=None), -numpy.fmin.reduce(values, axis=None)))
+    sample = abs(values[:: len(values) // 4000 + 1].astype(float)).ravel()
+    sample = numpy.sort(sample[(sample > 0) & numpy.isfinite(sample)])
+    if len(sample) < 4 or not numpy.isfinite(largest):
+        return []
+    if largest >= 1e19 and (sample[0] < 1e-10 * largest or largest >= 1e30):
+        return [largest, float(sample[0] if sample[-1] < 1e19 else numpy.median(sample[sample < 1e19].tolist() or 0))]
+    usual = float(sample[int(0.99 * (len(sample) - 1))])
+    return [largest, usual] if largest > 1e4 * usual and usual > 1e-9 else []

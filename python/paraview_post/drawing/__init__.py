@@ -1,0 +1,1 @@
+"""ParaView renders, and matplotlib lays out. It is imported only for a figure, since matplotlib loads slowly."""

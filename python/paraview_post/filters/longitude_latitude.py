@@ -1,0 +1,61 @@
+"""Makes a map of a NetCDF grid: x and y in degrees, z as the file's levels, and each value in the cell around it."""
+
+from typing import Any
+
+import numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkStringArray
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+
+
+def extent_of_cells(extent: list[int]) -> list[int]:
+    return [end + (at % 2 == 1 and end > extent[at - 1]) for at, end in enumerate(extent)]
+
+
+def describe(algorithm: Any, is_depth: bool) -> None:
+    whole = algorithm.GetInputInformation(0, 0).Get(Pipeline.WHOLE_EXTENT())
+    algorithm.GetOutputInformation(0).Set(Pipeline.WHOLE_EXTENT(), extent_of_cells(whole), 6)
+
+
+def request(algorithm: Any, is_depth: bool) -> None:
+    information = algorithm.GetInputInformation(0, 0)
+    information.Set(Pipeline.UPDATE_EXTENT(), information.Get(Pipeline.WHOLE_EXTENT()), 6)
+    information.Set(Pipeline.UPDATE_NUMBER_OF_PIECES(), 1)
+    information.Set(Pipeline.UPDATE_PIECE_NUMBER(), 0)
+
+
+def edges_around(centers: Any) -> Any:
+    if len(centers) == 1:
+        return centers
+    middles = (centers[1:] + centers[:-1]) / 2
+    return numpy.concatenate([[2 * centers[0] - middles[0]], middles, [2 * centers[-1] - middles[-1]]])
+
+
+def run(algorithm: Any, is_depth: bool) -> None:
+    """The reader negates levels that count downwards, such as depths and pressures."""
+    grid, output = algorithm.GetInputDataObject(0, 0), algorithm.GetOutputDataObject(0)
+    centers = [vtk_to_numpy(getattr(grid, f"Get{axis}Coordinates")()).astype(float) for axis in "XYZ"]
+    centers[2] = (-centers[2] if is_depth else centers[2]) + 0.0
+    orders = [along.argsort() for along in centers]
+    output.SetExtent(extent_of_cells(grid.GetExtent()))
+    for axis, along, order in zip("XYZ", centers, orders):
+        edges = edges_around(along[order])
+        low, high = {"Y": (-90, 90), "Z": (0 if is_depth and along.min() >= 0 else -numpy.inf, numpy.inf)}.get(
+            axis, (-720, 720)
+        )
+        getattr(output, f"Set{axis}Coordinates")(numpy_to_vtk(edges.clip(low, high), deep=True))
+    for array in map(grid.GetPointData().GetArray, range(grid.GetPointData().GetNumberOfArrays())):
+        values = vtk_to_numpy(array).reshape(grid.GetDimensions()[::-1])[numpy.ix_(*orders[::-1])]
+        in_cells = numpy_to_vtk(values.ravel(), deep=True)
+        in_cells.SetName(array.GetName())
+        output.GetCellData().AddArray(in_cells)
+    mark = vtkStringArray()
+    mark.SetName("coordinates_units")
+    mark.InsertNextValue("degrees")
+    output.GetFieldData().ShallowCopy(grid.GetFieldData())
+    output.GetFieldData().AddArray(mark)
+    wanted = algorithm.GetOutputInformation(0)
+    pieces, piece = wanted.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()), wanted.Get(Pipeline.UPDATE_PIECE_NUMBER())
+    if pieces > 1:  # Each rank keeps a band of longitudes.
+        first, last, *rest = output.GetExtent()
+        output.Crop([first + (last - first) * piece // pieces, first + (last - first) * (piece + 1) // pieces, *rest])

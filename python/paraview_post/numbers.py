@@ -1,0 +1,46 @@
+"""Prepares numbers for a reply, and averages them over time."""
+
+import math
+from typing import Any
+
+
+def shortened(value: Any, digits: int = 9) -> Any:
+    """Without the digits that only float32's rounding put there, and as text where JSON has no such number."""
+    if isinstance(value, dict):
+        return {key: shortened(part, digits) for key, part in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [shortened(part, digits) for part in value]
+    if not isinstance(value, float):
+        return value
+    return float(f"{value:.{digits}g}") + 0.0 if math.isfinite(value) else str(value)
+
+
+def digits_for(values: list[float]) -> int:
+    """As many as tell them apart, and leave each near its rank."""
+    ordered = sorted(set(values))
+    ratios = [max(abs(a), abs(b)) / (b - a) for a, b in zip(ordered, ordered[1:])]
+    return min(17, max(7, math.ceil(math.log10(max(ratios, default=1))) + 4))
+
+
+def mean_over_time(times: list[float], values: list[Any]) -> Any:
+    """Of numbers, or of lists or dictionaries of them, taken to change linearly between the times.
+
+    An interval counts only if it has a value at both ends. Places and texts have no mean, and are left out.
+    """
+    first = next((value for value in values if value is not None), None)
+    if isinstance(first, dict):
+        keys = dict.fromkeys(key for value in values for key in value or {})
+        means = {
+            key: mean_over_time(times, [(value or {}).get(key) for value in values]) for key in keys if has_mean(key)
+        }
+        return {key: mean for key, mean in means.items() if mean is not None}
+    if isinstance(first, list):
+        return [mean_over_time(times, [value and value[at] for value in values]) for at in range(len(first))]
+    if isinstance(first, (bool, str)) or len(times) == 1:
+        return first if len(times) == 1 and not isinstance(first, (bool, str)) else None
+    spans = [(b - a, (u + v) / 2) for a, b, u, v in zip(times, times[1:], values, values[1:]) if None not in (u, v)]
+    return math.fsum(span * mean for span, mean in spans) / math.fsum(span for span, _ in spans) if spans else None
+
+
+def has_mean(key: str) -> bool:
+    return key not in ("time", "min_at", "max_at", "crossings")
