@@ -10,7 +10,7 @@ Facts = dict[str, Any]
 # These are written by other means, or ParaView writes them by itself.
 ELSEWHERE = re.compile(
     "Representations|HiddenRepresentations|HiddenProps|View(Size|Time|Position)|CacheKey|UseCache|LookupTable|"
-    "ScalarOpacityFunction|TransferFunction2D|ColorArrayName|Visibility|UseSeparateColorMap|OSPRay.*|Stereo.*|"
+    "ScalarOpacityFunction|TransferFunction2D|ColorArrayName|Visibility|UseSeparateColorMap|OSPRay.*|Stereo.*|Sticky.*|"
     "ScalarRangeInitialized|NameOfLastPresetApplied|.*Manipulators|HyperTreeGrid.*|CenterOfRotation|DataRangeM..|"
     "Select(TCoord|Normal|Tangent)Array|Selection.*|Enabled|Position2|InteractionMode|DummyInput|Assembly|Block(Color)"
 )

@@ -65,6 +65,8 @@ def instead(function: Function) -> Function:
 
 def reload_reader(original: Function, proxy: Any = None) -> Any:
     reader = proxy or simple.GetActiveSource()
+    while reader.GetProperty("Input") and reader.Input:  # A correcting filter stands in for its reader.
+        reader = reader.Input[0] if reader.GetXMLName() == "ProgrammableFilter" else reader.Input
     host.reload_reader(reader.GetGlobalID())
     return original(reader)
 

@@ -83,6 +83,8 @@ def about_cells(counts: Answer) -> list[str]:
             "in a "
             "voxel's order. They were reordered for this number, but ParaView draws and filters them wrongly."
         )
+    if counts.get("lacking"):
+        hints.append(f"Blocks that lack an array of this question are left out. They have {counts['lacking']} cells.")
     if counts.get("folded"):
         hints.append(
             f"Cells are folded over themselves or have a wrong node order ({counts['folded']}), so their sizes are "

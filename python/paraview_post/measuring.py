@@ -5,7 +5,7 @@ from typing import Any
 
 from . import caveats, conditions
 from .naming import Arrays, Field
-from .numbers import mean_over_time, shortened
+from .numbers import mean_over_time, shortened, with_zeros
 from .source import Source
 
 Answer = dict[str, Any]
@@ -258,8 +258,12 @@ class Measurement:
             texts.append(
                 "Places are in degrees. Sizes are in metres on a sphere of 6371 km, times the levels' own unit."
             )
+        elif self.source.is_geographic() and self.place["line"]:
+            texts.append("Its length, its distances and the integral along it are in degrees.")
         if self.other:
             texts.append(f"{self.other.name} is interpolated onto this mesh, and subtracted.")
+            if any(f"#where {name}" in self.fields for name in self.names):
+                texts.append("`where` tests the difference.")
         if self.params["force"]:
             texts.append(caveats.side_of_fluid(found, self.settings["winding"] != 0))
             texts.append(f"The moment is about {self.settings['about']}.")
@@ -299,7 +303,8 @@ class Measurement:
                 {key: value for key, value in step.items() if key != "distances"}
                 for step in self.source.at_all_times(self.ask)
             ]
-            answer |= {"over_time": steps, "time_mean": mean_over_time([step["time"] for step in steps], steps)}
+            mean = mean_over_time([step["time"] for step in steps], steps if self.is_probe else with_zeros(steps))
+            answer |= {"over_time": steps, "time_mean": mean}
             self.basis.append("time_mean weighs each step by the time around it.")
         return dict(shortened(answer, 10)) | {
             "source": self.source.name,
@@ -348,4 +353,9 @@ def measure(
     """
     params = dict(locals())
     with Source(source).with_data(over_time) as data:
-        return Measurement(data, array, params).answer()
+        measurement = Measurement(data, array, params)
+        try:
+            return measurement.answer()
+        finally:
+            if measurement.other:
+                measurement.other.go_to(data.now)

@@ -3,6 +3,13 @@
 import math
 from typing import Any
 
+SIZES = {"volume", "area", "length"}
+AMOUNTS = (
+    SIZES
+    | {"integral", "flux"}
+    | {f"{part}{kind}" for part in ("", "pressure_", "shear_") for kind in ("force", "moment")}
+)
+
 
 def shortened(value: Any, digits: int = 9) -> Any:
     """Without the digits that only float32's rounding put there, and as text where JSON has no such number."""
@@ -40,6 +47,18 @@ def mean_over_time(times: list[float], values: list[Any]) -> Any:
         return first if len(times) == 1 and not isinstance(first, (bool, str)) else None
     spans = [(b - a, (u + v) / 2) for a, b, u, v in zip(times, times[1:], values, values[1:]) if None not in (u, v)]
     return math.fsum(span * mean for span, mean in spans) / math.fsum(span for span, _ in spans) if spans else None
+
+
+def with_zeros(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """At a time when a region is empty, its size and all that is summed over it are 0, and count as such."""
+
+    def zeros(answer: dict[str, Any]) -> dict[str, Any]:
+        parts = {key: zeros(value) for key, value in answer.items() if isinstance(value, dict)}
+        amounts = {key: value for key, value in answer.items() if key in AMOUNTS and value is not None}
+        return parts | {key: [0.0] * len(value) if isinstance(value, list) else 0.0 for key, value in amounts.items()}
+
+    example = next((step for step in steps if SIZES & step.keys()), {})
+    return [step if SIZES & step.keys() else step | zeros(example) for step in steps]
 
 
 def has_mean(key: str) -> bool:

@@ -84,6 +84,7 @@ class Source:
         events.progress("", 0)
         for other in others:
             other.go_to(self.time)
+            self.go_to(self.time)  # The other may have moved a reader that they share to another time.
         return analyse([(one.proxy, one.port) for one in (self, *others)], self.time, function, **arguments)
 
     @functools.cached_property

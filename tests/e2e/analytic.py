@@ -253,6 +253,36 @@ def check_difference_leaves_out_what_the_other_lacks():
     assert (found["unmatched"], found["volume_without_values"]) == (50, 32) and "outside the other" in found["hints"][0]
 
 
+def check_difference_does_not_round_whole_numbers():
+    script = "import numpy; output.PointData.append(numpy.arange(8, dtype='uint8') % 2, 'n')"
+    coarse = simple.ProgrammableFilter(simple.Wavelet(WholeExtent=[0, 1] * 3), Script=script)
+    fine = simple.Plane(Origin=[0, 0, 0.5], Point1=[1, 0, 0.5], Point2=[0, 1, 0.5], XResolution=4)
+    found = post.measure(simple.Calculator(fine, Function="coordsX", ResultArrayName="n"), "n", minus=coarse)
+    assert_allclose([found["min"], found["max"]], [0, 0], atol=1e-6)
+
+
+def check_difference_keeps_no_namesake_that_was_not_subtracted():
+    both = simple.PointDatatoCellData(simple.Wavelet(WholeExtent=[0, 2] * 3), PassPointData=1)
+    difference = post.difference(both, both, "RTData")
+    assert (difference.PointData["RTData"].GetRange(), difference.CellData.keys()) == ((0, 0), [])
+
+
+def check_block_that_lacks_the_array_gets_a_hint():
+    blocks = simple.GroupDatasets(
+        Input=[simple.Wavelet(WholeExtent=[0, 2] * 3), simple.Tetrahedralize(simple.TimeSource())]
+    )
+    found = post.measure(blocks, "RTData")
+    assert found["volume"] == 8 and "lack an array" in found["hints"][0], found
+
+
+def check_empty_region_counts_as_zero_in_the_mean_over_time():
+    found = post.measure(simple.TimeSource(), "Point Value", where="mag(Point Value) > 0.9", over_time=True)
+    times, volumes = zip(*((step["time"], step.get("volume", 0)) for step in found["over_time"]))
+    assert 0 in volumes and max(volumes) > 0
+    expected = numpy.sum(numpy.diff(times) * numpy.add(volumes[1:], volumes[:-1]) / 2) / (times[-1] - times[0])
+    assert_allclose(found["time_mean"]["volume"], expected, rtol=1e-6)
+
+
 def check_tensor_has_its_principal_values():
     turn = Body(4).turn
     tensor = turn @ numpy.diag([5.0, -1.0, 2.0]) @ turn.T
@@ -311,6 +341,7 @@ def check_vector_may_be_stored_as_scalars():
 
 
 def check_docstrings_examples():
+    simple.SetActiveView(simple.CreateView("RenderView"))
     for name in (name for name in post.__all__ if name != "corrections"):
         [test] = doctest.DocTestFinder().find(getattr(post, name), name, globs=vars(simple) | {"post": post})
         report = []

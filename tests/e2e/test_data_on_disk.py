@@ -106,7 +106,7 @@ def test_only_a_real_seed_makes_a_script_repeatable(wire, script, is_repeatable)
 @pytest.mark.core
 def test_hdf5_file_of_no_known_kind_reaches_no_reader_in_this_paraview(wire, tmp_path):
     (tmp_path / "other.h5").write_bytes((INPUTS / "vtkhdf.h5").read_bytes().replace(b"VTKHDF", b"OTHERS"))
-    with pytest.raises(WireError, match="only guesses"):
+    with pytest.raises(WireError, match="describe its arrays in an XDMF file"):
         wire.call("open_data", path=str(tmp_path / "other.h5"))
     assert wire.call("open_data", path=str(INPUTS / "vtkhdf.hdf"))["ok"]
 

@@ -196,3 +196,13 @@ def test_second_file_leaves_the_cameras_direction_and_a_fixed_range(wire):
     before = wire.value("lut.RescaleTransferFunction(1, 9); Render(); " + look)
     opened(wire, "runB.vtu")
     assert wire.value(look) == before
+
+
+def test_reloading_a_corrected_source_reloads_its_reader(wire, tmp_path):
+    file = tmp_path / "map.nc"
+    file.write_bytes((FILES / "latlon_4d.nc").read_bytes())
+    wire.call("open_data", path=str(file))
+    file.write_bytes(file.read_bytes() + bytes(4))
+    assert any("changed" in hint for hint in wire.call("measure", array="ta")["hints"])
+    wire.run("ReloadFiles(reader)")
+    assert wire.call("measure", array="ta")["hints"] == []

@@ -56,9 +56,12 @@ def main(data, docs, review):
                 paraview.ui("theme", dark=theme == "dark")
                 grab(PANEL, review / f"{name}-{width}-{theme}.png")
 
-    with harness.desktop(), tempfile.TemporaryDirectory() as folder, ParaView(
-        pathlib.Path(folder) / "home"
-    ) as paraview, Mcp(paraview.home) as mcp:
+    with (
+        harness.desktop(),
+        tempfile.TemporaryDirectory() as folder,
+        ParaView(pathlib.Path(folder) / "home") as paraview,
+        Mcp(paraview.home) as mcp,
+    ):
         paraview.ui("resize", width=1440, height=860)
         sheet("0")
         cut = story(paraview, mcp, pathlib.Path(shutil.copy(data, folder)))

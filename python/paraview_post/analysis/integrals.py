@@ -50,10 +50,11 @@ def add_up(meshes: list[Mesh], fields: Fields, regions: list[Region], wanted: Wa
 
     def own() -> tuple[dict[str, Sums], Answer]:
         sums = {name: Sums(name, fields[name], wanted) for name in names}
-        counts = dict.fromkeys(("cells", "cut_cells", "folded", "misordered", "curved"), 0)
+        counts = dict.fromkeys(("cells", "cut_cells", "folded", "misordered", "curved", "lacking"), 0)
         for mesh in meshes:
             has = mesh.point_data.keys() | mesh.cell_data.keys()
             present = [sums[name] for name in names if name in has and needed <= has]
+            counts["lacking"] += mesh.leaf.GetNumberOfCells() if fields.keys() - has else 0
             slow = [one for one in present if not (is_plain and one.add_grid(mesh))]
             counts["cells"] += mesh.leaf.GetNumberOfCells() if present and not slow else 0
             for cells in (

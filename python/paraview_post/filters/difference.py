@@ -51,6 +51,12 @@ def resampled(other: Any, places: Any) -> Any:
             splitter.SetInputData(leaf)
             splitter.Update()
             leaf.ShallowCopy(splitter.GetOutput())
+        fields = leaf.GetPointData()
+        for array in filter(None, [fields.GetArray(index) for index in range(fields.GetNumberOfArrays())]):
+            if vtk_to_numpy(array).dtype.kind != "f" and not (array.GetName() or "vtk").startswith("vtk"):
+                real = numpy_to_vtk(vtk_to_numpy(array).astype(float), deep=True)  # Whole numbers would be rounded.
+                real.SetName(array.GetName())
+                fields.AddArray(real)
         # The resampler writes its own mask, so an earlier one goes under another name.
         if mask := leaf.GetPointData().GetArray("vtkValidPointMask"):
             known = numpy_to_vtk(vtk_to_numpy(mask).astype(float), deep=True)
@@ -92,6 +98,7 @@ def subtracted(data: Any, other: Any, arrays: dict[str, int]) -> tuple[Any, int,
                     array.SetName(name)
                     array.CopyComponentNames(ours)
                     leaf.GetAttributes(association).AddArray(array)
+                    leaf.GetAttributes(1 - association).RemoveArray(name)  # Its namesake would pass for a difference.
     return result, unmatched, total
 
 

@@ -35,6 +35,8 @@ def run(algorithm: Any, is_depth: bool) -> None:
     """The reader negates levels that count downwards, such as depths and pressures."""
     grid, output = algorithm.GetInputDataObject(0, 0), algorithm.GetOutputDataObject(0)
     centers = [vtk_to_numpy(getattr(grid, f"Get{axis}Coordinates")()).astype(float) for axis in "XYZ"]
+    if (abs(numpy.diff(centers[0])) > 180).any() and len(centers[0]) > 2:  # A region across the seam, as in 359, 0, 1.
+        centers[0] = numpy.unwrap(centers[0], period=360)
     centers[2] = (-centers[2] if is_depth else centers[2]) + 0.0
     orders = [along.argsort() for along in centers]
     output.SetExtent(extent_of_cells(grid.GetExtent()))
