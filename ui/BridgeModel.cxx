@@ -6,12 +6,16 @@
 
 #include <QPointer>
 
+#include <QCoreApplication>
+#include <QEvent>
+
 namespace pvmcp {
 namespace {
 
 // A repaint composes the whole window anew, which without a GPU costs as much as twenty commands.
 constexpr int kPauseMs = 40;
 constexpr int kLongestDelayMs = 400;
+constexpr int kDeepestLayout = 8;
 
 } // namespace
 
@@ -100,9 +104,14 @@ void BridgeModel::noteStatusChange() {
 }
 
 void BridgeModel::postponeFlush() {
-  if (!flushTimer_.isActive())
+  if (latestFlush_.hasExpired() && !controller_->activity().describe()) {
+    flushTimer_.stop();
     latestFlush_.setRemainingTime(kLongestDelayMs);
-  if (!latestFlush_.hasExpired())
+    return flush(); // A lone command then shares one repaint with the view that it has drawn.
+  }
+  if (!flushTimer_.isActive() && !controller_->activity().describe())
+    latestFlush_.setRemainingTime(kLongestDelayMs);
+  if (!latestFlush_.hasExpired() || !flushTimer_.isActive())
     flushTimer_.start();
 }
 
@@ -116,6 +125,9 @@ void BridgeModel::flush() {
   for (const StepId id : changed.count(StepId::None) != 0 ? std::set{StepId::None} : changed)
     Q_EMIT historyChanged(numberOf(id));
   Q_EMIT statusChanged();
+  // A new size climbs one parent with each pass of the event loop, and each pass would repaint.
+  for (int level = 0; level < kDeepestLayout; ++level)
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 }
 
 } // namespace pvmcp

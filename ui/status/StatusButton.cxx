@@ -33,8 +33,10 @@ StatusButton::StatusButton(BridgeModel& bridge, QWidget* parent) : QToolButton(p
   const auto refresh = [this] {
     const BridgeModel::Status status = bridge_.status();
     const bool needsAnalyst = bridge_.controller().queue().nextApproval() || !bridge_.controller().problem().empty();
-    setIcon(needsAnalyst ? theme::icon(theme::Symbol::Warning, theme::color(theme::Tone::Amber, palette()))
-                         : statusLight(bridge_, palette()));
+    const QIcon light = needsAnalyst ? theme::icon(theme::Symbol::Warning, theme::color(theme::Tone::Amber, palette()))
+                                     : statusLight(bridge_, palette());
+    if (light.pixmap(16).toImage() != icon().pixmap(16).toImage()) // Setting it lays out and repaints the window.
+      setIcon(light);
     const std::array<QString, 5> modes{tr("MCP"), tr("MCP: approving"), tr("MCP: read-only"), tr("MCP: paused"),
                                        tr("MCP: approving effects")};
     setText(status.isStopping ? tr("MCP: stopping…")

@@ -91,7 +91,9 @@ QLayout* StatusView::makeModeRow() {
 void StatusView::refresh() {
   const BridgeModel::Status status = bridge_.status();
   const bool isRunning = status.state == BridgeModel::State::Running;
-  light_->setPixmap(statusLight(bridge_, palette()).pixmap(16, 16));
+  const QPixmap light = statusLight(bridge_, palette()).pixmap(16, 16);
+  if (light.toImage() != light_->pixmap(Qt::ReturnByValue).toImage()) // Setting it lays out and repaints the window.
+    light_->setPixmap(light);
   text_->setText(status.text);
   stopStep_->setVisible(isRunning);
   progress_->setVisible(isRunning);
