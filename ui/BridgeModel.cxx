@@ -4,10 +4,8 @@
 #include "common/ParaViewPrograms.h"
 #include "ui/widgets/Widgets.h"
 
-#include <QPointer>
-
 #include <QCoreApplication>
-#include <QEvent>
+#include <QPointer>
 
 namespace pvmcp {
 namespace {

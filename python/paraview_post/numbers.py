@@ -57,7 +57,7 @@ def with_zeros(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
         amounts = {key: value for key, value in answer.items() if key in AMOUNTS and value is not None}
         return parts | {key: [0.0] * len(value) if isinstance(value, list) else 0.0 for key, value in amounts.items()}
 
-    example = next((step for step in steps if SIZES & step.keys()), {})
+    example: dict[str, Any] = next((step for step in steps if SIZES & step.keys()), {})
     return [step if SIZES & step.keys() else step | zeros(example) for step in steps]
 
 

@@ -52,8 +52,8 @@ def resampled(other: Any, places: Any) -> Any:
             splitter.Update()
             leaf.ShallowCopy(splitter.GetOutput())
         fields = leaf.GetPointData()
-        for array in filter(None, [fields.GetArray(index) for index in range(fields.GetNumberOfArrays())]):
-            if vtk_to_numpy(array).dtype.kind != "f" and not (array.GetName() or "vtk").startswith("vtk"):
+        for array in [fields.GetArray(index) for index in range(fields.GetNumberOfArrays())]:
+            if array and vtk_to_numpy(array).dtype.kind != "f" and not (array.GetName() or "vtk").startswith("vtk"):
                 real = numpy_to_vtk(vtk_to_numpy(array).astype(float), deep=True)  # Whole numbers would be rounded.
                 real.SetName(array.GetName())
                 fields.AddArray(real)
