@@ -13,7 +13,7 @@ std::pair<std::string, Original> readOriginal(const std::string& path, const std
   const platform::FileStatus status = platform::statusOf(path).value_or(platform::FileStatus());
   std::string text = readFile(path);
   const FileStamp stamp{{status.size, status.seconds, status.nanoseconds, hashOf(text)}};
-  return {std::move(text), {path, toJson(stamp), decimal}};
+  return {std::move(text), Original{path, toJson(stamp), decimal}};
 }
 
 ReadableText cleanedTable(const std::string& path, DecimalMark decimal, bool isAlwaysCopied) {

@@ -41,7 +41,7 @@ bool changes(const Step& step, const Patch& patch, ProxyKey key, const std::stri
 
 /// From a name in Python or in a Change, such as "preset" or "SeriesColor[Temp]".
 std::string recordedNameOf(const ProxyRecord& record, const std::string& given) {
-  const std::string name = given == "preset" ? kMapShape : given.substr(0, given.find('['));
+  std::string name = given == "preset" ? kMapShape : given.substr(0, given.find('['));
   for (const auto& [recorded, property] : record.properties)
     if (property.pythonName == name && !name.empty())
       return recorded;

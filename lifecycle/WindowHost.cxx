@@ -99,6 +99,7 @@ void WindowHost::serviceWindow() {
   const bool wasUnblocked = progress->unblockEvents(true);
   Q_EMIT servicing();
   processWindowEvents();
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest); // Shows the answer to a click at once.
   progress->unblockEvents(wasUnblocked);
   qApp->removeEventFilter(this);
   isServicing_ = false;
