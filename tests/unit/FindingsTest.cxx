@@ -253,7 +253,7 @@ TEST_F(FindingsTest, LaterOfTwoOverlappingTextsIsToMove) {
 
 TEST_F(FindingsTest, LegendThatColorsNothingIsUnused) {
   add("Box", 20);
-  addText("the T legend", {80, 0, 95, 40}).legend.emplace();
+  addText("the T legend", {80, 0, 95, 40}).legend = TextFacts::Legend{};
   EXPECT_EQ(judged(), Rules{Rule::LegendUnused});
 }
 
