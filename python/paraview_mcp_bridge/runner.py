@@ -84,6 +84,7 @@ class Run:
 
     def __init__(self, namespace: Namespace, step: int, arguments: dict[str, Any], may_be_taken_back: bool) -> None:
         self.namespace, self.step, self.may_be_taken_back = namespace, step, may_be_taken_back
+        self.process = os.getpid()  # The code may fork.
         self.way_back: WayBack | None = None
         self.module: ast.Module | None = None
         self.value = ""
@@ -111,14 +112,14 @@ class Run:
         self.value = "" if value is True and code_facts.is_command(last) else describe_value(value)
         if value is not None:
             current_step.attempt(figures.add_value, value)
-        while more := host.next_code():
+        while os.getpid() == self.process and (more := host.next_code()):
             remember_source(code := code + more, name)
             added = ast.increment_lineno(ast.parse(more, name), code.count("\n") - more.count("\n"))
             module.body += added.body
             exec(compile(added, name, "exec"), self.namespace.values)
 
     def execute(self, code: str) -> dict[str, Any]:
-        process, failure = os.getpid(), None
+        failure = None
         try:
             try:
                 self.evaluate(code)
@@ -127,7 +128,7 @@ class Run:
                     current_step.hint("The step left an alarm set. It is cancelled, since it would have hit ParaView.")
         except BaseException as error:
             failure = error
-        if os.getpid() != process:
+        if os.getpid() != self.process:
             end_child(failure)
         return self.finish(failure)
 

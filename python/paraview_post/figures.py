@@ -8,10 +8,10 @@ from typing import Any
 def draw(view: Any, axes: Any) -> Any:
     """Draws a ParaView view into matplotlib axes, and gives what `figure.colorbar` takes.
 
-    >>> import matplotlib.pyplot as plt
+    >>> from matplotlib.figure import Figure
     >>> display = Show(Contour(Wavelet(), ContourBy="RTData", Isosurfaces=[150, 200], ComputeScalars=1))
-    >>> figure, axes = plt.subplots(layout="constrained")
-    >>> panel = post.draw(GetActiveView(), axes)
+    >>> figure = Figure(layout="constrained")
+    >>> panel = post.draw(GetActiveView(), figure.subplots())
     >>> bar = figure.colorbar(panel, label=panel.label)
     >>> note = panel.mark([0, 0, 0], "Center")
 
