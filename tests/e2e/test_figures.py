@@ -181,8 +181,11 @@ DEFECTS = {
     "marker that is buried only while saving": (
         SOLID
         + "Show(Box(XLength=9, YLength=9, ZLength=9)); s = Sphere(); Show(s); ResetCamera(); "
-        + SHOT.format("")
-        + "; Hide(s)",
+        + "SaveScreenshot('a.png', v); Hide(s)",
+        "covered",
+    ),
+    "buried marker in a large file": (
+        SOLID + "Show(Box(XLength=9, YLength=9, ZLength=9)); Show(Sphere()); ResetCamera(); " + SHOT.format(""),
         "covered",
     ),
     "animation": ("bar.Title = 'ρ'; SaveAnimation('a.png', v, FrameWindow=[0, 1])", "missing_character"),
