@@ -9,5 +9,6 @@ paraview_plugin_scan(
 paraview_plugin_build(
   PLUGINS ${plugins}
   LIBRARY_DESTINATION lib
+  RUNTIME_DESTINATION lib
   LIBRARY_SUBDIRECTORY paraview-mcp
   INSTALL_HEADERS OFF)

@@ -60,6 +60,7 @@ public:
   History& history() { return *history_; }
   Timeline& timeline() { return dispatcher_->timeline(); }
   FindingReporter& findings() { return dispatcher_->findings(); }
+  ResultKeeper& results() { return dispatcher_->results(); }
 
 private:
   void openHistory();

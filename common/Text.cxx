@@ -167,6 +167,32 @@ Strings words(std::string_view text) {
   return result;
 }
 
+std::string spacedName(const std::string& name) {
+  const auto isUpper = [&](std::size_t at) {
+    return at < name.size() && std::isupper(static_cast<unsigned char>(name[at]));
+  };
+  std::string spaced;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (at > 0 && isUpper(at) && (!isUpper(at - 1) || (at + 1 < name.size() && !isUpper(at + 1))))
+      spaced += ' ';
+    spaced += name[at];
+  }
+  return spaced;
+}
+
+std::string withShortPaths(const std::string& text) {
+  Strings parts = split(text, ' ');
+  for (std::string& part : parts) {
+    const std::size_t first = part.find_first_of("/\\");
+    const std::size_t last = part.find_last_of("/\\");
+    if (last == first || contains(part, "://"))
+      continue;
+    if (const std::size_t folder = part.find_last_of("/\\", last - 1); folder - first > 3)
+      part.replace(first, folder - first, "…");
+  }
+  return join(parts, " ");
+}
+
 std::string firstLine(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   return trimmed(text.substr(0, text.find_first_of("\r\n")));

@@ -39,6 +39,10 @@ Strings foldedAlike(const Strings& texts);
 std::string counted(std::size_t count, const std::string& noun);
 /// The runs of letters and digits, with non-ASCII bytes counted as letters.
 Strings words(std::string_view text);
+/// "WarpByVector" → "Warp By Vector"; "XMLReader" → "XML Reader".
+std::string spacedName(const std::string& name);
+/// The text with each long path cut down to its file and its folder: "created …/run_7/figure.png".
+std::string withShortPaths(const std::string& text);
 /// The first line that is not blank.
 std::string firstLine(std::string_view text);
 /// At most `bytes` of the text, cut between characters, and an ellipsis if something is missing.

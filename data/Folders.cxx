@@ -5,6 +5,7 @@
 #include "data/Series.h"
 #include "history/files/Pieces.h"
 
+#include <regex>
 #include <set>
 
 namespace pvmcp {
@@ -54,6 +55,22 @@ fs::path foamCaseOf(const fs::path& file) {
     return file.parent_path().parent_path();
   return file.filename() == "constant" || lowerCase(file.extension().string()) == ".foam" ? file.parent_path()
                                                                                           : fs::path();
+}
+
+Strings notesOnFoamCase(DataFiles& server, const fs::path& folder) {
+  static const std::regex kinematic(R"(dimensions\s*\[\s*0 2 -2 0 0)");
+  const Strings times = timesIn(server, folder);
+  if (times.empty())
+    return {};
+  const auto isEarlier = [](const std::string& a, const std::string& b) { return asNumber(a, '.') < asNumber(b, '.'); };
+  const std::string last = *std::max_element(times.begin(), times.end(), isEarlier);
+  Strings notes;
+  if (times.size() > 1)
+    notes.push_back("The last time is " + last + "; `GetAnimationScene().GoToLast()` goes there.");
+  if (const fs::path pressure = folder / last / "p";
+      server.isLocal() && fs::is_regular_file(pressure) && std::regex_search(headOf(pressure).bytes, kinematic))
+    notes.emplace_back("p is kinematic, in m²/s². Multiply it by the density for Pa.");
+  return notes;
 }
 
 Strings warningsAboutFoamCase(DataFiles& server, const fs::path& folder) {

@@ -15,6 +15,8 @@ fs::path foamCaseOf(const fs::path& file);
 /// The reader's properties that give all of a case's times.
 JsonValue propertiesOfFoamCase(DataFiles& server, const fs::path& folder, Strings& notes);
 
+/// What is easily missed in it: its last time, and a pressure that is not in Pa.
+Strings notesOnFoamCase(DataFiles& server, const fs::path& folder);
 /// What the reader will not find in it.
 Strings warningsAboutFoamCase(DataFiles& server, const std::filesystem::path& folder);
 

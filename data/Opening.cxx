@@ -28,15 +28,19 @@ public:
       addFiles(path);
     first_ = files_.front();
     const fs::path foam = foamCaseOf(first_);
-    const std::string name = foam.empty() ? nameOfSeries(files_) : foam.filename().string();
+    const std::string name = !request_.name.empty() ? request_.name
+                             : foam.empty()         ? nameOfSeries(files_)
+                                                    : foam.filename().string();
     opening_.name = name;
     for (int number = 2; std::count(taken.begin(), taken.end(), opening_.name) != 0; ++number)
       opening_.name = fmt::format("{} ({})", name, number);
 
     if (!foam.empty() && !request_.properties.contains("CaseType"))
       properties_ = propertiesOfFoamCase(server_, foam, opening_.notes);
-    if (!foam.empty())
+    if (!foam.empty()) {
+      append(opening_.notes, notesOnFoamCase(server_, foam));
       append(opening_.warnings, warningsAboutFoamCase(server_, foam));
+    }
     head_ = isLocal_ && foam.empty() && fs::is_regular_file(first_) ? headOf(first_) : FileHead{first_};
     format_ = recogniseFormat(head_);
     opening_.suspicion = format_.suspicion;

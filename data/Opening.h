@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/JsonFields.h"
 #include "data/Corrections.h"
 #include "data/Table.h"
 
@@ -12,6 +13,19 @@ struct OpenRequest {
   DecimalMark decimal = DecimalMark::Auto;
   std::string reader; ///< "" to choose one.
   JsonValue properties = JsonValue::object();
+  std::string name; ///< Of the source; "" to name it after the file.
+
+  /// By the names of `open_data`'s parameters.
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("path", self.paths);
+    visit("series", self.isSeries);
+    visit("show", self.shows);
+    visit("decimal", self.decimal);
+    visit("reader", self.reader);
+    visit("properties", self.properties);
+    visit("name", self.name);
+  }
 };
 
 /// Python that reads some data, so that opening it is a step like any other.

@@ -19,7 +19,7 @@ constexpr std::size_t kLongestMessage = 1500;
 constexpr std::size_t kMostPrinted = 256U << 10U;
 constexpr const char* kLoggerId = "paraview-mcp";
 
-/// Without the source file and the addresses, which tell an agent nothing and keep repeats apart.
+/// Without the source file, the addresses and the dump of a request, which tell an agent nothing.
 std::string tidied(std::string text) {
   for (const char* lead : {"ERROR: In ", "Warning: In ", "Generic Warning: In "})
     if (startsWith(text, lead))
@@ -27,6 +27,8 @@ std::string tidied(std::string text) {
   for (const std::string level : {"warning: ", "critical: "}) // Qt's, as ParaView words them.
     if (startsWith(text, level + "In ") && contains(text, "\n" + level))
       text.erase(0, text.find("\n" + level) + level.size() + 1);
+  if (const std::size_t dump = text.find(" for request: vtkInformation"); dump != std::string::npos)
+    text.erase(dump);
   for (auto at = text.find("(0x"); at != std::string::npos && text.find(')', at) - at < 20; at = text.find("(0x", at))
     text.erase(at, text.find(')', at) - at + 1);
   return headAndTail(replaced(trimmed(text), " : ", ": "), kLongestMessage);
@@ -87,19 +89,27 @@ private:
 struct MessageCapture::Internals {
   vtkSmartPointer<vtkOutputWindow> previous = vtkOutputWindow::GetInstance();
   vtkSmartPointer<CapturingWindow> window = vtkSmartPointer<CapturingWindow>::New();
+
+  /// The logger keeps every callback that it is given, so an outer capture's must go first.
+  static void sendMessagesTo(vtkOutputWindow* target) {
+    const auto log = [](void* window, const vtkLogger::Message& message) {
+      static_cast<CapturingWindow*>(window)->log(message);
+    };
+    if (dynamic_cast<CapturingWindow*>(vtkOutputWindow::GetInstance()))
+      vtkLogger::RemoveCallback(kLoggerId);
+    vtkOutputWindow::SetInstance(target);
+    if (auto* capturing = dynamic_cast<CapturingWindow*>(target))
+      vtkLogger::AddCallback(kLoggerId, log, capturing, vtkLogger::VERBOSITY_WARNING);
+  }
 };
 
 MessageCapture::MessageCapture() : internals_(std::make_unique<Internals>()) {
-  vtkOutputWindow::SetInstance(internals_->window);
-  const auto log = [](void* window, const vtkLogger::Message& message) {
-    static_cast<CapturingWindow*>(window)->log(message);
-  };
-  vtkLogger::AddCallback(kLoggerId, log, internals_->window.Get(), vtkLogger::VERBOSITY_WARNING);
+  Internals::sendMessagesTo(internals_->window);
 }
 
 MessageCapture::~MessageCapture() {
-  vtkLogger::RemoveCallback(kLoggerId);
-  vtkOutputWindow::SetInstance(internals_->previous);
+  vtkOutputWindow::SetInstance(internals_->window); // A step's code may have put in another.
+  Internals::sendMessagesTo(internals_->previous);
 }
 
 Messages MessageCapture::messages() const {

@@ -7,7 +7,7 @@
 namespace pvmcp {
 
 /// Takes VTK's errors and warnings, a server's too, for as long as it lives. They belong to the step that
-/// caused them, and so do not open the analyst's Output Messages.
+/// caused them, and so do not open the analyst's Output Messages. Of nested ones, the innermost takes them.
 class MessageCapture {
 public:
   MessageCapture();

@@ -4,6 +4,7 @@
 #include "common/ScopeExit.h"
 #include "common/platform/Platform.h"
 #include "engine/MessageCapture.h"
+#include "engine/ResultCollector.h"
 #include "engine/findings/SceneJudge.h"
 #include "engine/inspect/Catalog.h"
 #include "engine/inspect/Diagnosis.h"
@@ -65,7 +66,13 @@ public:
           saved.contents[file] = hashOf(readFile(file));
       };
       callbacks.reloadReader = [this](unsigned id) { tracker_.recorder().readerFiles().reload(proxyWithId(id)); };
-      callbacks.nextCode = [this] { return nextCode_ ? nextCode_() : ""; };
+      callbacks.nextCode = [this] { return script_ && script_->nextCode ? script_->nextCode() : ""; };
+      callbacks.ask = [this](const JsonValue& question) {
+        return script_ && script_->answer ? script_->answer(question)
+                                          : JsonValue{{"error", "this needs a study's worker"}};
+      };
+      callbacks.markScene = [this](const std::vector<unsigned>& ids) { return collector_.mark(ids); };
+      callbacks.runsCases = host.runsCases();
       callbacks.watchSaving = [this](unsigned id) { judge_.watchSaving(proxyWithId(id)); };
       callbacks.judgeSaved = [this](unsigned id, const std::string& file) {
         append(savedFindings_, judge_.judgeSaved(proxyWithId(id), file));
@@ -207,6 +214,13 @@ public:
   JsonValue measure(const DataQuery& query) override {
     return runQuery([&] { return measurer_.measure(query); });
   }
+  FoundResults takeResults() override { return collector_.takeResults(python().call("take_results")); }
+
+  std::optional<FileStamps> serverStamps(const FileStamps& earlier) override {
+    files_.forget();
+    return ServerFiles::areLocal() ? std::nullopt : std::optional(files_.currentStamps(earlier));
+  }
+
   Survey survey(const std::string& source) override { return measurer_.survey(source); }
   JsonValue selections() override { return measurer_.selections(); }
 
@@ -320,18 +334,22 @@ private:
       judge_.noteStepBegins();
     savedFindings_.clear();
     viewsJudgedAsSaved_.clear();
-    nextCode_ = script.nextCode;
-    const ScopeExit done([this] { nextCode_ = nullptr; });
+    script_ = &script;
+    const ScopeExit done([this] { script_ = nullptr; });
+    const auto noteOpened = [this](const std::string& path, bool writes) { collector_.noteOpened(path, writes); };
     JsonValue result;
     try {
       const Host::Scope watched = frames_.whileCodeRuns();
-      result = python().run({{"code", script.code},
-                             {"step", script.step},
-                             {"arguments", script.arguments},
-                             {"may_be_taken_back", script.mayBeTakenBack},
-                             {"judges_figures", script.drawsViews},
-                             {"departed", tracker_.takeDeletedProxies()}},
-                            {script.files, noteUntracked, noteIn(outcome.hosts, "more hosts"), mayHaveEffect});
+      result =
+          python().run({{"code", script.code},
+                        {"step", script.step},
+                        {"arguments", script.arguments},
+                        {"may_be_taken_back", script.mayBeTakenBack},
+                        {"judges_figures", script.judgesFigures},
+                        {"starts_task", script.startsTask},
+                        {"is_recipe", script.isRecipe},
+                        {"departed", tracker_.takeDeletedProxies()}},
+                       {script.files, noteUntracked, noteIn(outcome.hosts, "more hosts"), noteOpened, mayHaveEffect});
     } catch (const ExceptionThroughPython& error) {
       result = python().call("finish_abandoned_run");
       recoverFrom(error, outcome);
@@ -347,6 +365,9 @@ private:
     outcome.needs = run.needs;
     outcome.picturedViews = run.picturedViews;
     outcome.savedFigures = std::exchange(savedFigures_, {});
+    outcome.results = collector_.takeResults(run.found);
+    outcome.readByPython = collector_.takeFilesRead();
+    outcome.unseenInput = run.unseenInput;
     assigned_ = run.assigned;
     append(outcome.untracked, run.untracked);
     append(outcome.hints, run.hints);
@@ -460,12 +481,13 @@ private:
   ServerFiles files_;
   std::optional<ScratchFolder> scratch_; ///< For the running step.
   Tracker tracker_;
+  ResultCollector collector_{tracker_};
   Interrupter interrupter_;
   Frames frames_;
   Measurer measurer_;
   SceneJudge judge_;
   std::function<JsonValue(const Request&)> command_;
-  std::function<std::string()> nextCode_; ///< Of the running step.
+  const Script* script_ = nullptr; ///< Of the running step.
   std::optional<PythonBridge> python_;
   int screenHolds_ = 0;
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures_; ///< By the running step.

@@ -16,11 +16,6 @@
 namespace pvmcp {
 namespace {
 
-constexpr std::int64_t kBytesReadForAReader = 64 << 20;
-constexpr std::size_t kMostFilesRemembered = 100'000;
-/// A file that is younger may still change without its time showing it.
-constexpr std::int64_t kSettledSeconds = 2;
-
 void collect(vtkPVFileInformation* folder, std::map<std::string, Fingerprint>& listing) {
   for (int i = 0; i < folder->GetContents()->GetNumberOfItems(); ++i) {
     auto* entry = vtkPVFileInformation::SafeDownCast(folder->GetContents()->GetItemAsObject(i));
@@ -60,75 +55,41 @@ const ServerFiles::Listing& ServerFiles::remoteListing(const std::string& folder
 }
 
 bool ServerFiles::exists(const std::string& path) {
-  std::int64_t nothing = 0;
-  return fingerprint(path, nothing).has_value();
+  return areLocal() ? platform::statusOf(path).has_value() : remoteFingerprint(path).has_value();
 }
 
-std::optional<Fingerprint> ServerFiles::fingerprint(const std::string& path, std::int64_t& bytesToRead) {
-  if (!areLocal()) {
-    const Listing& listing = remoteListing(fs::path(path).parent_path().generic_string());
-    const auto entry = listing.find(fs::path(path).filename().string());
-    return entry == listing.end() ? std::nullopt : std::optional(entry->second);
-  }
-  const std::optional<platform::FileStatus> status = platform::statusOf(path);
-  if (!status)
+std::optional<Fingerprint> ServerFiles::remoteFingerprint(const std::string& path) {
+  const Fingerprint* print =
+      findIn(remoteListing(fs::path(path).parent_path().generic_string()), fs::path(path).filename().string());
+  return print ? std::optional(*print) : std::nullopt;
+}
+
+std::optional<FileStamp> ServerFiles::remoteStamp(const std::string& path) {
+  const std::optional<Fingerprint> print = remoteFingerprint(path);
+  if (!print)
     return std::nullopt;
-  Fingerprint print{status->size, status->seconds, status->nanoseconds};
-  if (!status->isReadableFile || print.size >= bytesToRead)
-    return print;
-  bytesToRead -= print.size;
-  if (const auto known = read_.find(path); known != read_.end() && known->second.isSameFileAs(print))
-    return known->second;
-  print.content = hashOf(readFile(path));
-  if (read_.size() >= kMostFilesRemembered)
-    read_.clear();
-  if (nowMs() / 1000 - print.seconds > kSettledSeconds)
-    read_[path] = print;
-  return print;
-}
-
-/// By their paths from the file's folder.
-std::optional<Strings> ServerFiles::piecesOn(const std::string& path) {
-  const fs::path folder = fs::path(path).parent_path();
-  Strings names;
-  if (areLocal() || !mayHavePieces(path)) {
-    for (const fs::path& piece : piecesOf(path))
-      names.push_back(piece.lexically_proximate(folder).string());
-    return names;
-  }
   // A server's file cannot be read from here, but ParaView's own writers put the pieces in a folder of its name.
-  const std::string stem = fs::path(path).stem().string();
-  for (const std::string& name : list((folder / stem).generic_string()))
-    names.push_back(stem + "/" + name);
-  return names.empty() ? std::nullopt : std::optional(names);
+  const fs::path folder = fs::path(path).parent_path() / fs::path(path).stem();
+  std::map<std::string, std::optional<Fingerprint>> pieces;
+  for (const auto& [name, piece] : mayHavePieces(path) ? remoteListing(folder.generic_string()) : Listing())
+    pieces[folder.filename().string() + "/" + name] = piece;
+  return FileStamp{*print, mayHavePieces(path) && pieces.empty() ? std::nullopt : std::optional(pieces)};
 }
 
 std::map<std::string, std::optional<FileStamp>> ServerFiles::stamps(const Strings& paths) {
-  std::int64_t bytesToRead = kBytesReadForAReader;
-  std::map<std::string, std::optional<FileStamp>> stamps;
-  for (const std::string& path : paths) {
-    std::optional<FileStamp>& stamp = stamps[path];
-    if (const std::optional<Fingerprint> print = fingerprint(path, bytesToRead))
-      stamp = FileStamp{*print};
-    if (const std::optional<Strings> pieces = stamp ? piecesOn(path) : std::nullopt) {
-      stamp->pieces.emplace();
-      for (const std::string& name : *pieces)
-        (*stamp->pieces)[name] = fingerprint((fs::path(path).parent_path() / name).generic_string(), bytesToRead);
-    }
-  }
+  std::int64_t bytesToRead = LocalFiles::kBytesReadForAReader;
+  FileStamps stamps;
+  for (const std::string& path : paths)
+    stamps[path] = areLocal() ? local_.stamp(path, bytesToRead) : remoteStamp(path);
   return stamps;
 }
 
 FileStamps ServerFiles::currentStamps(const FileStamps& earlier) {
-  std::int64_t bytesToRead = kBytesReadForAReader;
-  FileStamps stamps = earlier;
-  for (auto& [path, stamp] : stamps) {
-    const std::optional<Fingerprint> print = fingerprint(path, bytesToRead);
-    stamp = print ? std::optional(FileStamp{*print, stamp ? stamp->pieces : std::nullopt}) : std::nullopt;
-    if (stamp && stamp->pieces)
-      for (auto& [name, piece] : *stamp->pieces)
-        piece = fingerprint((fs::path(path).parent_path() / name).generic_string(), bytesToRead);
-  }
+  if (areLocal())
+    return local_.currentStamps(earlier);
+  FileStamps stamps;
+  for (const auto& [path, stamp] : earlier)
+    stamps[path] = remoteStamp(path);
   return stamps;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/Text.h"
-#include "scene/Record.h"
+#include "history/files/LocalFiles.h"
 
 namespace pvmcp {
 
@@ -25,11 +25,11 @@ private:
   using Listing = std::map<std::string, Fingerprint>;
 
   const Listing& remoteListing(const std::string& folder);
-  std::optional<Fingerprint> fingerprint(const std::string& path, std::int64_t& bytesToRead);
-  std::optional<Strings> piecesOn(const std::string& path);
+  std::optional<Fingerprint> remoteFingerprint(const std::string& path);
+  std::optional<FileStamp> remoteStamp(const std::string& path);
 
   std::map<std::string, Listing> listings_;
-  Listing read_; ///< Files whose content is known, for as long as size and time agree.
+  LocalFiles local_;
 };
 
 } // namespace pvmcp

@@ -2,9 +2,12 @@ add_library(pvmcp_history STATIC
   Blame.cxx Compression.cxx Database.cxx Finding.cxx History.cxx HistoryEntry.cxx OutsideEffects.cxx Overview.cxx
   Recipes.cxx Retention.cxx
   Schema.cxx SnapshotStore.cxx Step.cxx StepSearch.cxx
-  files/CleanedCopies.cxx files/FileRestorer.cxx files/FileVersion.cxx files/FileVersions.cxx files/Pieces.cxx
-  export/Bundle.cxx export/Export.cxx export/Report.cxx export/SceneScript.cxx export/Script.cxx export/Summary.cxx)
-set_target_properties(pvmcp_history PROPERTIES UNITY_BUILD_BATCH_SIZE 13)
+  files/CleanedCopies.cxx files/FileRestorer.cxx files/FileVersion.cxx files/FileVersions.cxx files/LocalFiles.cxx
+  files/Pieces.cxx
+  results/Basis.cxx results/NamedResult.cxx results/ResultList.cxx
+  export/Bundle.cxx export/Export.cxx export/Replay.cxx export/Report.cxx export/ReportOpening.cxx
+  export/SceneScript.cxx export/Script.cxx export/Summary.cxx)
+set_target_properties(pvmcp_history PROPERTIES UNITY_BUILD_BATCH_SIZE 15)
 target_link_libraries(pvmcp_history PUBLIC pvmcp_scene PRIVATE PkgConfig::Storage pugixml::pugixml)
 pvmcp_embed(pvmcp_history ExportResources.h exportFiles
   export/report.html export/scene_check.py export/scene_facts.py export/scene_script.py)

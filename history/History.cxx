@@ -42,6 +42,8 @@ std::string searchTextOf(const Step& step, const OutsideEffects& effects) {
     lines.push_back(wordFor(effect.kind) + ": " + effect.text);
   for (const WrittenFile& file : step.effects.files)
     lines.push_back(file.action + " " + fs::path(file.path).filename().string());
+  for (const NamedResult& result : step.results.named)
+    lines.push_back(shortened(inWords(result), 200));
   if (!step.effects.request.empty())
     lines.push_back(step.effects.request);
   return join(lines, "\n");
@@ -219,7 +221,7 @@ void History::finish(Step& step, const Snapshot& after) {
                 " code = ? WHERE id = ?",
                 step.after, wordFor(step.status), step.durationMs, int{step.warned}, step.picture, int{step.bookmarked},
                 step.title, join(step.touched, "\n"), searchTextOf(step, effects), step.error, step.out, step.err,
-                dump(payloadOf(step)), std::int64_t{effectBitsOf(effects)}, step.code, step.id);
+                dump(payloadOf(step)), std::int64_t{marksOf(step)}, step.code, step.id);
   if (step.kind() == StepKind::Move)
     moveHead(step);
   transaction.commit();

@@ -11,6 +11,9 @@ HistoryEntry withoutDetails(const Step& step, std::size_t mostEffects) {
   entry.step.title = step.heading();
   entry.hasSnapshot = step.before != Hash::None;
   entry.outsideEffects = outsideEffectsOf(step, mostEffects);
+  for (const NamedResult& result : step.results.named)
+    if (entry.results.size() < mostEffects)
+      entry.results.push_back(shortened(inWords(result), 600));
   return entry;
 }
 

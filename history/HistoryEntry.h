@@ -27,6 +27,7 @@ struct HistoryEntry {
   std::optional<bool> isOnLine;
   OutsideEffects outsideEffects;
   std::string summary; ///< A preview's first changes.
+  Strings results;     ///< "lift = 12.5 N".
   std::optional<EditDetails> edit;
   std::optional<QueryDetails> query;
   std::optional<MoveDetails> move;
@@ -52,6 +53,7 @@ struct HistoryEntry {
     visit("warned", self.step.warned);
     visit("effects", self.outsideEffects, kAlways);
     visit("summary", self.summary);
+    visit("results", self.results);
     visit(kInline, self.step.effects);
     visit(kInline, self.edit);
     visit(kInline, self.query);

@@ -41,10 +41,14 @@ OutsideEffects outsideEffectsOf(const Step& step, std::size_t most) {
   return effects;
 }
 
-unsigned effectBitsOf(const OutsideEffects& effects) {
-  unsigned bits = 0;
-  for (const OutsideEffect& effect : effects)
-    bits |= bitOf(effect.kind);
+unsigned marksOf(const Step& step) {
+  const StepResults& results = step.results;
+  unsigned bits = (results.named.empty() ? 0 : marks::kHasResults) | (step.edit().taskStart ? marks::kStartsTask : 0) |
+                  (results.readByPython.stamps.empty() && results.unseenInput.empty() ? 0 : marks::kFeedsResults) |
+                  (step.edit().reverted.empty() ? 0 : marks::kReverts) |
+                  (step.command == kMeasure ? marks::kMeasures : 0);
+  for (const OutsideEffect& effect : outsideEffectsOf(step))
+    bits |= bitOf(effect.kind) | (effect.isHarmless ? 0 : marks::harmful(effect.kind));
   return bits;
 }
 

@@ -30,7 +30,21 @@ using OutsideEffects = std::vector<OutsideEffect>;
 constexpr std::size_t kAllEffects = std::numeric_limits<std::size_t>::max();
 /// Those that may have done harm come first. A numbered series of files is one effect.
 OutsideEffects outsideEffectsOf(const Step& step, std::size_t most = kAllEffects);
-unsigned effectBitsOf(const OutsideEffects& effects);
+
+/// What can be asked of many steps without reading them. The column `steps.effects` holds these bits.
+namespace marks {
+constexpr unsigned kHasResults = 1U << 3U;
+constexpr unsigned kStartsTask = 1U << 4U;
+constexpr unsigned kFeedsResults = 1U << 5U; ///< Its Python read files, or something that cannot be seen.
+constexpr unsigned kReverts = 1U << 9U;
+constexpr unsigned kMeasures = 1U << 10U;
+constexpr unsigned harmful(EffectKind kind) {
+  return bitOf(kind) << 6U;
+}
+} // namespace marks
+
+/// The bits of its kinds of OutsideEffect, and those of `marks`.
+unsigned marksOf(const Step& step);
 
 /// "created /out/f.0000.png … f.0099.png (100 files)".
 Strings summariseWrittenFiles(const WrittenFiles& files);

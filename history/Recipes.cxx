@@ -2,7 +2,7 @@
 
 #include "common/Text.h"
 #include "history/History.h"
-#include "scene/PatchAsPython.h"
+#include "history/export/Replay.h"
 #include "scene/PythonText.h"
 
 #include <algorithm>
@@ -23,6 +23,58 @@ bool spells(const PythonToken& token, const JsonValue& value) {
     return false;
   const std::string text = value;
   return token.text == "'" + text + "'" || token.text == pythonLiteral(value);
+}
+
+/// The chosen steps that worked, and those whose variables they need.
+std::map<StepId, Step> withNeededSteps(History& history, const std::vector<StepId>& chosen) {
+  std::map<StepId, Step> steps;
+  for (std::set<StepId> waiting(chosen.begin(), chosen.end()); !waiting.empty();) {
+    const StepId id =
+        waiting.extract(std::prev(waiting.end())).value(); // Newest first, since what it needs is earlier.
+    const std::optional<Step> step = history.find(id);
+    const bool hasWorked = step && step->status == StepStatus::Ok;
+    require(hasWorked || std::count(chosen.begin(), chosen.end(), id) != 0,
+            fmt::format("These steps use a variable of step {}, which failed or has been deleted.", id));
+    if (hasWorked && (step->command == kManualEdit || !step->code.empty())) {
+      waiting.insert(step->edit().needs.begin(), step->edit().needs.end());
+      steps.emplace(id, *step);
+    }
+  }
+  return steps;
+}
+
+/// A step that was not chosen brings the later ones that edit its sources, or that may fill its lists.
+std::vector<StepId> withLaterEdits(History& history, std::vector<StepId> chosen) {
+  const std::map<StepId, Step> steps = withNeededSteps(history, chosen);
+  std::set<StepId> brought;
+  std::set<std::string> sources;
+  for (const StepId id : steps.empty() ? std::vector<StepId>() : history.line(steps.rbegin()->first)) {
+    if (id < steps.begin()->first || std::count(chosen.begin(), chosen.end(), id) != 0)
+      continue;
+    const Step step = history.step(id);
+    const std::vector<StepId>& needs = step.edit().needs;
+    const bool editsThem = std::any_of(step.touched.begin(), step.touched.end(),
+                                       [&](const std::string& name) { return sources.count(name) != 0; });
+    const bool mayFillThem = step.out.empty() && step.edit().value.empty() && step.effects.files.empty() &&
+                             std::any_of(needs.begin(), needs.end(), [&](StepId one) { return brought.count(one); });
+    if (steps.count(id) == 0 && !editsThem && !mayFillThem)
+      continue;
+    brought.insert(id);
+    sources.insert(step.touched.begin(), step.touched.end());
+  }
+  chosen.insert(chosen.end(), brought.begin(), brought.end());
+  return chosen;
+}
+
+/// A line that lets the rest find the sources which a step makes by the names that they had then, or "".
+std::string lineNamingSources(History& history, const Step& step) {
+  const ScenePtr before = history.snapshots().load(step.before).scene();
+  const ScenePtr after = history.snapshots().load(step.after).scene();
+  Strings names;
+  for (const ProxyKey key : before&& after ? differingKeys(*before, *after) : std::vector<ProxyKey>())
+    if (!before->has(key) && after->proxy(key).kind() == ProxyKind::Source)
+      names.push_back(dump(after->proxy(key).name()));
+  return names.empty() ? "" : "\nrecipe.makes(" + join(names, ", ") + ")";
 }
 
 } // namespace
@@ -97,30 +149,21 @@ void requireWorkingParameters(const Recipe& recipe) {
 }
 
 Recipe draftRecipe(History& history, const std::vector<StepId>& chosen) {
-  std::set<StepId> steps(chosen.begin(), chosen.end());
-  std::string code;
-  bool hasEditsByHand = false;
-  while (!steps.empty()) { // Newest first, since what a step needs is earlier.
-    const StepId id = steps.extract(std::prev(steps.end())).value();
-    const bool isChosen = std::count(chosen.begin(), chosen.end(), id) != 0;
-    const std::optional<Step> step = history.find(id);
-    require(isChosen || (step && step->status == StepStatus::Ok),
-            fmt::format("These steps use a variable of step {}, which failed or has been deleted.", id));
-    if (!step || step->status != StepStatus::Ok)
-      continue;
-    if (step->command == kManualEdit) {
-      const ScenePtr before = history.snapshots().load(step->before).scene();
-      code.insert(0, pythonComment(step->heading()) +
-                         patchAsPython({*before, *history.snapshots().load(step->after).scene()}));
-      hasEditsByHand = true;
-    } else if (!step->code.empty()) {
-      code.insert(0, (isChosen ? "" : pythonComment(fmt::format("From step {}, whose variables the rest needs:", id))) +
-                         assignments(step->edit().arguments) + trimmed(step->code) + "\n");
-      steps.insert(step->edit().needs.begin(), step->edit().needs.end());
-    }
+  const std::map<StepId, Step> steps = withNeededSteps(history, withLaterEdits(history, chosen));
+  require(!steps.empty(), "None of these steps is code that succeeded, or an edit by hand.");
+  const bool findsByName = std::any_of(steps.begin(), steps.end(), [](const auto& step) {
+    return step.second.command == kManualEdit || contains(step.second.code, "FindSource") ||
+           contains(step.second.code, "post.");
+  });
+  ReplayWriter writer(history);
+  if (findsByName)
+    writer.addLine("from paraview_mcp_bridge import recipe\nfrom paraview_mcp_bridge.replay import replay\n");
+  for (const auto& [id, step] : steps) {
+    writer.skipTo(history.snapshots().load(step.before));
+    writer.addLine(findsByName ? lineNamingSources(history, step) : "");
+    writer.add(step);
   }
-  require(!code.empty(), "None of these steps is code that succeeded, or an edit by hand.");
-  return {"", "", hasEditsByHand ? patchAsPythonPreamble() + code : code};
+  return {"", "", trimmed(writer.body()) + "\n"};
 }
 
 JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments) {

@@ -58,7 +58,7 @@ std::string parameterised(const std::string& code, const RecipeParameters& param
 void requireWorkingParameters(const Recipe& recipe);
 
 class History;
-/// The code of the steps that worked, after that of the steps whose variables they need. Edits by hand become code too.
+/// The code of the steps that worked, with that of the steps which they rest on. Edits by hand become code too.
 /// Throws std::invalid_argument if there is none, or a needed step is gone.
 Recipe draftRecipe(History& history, const std::vector<StepId>& steps);
 

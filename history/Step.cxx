@@ -34,17 +34,26 @@ std::string Step::heading() const {
 JsonValue payloadOf(const Step& step) {
   JsonValue payload = step.effects;
   std::visit([&](const auto& details) { writeFields(payload, details); }, step.details);
+  writeFields(payload, step.results);
   return payload;
 }
 
 void setPayload(Step& step, StepKind kind, const JsonValue& payload) {
   step.effects = payload.get<StepEffects>();
+  step.results = payload.get<StepResults>();
   if (kind == StepKind::Edit)
     step.details = payload.get<EditDetails>();
   else if (kind == StepKind::Query)
     step.details = payload.get<QueryDetails>();
   else
     step.details = payload.get<MoveDetails>();
+  if (!step.results.named.empty() || step.edit().isRolledBack)
+    return;
+  for (const SavedFigure& saved : step.edit().figures) {
+    NamedResult& figure = step.results.named.emplace_back();
+    figure.name = std::filesystem::path(figure.path = saved.path).filename().string();
+    figure.basis.doubt = "the release that saved it did not record what it came from";
+  }
 }
 
 Strings remarksOf(const Step& step) {
@@ -65,6 +74,10 @@ Strings remarksOf(const Step& step) {
   if (step.edit().isRolledBack)
     remarks.emplace_back("The step was rolled back.");
   return remarks;
+}
+
+std::string deliveryOf(const Step& note) {
+  return note.edit().deliveredTo.empty() ? "not delivered yet" : "delivered to " + note.edit().deliveredTo;
 }
 
 Strings writtenFilesOf(const Step& step) {

@@ -2,6 +2,7 @@
 
 #include "common/Hash.h"
 #include "history/StepPayload.h"
+#include "history/results/NamedResult.h"
 
 namespace pvmcp {
 
@@ -16,6 +17,10 @@ constexpr auto wordsOf(StepStatus) {
 constexpr const char* kManualEdit = "manual_edit";
 constexpr const char* kCheckpoint = "checkpoint";
 constexpr const char* kRestoreFile = "restore_file";
+constexpr const char* kMeasure = "measure";
+constexpr const char* kNote = "note";
+constexpr const char* kRunCases = "run_cases";
+constexpr const char* kGetResults = "get_results";
 
 struct Step {
   StepId id = StepId::None;
@@ -40,6 +45,7 @@ struct Step {
   std::vector<std::string> touched; ///< The names of the sources that it changed.
   StepEffects effects;
   std::variant<EditDetails, QueryDetails, MoveDetails> details;
+  StepResults results;
 
   StepKind kind() const { return static_cast<StepKind>(details.index()); }
   /// Each is blank for a step of another kind.
@@ -59,6 +65,8 @@ void setPayload(Step& step, StepKind kind, const JsonValue& payload);
 
 /// For people: VTK's messages, hints, and what a restore could not bring back.
 std::vector<std::string> remarksOf(const Step& step);
+/// For people, of a note: whether an agent has had it.
+std::string deliveryOf(const Step& note);
 /// For people: "created /data/out.vtu".
 std::vector<std::string> writtenFilesOf(const Step& step);
 
@@ -68,7 +76,7 @@ struct StepOutline {
   StepId parent;
   StepKind kind;
   RequestKey request = RequestKey::None;
-  unsigned effects = 0; ///< The bits of its kinds of OutsideEffect.
+  unsigned marks = 0; ///< See `marksOf`.
 };
 
 /// Each field that is set narrows the search.
@@ -79,7 +87,7 @@ struct StepFilter {
   bool errorsOnly = false;
   bool bookmarksOnly = false;
 
-  unsigned effects = 0; ///< The bits of some kinds of OutsideEffect, of which a step must have one.
+  unsigned effects = 0; ///< Some bits of `marksOf`, of which a step must have one.
   /// Bounds the work. Of text that is all over the history, only so many of the newest matches are sure to be found.
   /// Words of under three letters are in no index, so without a longer one only so many of the newest steps are read.
   std::int64_t mostStepsRead = std::numeric_limits<std::int64_t>::max();

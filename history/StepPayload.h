@@ -154,6 +154,10 @@ struct EditDetails {
   std::vector<SavedFigure> figures;
   PropertySet reassigned;       ///< What its code set to the value that it already had. No patch shows that.
   std::vector<StepId> reverted; ///< By a revert.
+  /// For a step that began with an empty scene: Python that makes that scene.
+  std::optional<std::string> taskStart;
+  JsonValue opened;        ///< For `open_data`: its parameters, by which it is planned again for another case.
+  std::string deliveredTo; ///< For a note: the first agent that got it.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -175,6 +179,9 @@ struct EditDetails {
     visit("figures", self.figures);
     visit("reassigned", self.reassigned);
     visit("reverted", self.reverted);
+    visit("task_start", self.taskStart);
+    visit("opened", self.opened);
+    visit("delivered_to", self.deliveredTo);
   }
 };
 

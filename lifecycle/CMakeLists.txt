@@ -1,6 +1,6 @@
 add_library(pvmcp_lifecycle STATIC
-  DialogDecliner.cxx EditMenuUndo.cxx PaintGuard.cxx ViewWidgetKeeper.cxx WindowBridge.cxx WindowHost.cxx
-  UnfinishedEdit.cxx)
+  DialogDecliner.cxx EditMenuUndo.cxx PaintGuard.cxx SavedFileWatcher.cxx UnfinishedEdit.cxx ViewWidgetKeeper.cxx
+  WindowBridge.cxx WindowHost.cxx)
 set_target_properties(pvmcp_lifecycle PROPERTIES AUTOMOC ON)
 target_link_libraries(pvmcp_lifecycle PUBLIC ${QT}::Core PRIVATE pvmcp_engine pvmcp_ui ParaView::pqComponents)
 

@@ -1,6 +1,8 @@
 // The extension module with which pvpython and pvbatch serve, without Qt.
 
 #include "bridge/BridgeController.h"
+#include "bridge/wire/Protocol.h"
+#include "cases/CaseRunner.h"
 #include "engine/ParaViewEngine.h"
 
 #include <pybind11/pybind11.h>
@@ -40,9 +42,21 @@ void serve() {
     throw std::runtime_error(error);
 }
 
+void runCases(const std::string& mailbox) {
+  struct Worker : Host {
+    bool runsCases() const override { return true; }
+  } host;
+  Activity activity;
+  const auto engine = makeParaViewEngine(host, activity, [](const Request&) {
+    return errorReply("NOT_ALLOWED", "a case of a study cannot send commands");
+  });
+  serveStudy(*engine, mailbox);
+}
+
 } // namespace
 } // namespace pvmcp
 
 PYBIND11_MODULE(paraview_mcp_headless, module) {
   module.def("serve", &pvmcp::serve, "Serves the wire protocol until SIGTERM or SIGINT.");
+  module.def("run_cases", &pvmcp::runCases, "Does the jobs that a study puts into this folder, until it is ended.");
 }

@@ -4,6 +4,7 @@
 #include <QKeyEvent>
 #include <QWidget>
 #include <pqApplicationCore.h>
+#include <pqObjectBuilder.h>
 #include <pqPipelineSource.h>
 #include <pqServerManagerModel.h>
 
@@ -30,6 +31,11 @@ bool isApplyLit() {
 
 UnfinishedEdit::UnfinishedEdit() {
   qApp->installEventFilter(this);
+  // The builder makes what is chosen from a menu, and nothing that Python makes.
+  const auto beginEditing = [this] { editingLastsUntil_.setRemainingTime(kPauseInEditingMs); };
+  pqObjectBuilder* builder = pqApplicationCore::instance()->getObjectBuilder();
+  connect(builder, &pqObjectBuilder::sourceCreated, this, beginEditing);
+  connect(builder, &pqObjectBuilder::filterCreated, this, beginEditing);
 }
 
 std::string UnfinishedEdit::describe() const {

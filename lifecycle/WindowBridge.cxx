@@ -2,12 +2,14 @@
 
 #include "engine/ParaViewEngine.h"
 #include "lifecycle/EditMenuUndo.h"
+#include "lifecycle/SavedFileWatcher.h"
 #include "lifecycle/UnfinishedEdit.h"
 #include "lifecycle/ViewWidgetKeeper.h"
 #include "lifecycle/WindowHost.h"
 #include "ui/BridgeModel.h"
 #include "ui/Panel.h"
 #include "ui/status/StatusButton.h"
+#include "ui/widgets/Widgets.h"
 
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
@@ -61,6 +63,7 @@ struct WindowBridge::Parts {
   WindowHost host;
   ViewWidgetKeeper viewWidgets;
   UnfinishedEdit unfinishedEdit;
+  SavedFileWatcher savedFiles;
   Activity activity;
   std::unique_ptr<Engine> engine;
   BridgeModel bridge;
@@ -103,6 +106,11 @@ void WindowBridge::onIdle() {
   if (!parts_) {
     begin();
   } else if (hasWork_.exchange(false)) {
+    // It runs at once, so that no waiting step changes the scene that was saved.
+    if (const std::optional<JsonValue> saved = parts_->savedFiles.takeSaved()) {
+      showingFailure(pqCoreUtilities::mainWidget(), [&] { parts_->bridge.runNow("record_saved_file", *saved); });
+      quietTimer_.start();
+    }
     if (parts_->controller->queue().runNext()) {
       quietTimer_.start();
       wake(); // The window gets a turn between commands.
@@ -111,11 +119,20 @@ void WindowBridge::onIdle() {
     }
     parts_->bridge.noteStatusChange();
   } else {
-    hasIdleWork_ = false;
-    parts_->controller->recordIdleChanges();
-    if (parts_->controller->maintain())
-      QTimer::singleShot(kMaintenancePauseMs, this, [this] { hasIdleWork_ = true; });
+    doIdleWork();
   }
+}
+
+void WindowBridge::doIdleWork() {
+  hasIdleWork_ = false;
+  parts_->controller->recordIdleChanges();
+  try {
+    parts_->bridge.checkResults();
+  } catch (const std::runtime_error& error) {
+    qWarning("ParaView MCP: the results could not be checked: %s", error.what());
+  }
+  if (parts_->controller->maintain())
+    QTimer::singleShot(kMaintenancePauseMs, this, [this] { hasIdleWork_ = true; });
 }
 
 void WindowBridge::begin() {
@@ -132,6 +149,7 @@ void WindowBridge::begin() {
                               [work = &parts->unfinishedEdit] { return work->describe(); }});
   parts_ = std::move(parts);
   bridge->attach(*parts_->controller);
+  connect(&parts_->savedFiles, &SavedFileWatcher::fileChosen, this, &WindowBridge::wake);
   connect(&parts_->host, &WindowHost::servicing, bridge, &BridgeModel::flush);
   connect(&parts_->host, &WindowHost::stopRequested, bridge, &BridgeModel::stopStep);
   connect(&parts_->host, &WindowHost::touched, this, [this] {

@@ -22,6 +22,7 @@ private:
   struct Parts;
 
   void onIdle();
+  void doIdleWork();
   void begin();
   void addToWindow();
   void wake();

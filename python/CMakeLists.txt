@@ -1,12 +1,12 @@
 # The plugin imports both packages from memory.
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" paraview_mcp_bridge/*.py paraview_post/*.py)
 
-# These two are links, which let the type checker see them here. A checkout on Windows may lack links.
+# These three are links, which let the type checker see them here. A checkout on Windows may lack links.
 set(system posix)
 if(WIN32)
   set(system windows)
 endif()
-list(TRANSFORM modules REPLACE ".*_bridge/defaults.py" "\\0=${PROJECT_SOURCE_DIR}/scene/defaults.py")
+list(TRANSFORM modules REPLACE ".*_bridge/(defaults|replay).py" "\\0=${PROJECT_SOURCE_DIR}/scene/\\1.py")
 list(TRANSFORM modules REPLACE ".*_bridge/system.py" "\\0=${PROJECT_SOURCE_DIR}/common/platform/${system}/system.py")
 
 # A pvpython without the plugin needs paraview_post as files.

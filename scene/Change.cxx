@@ -21,22 +21,4 @@ Strings textsOf(const Changes& changes) {
   return texts;
 }
 
-std::string titleFor(Changes changes) {
-  const auto isDetail = [](const Change& change) { return change.kind == ChangeKind::Set; };
-  if (!std::all_of(changes.begin(), changes.end(), isDetail))
-    changes.erase(std::remove_if(changes.begin(), changes.end(), isDetail), changes.end());
-  if (changes.empty())
-    return "";
-  const auto editsSubject = [&](const Change& change) {
-    return change.kind == ChangeKind::Changed && change.subject == changes.front().subject;
-  };
-  if (changes.size() > 1 && changes.front().property != "preset" &&
-      std::all_of(changes.begin(), changes.end(), editsSubject))
-    return fmt::format("Edited {} ({} properties)", changes.front().subject, changes.size());
-  std::string title = changes.front().text;
-  if (!startsWith(title, changes.front().subject))
-    title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
-  return changes.size() == 1 ? title : fmt::format("{} (+{})", title, changes.size() - 1);
-}
-
 } // namespace pvmcp

@@ -19,10 +19,11 @@ struct Change {
   std::string property; ///< With `from` and `to`, for a changed property.
   std::optional<JsonValue> from;
   std::optional<JsonValue> to;
-  /// These three are not stored or sent.
+  /// The rest is not stored or sent.
   std::string source; ///< The pipeline source that it concerns, if any.
   ProxyKey key = ProxyKey::None;
   bool isOfSelection = false;
+  bool isAssigned = false; ///< The step's code set this property itself.
 
   /// Whether only the camera or the active object changed. That is restored, but is not recorded as a step of its own.
   bool isIncidental() const { return kind == ChangeKind::Camera || kind == ChangeKind::Active; }
@@ -44,7 +45,5 @@ using Changes = std::vector<Change>;
 /// At most `most` changes, and then one that counts the rest.
 Changes abridged(Changes changes, std::size_t most = 200);
 Strings textsOf(const Changes& changes);
-/// "Added Clip1 (+2)", "Edited Clip1 (3 properties)", or "".
-std::string titleFor(Changes changes);
 
 } // namespace pvmcp

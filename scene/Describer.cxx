@@ -145,15 +145,30 @@ private:
       patch_.visitProxy(key, *this);
     if (patch_.adds(key) && !keys::isFixed(key))
       describeFirstValues();
+    if (isMap(kind()))
+      noteAssignedPartsOfMap();
     if (std::exchange(hasCameraMoved_, false))
-      add(after_, ChangeKind::Camera, "moved the camera of " + label());
+      add(after_, ChangeKind::Camera, "moved the camera of " + label()).isAssigned = isAssigned("CameraPosition");
   }
+
+  /// A preset sets several properties, and may move the range without being asked to.
+  void noteAssignedPartsOfMap() {
+    for (auto change = changes_.begin() + firstOfProxy_; change != changes_.end(); ++change) {
+      const bool hasMovedRange =
+          rangeOf(before_.proxy(key_).values("RGBPoints")) != rangeOf(after_.proxy(key_).values("RGBPoints"));
+      const bool tellsOfRange = change->property == "range" || (change->property == "RGBPoints" && hasMovedRange);
+      change->isAssigned = change->isAssigned || isAssigned(tellsOfRange ? "range" : "shape");
+    }
+  }
+
+  bool isAssigned(const std::string& property) const { return context_.assignments.count({key_, property}) != 0; }
 
   void describeVisibility(const Scene& scene, bool visible) {
     const bool isDisplay = scene.proxy(key_).kind() == ProxyKind::Display;
     add(scene, visible ? ChangeKind::Shown : ChangeKind::Hidden,
         (visible ? "showed " : "hid ") + (isDisplay ? sourceNameOf(scene, key_) : labelOf(scene, key_)) +
-            (isDisplay && scene.session().views.size() > 1 ? " in " + viewNameOf(scene, key_) : ""));
+            (isDisplay && scene.session().views.size() > 1 ? " in " + viewNameOf(scene, key_) : ""))
+        .isAssigned = isAssigned("Visibility");
   }
 
   void describeArrival(bool arrived) {
@@ -178,6 +193,7 @@ private:
       Change& change = add(after_, ChangeKind::Set, text);
       change.property = property;
       change.to = value;
+      return &change;
     };
     if (kind() == ProxyKind::ColorMap) {
       const Values& points = record.values("RGBPoints");
@@ -186,8 +202,7 @@ private:
              label() + (preset.empty() ? "" : " is " + preset) + " over " + inWords(rangeOf(points)));
     }
     for (const auto& [name, property] : record.properties) {
-      const bool isChosen =
-          context_.assignments.count({key_, name}) != 0 || (name == "ColorArrayName" && kind() == ProxyKind::Display);
+      const bool isChosen = isAssigned(name) || (name == "ColorArrayName" && kind() == ProxyKind::Display);
       const PropertyRole role = roleOf(kind(), name);
       if (!isChosen || (role != PropertyRole::Setting && role != PropertyRole::MapChoice) || name == "Input" ||
           name == "Visibility" || name == "KeyFrames")
@@ -196,7 +211,7 @@ private:
       if (const JsonValue value =
               name == "SeriesVisibility" ? seriesShown(property.values) : readableValue(after_, key_, name);
           value != "" && !value.empty())
-        addSet(alias, value, label() + "." + alias + " = " + inWords(value));
+        addSet(alias, value, label() + "." + alias + " = " + inWords(value))->isAssigned = isAssigned(name);
     }
   }
 
@@ -210,7 +225,7 @@ private:
     else if (roleOf(kind(), name) == PropertyRole::MapPoints)
       describeMap(name, old, values);
     else
-      describeProperty(name);
+      describeProperty(name).isAssigned = isAssigned(name);
   }
 
   void describeSeries(const std::string& name, const JsonValue& old, const JsonValue& values) {

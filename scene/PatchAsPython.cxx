@@ -15,6 +15,24 @@ std::string replayCall(const std::string& function, const Strings& arguments) {
   return "replay." + function + "(" + join(arguments, ", ") + ")";
 }
 
+constexpr std::size_t kLongestCall = 100;
+
+/// The elements as `paraview.simple` takes them in an assignment, or "" if it takes them in some other form.
+std::string plainValueOf(const Property& property) {
+  const Values& values = property.values;
+  const auto isNumber = [](const Element& element) { return !element.text() && !element.reference(); };
+  if (!property.word.empty())
+    return dump(property.word);
+  if (values.empty() || !std::all_of(values.begin(), values.end(), isNumber))
+    return "";
+  return values.size() == 1 ? pythonLiteral(values[0]) : pythonLiteral(values);
+}
+
+bool haveTheSameRange(const Values& points, const Values& others) {
+  return points.size() >= 4 && others.size() >= 4 && points[0] == others[0] &&
+         points[points.size() - 4] == others[others.size() - 4];
+}
+
 class PythonWriter {
 public:
   explicit PythonWriter(const Patch& patch) : patch_(patch), before_(patch.before()), after_(patch.after()) {}
@@ -61,11 +79,11 @@ public:
         act("add_choices", join({dump(name), dump(now->choices.domain), listOf(now->choices.proxies)}, ", "));
       const bool differs = patch_.adds(key_) ? now->isCustom : !old || old->values != now->values;
       const bool followsPalette = !now->paletteColor.empty() && (!old || !old->paletteColor.empty());
-      if (differs && !followsPalette)
+      if (differs && !followsPalette && !(old && !patch_.adds(key_) && writeSimply(name, *old, *now)))
         edits.push_back(dump(name) + ": " + listOf(now->values));
     }
-    if (!edits.empty() || patch_.adds(key_))
-      act("edit", "{" + join(edits, ", ") + "}");
+    if (const std::string line = join(edits, ", "); !edits.empty() || patch_.adds(key_))
+      act("edit", line.size() < kLongestCall ? "{" + line + "}" : "{\n    " + join(edits, ",\n    ") + "}");
   }
 
   void operator()(const ProxyNames& before, const ProxyNames& after) {
@@ -121,6 +139,64 @@ private:
     body_ += replayCall(function, {variable(key_), arguments}) + "\n";
   }
 
+  /// Writes an edit to an existing proxy as a person would, and gives whether it could.
+  bool writeSimply(const std::string& name, const Property& old, const Property& now) {
+    const ProxyRecord& record = after_.proxy(key_);
+    if (name == "Representations" || name == "TimeSources") {
+      act("hold",
+          join({dump(name), listOf(onlyIn(old.values, now.values)), listOf(onlyIn(now.values, old.values))}, ", "));
+      return true;
+    }
+    const std::string wrapper = wrapperOf(key_);
+    const std::string value = plainValueOf(now);
+    if (wrapper.empty() || value.empty() || isEditByParaView(patch_, key_, name))
+      return false;
+    if (name == "RGBPoints" && haveTheSameRange(old.values, now.values))
+      body_ += replayCall("recolor", {wrapper, value}) + "\n";
+    else
+      body_ += fmt::format("{}.{} = {}\n", wrapper, pythonNameOf(record, name), value);
+    return true;
+  }
+
+  static Values onlyIn(const Values& values, const Values& others) {
+    Values only;
+    std::copy_if(values.begin(), values.end(), std::back_inserter(only),
+                 [&](const Element& value) { return std::count(others.begin(), others.end(), value) == 0; });
+    return only;
+  }
+
+  /// An expression for what `paraview.simple` gives for a proxy of the old scene, or "".
+  std::string wrapperOf(ProxyKey key) const {
+    const ProxyRecord& record = before_.proxy(key);
+    if (key == keys::kAnimation)
+      return "GetAnimationScene()";
+    if (record.names.size() != 1 || record.names[0].rank != 0 || after_.proxy(key).names != record.names)
+      return "";
+    const ProxyKey owner = record.names[0].owner;
+    const Reference input = record.target("Input");
+    switch (record.kind()) {
+    case ProxyKind::Source:
+      return replayCall("source", {dump(record.name())});
+    case ProxyKind::View:
+      return replayCall("view", {dump(record.name())});
+    case ProxyKind::Helper:
+      return !isInUse(before_, key) || !isInUse(after_, key) || wrapperOf(owner).empty()
+                 ? ""
+                 : wrapperOf(owner) + "." + pythonNameOf(before_.proxy(owner), record.name());
+    case ProxyKind::Display:
+      return input.port != 0 || wrapperOf(input.key).empty() || viewNameOf(before_, key).empty()
+                 ? ""
+                 : fmt::format("GetRepresentation({}, replay.view({}))", wrapperOf(input.key),
+                               dump(viewNameOf(before_, key)));
+    case ProxyKind::ColorMap:
+      return owner != ProxyKey::None
+                 ? ""
+                 : "GetColorTransferFunction(" + dump(record.name().substr(0, record.name().rfind('.'))) + ")";
+    default:
+      return "";
+    }
+  }
+
   std::string variable(ProxyKey key) {
     if (const std::string* known = findIn(variables_, key))
       return *known;
@@ -128,7 +204,12 @@ private:
     const std::string value = keys::isFixed(key) || before_.has(key)
                                   ? address(key)
                                   : replayCall("create", {dump(definition.group), dump(definition.type)});
-    const std::string name = fmt::format("_p{}", variables_.size() + 1);
+    std::string name = "_" + lowerCase(join(words(labelOf(after_.has(key) ? after_ : before_, key)), "_"));
+    const auto isTaken = [&](const auto& other) { return other.second == name; };
+    if (std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte >= 0x80; }))
+      name = "_proxy";
+    while (std::any_of(variables_.begin(), variables_.end(), isTaken))
+      name += fmt::format("_{}", variables_.size());
     lookups_ += name + " = " + value + "\n";
     return variables_[key] = name;
   }
@@ -213,7 +294,7 @@ std::string patchAsPython(const Patch& patch) {
 
 std::string patchAsPythonPreamble() {
   // On one line each, so that a reader soon comes to what matters.
-  return "exec(" + pythonLiteral(std::string(resources::sceneFiles().at("replay.py")) + "replay = Replay()\n") + ")\n";
+  return "exec(" + pythonLiteral(std::string(resources::sceneFiles().at("replay.py"))) + ")\n";
 }
 
 std::string soundDefaultsAsPython() {

@@ -9,6 +9,15 @@ Snapshot Snapshot::ofScript(const std::string& script) {
   return fromRecords(records);
 }
 
+Snapshot Snapshot::unshared() const {
+  if (!records_)
+    return {};
+  auto copy = std::make_shared<Scene>();
+  for (const auto& [key, record] : records_->records())
+    copy->setStored(key, std::make_shared<const StoredRecord>(record->text(), record->kind()));
+  return fromRecords(copy);
+}
+
 Snapshot Snapshot::fromRecords(ScenePtr records) {
   Snapshot snapshot(std::move(records));
   if (const RecordPtr first = snapshot.records_->stored(Scene::kSessionKey);

@@ -19,6 +19,8 @@ public:
   /// Each is empty for the other kind.
   ScenePtr scene() const { return script_.empty() ? records_ : nullptr; }
   const std::string& script() const { return script_; }
+  /// A copy for another thread. Records that are shared parse themselves without a lock.
+  Snapshot unshared() const;
   /// For storage, which keeps both kinds as records by key.
   const ScenePtr& records() const { return records_; }
 

@@ -1,7 +1,7 @@
 import base64
 from typing import Any
 
-from paraview import servermanager
+from paraview import servermanager, simple
 from vtkmodules.vtkCommonCore import vtkCollection
 
 
@@ -17,6 +17,25 @@ class Replay:
             exec(code, namespace)
         except BaseException as error:
             print("As when it was recorded, a step failed with", type(error).__name__)
+
+    def source(self, name: str) -> Any:
+        if found := simple.FindSource(name):
+            return found
+        raise LookupError(f"there is no source {name}, as there was when this was recorded")
+
+    def view(self, name: str) -> Any:
+        if found := simple.FindView(name):
+            return found
+        if name.startswith("RenderView") and len(simple.GetViews()) <= 1:
+            return simple.GetActiveViewOrCreate("RenderView")
+        raise LookupError(f"there is no {name}, as there was when this was recorded")
+
+    def recolor(self, colors: Any, points: list[float]) -> None:
+        """Gives a color map these points, over the range that it has now."""
+        low, high = colors.RGBPoints[0], colors.RGBPoints[-4]
+        self.edit(colors.SMProxy, {"RGBPoints": points})
+        if (low, high) != (points[0], points[-4]):
+            servermanager.vtkSMTransferFunctionProxy.RescaleTransferFunction(colors.SMProxy, low, high, False)
 
     def decode(self, text: str) -> bytes:
         return base64.b64decode(text)
@@ -38,14 +57,19 @@ class Replay:
         return group, f"Separate_{owner.GetGlobalIDAsString()}_{name}" if owner else name
 
     def find(self, place: tuple[str, str, Any], kind: str, rank: int | None = None) -> Any:
+        if place[0] == "sources" and rank is None and (source := self.source(place[1])).GetXMLName() == kind:
+            return source.SMProxy
         proxies = vtkCollection()
         self.manager.GetProxies(*self.resolve(place), proxies)
-        return [proxy for index, proxy in enumerate(proxies) if proxy.GetXMLName() == kind and rank in (None, index)][0]
+        for index, proxy in enumerate(proxies):
+            if proxy.GetXMLName() == kind and rank in (None, index):
+                return proxy
+        if kind == "RenderView":
+            return self.view(place[1]).SMProxy
+        raise LookupError(f"there is no {kind} named {place[1]}, as there was when this was recorded")
 
     def shown(self, view: str, link: str, target: tuple[Any, int]) -> Any:
-        if not self.manager.GetProxy("views", view):
-            raise LookupError(f"there is no {view}, as there was when this was recorded")
-        held = servermanager.vtkSMPropertyHelper(self.manager.GetProxy("views", view), "Representations")
+        held = servermanager.vtkSMPropertyHelper(self.view(view).SMProxy, "Representations")
         for proxy in map(held.GetAsProxy, range(held.GetNumberOfElements())):
             if proxy.GetProperty(link) and (link == "Input" or not proxy.GetProperty("Input")):
                 helper = servermanager.vtkSMPropertyHelper(proxy, link)
@@ -145,3 +169,15 @@ class Replay:
     def activate(self, name: str, current: tuple[Any, int] | None) -> None:
         model = self.manager.GetSelectionModel(name)
         model.SetCurrentProxy(current and current[0], model.CLEAR_AND_SELECT)
+
+    def hold(self, holder: Any, name: str, leaving: list[tuple[Any, int]], joining: list[tuple[Any, int]]) -> None:
+        """For a list in which ParaView keeps track of proxies. Whatever else it holds by now stays in it."""
+        for proxy, _ in leaving:
+            holder.GetProperty(name).RemoveProxy(proxy)
+        for proxy, _ in joining:
+            if not holder.GetProperty(name).IsProxyAdded(proxy):
+                holder.GetProperty(name).AddProxy(proxy)
+        holder.UpdateVTKObjects()
+
+
+replay = Replay()

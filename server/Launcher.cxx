@@ -77,8 +77,8 @@ Instance LaunchedParaView::waitUntilListening(std::chrono::milliseconds patience
   return {report["host"], report["port"], report["token"], hello_["pid"]};
 }
 
-int LaunchedParaView::waitUntilEnded() {
-  while (!platform::terminationRequested())
+int LaunchedParaView::waitUntilEnded(const std::function<bool()>& mustEnd) {
+  while (!platform::terminationRequested() && !mustEnd())
     if (const std::optional<int> code = paraview_->wait(100ms))
       return *code;
   return 0;

@@ -32,8 +32,8 @@ public:
   Instance waitUntilListening(std::chrono::milliseconds patience);
   const JsonValue& hello() const { return hello_; }
   bool hasEnded() { return paraview_->wait({}).has_value(); }
-  /// Its exit code; 0 if we are asked to terminate first.
-  int waitUntilEnded();
+  /// Its exit code; 0 if we are asked to terminate first, or if `mustEnd` says so.
+  int waitUntilEnded(const std::function<bool()>& mustEnd = [] { return false; });
 
 private:
   ScratchFolder scratch_;

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 add_executable(unit-tests
-  unit/BridgeTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx unit/FindingsTest.cxx unit/HistoryTest.cxx
+  unit/BridgeTest.cxx unit/CasesTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx unit/FindingsTest.cxx
+  unit/HistoryTest.cxx
   unit/McpServerTest.cxx unit/MergeTest.cxx unit/ParaViewLinkTest.cxx unit/PlatformTest.cxx unit/ReaderChoiceTest.cxx
   unit/RegistrationTest.cxx unit/SceneTest.cxx unit/TextTest.cxx)
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

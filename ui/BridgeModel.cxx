@@ -33,6 +33,10 @@ BridgeModel::Status BridgeModel::status() const {
     return {State::Running, text, static_cast<int>(running->progress.value_or(-0.01) * 100),
             controller_->activity().stop() != Activity::Stop::No};
   }
+  if (const std::optional<RunningCommand> work = controller_->queue().inBackground())
+    return {
+        State::Running, (work->command == kRunCases ? tr("Other cases: %1").arg(toQt(work->task)) : tr("Exporting…")),
+        work->command == kRunCases ? static_cast<int>(work->progress.value_or(0) * 100) : -1, !work->stopping.empty()};
   if (submitted_ > 0)
     return {State::Running, tr("Working…")};
   if (controller_->queue().isWaitingForAnalyst())
@@ -76,11 +80,22 @@ void BridgeModel::changeSettings(const std::function<void(Settings&)>& change) {
   controller_->changeSettings(settings);
 }
 
+void BridgeModel::checkResults() {
+  if (controller_->queue().isRunning())
+    return;
+  ListedResults now = controller_->results().list();
+  if (JsonValue(now) != JsonValue(results_)) {
+    results_ = std::move(now);
+    Q_EMIT resultsChanged();
+  }
+}
+
 bool BridgeModel::stopStep() {
   const bool isRunning = controller_->activity().describe().has_value();
   controller_->activity().requestStop();
+  const bool hasStopped = isRunning || controller_->queue().stopBackgroundWork("the analyst");
   Q_EMIT statusChanged();
-  return isRunning;
+  return hasStopped;
 }
 
 Registration BridgeModel::registration() {

@@ -40,7 +40,11 @@ public:
   JsonValue runNow(const std::string& type, const JsonValue& params = JsonValue::object());
   void changeSettings(const std::function<void(Settings&)>& change);
 
-  /// Gives false if no step is running.
+  /// Those of the current line, as they were when ParaView was last idle.
+  const ListedResults& results() const { return results_; }
+  /// Works out their states again. It does nothing while a command runs.
+  void checkResults();
+  /// Stops the running step, or else a study or an export. Gives false if there is none.
   bool stopStep();
   /// The `paraview-mcp` that belongs to this plugin, as clients are told to start it.
   static Registration registration();
@@ -59,6 +63,7 @@ Q_SIGNALS:
   /// For each entry that was added or altered; None when many may have been. Signals carry an id as its number,
   /// since Qt 6.8 cannot register an enum over `long`.
   void historyChanged(qint64 step);
+  void resultsChanged();
   /// The analyst has taken the scene to another place in the history.
   void moved();
 
@@ -69,6 +74,7 @@ private:
   QTimer flushTimer_;
   QDeadlineTimer latestFlush_;
   std::set<StepId> changedSteps_;
+  ListedResults results_;
   int submitted_ = 0;
 };
 

@@ -1,14 +1,16 @@
 add_library(pvmcp_ui STATIC
   BridgeModel.cxx Panel.cxx
-  history/HistoryModel.cxx history/HistoryView.cxx history/StepActions.cxx history/StepDelegate.cxx
+  history/HistoryModel.cxx history/HistoryView.cxx history/NoteLine.cxx history/RequestHeading.cxx
+  history/StepActions.cxx history/StepDelegate.cxx
   history/StepDetails.cxx history/StepHeader.cxx history/StepList.cxx
   recipes/RecipeDialogs.cxx
+  results/CasesDialog.cxx results/ResultsDialog.cxx
   review/Exports.cxx review/RecordingsDialog.cxx review/RestoreDialog.cxx review/ReviewDialog.cxx
   review/StepDialogs.cxx
   settings/SettingsView.cxx
   status/ApprovalBanner.cxx status/OfferBanner.cxx status/StatusButton.cxx status/StatusView.cxx
-  status/WelcomeBanner.cxx
+  status/StoppedBanner.cxx status/WelcomeBanner.cxx
   widgets/Banner.cxx widgets/DuringSteps.cxx widgets/Theme.cxx widgets/Widgets.cxx)
-set_target_properties(pvmcp_ui PROPERTIES AUTOMOC ON UNITY_BUILD_BATCH_SIZE 13)
+set_target_properties(pvmcp_ui PROPERTIES AUTOMOC ON UNITY_BUILD_BATCH_SIZE 16)
 target_link_libraries(pvmcp_ui PUBLIC pvmcp_bridge ${QT}::Widgets)
 target_compile_definitions(pvmcp_ui PUBLIC QT_NO_KEYWORDS)

@@ -7,6 +7,8 @@ set(commands
   OpenData
   ArrayStatistics
   Measure
+  GetResults
+  RunCases
   SearchDocs
   RunRecipe
   TryVariants
@@ -25,6 +27,8 @@ set(commands
   Annotate
   ListRecipes
   VerifySnapshot
+  Note
+  RecordSavedFile
   NameRecording
   DeleteHistory
   ImportBundle
@@ -46,6 +50,6 @@ inline std::vector<Command> listCommands() { return {@calls@}; }
 
 list(TRANSFORM commands APPEND .cxx)
 add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx ${commands})
-set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 18)
-target_link_libraries(pvmcp_commands PUBLIC pvmcp_session)
+set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
+target_link_libraries(pvmcp_commands PUBLIC pvmcp_cases)
 target_include_directories(pvmcp_commands SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

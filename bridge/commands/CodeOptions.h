@@ -5,7 +5,7 @@
 
 namespace pvmcp {
 
-constexpr const char* kRequestAdvice = "The user's request in their words. Pass it with the first step of each.";
+constexpr const char* kRequestAdvice = "The user's request in their words, with its first step.";
 
 /// The parameters that all commands which run code share.
 struct CodeOptions {
@@ -15,8 +15,10 @@ struct CodeOptions {
   std::optional<bool> wantsPicture;
   bool keeps = true;
   std::string request;
+  bool startsTask = false;
 
-  void declare(Parameters& parameters);
+  /// Agents read the explanations once, with `execute_python`.
+  void declare(Parameters& parameters, bool explains = false);
   void propose(Proposal& proposal, const std::string& code, const JsonValue& arguments = {}) const;
   /// The run, as they change it.
   CodeRun appliedTo(CodeRun run) const;

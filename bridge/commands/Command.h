@@ -8,6 +8,7 @@
 
 namespace pvmcp {
 
+class Briefing;
 class CodeRunner;
 class DataFiles;
 class DocumentationSearch;
@@ -18,6 +19,7 @@ class Notices;
 class RecipeBook;
 class Renderer;
 class Restorer;
+class ResultKeeper;
 class Reverter;
 class Snapshotter;
 class StepRunner;
@@ -28,13 +30,14 @@ struct QueryNote;
 ///
 /// | CodeRunner, Snapshotter, Inspector, Renderer, DataFiles | ParaView itself: bridge/session/Engine.h         |
 /// | StepRunner, Restorer, Reverter, Timeline, Notices       | Each in its header in bridge/session             |
+/// | ResultKeeper                                            | bridge/session/ResultKeeper.h                    |
 /// | History, RecipeBook                                     | history/History.h, history/Recipes.h             |
-/// | DocumentationSearch, FindingReporter                    | Each in its header in bridge/guidance            |
+/// | Briefing, DocumentationSearch, FindingReporter          | Each in its header in bridge/guidance            |
 /// | const Request                                           | Who sent it, for a command that makes a step     |
 /// | QueryNote                                               | For Effect::Inspects: bridge/session/QueryLog.h  |
 using Collaborators =
     std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DataFiles&, DocumentationSearch&, FindingReporter&,
-               History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Reverter&, Notices&>;
+               History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Reverter&, Notices&, ResultKeeper&, Briefing&>;
 
 struct Command {
   CommandSpec spec;

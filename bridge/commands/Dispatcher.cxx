@@ -9,13 +9,24 @@ Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& setting
                        const std::function<void(const std::string&)>& historyFailed)
     : engine_(engine), settings_(settings), history_(history), activity_(activity), historyFailed_(historyFailed),
       timeline_(history, engine, settings), notices_(historyFailed), findings_(engine, timeline_, settings),
-      steps_(engine, timeline_, activity, notices_, findings_), restorer_(engine, engine, history, timeline_, notices_),
+      results_(engine, history, timeline_), steps_(engine, timeline_, activity, notices_, findings_, results_),
+      restorer_(engine, engine, history, timeline_, notices_),
       reverter_(engine, engine, history, timeline_, notices_, findings_), recipes_(history.database()),
       documentation_(engine, history.database()),
       collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
-                     steps_, restorer_, reverter_, notices_) {
+                     steps_, restorer_, reverter_, notices_, results_, briefing_) {
+  briefing_.delivered = [this](StepId id, const Caller& caller) {
+    notices_.tryStoring([&] {
+      if (std::optional<Step> note = history_.find(id)) {
+        std::get<EditDetails>(note->details).deliveredTo = caller.name;
+        history_.updatePayload(*note);
+        history_.announce(id);
+      }
+    });
+  };
   timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
   timeline_.stepEnded = [this, &engine](const Step& step, const Caller& caller) {
+    notices_.tryStoring([&] { results_.observe(step); });
     const Changes& changes = step.effects.changes;
     const bool hasPointed =
         caller.isAnalyst && std::any_of(changes.begin(), changes.end(), std::mem_fn(&Change::isOfSelection));
@@ -49,8 +60,9 @@ void Dispatcher::authorise(const Request& request, Effect effect) const {
 
 bool Dispatcher::mayDisturbAnalyst(const Request& request) {
   const Command* command = findCommand(request.type);
-  return command && !request.caller.isAnalyst && (!request.decision || request.decision->isApproved) &&
-         (command->spec.effect == Effect::Edits || command->spec.effect == Effect::Restores);
+  const Effect effect = command ? command->spec.effectOf(request.params) : Effect::Reads;
+  return !request.caller.isAnalyst && (!request.decision || request.decision->isApproved) &&
+         (effect == Effect::Edits || effect == Effect::Restores);
 }
 
 bool Dispatcher::needsApproval(const Request& request) {
@@ -94,16 +106,17 @@ void Dispatcher::recordAsDeclined(const Request& request, const std::string& ref
 }
 
 JsonValue Dispatcher::run(const Command& command, const Request& request) {
-  const Effect effect = command.spec.effect;
+  const Effect effect = command.spec.effectOf(request.params);
   const auto invoke = [&](QueryNote& note) { return command.run(request, note, collaborators_); };
   QueryNote unlogged;
   notices_.take(); // Those of a command that failed.
   if (!request.wait.empty())
     notices_.add(request.wait);
-  if (settings_.agents == AgentPolicy::ApproveEffects && !request.caller.isAnalyst && !request.decision)
+  if (settings_.agents == AgentPolicy::ApproveEffects && !request.caller.isAnalyst && !request.decision &&
+      !request.background)
     activity_.requireConsent(request); // For what its code does not show.
   JsonValue result =
-      effect == Effect::Inspects ? runAsQueryStep(timeline_, notices_, request, invoke) : invoke(unlogged);
+      effect == Effect::Inspects ? runAsQueryStep(timeline_, notices_, results_, request, invoke) : invoke(unlogged);
 
   auto extras = result.get<Extras>();
   if (command.spec.usesData())
@@ -111,6 +124,11 @@ JsonValue Dispatcher::run(const Command& command, const Request& request) {
   if ((effect == Effect::Edits || effect == Effect::Restores) && extras.step != StepId::None)
     if (const std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
       extras.hints.push_back(warning);
+  if (!request.caller.isAnalyst && (command.spec.usesData() || request.type == kGetResults))
+    notices_.tryStoring([&] {
+      if (const std::string news = results_.takeNews(request.caller); !news.empty() && request.type != kGetResults)
+        notices_.add(news);
+    });
   append(extras.notices, notices_.take());
   if (!request.caller.isAnalyst)
     append(extras.notices, briefing_.notices(request.caller));
@@ -128,7 +146,8 @@ JsonValue Dispatcher::handle(const Request& request) {
       notices_.tryStoring([&] { recordAsDeclined(request, request.decision->refusal()); });
       return errorReply("NOT_ALLOWED", request.decision->refusal());
     }
-    authorise(request, command->spec.effect);
+    if (!request.background) // What was allowed to start is allowed to be recorded.
+      authorise(request, command->spec.effectOf(request.params));
     return successReply(run(*command, request));
   } catch (const WireError& error) {
     return errorReply(error.code, error.what());

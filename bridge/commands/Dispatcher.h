@@ -33,6 +33,7 @@ public:
   void offer(const std::string& text) { briefing_.offer(text); }
   Timeline& timeline() { return timeline_; }
   FindingReporter& findings() { return findings_; }
+  ResultKeeper& results() { return results_; }
 
 private:
   void authorise(const Request& request, Effect effect) const;
@@ -48,6 +49,7 @@ private:
   Notices notices_;
   Briefing briefing_;
   FindingReporter findings_;
+  ResultKeeper results_;
   StepRunner steps_;
   Restorer restorer_;
   Reverter reverter_;

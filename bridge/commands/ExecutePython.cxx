@@ -16,13 +16,14 @@ struct ExecutePython {
     spec.failureCode = "PYTHON_BRIDGE_ERROR";
     spec.tool = "execute_paraview_code";
     spec.toolDescription =
-        "Run Python in the live ParaView as one recorded step. All of paraview.simple is imported, and variables last "
-        "between calls. Returns the output, the value of a last expression, what changed, VTK's messages, copies of "
-        "the pictures that it saved, and hints, which say what is wrong with the picture and how to mend it. Give a "
-        "title, and when the user has asked for something new, their request.";
-    spec.parameters.add("code", code, "Python source.").required();
+        "Run Python in the live ParaView as one recorded step. paraview.simple is imported, and variables last. "
+        "So is post: post.measure(source, array, …) as the tool, post.values(source, array) and post.points(source) "
+        "for NumPy, post.figure(path, view) for a paper, post.draw(view, axes) into matplotlib, and "
+        "post.result(name, value, unit) for each answer, which run_cases repeats. Returns output, changes, saved "
+        "pictures, and hints on what is wrong and how to mend it.";
+    spec.parameters.add("code", code).required();
     spec.parameters.add("arguments", arguments, "Variables to set first.").wireOnly();
-    options.declare(spec.parameters);
+    options.declare(spec.parameters, true);
     spec.propose = [this](Proposal& proposal, History&, Timeline&) { options.propose(proposal, code, arguments); };
   }
 

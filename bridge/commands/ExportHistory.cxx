@@ -34,9 +34,9 @@ struct ExportHistory {
     spec.effect = Effect::Edits;
     spec.failureCode = "HISTORY_ERROR";
     spec.tool = "export";
-    spec.toolDescription = "Write the work to a file. script: the scene as short, plain Python, proved by running it. "
-                           "py: the code of the steps. "
-                           "pvsm: a state file. html: a report. bundle: the whole recording, for another machine.";
+    spec.toolDescription =
+        "Write the work to a file. py: the task's code, with its results. script: the scene as short Python, proved by "
+        "running it. html: a report. bundle: the recording, for another machine.";
     wanted.verifies = true;
     spec.parameters.add("format", wanted.format, "script, py, pvsm, html, json, smstate or bundle.").required();
     spec.parameters.add("path", path).required();
@@ -46,33 +46,27 @@ struct ExportHistory {
         .within(0, 700);
     spec.propose = [this](Proposal& proposal, History&, Timeline&) {
       proposal.title = fmt::format("Export the work as {} to {}", wanted.format, path);
-      proposal.reachesBeyondScene = true;
+      proposal.warnIf(true, fs::exists(expandUser(path)) ? "It overwrites that file." : "It makes a new file.");
     };
   }
 
   ExportResult run(const Request& request, History& history, Timeline& timeline, Notices& notices,
-                   FindingReporter& findings, CodeRunner& runner) const {
+                   FindingReporter& findings) const {
     const Snapshot now = timeline.recordManualEdits().snapshot;
     const fs::path file = fs::absolute(expandUser(path));
     if (!fs::is_directory(file.parent_path()) || fs::is_directory(file))
       throw std::invalid_argument(fs::is_directory(file) ? file.string() + " is a folder"
                                                          : "there is no folder " + file.parent_path().string());
+    if (!request.background)
+      throw ContinueInBackground{workOn(history, selected(timeline, now, findings))};
+
     Step planned;
     planned.command = request.type;
     planned.title = "Exported " + file.filename().string();
     StepTransaction transaction(timeline, std::move(planned), request.caller, now);
     Step& step = transaction.step();
     try {
-      ExportRequest selected = wanted; // Up to here, with the camera as it is now.
-      if (wanted.step == StepId::None)
-        std::tie(selected.step, selected.before) = std::pair(step.id, true);
-      if (wanted.step == StepId::None && wanted.format == "html" && findings.isOn())
-        selected.findings = findings.holding();
-      Exported exported;
-      runner.runStoppably([&](const std::function<void()>& pause) {
-        selected.whileWaiting = pause;
-        exported = exportHistory(history, selected);
-      });
+      const auto exported = std::any_cast<std::function<Exported()>>(request.background->value.get())();
       FileVersions files = timeline.fileVersionsFor(step.id);
       if (fs::exists(file) && (files.isSwitchedOff() || !files.keep(fs::weakly_canonical(file))))
         throw std::invalid_argument(file.string() + " exists, and its content could not be kept; choose another path");
@@ -89,6 +83,38 @@ struct ExportHistory {
       transaction.abandon(error.what());
       throw;
     }
+  }
+
+  /// Up to here, with the camera as it is now.
+  ExportRequest selected(const Timeline& timeline, const Snapshot& now, FindingReporter& findings) const {
+    ExportRequest request = wanted;
+    request.recording = timeline.recording();
+    if (wanted.step == StepId::None)
+      request.live = {timeline.head(), now};
+    if (wanted.step == StepId::None && wanted.format == "html" && findings.isOn())
+      request.findings = findings.holding();
+    return request;
+  }
+
+  /// The work gives a function for the main thread, since a history in memory has no second connection to offer.
+  static std::function<std::any(const Progress&)> workOn(History& history, ExportRequest request) {
+    using Finish = std::function<Exported()>;
+    const fs::path folder = history.database().path().parent_path();
+    if (folder.empty())
+      return [&history, request](const Progress&) {
+        return Finish([=, &history] { return exportHistory(history, request); });
+      };
+    if (request.live)
+      request.live->snapshot = request.live->snapshot.unshared();
+    return [folder, request](const Progress& progress) mutable {
+      progress.report("exporting", 0);
+      request.whileWaiting = [&] {
+        if (progress.mustStop())
+          throw QueryStopped();
+      };
+      History own(folder);
+      return Finish([exported = exportHistory(own, request)] { return exported; });
+    };
   }
 };
 

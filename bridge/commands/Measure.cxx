@@ -12,8 +12,36 @@ std::vector<double> coordinatesOf(const JsonValue& pixel) {
   return numbers;
 }
 
+/// "Measured p on Slice1 at [0, 0, 1]".
+std::string questionInWords(const JsonValue& params, const Strings& arrays, const std::string& source) {
+  std::string text = fmt::format("Measured {}{} on {}", member(params, "force") == true ? "the force of " : "",
+                                 arrays.empty() ? "all arrays" : shortened(join(arrays, ", "), 80), source);
+  for (const auto& [name, words] : {std::pair("minus", "minus"),
+                                    {"point", "at"},
+                                    {"pixel", "at the pixel"},
+                                    {"line", "along"},
+                                    {"plane", "in the plane"},
+                                    {"box", "in the box"},
+                                    {"where", "where"}})
+    if (params.contains(name))
+      text += fmt::format(" {} {}", words, valueInWords(params[name]));
+  return shortened(firstLine(text), 200);
+}
+
+/// "mean 3.2, min 0, max 7".
+std::string answerInWords(const JsonValue& answer) {
+  Strings parts;
+  for (const char* name : {"force", "crossings", "value", "flux", "mean", "min", "max", "integral"})
+    if (answer.contains(name))
+      parts.push_back(fmt::format("{} {}", name, valueInWords(answer[name])));
+  for (const auto& [array, part] : member(answer, "arrays").items())
+    parts.push_back(array + ": " + answerInWords(part));
+  return join(parts, ", ");
+}
+
 struct Measurement {
   JsonValue numbers;
+  ListedResults results;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -23,6 +51,7 @@ struct Measurement {
                 "volume length_without_values area_without_values volume_without_values unmatched component "
                 "components array_unit arrays over_time time_mean basis note hints messages"},
         self.numbers);
+    visit("results", self.results);
   }
 };
 
@@ -43,9 +72,8 @@ struct Measure {
     spec.effect = Effect::Inspects;
     spec.tool = "measure";
     spec.toolDescription =
-        "Measure without changing the scene: the value at a point or pixel, values along a line, or the integral, "
-        "mean, "
-        "rms, min, max, flux or pressure force over a plane or the whole source, which may be a surface.";
+        "Measure without changing the scene: the value at a point or pixel, along a line, or the integral, mean, rms, "
+        "min, max, flux or pressure force over a plane or the whole source.";
     spec.parameters.add("source", source, "Default: the active source, or the one at the pixel.");
     spec.parameters.add("array", arrays, "Default: all.");
     spec.parameters.add("component", json, "A name or index, von_mises or max_principal.").nameOrIndex();
@@ -63,9 +91,11 @@ struct Measure {
     spec.parameters.add("about", json, "The moment's point.").numbers();
     spec.parameters.add("samples", samples, "Along a line.").within(2, 10'000);
     spec.parameters.add("over_time", flag, "Also each time's result, and their mean.");
+    spec.parameters.add("name", text, "Keep it as a result. 'max T' keeps the max.");
+    spec.parameters.add("unit", text);
   }
 
-  Measurement run(const Request& request, Inspector& inspector, QueryNote& note) const {
+  Measurement run(const Request& request, Inspector& inspector, Snapshotter& snapshotter, QueryNote& note) const {
     note.title = "Measured " + (arrays.empty() ? "all arrays" : shortened(join(arrays, ", "), 80));
     DataQuery query{source, findCommand("measure")->spec.parameters.given(request.params)};
     if (pixel)
@@ -73,7 +103,12 @@ struct Measure {
     if (pixel && query.params.contains("point"))
       throw std::invalid_argument("give only one of point, pixel, line and plane");
     JsonValue result = inspector.measure(query);
-    note.output = headAndTail(dump(result), 4000);
+    note.title = questionInWords(query.params, arrays, textOf(result, "source"));
+    note.output = shortened(answerInWords(result), 600) + "\n" + headAndTail(dump(result), 4000);
+    if (query.params.contains("name"))
+      note.results = inspector.takeResults();
+    for (const FoundResult& found : note.results)
+      note.code = codeToMeasure(found.result, *snapshotter.capture());
     return {std::move(result)};
   }
 };

@@ -28,8 +28,9 @@ struct RunRecipe {
 
   StepResult run(const Request& request, StepRunner& steps, RecipeBook& book, Notices& notices) const {
     const Recipe recipe = book.get(name);
-    StepResult result =
-        steps.execute(request, options.appliedTo({recipe.code, recipe.name, bindArguments(recipe, arguments)}));
+    CodeRun run = options.appliedTo({recipe.code, recipe.name, bindArguments(recipe, arguments)});
+    run.isRecipe = true;
+    StepResult result = steps.execute(request, run);
     notices.tryStoring([&] { book.countRun(recipe.name, result.ok); });
     return result;
   }

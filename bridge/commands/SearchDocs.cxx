@@ -15,9 +15,8 @@ struct SearchDocs {
     spec.ignoresData = true;
     spec.tool = "search_docs";
     spec.toolDescription =
-        "Search this ParaView's sources, filters, readers, writers, views, display properties, functions and color "
-        "presets, worked examples, and the analyst's recipes. The best match comes with its properties, defaults and "
-        "allowed values.";
+        "Search worked examples, post's functions, the analyst's recipes, and this ParaView's filters, readers, "
+        "properties and presets. The best match comes in full.";
     spec.parameters.add("query", query, "What you want to do, or an exact name.").required();
     spec.parameters.add("limit", limit).within(1, 50);
   }

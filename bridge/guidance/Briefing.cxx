@@ -35,6 +35,12 @@ void Briefing::announce(const std::string& text) {
   add("", text, true);
 }
 
+void Briefing::post(StepId step, const std::string& text) {
+  undelivered_.emplace(step, text);
+  for (auto& [caller, memory] : memories_)
+    memory.notes.emplace_back(step, text);
+}
+
 void Briefing::offer(const std::string& text) {
   const auto isOffer = [this](const Event& event) { return event.number == offer_; };
   events_.erase(std::remove_if(events_.begin(), events_.end(), isOffer), events_.end());
@@ -115,6 +121,14 @@ Strings Briefing::notices(const Caller& caller) {
     found[kMostNotices - 1] = "Earlier steps by others are in the history.";
     found.resize(kMostNotices);
   }
+  std::set<Note> notes(memory.notes.begin(), memory.notes.end());
+  memory.notes.clear();
+  for (const Note& note : std::exchange(undelivered_, {})) {
+    notes.insert(note);
+    delivered(note.first, caller);
+  }
+  for (auto note = notes.rbegin(); note != notes.rend(); ++note) // They come first, and are never cut.
+    found.push_back(note->second);
   return {found.rbegin(), found.rend()};
 }
 

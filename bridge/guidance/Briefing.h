@@ -19,6 +19,11 @@ public:
   /// Like `announce`, but the notice is dropped when a step changes the scene. "" withdraws it.
   void offer(const std::string& text);
 
+  /// Adds a note from the analyst. Every caller that is known now gets it, or else the first that comes.
+  void post(StepId step, const std::string& text);
+  /// Hears of a note's first delivery.
+  std::function<void(StepId, const Caller&)> delivered = [](StepId, const Caller&) {};
+
   /// What has happened since this caller last asked.
   Strings notices(const Caller& caller);
   /// A warning if the caller's last step met the same error, or came back to the same state, a third time.
@@ -32,11 +37,13 @@ private:
     bool isForNewcomers;
   };
 
+  using Note = std::pair<StepId, std::string>;
   struct Memory {
     std::uint64_t lastEventSeen = 0;
     std::uint64_t lastUse = 0;
     std::deque<Hash> recentOutcomes;
     std::string warning;
+    std::vector<Note> notes;
   };
 
   void add(const std::string& callerId, const std::string& text, bool isForNewcomers);
@@ -44,6 +51,7 @@ private:
   std::string lastGoodStep(const std::vector<StepId>& line) const;
 
   std::deque<Event> events_;
+  std::set<Note> undelivered_;
   std::uint64_t lastEvent_ = 0;
   std::uint64_t offer_ = 0;
   std::uint64_t uses_ = 0;

@@ -1,7 +1,10 @@
 #include "bridge/guidance/DocumentationSearch.h"
 
 #include "bridge/guidance/Examples.h"
+#include "bridge/guidance/Synonyms.h"
 #include "history/Recipes.h"
+
+#include <cmath>
 
 #include <algorithm>
 #include <cctype>
@@ -10,76 +13,30 @@ namespace pvmcp {
 namespace {
 
 constexpr std::size_t kMostTerms = 16;
+constexpr int kCandidates = 60;
+/// Shares of a query: from the first an example is listed, and from the second it comes before the reference. It also
+/// does if no entry of the reference covers more.
+constexpr double kCoverageToList = 0.25;
+constexpr double kCoverageToLead = 0.55;
 // Only the start of a description is indexed, since BM25 ranks long texts lower.
 constexpr std::size_t kIndexedBytes = 500;
 constexpr std::string_view kStopWords =
-    " a an and are as at by can do does for from how i in into is it its make me my of on "
-    "one or paraview take that the this to use using want what which with ";
+    " a about across against an and are as at be by calculate can check compute contain convert determine do does find "
+    "for from get give has have how i in include inside into is it its make me much my need net new of on one only or "
+    "our paraview put s same should take that the their there this to under use using want we what which will with ";
+
+/// A question names its field, but the answer is the same for any field.
+constexpr std::string_view kFieldNames =
+    " concentration density displacement energy flow fluid humidity pressure salinity speed temperature velocity ";
+constexpr double kWeightOfFieldName = 0.3;
 
 /// The most common filters and functions. They rank higher among entries that match about equally well.
 constexpr const char* kCommonEntries =
     " Calculator Clip Contour Glyph Slice StreamTracer Threshold WarpByVector PlotOverLine "
-    "ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData SaveScreenshot "
+    "CellDatatoPointData ResampleWithDataset ProbeLocation Text ColorBy Show Hide ResetCamera OpenDataFile SaveData "
+    "SaveScreenshot "
     "SaveAnimation AnnotateTime AssignViewToLayout display.Opacity display.Representation view.Background "
     "display.SetScalarBarVisibility colormap.RescaleTransferFunction layout.SplitHorizontal ";
-
-/// Words of the trade that ParaView's documentation spells otherwise.
-const std::map<std::string, std::string>& synonyms() {
-  static const std::map<std::string, std::string> table{{"isosurface", "contour"},
-                                                        {"isosurfaces", "contour"},
-                                                        {"isoline", "contour"},
-                                                        {"isolines", "contour"},
-                                                        {"cut", "slice clip"},
-                                                        {"section", "slice"},
-                                                        {"crop", "clip"},
-                                                        {"streamline", "stream tracer"},
-                                                        {"streamlines", "stream tracer"},
-                                                        {"arrows", "glyph"},
-                                                        {"displacement", "vector"},
-                                                        {"deform", "warp"},
-                                                        {"formula", "calculator"},
-                                                        {"expression", "calculator"},
-                                                        {"vorticity", "gradient"},
-                                                        {"colour", "color"},
-                                                        {"colormap", "color preset"},
-                                                        {"legend", "scalar bar"},
-                                                        {"colorbar", "scalar bar"},
-                                                        {"picture", "screenshot"},
-                                                        {"png", "screenshot"},
-                                                        {"movie", "animation"},
-                                                        {"video", "animation"},
-                                                        {"load", "open reader"},
-                                                        {"read", "reader"},
-                                                        {"write", "save writer"},
-                                                        {"mirror", "reflect"},
-                                                        {"rotate", "transform"},
-                                                        {"translate", "transform"},
-                                                        {"simplify", "decimate"},
-                                                        {"combine", "append"},
-                                                        {"zoom", "camera"},
-                                                        {"rendering", "representation"},
-                                                        {"triangulate", "delaunay"},
-                                                        {"regular", "image"},
-                                                        {"uniform", "image"},
-                                                        {"sample", "probe"},
-                                                        {"export", "save"},
-                                                        {"transparent", "opacity"}};
-  return table;
-}
-
-/// "WarpByVector" → "Warp By Vector"; "XMLReader" → "XML Reader".
-std::string spacedName(const std::string& name) {
-  const auto isUpper = [&](std::size_t at) {
-    return at < name.size() && std::isupper(static_cast<unsigned char>(name[at]));
-  };
-  std::string spaced;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    if (at > 0 && isUpper(at) && (!isUpper(at - 1) || (at + 1 < name.size() && !isUpper(at + 1))))
-      spaced += ' ';
-    spaced += name[at];
-  }
-  return spaced;
-}
 
 Strings termsOf(const std::string& query) {
   Strings terms;
@@ -94,11 +51,27 @@ std::string anyOf(const Strings& terms) {
   Strings quoted;
   for (const std::string& term : terms) {
     quoted.push_back('"' + term + '"');
-    if (const auto other = synonyms().find(term); other != synonyms().end())
-      for (const std::string& word : split(other->second, ' '))
-        quoted.push_back('"' + word + '"');
+    for (const std::string& phrase : synonymsOf(term))
+      quoted.push_back('"' + phrase + '"');
   }
   return join(quoted, " OR ");
+}
+
+bool isFieldName(const std::string& term) {
+  return contains(kFieldNames, " " + term + " ");
+}
+
+bool isNamedIn(const Strings& terms, const std::string& name) {
+  const Strings parts = words(lowerCase(spacedName(name)));
+  const std::string asked = anyOf(terms);
+  return std::all_of(parts.begin(), parts.end(), [&](const std::string& part) { return contains(asked, '"' + part); });
+}
+
+/// The first function of `post` that does an example's work, or "".
+std::string postFunctionIn(const std::string& code) {
+  const std::string work = replaced(code, "post.result(", "");
+  const std::size_t start = work.find("post.");
+  return start == std::string::npos ? "" : work.substr(start, work.find('(', start) - start);
 }
 
 std::string firstSentence(const std::string& text) {
@@ -146,18 +119,65 @@ std::vector<SearchResult::Match> DocumentationSearch::searchRecipes(const String
   return found;
 }
 
-const Example* DocumentationSearch::bestExample(const Strings& terms) {
-  // An example's title or text must contain half of the query's words. Matches in its code do not count.
-  std::map<std::int64_t, std::size_t> wordsCovered;
-  for (const std::string& term : terms)
-    for (auto rows = index_->query("SELECT rowid FROM examples(?)", "{title text}: (" + anyOf({term}) + ")");
+std::map<std::int64_t, double> DocumentationSearch::coverage(const std::string& table, const std::string& columns,
+                                                             const Strings& terms) {
+  std::map<std::int64_t, double> shares;
+  double total = 0;
+  for (const std::string& term : terms) {
+    auto counts = index_->query("SELECT (SELECT count(*) FROM entries(?1)) + (SELECT count(*) FROM examples(?1)),"
+                                " (SELECT max(rowid) FROM entries)",
+                                anyOf({term}));
+    counts.next();
+    // A word that nothing has tells no entry from another.
+    const auto uses = static_cast<double>(counts.integer(0));
+    const double rarity = uses == 0 ? 0 : std::log(static_cast<double>(counts.integer(1)) / (uses + 10) + 1);
+    const double weight = rarity * (isFieldName(term) ? kWeightOfFieldName : 1);
+    total += weight;
+    for (auto rows = index_->query("SELECT rowid FROM " + table + "(?)", "{" + columns + "}: (" + anyOf({term}) + ")");
          rows.next();)
-      ++wordsCovered[rows.integer(0)];
+      shares[rows.integer(0)] += weight;
+  }
+  for (auto& [row, share] : shares)
+    share /= total;
+  return shares;
+}
+
+std::vector<std::pair<const Example*, double>> DocumentationSearch::searchExamples(const Strings& terms) {
+  constexpr double kWeightOfTitle = 0.3;
+  std::map<std::int64_t, double> inProse = coverage("examples", "title text", terms);
+  std::map<std::int64_t, double> inTitle = coverage("examples", "title", terms);
+  std::multimap<double, std::int64_t, std::greater<>> ranked;
   for (auto rows = index_->query("SELECT rowid FROM examples(?) ORDER BY bm25(examples, 5, 2, 0.3)", anyOf(terms));
        rows.next();)
-    if (2 * wordsCovered[rows.integer(0)] >= terms.size())
-      return &workedExamples().at(static_cast<std::size_t>(rows.integer(0) - 1));
-  return nullptr;
+    if (const std::int64_t row = rows.integer(0); inProse[row] >= kCoverageToList)
+      ranked.emplace(inProse[row] + kWeightOfTitle * inTitle[row], row);
+  std::vector<std::pair<const Example*, double>> found;
+  for (const auto& [score, row] : ranked)
+    found.emplace_back(&workedExamples().at(static_cast<std::size_t>(row - 1)), inProse[row]);
+  return found;
+}
+
+std::vector<SearchResult::Match> DocumentationSearch::searchCatalog(const std::string& query, const Strings& terms,
+                                                                    std::size_t limit) {
+  Strings telling;
+  std::remove_copy_if(terms.begin(), terms.end(), std::back_inserter(telling), isFieldName);
+  std::map<std::int64_t, double> covered = coverage("entries", "name words text terms", terms);
+  auto rows = index_->query(
+      "WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
+      " SELECT name, kind, text, entries.rowid, CAST(1000 * (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0) / 2) *"
+      " CASE WHEN name = ?2 COLLATE NOCASE THEN 100 WHEN instr(?4, ' ' || name || ' ') OR name LIKE 'post.%' THEN 1.4"
+      " WHEN kind IN ('preset', 'property', 'method', 'representation') THEN 0.7"
+      " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END AS INTEGER) AS total"
+      " FROM entries(?1) LEFT JOIN named ON id = entries.rowid ORDER BY total LIMIT ?3",
+      anyOf(telling.empty() ? terms : telling), trimmed(query), std::int64_t{kCandidates}, kCommonEntries);
+  std::multimap<double, SearchResult::Match> ranked; // BM25's scores are negative.
+  while (rows.next())
+    ranked.insert({static_cast<double>(rows.integer(4)) * (2 + covered[rows.integer(3)]),
+                   {rows.text(0), rows.text(1), firstSentence(rows.text(2))}});
+  std::vector<SearchResult::Match> found;
+  for (auto match = ranked.begin(); match != ranked.end() && found.size() < limit; ++match)
+    found.push_back(match->second);
+  return found;
 }
 
 SearchResult DocumentationSearch::search(const std::string& query, std::size_t limit) {
@@ -165,29 +185,37 @@ SearchResult DocumentationSearch::search(const std::string& query, std::size_t l
   if (terms.empty())
     throw std::invalid_argument("'query' has no word to search for");
   refresh();
-  std::vector<SearchResult::Match> results = searchRecipes(terms);
-  const std::size_t best = results.size();
-  auto rows =
-      index_->query("WITH named AS MATERIALIZED (SELECT rowid AS id, rank AS score FROM names(?1))"
-                    " SELECT name, kind, text FROM entries(?1) LEFT JOIN named ON id = entries.rowid"
-                    " ORDER BY name = ?2 COLLATE NOCASE DESC, (bm25(entries, 4, 3, 2, 0.5, 1) + ifnull(score, 0) / 2) *"
-                    " CASE WHEN instr(?4, ' ' || name || ' ') THEN 1.4 WHEN kind IN ('preset', 'property', 'method', "
-                    "'representation') THEN 0.7"
-                    " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END LIMIT ?3",
-                    anyOf(terms), trimmed(query), static_cast<std::int64_t>(limit), kCommonEntries);
-  while (rows.next())
-    results.push_back({rows.text(0), rows.text(1), firstSentence(rows.text(2))});
-  if (results.size() > best)
-    results[best].details = documentation_.reference(results[best].kind, results[best].name);
+  std::vector<SearchResult::Match> found = searchCatalog(query, terms, limit);
   // A query that is an exact name gets the reference entry, and no example.
-  const bool isName = results.size() > best && lowerCase(results[best].name) == lowerCase(trimmed(query));
-  if (const Example* example = isName ? nullptr : bestExample(terms)) {
-    const bool isTitle = lowerCase(example->title) == lowerCase(trimmed(query));
-    results.insert(
-        results.begin() + static_cast<std::ptrdiff_t>(std::min(best + (isTitle ? 0 : 1), results.size())),
-        {example->title, "example", firstSentence(example->text), example->text + "\n" + example->code, example->code});
-    results.resize(std::min(results.size(), best + limit));
+  const bool isName = !found.empty() && lowerCase(found[0].name) == lowerCase(trimmed(query));
+  const auto examples = isName ? decltype(searchExamples(terms))() : searchExamples(terms);
+  double bestInCatalog = 0;
+  for (const auto& [row, share] : coverage("entries", "name words text terms", terms))
+    bestInCatalog = std::max(bestInCatalog, share);
+  const bool exampleLeads = !examples.empty() && examples[0].second >= std::min(kCoverageToLead, bestInCatalog);
+  if (!found.empty() && (!exampleLeads || contains(examples[0].first->code, found[0].name + "(")))
+    found[0].details = documentation_.reference(found[0].kind, found[0].name);
+
+  if (const std::string function = exampleLeads ? postFunctionIn(examples[0].first->code) : ""; !function.empty()) {
+    const auto isIt = [&](const SearchResult::Match& match) { return match.name == function; };
+    if (std::none_of(found.begin(), found.end(), isIt))
+      append(found, searchCatalog(function, termsOf(function), 1));
+    // A filter that the query names keeps its place.
+    std::stable_partition(found.begin() + (isNamedIn(terms, found[0].name) ? 1 : 0), found.end(), isIt);
   }
+  const auto insert = [&](std::size_t place, const Example& example) {
+    found.insert(
+        found.begin() + static_cast<std::ptrdiff_t>(std::min(place, found.size())),
+        {example.title, "example", firstSentence(example.text), example.text + "\n" + example.code, example.code});
+  };
+  if (!examples.empty())
+    insert(exampleLeads ? 0 : 2, *examples[0].first);
+  if (exampleLeads && examples.size() > 1 && examples[1].second >= 0.9 * examples[0].second)
+    insert(2, *examples[1].first);
+  found.resize(std::min(found.size(), limit));
+
+  std::vector<SearchResult::Match> results = searchRecipes(terms);
+  append(results, found);
   return {results};
 }
 

@@ -20,7 +20,11 @@ public:
 private:
   void refresh();
   std::vector<SearchResult::Match> searchRecipes(const Strings& terms);
-  const Example* bestExample(const Strings& terms);
+  /// By row, the share of the query that these columns of a table contain. A rare word counts more than a common one.
+  std::map<std::int64_t, double> coverage(const std::string& table, const std::string& columns, const Strings& terms);
+  std::vector<SearchResult::Match> searchCatalog(const std::string& query, const Strings& terms, std::size_t limit);
+  /// Those that cover enough of the query, each with its share. The best comes first.
+  std::vector<std::pair<const Example*, double>> searchExamples(const Strings& terms);
 
   Documentation& documentation_;
   Database& recipes_;

@@ -85,7 +85,13 @@ void Activity::setProgress(const std::string& task, double fraction) {
   }
 }
 
-void Activity::requestStop(StopAnswer answer, StepId step, const JsonValue& requestId, const std::string& callerId) {
+std::string Activity::stoppedBy() const {
+  const std::lock_guard lock(mutex_);
+  return running_ ? running_->stoppedBy : "";
+}
+
+void Activity::requestStop(const std::string& who, StopAnswer answer, StepId step, const JsonValue& requestId,
+                           const std::string& callerId) {
   std::unique_lock lock(mutex_);
   if (!running_ || (step != StepId::None && step != running_->step) ||
       (!requestId.is_null() && (requestId != running_->requestId || callerId != running_->caller.id))) {
@@ -93,6 +99,7 @@ void Activity::requestStop(StopAnswer answer, StepId step, const JsonValue& requ
     return answer ? answer(false, "") : void();
   }
   running_->isCancelled = true;
+  running_->stoppedBy = who;
   if (running_->stop == Stop::No) {
     running_->stop = Stop::Cancelled;
     running_->stopAsked = Clock::now();

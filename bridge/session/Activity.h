@@ -35,9 +35,11 @@ public:
   using StopAnswer = std::function<void(bool hasStopped, const std::string& why)>;
   /// Asks the running command to stop, if it is the one meant: `step` if not 0, `requestId` of `callerId`
   /// if not null. `answer` is called once that is known, within two seconds, on any thread.
-  void requestStop(StopAnswer answer = {}, StepId step = StepId::None, const JsonValue& requestId = nullptr,
-                   const std::string& callerId = "");
+  void requestStop(const std::string& who = "the analyst", StopAnswer answer = {}, StepId step = StepId::None,
+                   const JsonValue& requestId = nullptr, const std::string& callerId = "");
   Stop stop() const;
+  /// "the analyst", or a client.
+  std::string stoppedBy() const;
 
   /// From now on, the running command must have the analyst's consent before its first effect beyond the scene.
   void requireConsent(const Request& request);
@@ -65,6 +67,7 @@ private:
     Stop stop = Stop::No;
     bool isCancelled = false; ///< Also if a timeout came first.
     Clock::time_point stopAsked;
+    std::string stoppedBy = "ParaView";
     std::string task;
     double fraction = 0;
     std::optional<Request> needsConsent;

@@ -33,7 +33,11 @@ std::optional<CommandQueue::Job> CommandQueue::takeRunnable() {
   const std::lock_guard lock(mutex_);
   std::set<std::string> heldCallers;
   for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
-    job->awaitsApproval = !job->request.decision && hooks_.needsApproval(job->request);
+    if (job->isInBackground())
+      continue;
+    if (job->background)
+      job->request.background = job->background->outcome();
+    job->awaitsApproval = !job->request.decision && !job->background && hooks_.needsApproval(job->request);
     if (job->awaitsApproval || heldCallers.count(job->request.caller.id) != 0 || waitsForAnalyst(*job)) {
       heldCallers.insert(job->request.caller.id);
     } else {
@@ -73,17 +77,23 @@ bool CommandQueue::isWaitingForAnalyst() const {
 bool CommandQueue::runNext() {
   if (isRunning_)
     return false;
-  const std::optional<Job> job = takeRunnable();
+  std::optional<Job> job = takeRunnable();
   if (!job)
     return false;
   JsonValue reply;
-  {
+  try {
     isRunning_ = true;
     const ScopeExit done([this] {
       isRunning_ = false;
       activity_.endCommand();
     });
     reply = hooks_.run(job->request);
+  } catch (const ContinueInBackground& wanted) {
+    job->background = std::make_shared<BackgroundWork>(wanted, hooks_.wake);
+    job->unfinishedEdit.clear();
+    const std::lock_guard lock(mutex_);
+    jobs_.push_back(std::move(*job));
+    return true;
   }
   job->respond(std::move(reply));
   return true;
@@ -99,7 +109,15 @@ JsonValue CommandQueue::runNow(const Request& request) {
     activity_.endCommand();
     hooks_.wake();
   });
-  return hooks_.run(request);
+  try {
+    return hooks_.run(request);
+  } catch (const ContinueInBackground& wanted) {
+    Request again = request;
+    const BackgroundWork work(wanted, [] {});
+    work.outcome().value.wait();
+    again.background = work.outcome();
+    return hooks_.run(again);
+  }
 }
 
 bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code,
@@ -113,6 +131,25 @@ bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const 
     job.respond(errorReply(code, message));
   hooks_.wake();
   return !refused.empty();
+}
+
+bool CommandQueue::stopBackgroundWork(const std::string& who, const std::function<bool(const Job&)>& isMeant) {
+  const std::lock_guard lock(mutex_);
+  const auto job =
+      std::find_if(jobs_.begin(), jobs_.end(), [&](const Job& one) { return one.background && isMeant(one); });
+  if (job != jobs_.end())
+    job->background->requestStop(who);
+  return job != jobs_.end();
+}
+
+bool CommandQueue::stopBackgroundWork(const std::string& who) {
+  return stopBackgroundWork(who, [](const Job&) { return true; });
+}
+
+std::optional<RunningCommand> CommandQueue::inBackground() const {
+  const std::lock_guard lock(mutex_);
+  const auto job = std::find_if(jobs_.begin(), jobs_.end(), std::mem_fn(&Job::isInBackground));
+  return job == jobs_.end() ? std::nullopt : std::optional(job->background->describe(job->request));
 }
 
 void CommandQueue::cancel(const Caller& caller, const JsonValue& params, const Respond& respond) {
@@ -129,15 +166,20 @@ void CommandQueue::cancel(const Caller& caller, const JsonValue& params, const R
     setIfAny(result, "reason", why);
     respond(successReply(std::move(result)));
   };
-  if (refuse(isMeant, "CANCELLED", "the command was cancelled before it ran"))
+  const std::string who = caller.isAnalyst ? "the analyst" : "the client " + caller.name;
+  const bool meansAny = id.is_null() && step == StepId::None && !activity_.describe();
+  if (stopBackgroundWork(who, [&](const Job& job) { return meansAny || isMeant(job); }) ||
+      refuse(isMeant, "CANCELLED", "the command was cancelled before it ran"))
     answer(true, "");
   else
-    activity_.requestStop(answer, step, id, caller.id);
+    activity_.requestStop(who, answer, step, id, caller.id);
 }
 
 QueueStatus CommandQueue::status() const {
+  const std::optional<RunningCommand> background = inBackground();
   const std::lock_guard lock(mutex_);
-  QueueStatus status{activity_.describe(), jobs_.size()};
+  QueueStatus status{activity_.describe(), static_cast<std::size_t>(std::count_if(jobs_.begin(), jobs_.end(),
+                                                                                  std::not_fn(&Job::isInBackground)))};
   const auto held =
       std::find_if(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.unfinishedEdit.empty(); });
   if ((status.running && !status.running->awaits.empty()) ||
@@ -145,8 +187,10 @@ QueueStatus CommandQueue::status() const {
     status.waitingFor = "the analyst to approve a step";
   else if (held != jobs_.end())
     status.waitingFor = "the analyst, who is " + held->unfinishedEdit;
-  else if (!jobs_.empty() && !status.running)
+  else if (status.queued > 0 && !status.running)
     status.waitingFor = busyReason_.empty() ? "ParaView to finish what it is doing" : busyReason_;
+  if (!status.running && status.queued == 0)
+    status.running = background;
   return status;
 }
 

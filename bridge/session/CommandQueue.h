@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/session/Activity.h"
+#include "bridge/session/BackgroundWork.h"
 
 #include <deque>
 
@@ -37,6 +38,10 @@ public:
   /// The wire's `cancel` and `status`.
   void cancel(const Caller& caller, const JsonValue& params, const Respond& respond);
   QueueStatus status() const;
+  /// The oldest command that is at work in the background, if any.
+  std::optional<RunningCommand> inBackground() const;
+  /// Gives whether there was one.
+  bool stopBackgroundWork(const std::string& who);
   /// Tells waiting clients why the main thread is not idle, or "".
   void setBusyReason(const std::string& reason);
 
@@ -57,10 +62,14 @@ private:
     bool awaitsApproval = false;
     std::string unfinishedEdit;
     Clock::time_point heldSince;
+    std::shared_ptr<BackgroundWork> background;
+
+    bool isInBackground() const { return background && !background->hasEnded(); }
   };
 
   std::optional<Job> takeRunnable();
   bool waitsForAnalyst(Job& job) const;
+  bool stopBackgroundWork(const std::string& who, const std::function<bool(const Job&)>& isMeant);
   bool refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code, const std::string& message);
 
   Activity& activity_;

@@ -17,6 +17,11 @@ struct Script {
   FileListener* files = nullptr;
   bool drawsViews = false;     ///< Afterwards, those that the code has left out of date, so that they can be judged.
   bool mayBeTakenBack = false; ///< Then the values that it can reach are saved first, for `takeBackCode`.
+  bool judgesFigures = false;  ///< Those that it saves.
+  bool startsTask = false;     ///< Then all variables are dropped first.
+  bool isRecipe = false;
+  /// Answers the code's calls of `host.ask`.
+  std::function<JsonValue(const JsonValue&)> answer;
   /// Asked once the code has run without an error, and again after what it gives, until it gives "".
   std::function<std::string()> nextCode;
   /// Hears `Outcome::untracked` each time that it grows, since the step may not live to its end.
@@ -27,7 +32,8 @@ struct Script {
 struct Tile {
   std::string label;
   std::string file;
-  std::string png; ///< Instead of a file.
+  std::string png;      ///< Instead of a file.
+  bool isSheet = false; ///< Then it is copied at a sheet's size.
 };
 
 /// A picture, or the frames of an animation, that a step has made.
@@ -35,6 +41,15 @@ struct Figure {
   std::string path; ///< Empty for one that is in no file.
   std::vector<Tile> tiles;
 };
+
+/// A result as the engine knows it: without the files that earlier steps have read.
+struct FoundResult {
+  NamedResult result;
+  FileStamps stamps;
+  bool isComputed = false;       ///< By Python, and so perhaps from anything that the task has read.
+  std::vector<StepId> suppliers; ///< The steps that computed its variables.
+};
+using FoundResults = std::vector<FoundResult>;
 
 struct Outcome {
   static constexpr const char* kThrown = "ParaView threw a C++ exception: "; ///< How such an error begins.
@@ -55,6 +70,9 @@ struct Outcome {
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures; ///< Each with the scene at that moment.
   std::vector<StepId> needs;
   Strings picturedViews; ///< Those of which it took a picture.
+  FoundResults results;
+  FileStamps readByPython;
+  std::string unseenInput; ///< The name in its code that reads unseen, or draws unseeded.
   bool interrupted = false;
   bool mustRollBack = false; ///< What it left would take ParaView down.
 };
@@ -183,6 +201,10 @@ public:
   /// These two compute the source for the present time, and work where the data is.
   virtual JsonValue arrayStatistics(const DataQuery& query) = 0;
   virtual JsonValue measure(const DataQuery& query) = 0;
+  /// That of the last `measure`, if it had a name.
+  virtual FoundResults takeResults() = 0;
+  /// These files of a remote server as they are now. Nothing unless there is such a server.
+  virtual std::optional<FileStamps> serverStamps(const FileStamps& earlier) = 0;
   /// It takes one pass over the data.
   virtual Survey survey(const std::string& source) = 0;
   /// For each source in which something is selected: what, how much, where, and the first values.

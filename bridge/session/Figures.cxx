@@ -7,7 +7,7 @@
 namespace pvmcp {
 namespace {
 
-constexpr std::size_t kMostImages = 4;
+constexpr std::size_t kMostImages = 2;
 constexpr std::size_t kMostTiles = 9;
 constexpr std::size_t kFewestFrames = 3;
 
@@ -17,13 +17,7 @@ bool isPictureFile(const std::string& path) {
 }
 
 /// Files that differ in their numbers alone are the frames of one figure.
-std::vector<Figure> figuresAmong(const WrittenFiles& files, const std::vector<SavedFigure>& saved) {
-  std::set<std::string> written;
-  for (const WrittenFile& file : files)
-    written.insert(file.path);
-  // A figure that was saved again with the same content is not among the changed files.
-  for (const SavedFigure& figure : saved)
-    written.insert(fs::weakly_canonical(figure.path).string());
+std::vector<Figure> figuresAmong(const std::set<std::string>& written) {
   Strings paths;
   std::copy_if(written.begin(), written.end(), std::back_inserter(paths), isPictureFile);
   std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) {
@@ -40,12 +34,12 @@ std::vector<Figure> figuresAmong(const WrittenFiles& files, const std::vector<Sa
 }
 
 /// The first, the last, and others evenly between.
-std::vector<Tile> sampled(const std::vector<Tile>& tiles) {
-  if (tiles.size() <= kMostTiles)
+std::vector<Tile> sampled(const std::vector<Tile>& tiles, std::size_t most) {
+  if (tiles.size() <= most)
     return tiles;
   std::vector<Tile> chosen;
-  for (std::size_t i = 0; i < kMostTiles; ++i)
-    chosen.push_back(tiles[i * (tiles.size() - 1) / (kMostTiles - 1)]);
+  for (std::size_t i = 0; i < most; ++i)
+    chosen.push_back(tiles[i * (tiles.size() - 1) / std::max<std::size_t>(most - 1, 1)]);
   return chosen;
 }
 
@@ -57,18 +51,21 @@ EncodedImage encoded(const Picture& picture) {
           picture.view,   picture.viewSize[0] > 0 ? std::optional(picture.viewSize) : std::nullopt};
 }
 
-std::vector<EncodedImage> imagesOf(const WrittenFiles& files, const std::vector<SavedFigure>& saved,
-                                   const std::vector<Figure>& others, Renderer& renderer) {
-  std::vector<Figure> figures = figuresAmong(files, saved);
+std::vector<EncodedImage> imagesOf(const std::set<std::string>& files, const std::vector<Figure>& others,
+                                   Renderer& renderer) {
+  std::vector<Figure> figures = figuresAmong(files);
   figures.insert(figures.end(), others.begin(), others.end());
-  for (; figures.size() > kMostImages; figures.pop_back()) { // The last sheet takes the rest.
-    Figure& last = figures[figures.size() - 2];
-    last.path.clear();
-    last.tiles.insert(last.tiles.end(), figures.back().tiles.begin(), figures.back().tiles.end());
+  const auto isSheet = [](const Figure& figure) { return figure.tiles.size() > 1; };
+  if (figures.size() > kMostImages || std::count_if(figures.begin(), figures.end(), isSheet) > 1) {
+    Figure sheet;
+    for (const Figure& figure : figures)
+      append(sheet.tiles, sampled(figure.tiles, std::max<std::size_t>(kMostTiles / figures.size(), 1)));
+    figures = {sheet};
   }
+
   std::vector<EncodedImage> images;
   for (const Figure& figure : figures)
-    if (const std::optional<Picture> copy = renderer.reproduce(sampled(figure.tiles))) {
+    if (const std::optional<Picture> copy = renderer.reproduce(sampled(figure.tiles, kMostTiles))) {
       images.push_back(encoded(*copy));
       images.back().path = figure.path;
       images.back().frames = figure.tiles.size() > 1 ? figure.tiles.size() : 0;

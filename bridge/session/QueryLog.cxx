@@ -4,7 +4,7 @@
 
 namespace pvmcp {
 
-JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, const Request& request,
+JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, ResultKeeper& results, const Request& request,
                          const std::function<JsonValue(QueryNote&)>& query) {
   constexpr std::size_t kMostParamBytes = 4096;
   Step planned;
@@ -25,6 +25,10 @@ JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, const Request& re
     step.out = note.output;
     step.picture = note.picture;
     step.error = error;
+    step.code = note.code;
+    Outcome outcome;
+    outcome.results = note.results;
+    notices.tryStoring([&] { results.keep(step, outcome); });
     notices.reportUnsaved(transaction->commit({}, {}));
   };
   JsonValue result;
@@ -36,6 +40,8 @@ JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, const Request& re
   }
   end("");
   result["entry_id"] = transaction ? transaction->step().id : StepId::None;
+  if (transaction && !note.results.empty())
+    notices.tryStoring([&] { result["results"] = results.listOf(transaction->step().id); });
   return result;
 }
 

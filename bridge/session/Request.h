@@ -2,7 +2,9 @@
 
 #include "common/Json.h"
 
+#include <any>
 #include <functional>
+#include <future>
 #include <optional>
 
 namespace pvmcp {
@@ -23,6 +25,23 @@ struct Decision {
   std::string refusal() const { return "the analyst declined this step" + (reason.empty() ? "" : ": " + reason); }
 };
 
+/// How work in the background tells of itself. It is called on that work's thread.
+struct Progress {
+  std::function<void(const std::string& task, double fraction)> report = [](const std::string&, double) {};
+  std::function<bool()> mustStop = [] { return false; };
+};
+
+/// A command throws this for long work that needs no ParaView. The queue does the work on a thread of its own, runs
+/// other commands meanwhile, and then runs the command again, with `Request::background` set.
+struct ContinueInBackground {
+  std::function<std::any(const Progress&)> work;
+};
+
+struct BackgroundOutcome {
+  std::shared_future<std::any> value; ///< It throws what the work threw.
+  std::string stoppedBy;              ///< "" unless it was asked to stop.
+};
+
 struct Request {
   std::string type;
   JsonValue params = JsonValue::object();
@@ -32,6 +51,7 @@ struct Request {
   /// The queue fills these in.
   std::optional<Decision> decision;
   std::string wait; ///< What it waited for, in words for its caller.
+  std::optional<BackgroundOutcome> background;
 };
 
 /// Takes the one reply to a request. It may be called on any thread.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "history/HistoryEntry.h"
+#include "history/results/ResultList.h"
 
 /// The results that several commands give, or that the MCP server and the panel read. Each declares its fields once.
 /// Its JSON and its row in docs/protocol.md come from that.
@@ -101,10 +102,14 @@ struct StepResult : EditResult {
   std::optional<bool> isKept; ///< False for a trial.
   std::vector<EncodedImage> images;
   std::optional<EncodedImage> screenshot;
+  ListedResults results;
+  std::optional<Strings> otherChanges; ///< Those that the code did not assign itself.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
     EditResult::fields(self, visit);
+    visit("other_changes", self.otherChanges);
+    visit("results", self.results, kAlways);
     visit("messages", self.effects.messages, kAlways);
     visit("status", self.status);
     visit("stdout", self.out, kAlways);
@@ -202,6 +207,19 @@ struct VariantsResult {
     visit("screenshot", self.sheet);
     visit("exact", self.isExact, kAlways);
     visit("not_restored", self.notRestored);
+    visit("hints", self.hints);
+  }
+};
+
+struct ResultListing {
+  ListedResults results;
+  StepId step = StepId::None; ///< Of a refresh that recomputed something.
+  Strings hints;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("results", self.results, kAlways);
+    visit("entry_id", self.step);
     visit("hints", self.hints);
   }
 };

@@ -6,7 +6,9 @@
 #include "common/Files.h"
 #include "common/ScopeExit.h"
 #include "history/OutsideEffects.h"
+#include "scene/Emptying.h"
 #include "scene/Merge.h"
+#include "scene/PatchAsPython.h"
 #include "scene/SceneNames.h"
 
 namespace pvmcp {
@@ -39,6 +41,15 @@ PropertySet reassignedIn(const Patch& patch, const PropertySet& assigned) {
   return unchanged;
 }
 
+/// With what the code set through a function, such as Show, ColorBy or ApplyPreset.
+PropertySet chosenByCode(const Outcome& outcome) {
+  PropertySet chosen = outcome.assignments;
+  for (const auto& [key, name] : outcome.reassignments)
+    if (contains(" Visibility ColorArrayName shape range ", " " + name + " "))
+      chosen.emplace(key, name);
+  return chosen;
+}
+
 /// A reader that fails raises nothing, and its view goes on showing the file that it read before.
 std::string readerFailureIn(const Patch& patch, const Messages& messages) {
   const auto error = std::find_if(messages.begin(), messages.end(), [](const Message& message) {
@@ -65,6 +76,10 @@ void fillResult(StepResult& result, const Step& step, const Outcome& outcome, co
   result.effects = step.effects;
   result.effects.messages = outcome.messages;
   result.effects.changes = abridged(changes);
+  result.otherChanges.emplace();
+  for (const Change& change : abridged(changes))
+    if (!change.isAssigned && change.kind != ChangeKind::Active)
+      result.otherChanges->push_back(change.text);
   result.hints = outcome.hints;
   result.status = step.status;
   result.out = outcome.out;
@@ -80,6 +95,17 @@ void fillResult(StepResult& result, const Step& step, const Outcome& outcome, co
 
 } // namespace
 
+ScenePtr StepRunner::emptyScene(Step& step) {
+  Scene target = *withoutSources(*firstScene_);
+  target.setStored(keys::kPalette, snapshotter_.capture()->stored(keys::kPalette)); // That is the analyst's taste.
+  const Restoration restoration = snapshotter_.restore(std::make_shared<const Scene>(std::move(target)), {true});
+  if (!restoration.isDone)
+    throw std::runtime_error("the scene could not be emptied: " + explainRefusal(restoration));
+  ScenePtr start = snapshotter_.capture();
+  std::get<EditDetails>(step.details).taskStart = patchAsPython({Scene(), *start});
+  return start;
+}
+
 Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files) {
   Outcome outcome;
   activity_.beginInterruptible(run.timeoutSeconds);
@@ -87,6 +113,9 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
   try {
     Script script{run.code, step.id, run.arguments, &files, findings_.isOn()};
     script.mayBeTakenBack = run.trial || run.onError == OnError::Rollback;
+    script.judgesFigures = findings_.isOn();
+    script.startsTask = run.startsTask;
+    script.isRecipe = run.isRecipe;
     script.untrackedGrew = [&](const Strings& untracked) {
       std::get<EditDetails>(step.details).untracked = untracked;
       notices_.tryStoring([&] { timeline_.storeProgress(step); });
@@ -111,7 +140,7 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
     const bool hasTimedOut = activity_.stop() == Activity::Stop::TimedOut;
     step.status = hasTimedOut ? StepStatus::Timeout : StepStatus::Cancelled;
     outcome.error = hasTimedOut ? "TimeoutError: the step timed out after " + formatDuration(run.timeoutSeconds * 1000)
-                                : "Cancelled: the step was stopped";
+                                : "Cancelled: the step was stopped by " + activity_.stoppedBy();
   }
   return {outcome}; // A copy, since `done` still reads it.
 }
@@ -134,7 +163,14 @@ Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, 
 
 void StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& outcome, StepResult& result) {
   try {
-    result.images = imagesOf(step.effects.files, step.edit().figures, outcome.figures, renderer_);
+    // A figure that was saved again with the same content is not among the changed files.
+    std::set<std::string> paths;
+    for (const WrittenFile& file : step.effects.files)
+      paths.insert(file.path);
+    for (const FoundResult& found : outcome.results)
+      if (found.result.isFigure() && step.command != kRunCases)
+        paths.insert(fs::weakly_canonical(found.result.path).string());
+    result.images = imagesOf(paths, outcome.figures, renderer_);
     if (run.wantsScreenshot && !(run.trial && outcome.mustRollBack)) {
       ScreenshotRequest small;
       small.width = 640;
@@ -204,6 +240,8 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
     notices_.add(whyNoSnapshot);
   if (run.trial && !before.scene())
     throw std::invalid_argument("a trial needs native snapshots, to be taken back");
+  if (run.startsTask && !before)
+    throw std::invalid_argument("a new task needs snapshots, so that the scene which it replaces is not lost");
   const std::shared_ptr<void> offScreen = run.trial ? renderer_.holdScreen() : nullptr;
   // A trial is told only of the findings that it adds. Each variant gets all, since they are compared with each other.
   const Findings known = run.trial && !run.trial->group ? findings_.holding() : Findings();
@@ -215,18 +253,25 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   planned.code = run.code;
   auto& details = planned.details.emplace<EditDetails>(EditDetails{run.arguments, whyNoSnapshot});
   details.trial = run.trial;
+  details.opened = run.opened;
   std::error_code gone;
   details.folder = fs::current_path(gone).string();
   StepTransaction transaction(timeline_, std::move(planned), request.caller, before);
   Step& step = transaction.step();
 
   FileVersions files = timeline_.fileVersionsFor(step.id);
+  const ScenePtr start = run.startsTask ? emptyScene(step) : before.scene();
   Outcome outcome = runCode(step, run, files);
   notices_.tryStoring([&] { step.effects.files = files.finish(); });
   for (const SkippedFile& fault : files.faults())
     notices_.add(fault.path + ": " + fault.reason);
 
-  auto [after, changes] = transaction.outcome(outcome.assignments);
+  auto [after, changes] = transaction.outcome(chosenByCode(outcome));
+  if (run.startsTask && after.scene()) { // Of the old scene, only its loss is worth telling.
+    changes = timeline_.describe({*start, *after.scene()}, chosenByCode(outcome));
+    if (withoutSources(*before.scene())->id() != before.id())
+      changes.push_back({ChangeKind::Removed, "the scene", "emptied the scene first, for a new task"});
+  }
   StepResult result;
   if (!outcome.interrupted && !outcome.mustRollBack)
     result.findings = diagnose(python_, changes, outcome);
@@ -242,10 +287,14 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
     if ((std::get<EditDetails>(step.details).isRolledBack = takeBack(step, run, before, files, outcome)))
       outcome.variables.clear();
     std::get<EditDetails>(step.details).reassigned.clear();
+    if (step.edit().isRolledBack)
+      std::get<EditDetails>(step.details).taskStart.reset();
     std::tie(after, changes) = transaction.outcome();
   }
   noteFigures(step, after, outcome, files);
   takePictures(step, run, outcome, result);
+  if (!step.edit().isRolledBack)
+    notices_.tryStoring([&] { results_.keep(step, outcome); });
   // A step that failed has left its scene half built, which is no news.
   if (run.trial && outcome.error.empty())
     append(result.findings, without(without(findings_.holding(), known), result.findings));
@@ -265,6 +314,8 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   takeOutcome(step, outcome);
   notices_.reportUnsaved(transaction.commit(after, changes));
   fillResult(result, step, outcome, changes);
+  if (!step.results.named.empty())
+    notices_.tryStoring([&] { result.results = results_.listOf(step.id); });
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Activity.h"
 #include "bridge/session/Notices.h"
+#include "bridge/session/ResultKeeper.h"
 #include "bridge/session/Results.h"
 #include "bridge/session/StepTransaction.h"
 
@@ -28,6 +29,9 @@ struct CodeRun {
   std::string request;
   /// For code that depends on what the earlier code finds. What it gives becomes part of the step's code.
   std::function<std::string()> nextCode;
+  bool startsTask = false;
+  bool isRecipe = false;
+  JsonValue opened; ///< For EditDetails.
 };
 
 /// What looks wrong in the proxies that a step has changed.
@@ -39,14 +43,17 @@ Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, 
 /// Runs code as a recorded step. Main thread only.
 class StepRunner {
 public:
-  StepRunner(Engine& engine, Timeline& timeline, Activity& activity, Notices& notices, FindingReporter& findings)
+  StepRunner(Engine& engine, Timeline& timeline, Activity& activity, Notices& notices, FindingReporter& findings,
+             ResultKeeper& results)
       : python_(engine), snapshotter_(engine), renderer_(engine), timeline_(timeline), activity_(activity),
-        notices_(notices), findings_(findings) {}
+        notices_(notices), findings_(findings), results_(results), firstScene_(engine.capture()) {}
 
   /// Throws HistoryError, having run nothing, if the step cannot be put on disk first.
   StepResult execute(const Request& request, const CodeRun& run);
 
 private:
+  /// Gives the scene that it leaves.
+  ScenePtr emptyScene(Step& step);
   Outcome runCode(Step& step, const CodeRun& run, FileVersions& files);
   void takePictures(const Step& step, const CodeRun& run, Outcome& outcome, StepResult& result);
   /// Gives whether it could.
@@ -60,6 +67,8 @@ private:
   Activity& activity_;
   Notices& notices_;
   FindingReporter& findings_;
+  ResultKeeper& results_;
+  ScenePtr firstScene_; ///< A new task gets its views.
 };
 
 } // namespace pvmcp

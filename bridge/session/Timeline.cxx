@@ -1,6 +1,7 @@
 #include "bridge/session/Timeline.h"
 
 #include "scene/Describer.h"
+#include "scene/Title.h"
 
 namespace pvmcp {
 namespace {
@@ -197,7 +198,8 @@ void Timeline::rememberScene(const Step& step, const Snapshot& after) {
 }
 
 void Timeline::announceEnd(const Step& step, const Caller& caller) {
-  const bool mayHaveChanged = step.after != step.before || !step.effects.files.empty();
+  const bool mayHaveChanged =
+      step.after != step.before || !step.effects.files.empty() || !step.results.named.empty() || step.edit().taskStart;
   if (step.kind() == StepKind::Edit && !step.edit().trial && step.before != Hash::None && mayHaveChanged) {
     undoable_.push_back(
         {step.id, {step.parent, step.before}, {step.headAfter(), step.after}, step.command == kRestoreFile});

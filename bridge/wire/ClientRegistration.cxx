@@ -15,20 +15,31 @@ nlohmann::ordered_json entryIn(const McpClient& client, const std::string& text)
   return isToml(client) ? tomlEntry(text, client.section, "paraview") : jsonEntry(text, client.section, "paraview");
 }
 
+/// Where it is installed as a Windows package, it has a private copy of the folder for settings.
+fs::path claudeDesktopFolder() {
+  const fs::path local = folderFromVariable("LOCALAPPDATA", {});
+  const fs::path package = local / "Packages/Claude_pzs8sxrjxfjjc";
+  return !local.empty() && fs::exists(package) ? package / "LocalCache/Roaming/Claude"
+                                               : platform::configFolder() / "Claude";
+}
+
 } // namespace
 
 std::vector<McpClient> mcpClients() {
   const fs::path user = platform::userFolder();
-  const fs::path settings = platform::configFolder();
-  return {{"claude-code", "Claude Code", folderFromVariable("CLAUDE_CONFIG_DIR", user) / ".claude.json", "mcpServers",
-           true},
-          {"claude-desktop", "Claude Desktop", settings / "Claude/claude_desktop_config.json", "mcpServers", true},
-          {"codex", "Codex", folderFromVariable("CODEX_HOME", user / ".codex") / "config.toml", "mcp_servers"},
-          {"cursor", "Cursor", user / ".cursor/mcp.json", "mcpServers", true},
-          {"gemini", "Gemini CLI", folderFromVariable("GEMINI_CLI_HOME", user) / ".gemini/settings.json", "mcpServers"},
-          {"vscode", "VS Code", settings / "Code/User/mcp.json", "servers", true},
-          {"windsurf", "Windsurf", user / ".codeium/windsurf/mcp_config.json", "mcpServers"},
-          {"zed", "Zed", platform::unixLikeConfigFolder() / "zed/settings.json", "context_servers"}};
+  const fs::path skills = user / ".agents/skills";
+  const fs::path gemini = folderFromVariable("GEMINI_CLI_HOME", user);
+  return {
+      {"claude-code", "Claude Code", folderFromVariable("CLAUDE_CONFIG_DIR", user) / ".claude.json", "mcpServers", true,
+       folderFromVariable("CLAUDE_CONFIG_DIR", user / ".claude") / "skills"},
+      {"claude-desktop", "Claude Desktop", claudeDesktopFolder() / "claude_desktop_config.json", "mcpServers", true},
+      {"codex", "Codex", folderFromVariable("CODEX_HOME", user / ".codex") / "config.toml", "mcp_servers", false,
+       skills},
+      {"cursor", "Cursor", user / ".cursor/mcp.json", "mcpServers", true, skills},
+      {"gemini", "Gemini CLI", gemini / ".gemini/settings.json", "mcpServers", false, gemini / ".agents/skills"},
+      {"vscode", "VS Code", platform::configFolder() / "Code/User/mcp.json", "servers", true, skills},
+      {"windsurf", "Windsurf", user / ".codeium/windsurf/mcp_config.json", "mcpServers", false, skills},
+      {"zed", "Zed", platform::unixLikeConfigFolder() / "zed/settings.json", "context_servers", false, skills}};
 }
 
 McpClient mcpClient(const std::string& id) {

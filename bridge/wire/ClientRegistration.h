@@ -11,8 +11,9 @@ struct McpClient {
   std::string id;
   std::string name;
   std::filesystem::path file;
-  std::string section;         ///< That holds its servers.
-  bool namesTransport = false; ///< Whether an entry says `"type": "stdio"`.
+  std::string section;          ///< That holds its servers.
+  bool namesTransport = false;  ///< Whether an entry says `"type": "stdio"`.
+  std::filesystem::path skills; ///< The folder from which it reads the user's skills, if it does.
 };
 
 /// How a client starts the server.

@@ -37,6 +37,11 @@ struct CommandSpec {
   std::function<void(Proposal&, History&, Timeline&)> propose = [](Proposal&, History&, Timeline&) {};
   bool ignoresData = false; ///< For a command whose effect suggests otherwise.
 
+  std::string editsWith; ///< A flag that makes a request's effect `Edits`.
+
+  Effect effectOf(const JsonValue& params) const {
+    return !editsWith.empty() && member(params, editsWith) == true ? Effect::Edits : effect;
+  }
   /// Whether its reply must tell of data files that have changed since they were read.
   bool usesData() const {
     return !ignoresData && (effect == Effect::Inspects || effect == Effect::Edits || effect == Effect::Restores);

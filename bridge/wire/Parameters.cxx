@@ -32,6 +32,11 @@ Parameter& Parameter::nameOrIndex() {
   return *this;
 }
 
+Parameter& Parameter::textOrScalar() {
+  type_ = Type::TextOrScalar;
+  return *this;
+}
+
 Parameter& Parameter::wireOnly() {
   isWireOnly_ = true;
   return *this;
@@ -65,6 +70,8 @@ bool Parameter::accepts(const JsonValue& value) const {
     return value.is_structured();
   case Type::Number:
     return value.is_number();
+  case Type::TextOrScalar:
+    return value.is_primitive() && !value.is_null();
   case Type::NameOrIndex:
     return value.is_string() || (number == std::floor(number) && number >= -1);
   }
@@ -72,12 +79,19 @@ bool Parameter::accepts(const JsonValue& value) const {
 }
 
 std::string Parameter::expectation() const {
-  constexpr std::array kinds{"a string",         "a string or a list of strings",
-                             "one of ",          "a whole number",
-                             "a number above 0", "true or false",
-                             "an object",        "an object of strings",
-                             "a list",           "a list of numbers",
-                             "a number",         "a name, or a whole number from -1 up"};
+  constexpr std::array kinds{"a string",
+                             "a string or a list of strings",
+                             "one of ",
+                             "a whole number",
+                             "a number above 0",
+                             "true or false",
+                             "an object",
+                             "an object of strings",
+                             "a list",
+                             "a list of numbers",
+                             "a number",
+                             "a name, or a whole number from -1 up",
+                             "a string or a number"};
   std::string kind = kinds.at(static_cast<std::size_t>(type_)) + join(choices_, ", ");
   if (least_ == -kUnbounded)
     return kind;
@@ -86,22 +100,29 @@ std::string Parameter::expectation() const {
 
 JsonValue Parameter::schema() const {
   // Some hosts take no alternatives in a schema, so several strings are offered as one.
-  constexpr std::array types{"string", "string", "string", "integer", "number", "boolean",
-                             "object", "object", "array",  "array",   "number", "string"};
+  constexpr std::array types{"string", "string", "string", "integer", "number", "boolean", "object",
+                             "object", "array",  "array",  "number",  "string", "string"};
   JsonValue schema{{"type", types.at(static_cast<std::size_t>(type_))}};
   setIfAny(schema, "description", description_);
   setIfAny(schema, "enum", choices_);
-  if (least_ != -kUnbounded)
-    schema["minimum"] = least_;
-  if (most_ != kUnbounded)
-    schema["maximum"] = most_;
+  if (most_ < std::numeric_limits<int>::max()) // That a count or an id is positive goes without saying.
+    schema.update({{"minimum", least_}, {"maximum", most_}});
   if (type_ == Type::Numbers || type_ == Type::List)
     schema["items"] = type_ == Type::List ? JsonValue::object() : JsonValue{{"type", "number"}};
-  if (type_ == Type::PositiveNumber)
-    schema["exclusiveMinimum"] = 0;
-  if (!isRequired_ && accepts(initialValue_)) // Else it stands for "not given".
+
+  if (!isRequired_ && accepts(initialValue_) && initialValue_ != false) // Else it stands for "not given".
     setIfAny(schema, "default", initialValue_);
   return schema;
+}
+
+Strings Parameters::textsIn(const JsonValue& json) {
+  if (!json.is_string())
+    return json;
+  // A model that has been offered a string writes its list into one.
+  const JsonValue inner = JsonValue::parse(json.get<std::string>(), nullptr, false);
+  const bool isList =
+      inner.is_array() && !inner.empty() && std::all_of(inner.begin(), inner.end(), std::mem_fn(&JsonValue::is_string));
+  return isList ? inner.get<Strings>() : Strings{json.get<std::string>()};
 }
 
 void Parameters::borrow(const Parameters& from, const std::string& name) {

@@ -26,7 +26,8 @@ public:
     List,
     Numbers,
     Number,
-    NameOrIndex
+    NameOrIndex,
+    TextOrScalar
   };
 
   Parameter& required();
@@ -39,6 +40,8 @@ public:
   Parameter& anyNumber();
   /// For JSON: it is offered as a string, and a whole number is taken too.
   Parameter& nameOrIndex();
+  /// For JSON: it is offered as a string, and a number or a flag is taken too.
+  Parameter& textOrScalar();
   /// Keeps it out of the MCP tool, whose every word costs an agent room.
   Parameter& wireOnly();
 
@@ -84,6 +87,9 @@ public:
   }
   /// For a tool that passes one of a command's parameters on. The command reads it.
   void borrow(const Parameters& from, const std::string& name);
+
+  /// For a parameter that takes one string or several.
+  static Strings textsIn(const JsonValue& json);
 
   /// Sets the variables. Null counts as absent, and other members are ignored.
   /// Throws std::invalid_argument with the parameter's name and what it must be.
@@ -139,7 +145,7 @@ private:
     if constexpr (kHasWords<Value>)
       return fromWord<Value>(json.get<std::string>()).value_or(Value{});
     else if constexpr (std::is_same_v<Value, Strings>)
-      return json.is_string() ? Strings{json.get<std::string>()} : json.get<Strings>();
+      return textsIn(json);
     else
       return json.get<Value>();
   }

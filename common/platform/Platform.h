@@ -150,6 +150,11 @@ std::function<void()> threadWaker();
 /// From now on SIGTERM, SIGINT and SIGHUP, or the console's events, only make `terminationRequested` true.
 void catchTermination();
 bool terminationRequested();
+/// Whether a person sees our standard error, in a terminal.
+bool writesErrorsToTerminal();
+
+/// Starts a program that goes on after our process has ended. Its output is added to the log.
+void startDetached(const std::vector<std::string>& arguments, const fs::path& log);
 
 /// A program which ends, and all that it has started, with this object or with our process, however that ends.
 class Process {

@@ -44,6 +44,10 @@ void SceneJudge::noteAssignment(vtkSMProxy* proxy, const std::string& property) 
 }
 
 void SceneJudge::noteStepBegins() {
+  noteSourcesAsSeen();
+}
+
+void SceneJudge::noteSourcesAsSeen() {
   const std::vector<Named> sources = registered(ProxyKind::Source);
   lastOldSource_ = sources.empty() ? 0 : sources.back().proxy->GetGlobalID();
 }
@@ -88,6 +92,8 @@ Findings SceneJudge::judgeSaved(vtkSMProxy* view, const std::string& file) {
     findings = judgeSavedAnnotations(facts);
   }
   saving = {};
+  if (!displaysIn(view).empty())
+    noteSourcesAsSeen();
   bool hasColorFinding = false;
   for (const Finding& finding : judge())
     if (finding.view == subjectOf(view) && !isAboutText(finding.rule) && finding.rule != Rule::IdleSetting) {

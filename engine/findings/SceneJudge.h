@@ -30,6 +30,7 @@ private:
     CoverCache covers;
   };
 
+  void noteSourcesAsSeen();
   void judgeSettings();
   void judgeView(vtkSMProxy* view);
   void judgeChart(vtkSMProxy* chart);
@@ -47,7 +48,7 @@ private:
     bool isTransparent = false;
   };
   std::map<vtkSMProxy*, Saving> savings_;
-  unsigned lastOldSource_ = 0; ///< The id of the newest source before this step.
+  unsigned lastOldSource_ = 0; ///< The id of the newest source before this step, or before its last figure.
   std::vector<Frames::Stamp> judged_;
   Findings findings_;
 };

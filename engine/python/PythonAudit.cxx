@@ -40,8 +40,34 @@ std::string commandOf(py::handle arguments) {
 
 /// What Python and matplotlib make for themselves on their first use is no work of the step's.
 bool isLibraryCache(const std::string& path) {
-  return contains(path, "__pycache__") || contains(path, "matplotlib/fontlist-") ||
-         endsWith(path, "/.cache/matplotlib") || endsWith(path, "/.config/matplotlib");
+  return contains(path, "__pycache__") || contains(path, "/fontlist-v") || endsWith(path, "/matplotlib") ||
+         endsWith(path, "/.cache") || endsWith(path, "/.config");
+}
+
+/// Python's own modules, fonts and the like are no data of the user's.
+bool isOfInstallation(const std::string& path) {
+  static const Strings folders = [] {
+    const py::module_ sys = py::module_::import("sys");
+    Strings found{"/usr/", "/etc/", "/proc/", "/sys/", "/dev/", "/var/cache/", "/var/lib/"};
+    for (const char* prefix : {"prefix", "base_prefix"})
+      for (const char* part : {"lib", "Lib", "lib64", "share", "etc", "fonts"})
+        found.push_back((fs::path(bytesOf(sys.attr(prefix))) / part / "").string());
+    return found;
+  }();
+  return std::any_of(folders.begin(), folders.end(), [&](const std::string& one) { return startsWith(path, one); }) ||
+         contains(path, "site-packages") || contains(path, "dist-packages") || contains(path, "/matplotlib/") ||
+         contains(path, "/.fonts/") || contains(path, "/share/fonts/") || contains(path, "/<");
+}
+
+void tellOpened(const fs::path& given, bool isForWriting) {
+  std::error_code gone;
+  fs::path path = fs::absolute(given, gone).lexically_normal();
+  if (const std::string name = path.filename().string();
+      !isForWriting && path.parent_path().filename() == "__pycache__")
+    path = path.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py"); // It stands for its source.
+  if (const std::string text = path.string();
+      !isLibraryCache(text) && !isOfInstallation(text) && !fs::is_directory(path, gone) && stepListener)
+    stepListener->noteOpened(text, isForWriting);
 }
 
 bool isOfInterest(const fs::path& path) {
@@ -58,6 +84,9 @@ void tell(void (FileListener::*will)(const fs::path&), const char* verb, const f
 }
 
 void tellUntracked(const char* verb, const char* past, const std::string& what) {
+  if (startsWith(fs::path(what.substr(0, what.find(' '))).filename().string(),
+                 "fc-list")) // matplotlib looks for fonts.
+    return;
   awaitConsent(verb + (" " + what));
   if (stepListener)
     stepListener->noteUntracked(past + (" " + what));
@@ -88,8 +117,11 @@ const std::map<std::string_view, Handler>& handlers() {
   static const std::map<std::string_view, Handler> table{
       {"open",
        [](Values v) {
-         if (platform::opensForWriting(v[2].cast<long>()) && !PyLong_Check(py::object(v[0]).ptr())) {
-           tell(&FileListener::willWrite, "write", pathOf(v[0]));
+         if (PyLong_Check(py::object(v[0]).ptr()))
+           return;
+         tellOpened(pathOf(v[0]), platform::opensForWriting(v[2].cast<long>()));
+         if (platform::opensForWriting(v[2].cast<long>())) {
+           tell(&FileListener::willWrite, verbForWriting(pathOf(v[0])), pathOf(v[0]));
            if (std::error_code gone; isOfInterest(pathOf(v[0])))
              openedForWriting.push_back(fs::absolute(pathOf(v[0]), gone).string());
          }
@@ -148,6 +180,10 @@ int audit(const char* event, PyObject* arguments, void*) {
 void auditFor(const StepListener* listener) {
   [[maybe_unused]] static const int hooked = PySys_AddAuditHook(audit, nullptr);
   stepListener = listener;
+}
+
+const char* verbForWriting(const fs::path& path) {
+  return platform::statusOf(path) ? "overwrite" : "create";
 }
 
 Strings takeFilesOpenedForWriting() {

@@ -11,6 +11,9 @@ const StepListener* auditListener();
 /// The files that Python has opened for writing since the last call, while there was a listener. Hold the GIL.
 std::vector<std::string> takeFilesOpenedForWriting();
 
+/// For the analyst who is asked: "overwrite" or "create".
+const char* verbForWriting(const std::filesystem::path& path);
+
 /// Returns once the listener allows the effect; else raises what stops the step. Hold the GIL.
 void awaitConsent(const std::string& effect);
 

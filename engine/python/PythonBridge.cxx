@@ -41,6 +41,14 @@ void defineHostFunctions(const py::module_& host) {
   host.attr("scratch_file") = py::cpp_function([](const std::string& name) { return callbacks().scratchFile(name); });
   host.attr("check_progress") =
       py::cpp_function([](const std::string& task, double part) { callbacks().checkProgress(task, part); });
+  host.attr("mark_scene") = py::cpp_function([](const py::list& ids) {
+    std::vector<unsigned> numbers;
+    for (const py::handle id : ids)
+      numbers.push_back(id.cast<unsigned>());
+    return callbacks().markScene(numbers);
+  });
+  host.attr("ask") =
+      py::cpp_function([](const std::string& question) { return dump(callbacks().ask(parseUntrusted(question))); });
   host.attr("next_code") = py::cpp_function([] { return callbacks().nextCode(); });
   host.attr("watch_saving") = py::cpp_function([](unsigned id) { callbacks().watchSaving(id); });
   host.attr("judge_saved") =
@@ -59,7 +67,7 @@ void defineHostFunctions(const py::module_& host) {
     std::vector<std::filesystem::path> paths;
     for (const py::handle file : files)
       paths.emplace_back(file.cast<std::string>());
-    awaitConsent("write " + paths.at(0).string());
+    awaitConsent(verbForWriting(paths.at(0)) + (" " + paths.at(0).string()));
     auditListener()->files->writerWillWrite(paths);
   });
   host.attr("note_untracked") = py::cpp_function([](const std::string& what) {
@@ -198,6 +206,7 @@ PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Intern
     scope["install"](files);
     const py::module_ host = py::module_::import("paraview_mcp_bridge.host");
     host.attr("has_window") = internals_->state.callbacks.hasWindow;
+    host.attr("runs_cases") = internals_->state.callbacks.runsCases;
     defineHostFunctions(host);
     internals_->services = py::module_::import("paraview_mcp_bridge.services");
     internals_->dispatch = internals_->services.attr("dispatch");

@@ -21,6 +21,8 @@ struct StepListener {
   /// For what may write files unseen: "ran rm -r out".
   std::function<void(const std::string&)> noteUntracked;
   std::function<void(const std::string&)> noteHost;
+  /// For each file that Python opens, other than its own.
+  std::function<void(const std::string& path, bool isForWriting)> noteOpened;
   /// As Activity::mayHaveEffect. On any thread.
   std::function<std::optional<bool>(const std::string&)> mayHaveEffect;
 };
@@ -41,7 +43,10 @@ public:
     std::function<std::string()> nextCode;
     std::function<void(unsigned)> watchSaving;
     std::function<void(unsigned, const std::string&)> judgeSaved;
+    std::function<std::int64_t(const std::vector<unsigned>& ids)> markScene;
+    std::function<JsonValue(const JsonValue&)> ask;
     bool hasWindow = false;
+    bool runsCases = false;
     std::function<void(const std::string& task, double fraction)> checkProgress;
   };
 

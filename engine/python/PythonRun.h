@@ -34,6 +34,8 @@ struct PythonRun {
   std::vector<Picture> figures;
   Strings hints;
   Findings findings;
+  JsonValue found; ///< For ResultCollector.
+  std::string unseenInput;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -51,6 +53,8 @@ struct PythonRun {
     visit("figures", self.figures);
     visit("hints", self.hints);
     visit("findings", self.findings);
+    visit("found", self.found);
+    visit("unseen_input", self.unseenInput);
   }
 };
 

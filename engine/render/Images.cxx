@@ -24,7 +24,6 @@ namespace {
 
 using Image = vtkSmartPointer<vtkImageData>;
 
-constexpr int kThumbnailSide = 480;
 constexpr int kLabelHeight = 20;
 constexpr int kGap = 2;
 constexpr Rgb kSheetColor{32, 32, 32};

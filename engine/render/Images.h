@@ -24,6 +24,7 @@ struct LabelledRaster {
 /// A grid of at most this size.
 Raster sheetOf(const std::vector<LabelledRaster>& tiles, int width, int height);
 
+constexpr int kThumbnailSide = 480;
 std::string toThumbnail(const Raster& raster);
 /// As PNG if that fits, else as JPEG, and smaller if need be.
 Picture encode(Raster raster, std::size_t maxBytes);

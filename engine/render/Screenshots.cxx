@@ -191,10 +191,14 @@ std::optional<Picture> reproduceTiles(const std::vector<Tile>& tiles) {
   std::vector<LabelledRaster> copies;
   for (const Tile& tile : tiles)
     if (const Raster raster = readRaster(tile); !raster.empty())
-      copies.push_back({tile.label, shrunk(raster, kCopySide, kCopySide)});
+      copies.push_back(
+          {tile.label, tile.isSheet ? shrunk(raster, kSheetSide, kSheetSide) : shrunk(raster, kCopySide, kCopySide)});
   if (copies.empty())
     return std::nullopt;
-  return encode(tiles.size() == 1 ? copies[0].raster : sheetOf(copies, kSheetSide, kSheetSide), kCopyBytes);
+  Picture picture = encode(tiles.size() == 1 ? copies[0].raster : sheetOf(copies, kSheetSide, kSheetSide), kCopyBytes);
+  if (tiles.size() == 1)
+    picture.preview = toThumbnail(shrunk(copies[0].raster, kThumbnailSide, kThumbnailSide));
+  return picture;
 }
 
 } // namespace pvmcp

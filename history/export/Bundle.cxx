@@ -246,12 +246,26 @@ private:
       known_.emplace(identityOfStep(rows.integer(1), rows.text(2), rows.text(3), rows.text(4)), rows.id<StepId>(0));
   }
 
+  void followMovedFiles(StepResults& results) const {
+    for (const auto& [from, to] : moves_) {
+      if (auto stamp = results.inputs.stamps.extract(from)) {
+        stamp.key() = to;
+        results.inputs.stamps.insert(std::move(stamp));
+      }
+      for (NamedResult& result : results.named) {
+        std::replace(result.basis.files.begin(), result.basis.files.end(), from, to);
+        std::sort(result.basis.files.begin(), result.basis.files.end());
+      }
+    }
+  }
+
   void add(const BundledStep& bundled) {
     Step step = bundled.step;
     step.id = StepId::None;
     step.status = step.status == StepStatus::Running ? StepStatus::Cancelled : step.status;
     setPayload(step, static_cast<StepKind>(bundled.kind), bundled.payload);
     step.effects.isImported = true;
+    followMovedFiles(step.results);
     ++result_.steps;
     const std::string identity = identityOfStep(step.startedMs, step.author, step.command, step.code);
     if (const auto same = known_.lower_bound(identity); same != known_.end() && same->first == identity) {
@@ -303,6 +317,9 @@ Exported toBundle(History& history, const Selection& selection, std::int64_t dat
                             states.indexOf(step.after),
                             toBase64(history.picture(step.picture))};
     bundle["steps"].push_back(entry);
+    for (const auto& [path, stamp] : step.results.inputs.stamps) // Python may have read them, and no reader.
+      if (stamp)
+        states.files.insert(path);
   }
   Exported exported;
   bundle["files"] = filesForBundle(states.files, static_cast<std::uintmax_t>(dataMegabytes) << 20U, exported.remarks);

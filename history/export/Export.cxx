@@ -3,6 +3,7 @@
 #include "common/Files.h"
 #include "common/ParaViewPrograms.h"
 #include "history/HistoryEntry.h"
+#include "history/OutsideEffects.h"
 #include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
@@ -31,7 +32,7 @@ Selection select(History& history, const ExportRequest& request) {
     if (const std::optional<Step> last = history.find(lastSceneStep(history, selection.recording.id)))
       snapshot = last->after;
   }
-  selection.line = history.line(head);
+  selection.line = history.line(request.live ? request.live->head : head);
   selection.findings = request.findings;
   selection.whileWaiting = request.whileWaiting;
   for (auto id = selection.line.rbegin(); snapshot == Hash::None && id != selection.line.rend(); ++id) {
@@ -40,7 +41,7 @@ Selection select(History& history, const ExportRequest& request) {
     if (step.kind() == StepKind::Edit)
       break;
   }
-  selection.snapshot = history.snapshots().load(snapshot);
+  selection.snapshot = request.live ? request.live->snapshot : history.snapshots().load(snapshot);
   return selection;
 }
 
@@ -134,6 +135,34 @@ std::vector<StepId> stepsOf(History& history, const Selection& selection) {
   for (const StepOutline& step : history.outline(selection.recording.id))
     ids.insert(step.id);
   return {ids.begin(), ids.end()};
+}
+
+std::set<RecordingId> recordingsOf(History& history, const Selection& selection) {
+  std::set<RecordingId> recordings{selection.recording.id};
+  for (const StepId id : selection.line)
+    recordings.insert(history.database().id<RecordingId>("SELECT recording FROM steps WHERE id = ?", id));
+  recordings.erase(RecordingId::None);
+  return recordings;
+}
+
+std::pair<std::vector<StepId>, std::vector<Deletion>> stepsToReview(History& history, const Selection& selection) {
+  std::set<StepId> ids;
+  std::vector<Deletion> deletions;
+  for (const RecordingId recording : recordingsOf(history, selection)) {
+    for (const StepOutline& step : history.outline(recording))
+      ids.insert(step.id);
+    append(deletions, history.deletions(recording));
+  }
+  return {{ids.begin(), ids.end()}, deletions};
+}
+
+ListedResults resultsOf(History& history, const Selection& selection) {
+  return ResultJudge(history).list(markedSteps(history, selection.line, marks::kHasResults | marks::kStartsTask),
+                                   selection.snapshot.scene());
+}
+
+ListedResults resultsOf(History& history, const ExportRequest& request) {
+  return resultsOf(history, select(history, request));
 }
 
 Strings describeCleanedCopies(const Selection& selection) {

@@ -6,12 +6,17 @@
 namespace pvmcp {
 
 struct ExportRequest {
-  std::string format;                         ///< One of `exportFormats()`.
-  RecordingId recording = RecordingId::None;  ///< None: the newest running one, else the latest.
-  StepId step = StepId::None;                 ///< End the line with this step instead of the head.
-  bool before = false;                        ///< With `step`: end just before it.
-  bool verifies = false;                      ///< For `script`: have a fresh pvpython run it, and compare.
-  std::int64_t dataMegabytes = 0;             ///< For `bundle`: include data files up to this size in all.
+  std::string format;                        ///< One of `exportFormats()`.
+  RecordingId recording = RecordingId::None; ///< None: the newest running one, else the latest.
+  StepId step = StepId::None;                ///< End the line with this step instead of the head.
+  bool before = false;                       ///< With `step`: end just before it.
+  bool verifies = false;                     ///< For `script`: have a fresh pvpython run it, and compare.
+  std::int64_t dataMegabytes = 0;            ///< For `bundle`: include data files up to this size in all.
+  struct Live {
+    StepId head;
+    Snapshot snapshot;
+  };
+  std::optional<Live> live;                   ///< From a ParaView: where it is now, which no step may have recorded.
   std::optional<Findings> findings;           ///< Those of the last scene, from a ParaView that shows it.
   std::function<void()> whileWaiting = [] {}; ///< Called often while a pvpython works. It may throw to end that.
 };
@@ -30,6 +35,7 @@ Exported exportHistory(History& history, const ExportRequest& request);
 /// What heads the `html` report.
 Summary summaryOf(History& history, const ExportRequest& request);
 
+ListedResults resultsOf(History& history, const ExportRequest& request);
 /// The recording with this id, or for None the newest running one, else the latest.
 Recording chooseRecording(History& history, RecordingId id);
 

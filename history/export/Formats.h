@@ -17,6 +17,11 @@ struct Selection {
 
 /// Those of its recording, and those of earlier ones that its line runs through. Oldest first.
 std::vector<StepId> stepsOf(History& history, const Selection& selection);
+/// The recordings that its line runs through, and its own. Work that was continued is reviewed as one.
+std::set<RecordingId> recordingsOf(History& history, const Selection& selection);
+/// All the steps of those recordings, oldest first, and the places where some were deleted.
+std::pair<std::vector<StepId>, std::vector<Deletion>> stepsToReview(History& history, const Selection& selection);
+ListedResults resultsOf(History& history, const Selection& selection);
 /// For each cleaned copy that the scene reads: "… is a cleaned copy of /data/run.csv".
 Strings describeCleanedCopies(const Selection& selection);
 
@@ -24,6 +29,7 @@ Exported toScript(History& history, const Selection& selection);
 Exported toSceneScript(History& history, const Selection& selection, bool verifies);
 Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes);
 std::string toReport(History& history, const Selection& selection);
+std::string openingOfReport(const Summary& summary);
 Summary summarise(History& history, const Selection& selection);
 
 } // namespace pvmcp

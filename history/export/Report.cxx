@@ -1,6 +1,7 @@
 #include "ExportResources.h"
 #include "history/OutsideEffects.h"
 #include "history/export/Formats.h"
+#include "history/export/Markup.h"
 #include "scene/Change.h"
 #include "scene/PythonText.h"
 
@@ -10,9 +11,7 @@
 namespace pvmcp {
 namespace {
 
-std::string tag(const std::string& name, const std::string& style, const std::string& markup) {
-  return "<" + name + (style.empty() ? "" : " class=\"" + style + "\"") + ">" + markup + "</" + name + ">";
-}
+using html::tag;
 
 std::string highlighted(const std::string& code) {
   constexpr std::array<const char*, 6> styles{"", "", "keyword", "number", "string", "comment"};
@@ -51,38 +50,38 @@ public:
   }
 
 private:
-  std::string image(Hash id, const char* description) {
-    const std::string bytes = history_.picture(id);
-    return bytes.empty() ? ""
-                         : fmt::format(R"(<img data-picture="{}" alt="{}" src="data:image/{};base64,{}">)", id,
-                                       description, startsWith(bytes, "\x89PNG") ? "png" : "jpeg", toBase64(bytes));
-  }
+  std::string image(Hash id, const char* description) { return html::image(history_.picture(id), description, id); }
 
   std::string summaryMarkup(const Summary& summary) {
     std::string markup;
     for (const auto& [title, items] : summary.sections) {
       std::string list;
       for (const Summary::Item& item : items)
-        list += tag("li", item.needsAttention ? "look" : "",
-                    (item.step == StepId::None ? "" : fmt::format(R"(<a href="#step{0}">#{0}</a> )", item.step)) +
-                        escapeMarkup(item.text));
+        list += tag("li", item.needsAttention ? "look" : "", html::linkTo(item.step) + escapeMarkup(item.text));
       markup += section(title, list.empty() ? tag("p", "facts", "None.") : tag("ul", "", list));
     }
-    return tag("h1", "", escapeMarkup(summary.name)) + tag("p", "facts", escapeMarkup(summary.facts)) +
+    return openingOfReport(summary) + tag("h1", "part", "Summary") +
            tag("header", "", tag("div", "", markup) + image(summary.picture, "The final picture"));
   }
 
   std::string article(const Step& step, bool isInSlideshow) {
     const std::string traceback = step.edit().traceback;
+    const StepId* revert = findIn(reverted_, step.id);
     const std::string facts = step.author + " · " + localTime(step.startedMs, "%H:%M:%S") + " · " +
                               formatDuration(step.durationMs) + (step.failed() ? " · " + wordFor(step.status) : "") +
-                              (step.bookmarked ? " · ★ " + step.note : "");
+                              (step.bookmarked ? " · ★ " + step.note : "") +
+                              (revert ? fmt::format(" · reverted by step {}", *revert) : "") +
+                              (step.command == kNote ? " · " + deliveryOf(step) : "");
+    Strings results;
+    for (const NamedResult& result : step.results.named)
+      results.push_back(inWords(result));
     Strings effects;
     for (const OutsideEffect& effect : outsideEffectsOf(step))
       effects.push_back(effect.text);
     std::string text =
         tag("h2", "", tag("span", "id", fmt::format("#{}", step.id)) + " " + escapeMarkup(step.heading())) +
         tag("p", "facts", escapeMarkup(facts));
+    text += section("Results", bullets(results));
     text += section("Beyond the scene", bullets(effects));
     text += section("Changes", bullets(textsOf(step.effects.changes)));
     text += section("Code", step.code.empty() ? "" : tag("pre", "", highlighted(step.code)));
@@ -90,12 +89,23 @@ private:
     text += section("Error", block("error", traceback.empty() ? step.error : traceback));
     text += section("Messages", bullets(remarksOf(step)));
     const bool isNewPicture = step.picture != Hash::None && std::exchange(lastPicture_, step.picture) != step.picture;
-    const std::string sides = isInSlideshow ? fmt::format(R"( data-before="{}" data-after="{}")",
-                                                          history_.pictureBefore(step), history_.pictureAfter(step))
-                                            : "";
+    std::string sides = isInSlideshow ? fmt::format(R"( data-before="{}" data-after="{}")",
+                                                    history_.pictureBefore(step), history_.pictureAfter(step))
+                                      : "";
+    const auto isFigure = [](const NamedResult& result) { return !result.thumbnail.empty(); };
+    std::string pictures = isNewPicture ? image(step.picture, "The view after this step") : "";
+    if (const auto figure = std::find_if(step.results.named.begin(), step.results.named.end(), isFigure);
+        figure != step.results.named.end()) {
+      const auto [before, after] = picturesAround(history_, step);
+      const bool hasOverwritten = after == fromBase64(figure->thumbnail);
+      pictures += tag("div", "saved",
+                      (hasOverwritten ? html::image(before, "The figure that it overwrote", hashOf(before)) : "") +
+                          html::image(fromBase64(figure->thumbnail), figure->name, hashOf(figure->thumbnail)));
+      if (hasOverwritten && isInSlideshow)
+        sides = fmt::format(R"( data-before="{}" data-after="{}")", hashOf(before), hashOf(figure->thumbnail));
+    }
     return fmt::format("<article id=\"step{}\" class=\"{}\"{}>{}{}</article>\n", step.id, step.failed() ? "failed" : "",
-                       sides, tag("div", "", text),
-                       isNewPicture ? image(step.picture, "The view after this step") : "");
+                       sides, tag("div", "", text), pictures);
   }
 
   /// Steps off the line are folded away, each run of them by itself.
@@ -110,16 +120,19 @@ private:
       aside.clear();
       asideTitles.clear();
     };
-    std::vector<Deletion> deletions = history_.deletions(selection_.recording.id);
+    std::vector<StepId> steps;
+    std::vector<Deletion> deletions;
+    std::tie(steps, deletions) = stepsToReview(history_, selection_);
     const auto markDeletions = [&](StepId before) {
       for (; !deletions.empty() && deletions.front().first < before; deletions.erase(deletions.begin()))
         markup += fmt::format(R"(<p class="look" id="step{}">{} deleted here.</p>)", deletions.front().first,
                               counted(static_cast<std::size_t>(deletions.front().count), "step"));
     };
     RequestKey request = RequestKey::None;
-    for (const StepId id : stepsOf(history_, selection_)) {
+    for (const StepId id : steps) {
       const Step step = history_.step(id);
-      if (step.status == StepStatus::Running || (step.kind() == StepKind::Query && step.picture == Hash::None))
+      if (step.status == StepStatus::Running ||
+          (step.kind() == StepKind::Query && step.picture == Hash::None && step.command != kMeasure))
         continue;
       if (step.effects.requestKey != RequestKey::None &&
           std::exchange(request, step.effects.requestKey) != step.effects.requestKey) {
@@ -142,6 +155,7 @@ private:
 
   History& history_;
   const Selection& selection_;
+  std::map<StepId, StepId> reverted_ = revertedSteps(history_, selection_.line);
   Hash lastPicture_ = Hash::None;
 };
 

@@ -3,6 +3,7 @@
 #include "common/platform/Platform.h"
 #include "history/OutsideEffects.h"
 #include "history/export/Formats.h"
+#include "history/export/Replay.h"
 #include "history/files/FileVersions.h"
 #include "scene/PythonText.h"
 #include "scene/RecordJson.h"
@@ -27,8 +28,11 @@ struct SceneAtFigure {
 Strings describeOtherFiles(History& history, const Selection& selection) {
   std::map<std::string, WrittenFile> files;
   Strings remarks;
-  for (const StepId id : selection.line) {
+  for (const StepId id : lastTaskOf(history, selection.line)) {
     const Step step = history.step(id);
+    for (const NamedResult& result : step.results.named)
+      if (!result.isFile())
+        remarks.push_back("left out: the result " + result.name + ", which the format py computes");
     for (const WrittenFile& file : step.command == "export" ? WrittenFiles() : step.effects.files)
       files[file.path] = {file.path, file.action == "deleted" || fs::is_directory(file.path) ? "" : "left out:"};
     for (const SavedFigure& figure : step.edit().isRolledBack ? std::vector<SavedFigure>() : step.edit().figures)
@@ -49,7 +53,8 @@ Strings describeOtherFiles(History& history, const Selection& selection) {
 std::vector<SceneAtFigure> scenesAtFigures(History& history, const Selection& selection, Strings& remarks) {
   std::vector<SceneAtFigure> stages{{selection.snapshot.id()}}; // Newest first, so that a file gets its last content.
   std::set<std::string> paths;
-  for (auto id = selection.line.rbegin(); id != selection.line.rend(); ++id) {
+  const std::vector<StepId> task = lastTaskOf(history, selection.line);
+  for (auto id = task.rbegin(); id != task.rend(); ++id) {
     const Step step = history.step(*id);
     for (auto figure = step.edit().figures.rbegin(); figure != step.edit().figures.rend() && !step.edit().isRolledBack;
          ++figure) {
@@ -142,9 +147,12 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
   JsonValue jobs;
   Strings filesLeftOut = describeOtherFiles(history, selection);
   const std::vector<SceneAtFigure> stages = scenesAtFigures(history, selection, filesLeftOut);
+  const auto sceneOf = [&](const SceneAtFigure& stage) { // The live scene may not be stored yet.
+    return (stage.scene == selection.snapshot.id() ? selection.snapshot : history.snapshots().load(stage.scene))
+        .scene();
+  };
   for (const SceneAtFigure& stage : stages)
-    jobs.push_back(jobFor(*history.snapshots().load(stage.scene).scene(), folder / fmt::format("{}.pvsm", jobs.size()),
-                          stage.figures));
+    jobs.push_back(jobFor(*sceneOf(stage), folder / fmt::format("{}.pvsm", jobs.size()), stage.figures));
   noteWhatIsLeftOut(*selection.snapshot.scene(), exported.remarks);
   writeFile(folder / "jobs.json", dump(jobs));
   for (const std::string name : {"scene_check.py", "scene_facts.py", "scene_script.py"})

@@ -4,7 +4,6 @@
 #include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
-#include "scene/Describer.h"
 #include "scene/SceneNames.h"
 
 #include <map>
@@ -16,6 +15,29 @@ namespace {
 using Items = std::vector<Summary::Item>;
 
 constexpr std::size_t kMostItems = 200;
+constexpr std::size_t kMostProblemsOfAKind = 3;
+
+/// What was said of a step when it ran. For a figure, also what was wrong with the picture then.
+Strings warningsOf(const Step& step, bool hasFigure) {
+  Strings warnings;
+  for (const Message& message : step.effects.messages)
+    warnings.push_back(firstLine(message.inWords()));
+  for (const Strings& hints : {step.edit().hints, hasFigure ? step.edit().findings.value_or(Strings()) : Strings()})
+    for (const std::string& hint : hints)
+      if (const std::string text = hint.substr(0, hint.find(" Mend: "));
+          std::count(warnings.begin(), warnings.end(), text) == 0)
+        warnings.push_back(text);
+  return warnings;
+}
+
+/// A study's output is one line that sums it up, and then its table.
+std::vector<Strings> tableIn(const std::string& output) {
+  const Strings lines = split(output, '\n');
+  std::vector<Strings> rows;
+  for (std::size_t i = 1; i < lines.size(); ++i)
+    rows.push_back(split(lines[i], '\t'));
+  return rows;
+}
 
 std::string quotedHeading(const Step& step) {
   return "“" + shortened(step.heading(), 70) + "”";
@@ -47,22 +69,25 @@ public:
   Summariser(History& history, const Selection& selection) : history_(history), selection_(selection) {}
 
   Summary run() {
-    for (const StepId id : stepsOf(history_, selection_))
+    const auto [steps, deletions] = stepsToReview(history_, selection_);
+    for (const StepId id : steps)
       read(history_.step(id));
-    for (const Deletion& deletion : history_.deletions(selection_.recording.id))
+    for (const Deletion& deletion : deletions)
       failures_.push_back(
           {fmt::format("{} {} deleted from the history on {}",
                        deletion.count == 1 ? "A step" : counted(static_cast<std::size_t>(deletion.count), "step"),
                        deletion.count == 1 ? "was" : "were", localTime(deletion.timeMs, "%F %H:%M")),
            deletion.first, true});
     noteDataFiles(selection_.snapshot);
-    summary_.name = overviewOf(history_, selection_.recording).name;
-    summary_.facts =
-        fmt::format("ParaView {} · {} · {}, {} failed", selection_.recording.paraview,
-                    localTime(selection_.recording.startedMs, "%F %H:%M"), counted(steps_, "step"), failed_);
-    add("Requests", requests());
-    add("Findings that still hold: what is wrong with the picture", findings());
-    add("Figures whose scene changed after they were saved", outdatedFigures());
+    const Recording first = chooseRecording(history_, *recordingsOf(history_, selection_).begin());
+    summary_.name = overviewOf(history_, selection_.recording.name.empty() ? first : selection_.recording).name;
+    summary_.facts = fmt::format("ParaView {} · {} · {}, {} failed", selection_.recording.paraview,
+                                 localTime(first.startedMs, "%F %H:%M"), counted(steps_, "step"), failed_);
+    addRequests();
+    addProblems(findings());
+    addProblems(harm_);
+    addProblems(failures_);
+    add("What is wrong with the final picture", findings());
     add("Files, programs and hosts", effects_);
     add("Failures and dead ends", failures_);
     add("Data read", dataRead());
@@ -79,12 +104,6 @@ private:
     std::size_t failed = 0;
   };
 
-  struct Figure {
-    StepId step;
-    Hash scene;
-    bool isOfThatScene;
-  };
-
   bool isOnLine(StepId id) const { return std::binary_search(selection_.line.begin(), selection_.line.end(), id); }
 
   void add(const std::string& title, Items items) {
@@ -96,13 +115,26 @@ private:
     summary_.sections.push_back({title, std::move(items)});
   }
 
+  /// Takes those that need attention and are not listed yet.
+  void addProblems(const Items& items) {
+    Items& problems = summary_.problems;
+    std::size_t count = 0;
+    for (const Summary::Item& item : items) {
+      const std::string text = withShortPaths(item.text.substr(0, item.text.find(" Mend: ")));
+      if (item.needsAttention && reported_.insert(text).second && ++count <= kMostProblemsOfAKind)
+        problems.push_back({shortened(text, 220), item.step, true});
+    }
+    if (count > kMostProblemsOfAKind)
+      problems.back().text += fmt::format(" ({} more of this kind below)", count - kMostProblemsOfAKind);
+  }
+
   void read(const Step& step) {
-    if (step.kind() == StepKind::Query || step.status == StepStatus::Running)
+    if ((step.kind() == StepKind::Query && step.command != kMeasure) || step.status == StepStatus::Running)
       return;
     ++steps_;
     failed_ += step.failed() ? 1 : 0;
     const bool stands = isOnLine(step.id);
-    if (step.effects.requestKey != RequestKey::None && step.kind() == StepKind::Edit && !step.edit().trial) {
+    if (step.effects.requestKey != RequestKey::None && step.kind() != StepKind::Move && !step.edit().trial) {
       RequestTally& tally =
           requests_.try_emplace(step.effects.requestKey, RequestTally{step.id, step.effects.request}).first->second;
       ++tally.steps;
@@ -110,7 +142,12 @@ private:
       tally.failed += step.failed() ? 1 : 0;
     }
     const bool hasEffects = noteEffects(step, stands);
-    noteTrouble(step, stands);
+    if (const StepId* revert = findIn(reverted_, step.id))
+      failures_.push_back({fmt::format("{} was reverted by step {}", quotedHeading(step), *revert), step.id});
+    else
+      noteTrouble(step, stands);
+    if (step.kind() == StepKind::Query)
+      return;
     if (!step.touched.empty() &&
         std::any_of(step.effects.changes.begin(), step.effects.changes.end(), [](const Change& change) {
           return change.kind == ChangeKind::Added || contains(change.property, "File");
@@ -143,13 +180,18 @@ private:
       effects_.push_back(
           {fmt::format("{} {}{}", quotedHeading(step), effect.text, isLeftBehind ? " (that step is off the line)" : ""),
            step.id, !effect.isHarmless || isLeftBehind});
+    // A figure that is saved again while it is being worked on has replaced only its own draft.
+    Step reaching = step;
+    reaching.effects.files.clear();
     for (const WrittenFile& file : step.effects.files) {
-      figures_.erase(file.path);
+      const auto [draft, isFirstWrite] = drafts_.try_emplace(
+          file.path, file.action == "created" ? std::optional(step.effects.requestKey) : std::nullopt);
+      if (isFirstWrite || draft->second != step.effects.requestKey)
+        reaching.effects.files.push_back(file);
       lastWrites_[file.path] = {step.id, file.action};
     }
-    for (const SavedFigure& figure : step.edit().figures)
-      if (!step.edit().trial && !step.edit().isRolledBack)
-        figures_[figure.path] = {step.id, step.after, figure.isOfFinalScene};
+    for (const OutsideEffect& effect : outsideEffectsOf(reaching))
+      harm_.push_back({quotedHeading(step) + " " + effect.text, step.id, !effect.isHarmless});
     return !effects.empty();
   }
 
@@ -180,16 +222,50 @@ private:
       dataFiles_.insert(originalOf(path).value_or(Original{path}).path);
   }
 
-  Items requests() const {
-    Items items;
+  void addRequests() {
+    std::map<RequestKey, Summary::Request> requests;
     for (const auto& [key, tally] : requests_)
-      items.push_back(
-          {fmt::format("{} ({}{}{})", tally.text, counted(tally.steps, "step"),
-                       tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "",
-                       tally.standing < tally.steps ? fmt::format(", {} off the line", tally.steps - tally.standing)
-                                                    : ""),
-           tally.first, tally.failed == tally.steps || tally.standing == 0});
-    return items;
+      requests[key] = {
+          {tally.text, tally.first, tally.failed == tally.steps || tally.standing == 0},
+          counted(tally.steps, "step") + (tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "") +
+              (tally.standing < tally.steps ? fmt::format(", {} taken back", tally.steps - tally.standing) : "")};
+
+    std::map<ResultState, Items> outdated;
+    std::map<std::string, Strings> namesByReason;
+    std::map<bool, Items> warned; // By whether a study gave the warning.
+    const ListedResults results = resultsOf(history_, selection_);
+    for (const ListedResult& one : results)
+      if (one.needsAttention())
+        namesByReason[one.why].push_back(one.result.name);
+    StepId last = StepId::None;
+    for (const ListedResult& one : results) {
+      Summary::Request& request =
+          requests.try_emplace(one.request, Summary::Request{{"Outside any request"}}).first->second;
+      Summary::Result& result = request.results.emplace_back(Summary::Result{one});
+      if (std::exchange(last, one.step) != one.step && reverted_.count(one.step) == 0) {
+        const Step step = history_.step(one.step);
+        const std::vector<NamedResult>& own = step.results.named;
+        result.warnings = warningsOf(step, std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)));
+        if (step.command == kRunCases)
+          result.table = tableIn(step.out);
+        for (const std::string& warning : result.warnings)
+          if (step.command != kRunCases || contains(warning, ": failed: ") || contains(warning, ": unchecked: "))
+            warned[step.command == kRunCases].push_back(
+                {step.command == kRunCases ? "Case " + warning : warning, one.step, true});
+      }
+      if (one.needsAttention())
+        outdated[one.state].push_back({fmt::format("{}: {}, since {}", listed(namesByReason[one.why], 3),
+                                                   one.state == ResultState::DataChanged    ? "from older data"
+                                                   : one.state == ResultState::SceneChanged ? "from an earlier scene"
+                                                                                            : "cannot be checked",
+                                                   one.why),
+                                       one.step, true});
+    }
+    for (auto& [key, request] : requests)
+      summary_.requests.push_back(std::move(request));
+    for (const Items& items : {outdated[ResultState::DataChanged], warned[true], outdated[ResultState::SceneChanged],
+                               warned[false], outdated[ResultState::Unknown]})
+      addProblems(items);
   }
 
   Items findings() const {
@@ -202,22 +278,6 @@ private:
       items.push_back({judged_.first == StepId::None ? "The picture was never judged."
                                                      : "The picture was last judged here, and has changed since.",
                        judged_.first});
-    return items;
-  }
-
-  Items outdatedFigures() const {
-    Items items;
-    const ScenePtr last = selection_.snapshot.scene();
-    for (const auto& [path, figure] : figures_) {
-      const ScenePtr then = history_.snapshots().load(figure.scene).scene();
-      Changes changes = then && last ? describeChanges({*then, *last}) : Changes();
-      changes.erase(std::stable_partition(changes.begin(), changes.end(), std::mem_fn(&Change::outdatesFigures)),
-                    changes.end());
-      if (!changes.empty())
-        items.push_back({path + " was saved before these changes: " + listed(textsOf(changes), 4), figure.step, true});
-      else if (!figure.isOfThatScene)
-        items.push_back({path + " does not show what its own step changed afterwards", figure.step, true});
-    }
     return items;
   }
 
@@ -245,13 +305,16 @@ private:
   std::size_t steps_ = 0;
   std::size_t failed_ = 0;
   std::map<RequestKey, RequestTally> requests_;
-  std::map<std::string, Figure> figures_;
+  std::map<StepId, StepId> reverted_ = revertedSteps(history_, selection_.line);
+  std::map<std::string, std::optional<RequestKey>> drafts_; ///< By a file's path, the request that made it.
+  std::set<std::string> reported_;
   std::map<std::string, std::pair<StepId, std::string>> lastWrites_;
   std::set<std::string> dataFiles_;
   std::pair<StepId, Findings> judged_;      ///< The last step that was judged.
   std::map<std::string, StepId> firstSeen_; ///< By a finding's id, the step since which it holds.
   bool isJudgedToTheEnd_ = false;
   Items effects_;
+  Items harm_;
   Items failures_;
 };
 

@@ -79,6 +79,16 @@ def apply_step(entry_id: int, **params: Any) -> Result:
     return call("apply_step", entry_id=entry_id, **params)
 
 
+def get_results(**params: Any) -> Result:
+    """Lists the named values, figures and tables, each with its state."""
+    return call("get_results", **params)
+
+
+def run_cases(cases: str | list[str], **params: Any) -> Result:
+    """Does the task again for other files or folders, and waits for them."""
+    return call("run_cases", cases=cases, **params)
+
+
 def export(format: str, path: str, **params: Any) -> Result:
     """Writes a script, a state, a report or a bundle."""
     return call("export", format=format, path=path, **params)

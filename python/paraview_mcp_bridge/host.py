@@ -4,6 +4,12 @@ from typing import Any, Callable
 
 #: False in pvpython.
 has_window: bool
+#: True in a ParaView that runs the cases of a study.
+runs_cases: bool
+#: Remembers these sources or views, by their ids, as they are now; for none, all sources. Gives a number for that.
+mark_scene: Callable[[list[int]], int]
+#: Asks whoever runs the step, in JSON. A study's worker plans how to open data that way.
+ask: Callable[[str], str]
 #: Gives the window a turn, and says whether the step must stop.
 tick: Callable[[], bool]
 #: One of ParaView's writers is about to write these files, and the pieces that they name.

@@ -76,6 +76,7 @@ class Namespace:
         self.view_keys: dict[vtkCamera, int] = {}
         self.origins: dict[tuple[str, int], int] = {}  # The step that bound a name to the object with this id.
         self.is_in_step = False
+        self.starts_task = False
 
     def provide(self) -> None:
         """Keeps the ready-made names current through reconnects and plugins, sparing those the code rebound."""
@@ -97,14 +98,20 @@ class Namespace:
 
     def begin_step(self) -> None:
         self.provide()
-        self.is_in_step = True
+        self.is_in_step, self.starts_task = True, False
         self.before = self.own()
         self.lengths = {name: length(value) for name, value in self.before.items()}
         self.note_cameras(self.before)
 
+    def drop_all(self) -> None:
+        """As part of the running step, so that undoing it brings them back."""
+        for name in self.before:
+            self.bind(name, UNBOUND)
+        self.starts_task = True
+
     def needs(self, code: ast.Module | None) -> list[int]:
         """The steps that bound the names which the running step's code reads before it has bound them itself."""
-        names = code_facts.names_read_before_bound(code) if code and self.before else set()
+        names = code_facts.names_read_before_bound(code) if code and self.before and not self.starts_task else set()
         return sorted({self.origins.get((name, id(self.before[name])), 0) for name in names & self.before.keys()} - {0})
 
     def end_step(self, step: int, code: ast.Module | None) -> list[str]:
@@ -112,7 +119,9 @@ class Namespace:
         self.is_in_step = False
         before, after, self.before = self.before, self.own(), {}
         names = rebound(before, after)
-        self.origins |= {(name, id(after[name])): step for name in names & after.keys()}
+        self.origins |= {
+            (name, id(after[name])): step for name in (after if self.starts_task else names & after.keys())
+        }
         while len(self.origins) > 20 * STEPS_REMEMBERED:
             del self.origins[next(iter(self.origins))]
         names = {name for name in names if isinstance(name, str) and not is_module(after.get(name))}

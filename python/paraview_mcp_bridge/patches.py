@@ -1,10 +1,12 @@
 """Every change that the plugin makes to Python or to ParaView's Python, with its reason and when it is active."""
 
+import builtins
 import dataclasses
 import functools
 import importlib.abc
 import importlib.machinery
 import inspect
+import io
 import os
 import sys
 import time
@@ -16,6 +18,8 @@ from vtkmodules.vtkRenderingCore import vtkRenderWindowInteractor
 
 from . import (
     assignments,
+    case,
+    case_files,
     checks,
     compat,
     current_step,
@@ -24,6 +28,8 @@ from . import (
     host,
     namespace,
     outputs,
+    recipe,
+    results,
     saved_figures,
     waiting,
     wrappers,
@@ -75,6 +81,9 @@ Proxy, Vector, Maps = servermanager.Proxy, servermanager.VectorProperty, compat.
 WRITES = "Writes from C++, where no audit hook sees it."
 SAME_VALUE = "A later revert must know what a step has set, even to the value that it had."
 
+RESULT = "A result must know what it came from."
+OWN_FOLDER = "A case writes into its own folder."
+
 # Where rows have a name in common, the later one is called first.
 PATCHES = [
     Patch(simple, "SaveAnimation", figures.save_movie, "No reader of movies is at hand for the reply's picture."),
@@ -86,6 +95,12 @@ PATCHES = [
     Patch(simple, "ExportView", after(saved_figures.check_export), "Its PDF or SVG may be a bitmap."),
     Patch("matplotlib.figure", "Figure.savefig", saved_figures.save_plot, "The file is judged and previewed."),
     Patch(simple, "SaveAnimation", figures.save_all_frames, "Unless it is told which, 5.13 saves only the first."),
+    Patch(simple, "SaveScreenshot SaveAnimation", results.save_view, RESULT),
+    Patch(simple, "ExportView", after(results.export_view), RESULT),
+    Patch(servermanager.SourceProxy, "UpdatePipeline", after(results.note_writer), RESULT),
+    Patch("matplotlib.figure", "Figure.savefig", after(results.note_plot), RESULT),
+    Patch(servermanager, "Fetch", after(results.note_fetch), RESULT),
+    Patch(simple, "FindSource", recipe.find_source, "A recipe acts on the sources that it has made itself."),
     Patch(simple, "Show3DWidgets ShowInteractiveWidgets", after(figures.keep_widgets), "Others are left out."),
     Patch(simple, "ReloadFiles", reload_reader, "Some readers keep a cache, and a cleaned copy must be made again."),
     Patch(simple, "Interact", before(checks.refuse_interaction), "It would never return."),
@@ -113,6 +128,27 @@ PATCHES = [
     Patch(vtkRenderWindowInteractor, "Start", instead(waiting.start_interactor), "No timeout could end it."),
     Patch("matplotlib.pyplot", "show", instead(figures.show_figures), "It would wait for a window to be closed."),
     Patch("matplotlib.pyplot", "switch_backend", figures.switch_backend, "Left to choose, it takes Tk, which crashes."),
+]
+
+# These are added in a ParaView that runs the cases of a study.
+CASE_PATCHES = [
+    Patch(simple, "SaveScreenshot SaveAnimation ExportView", case.save_view, "Figures share their color ranges."),
+    Patch("matplotlib.figure", "Figure.savefig", after(case.end_figure), "The next figure has ranges of its own."),
+    Patch(Maps, "RescaleTransferFunction", after(case.fix_range), "A range that the task has chosen stays."),
+    Patch(Proxy, "SetPropertyWithName", case.assign, "Arrays have other names, and files are in the case's folder."),
+    Patch(simple, "Render RenderAllViews", instead(case.skip_render), "No one sees the window."),
+    Patch(simple, "FindSource", case.find_source, "A reader is named after the case's file."),
+    Patch(servermanager.SourceProxy, "UpdatePipeline", case.update, "Without a time, a reader takes its first."),
+    Patch(simple, "SaveScreenshot SaveAnimation ExportView ExportScene", case_files.writing(0), OWN_FOLDER),
+    Patch(simple, "SaveData SaveState CreateWriter WriteImage", case_files.writing(0), OWN_FOLDER),
+    Patch("matplotlib.figure", "Figure.savefig", case_files.writing(1), OWN_FOLDER),
+    Patch("numpy", "save savez savez_compressed savetxt", case_files.writing(0), OWN_FOLDER),
+    Patch("numpy", "load loadtxt genfromtxt fromfile", case_files.reading, OWN_FOLDER),
+    Patch(builtins, "open", case_files.open_file, OWN_FOLDER),
+    Patch(io, "open", case_files.open_file, OWN_FOLDER),
+    Patch(os, "stat", case_files.reading, OWN_FOLDER),
+    Patch(os, "mkdir", case_files.make_folder, OWN_FOLDER),
+    Patch(os, "remove unlink", case_files.remove, OWN_FOLDER),
 ]
 
 # These are no calls, and are always active. Each leaves alone all that does not come from a step.
@@ -176,6 +212,8 @@ def apply(patch: Patch, owner: Any, name: str) -> None:
         setattr(owner, name, BuiltinStandIn(patched(original, patch), owner.__name__))
     elif inspect.isfunction(original):
         setattr(owner, name, patched(original, patch))
+    elif isinstance(owner, types.ModuleType):
+        setattr(owner, name, patched(original, patch))
     else:
         host.set_class_attribute(owner, name, patched(original, patch))
 
@@ -207,6 +245,10 @@ class LateImports(importlib.abc.MetaPathFinder):
 
 
 def install() -> None:
+    if host.runs_cases:
+        PATCHES.extend(CASE_PATCHES)
+        sys.addaudithook(case_files.guard)
+        case.watch_readers()
     late = set()
     for key in dict.fromkeys(patch.owner for patch in PATCHES):
         if not isinstance(key, str) or key in sys.modules:

@@ -9,6 +9,8 @@ from paraview_post.naming import Arrays
 from paraview_post.numbers import shortened
 from paraview_post.source import Source
 
+from . import results
+
 Answer = dict[str, Any]
 Address = list[int]
 MOST_ARRAYS = 24
@@ -25,6 +27,7 @@ def whole_numbers(params: Answer) -> Answer:
 
 
 def measure(source: Address, minus: Address | None = None, **params: Any) -> Answer:
+    results.begin("")
     return post.measure(port_at(source), minus=minus and port_at(minus), **whole_numbers(params))
 
 

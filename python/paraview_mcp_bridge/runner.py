@@ -17,6 +17,8 @@ from . import (
     hints,
     host,
     open_files,
+    recipe,
+    results,
     saved_figures,
     streams,
     system,
@@ -82,13 +84,18 @@ def end_child(failure: BaseException | None) -> None:
 class Run:
     """One step, from when Python is set up for it until all is as before."""
 
-    def __init__(self, namespace: Namespace, step: int, arguments: dict[str, Any], may_be_taken_back: bool) -> None:
+    def __init__(
+        self, namespace: Namespace, step: int, arguments: dict[str, Any], may_be_taken_back: bool, starts_task: bool
+    ) -> None:
         self.namespace, self.step, self.may_be_taken_back = namespace, step, may_be_taken_back
         self.process = os.getpid()  # The code may fork.
         self.way_back: WayBack | None = None
         self.module: ast.Module | None = None
-        self.value = ""
+        self.value = self.unseen_input = ""
         namespace.begin_step()
+        if starts_task:
+            namespace.drop_all()
+        results.begin(f"{STEP_PREFIX}{step}>")
         namespace.values.update(arguments)
         self.stopper = Stopper()
         self.saved = sys.stdin, sys.stdout, sys.stderr, sys.gettrace(), sys.getrecursionlimit()
@@ -103,13 +110,15 @@ class Run:
         uses = code_facts.uses_in(module)
         if writers := code_facts.names_used_with(code_facts.Trait.WRITES_UNSEEN, uses):
             host.note_untracked("used " + " and ".join(writers))
+        self.unseen_input = code_facts.name_of_outside_input(module, uses, code_facts.Trait.READS_UNSEEN)
         if self.may_be_taken_back:
             self.way_back = WayBack(self.namespace, module, uses)
         last = module.body[-1] if module.body else None
         expression = compile(ast.Expression(last.value), name, "eval") if isinstance(last, ast.Expr) else None
         exec(compile(ast.Module(module.body[:-1], []) if expression else module, name, "exec"), self.namespace.values)
         value = eval(expression, self.namespace.values) if expression else None
-        self.value = "" if value is True and code_facts.is_command(last) else describe_value(value)
+        is_no_news = (value is True and code_facts.is_command(last)) or code_facts.names_a_result(last)
+        self.value = "" if is_no_news else describe_value(value)
         if value is not None:
             current_step.attempt(figures.add_value, value)
         while os.getpid() == self.process and (more := host.next_code()):
@@ -148,7 +157,12 @@ class Run:
         sys.stdin, sys.stdout, sys.stderr = self.saved[:3]
         untracked = self.settle_open_files()
         current_step.attempt(checks.report_overruled_arguments)
+        current_step.attempt(recipe.end)
+        found: dict[str, Any] = {}
+        current_step.attempt(lambda: found.update(results.take(self.module, self.step, self.namespace)))
         result = {
+            "found": found,
+            "unseen_input": self.unseen_input,
             "untracked": untracked,
             "stdout": _stdout.end(),
             "stderr": _stderr.end(),

@@ -1,5 +1,6 @@
 """The functions that the engine calls."""
 
+import functools
 from json import dumps, loads  # By name, so that a step which patches json cannot break the next.
 from typing import Any, Callable
 
@@ -7,6 +8,7 @@ from paraview import servermanager
 from paraview_post import events
 
 from . import (
+    case,
     code_facts,
     compat,
     current_step,
@@ -14,7 +16,9 @@ from . import (
     namespace,
     patches,
     queries,
+    recipe,
     reference,
+    results,
     runner,
     saved_figures,
     scripts,
@@ -23,8 +27,19 @@ from . import (
     wrappers,
 )
 
+
+def on_view_drawn(view: Any) -> None:
+    case.share_color_ranges([view])
+    results.note_view_drawn(view)
+    if view.IsA("vtkSMRenderViewProxy"):
+        saved_figures.judge_panel(view)
+
+
 events.progress = host.check_progress
-events.view_drawn = saved_figures.judge_panel
+events.view_drawn = on_view_drawn
+events.data_used = results.note_data_used
+events.answered = case.note_answer
+events.named = results.note_value
 patches.install()
 system.on_fork(in_child=host.disown)
 system.on_fork(in_child=current_step.end)
@@ -42,9 +57,12 @@ measure = queries.measure
 nudge = stopping.nudge
 percentiles = queries.percentiles
 reset_namespace = _namespace.reset
-risky_lines = code_facts.risky_lines
+
+
+risky_lines = functools.partial(code_facts.risky_lines, variables=_namespace.values)
 run_script = scripts.run
 survey = queries.survey
+take_results = results.take
 unrepeatable_name = code_facts.unrepeatable_name
 
 
@@ -59,12 +77,15 @@ def run(
     arguments: dict[str, Any] | None,
     may_be_taken_back: bool,
     judges_figures: bool,
+    starts_task: bool,
+    is_recipe: bool,
     departed: list[tuple[int, int]],
 ) -> dict[str, Any]:
     global _run
     saved_figures.begin(judges_figures)
     wrappers.retire_departed(departed)
-    _run = runner.Run(_namespace, step, arguments or {}, may_be_taken_back)
+    _run = runner.Run(_namespace, step, arguments or {}, may_be_taken_back, starts_task)
+    recipe.begin(is_recipe)
     result = _run.execute(code)
     if not servermanager.vtkSMProxyManager.GetProxyManager().GetActiveSession():
         result["hints"].append("The step left ParaView without a server, so a built-in one was started.")

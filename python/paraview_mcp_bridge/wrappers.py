@@ -51,6 +51,12 @@ def key_of(proxy: Any) -> int:
     return host.key_at(address_of(proxy))
 
 
+def new_key_of(proxy: Any) -> int:
+    """Also for a proxy that the running step has made, which has no key until the scene is looked at."""
+    host.mark_scene([])
+    return key_of(proxy)
+
+
 def proxy_with_key(key: int) -> Any:
     identifier = host.id_of(key)
     return servermanager.ActiveConnection.Session.GetRemoteObject(identifier) if identifier else None

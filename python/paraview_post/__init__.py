@@ -10,5 +10,18 @@ from .counting import points, statistics, values
 from .derived import difference, time_mean
 from .figures import draw, figure
 from .measuring import measure
+from .results import result, study_table
 
-__all__ = ["corrections", "difference", "draw", "figure", "measure", "points", "statistics", "time_mean", "values"]
+__all__ = [
+    "corrections",
+    "difference",
+    "draw",
+    "figure",
+    "measure",
+    "points",
+    "result",
+    "statistics",
+    "study_table",
+    "time_mean",
+    "values",
+]

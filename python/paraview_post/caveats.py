@@ -26,6 +26,11 @@ def repeated_times(path: str) -> list[float]:
     return sorted({time for (time, _), count in collections.Counter(keys).items() if count > 1})
 
 
+def loaded_regions(reader: Any) -> list[str]:
+    pairs = strings_in(reader, "MeshRegions")
+    return [name for name, state in zip(pairs[::2], pairs[1::2]) if state == "1"]
+
+
 def about_reading(source: Source) -> list[str]:
     *_, reader = source.upstream()
     hints = []
@@ -53,6 +58,12 @@ def about_reading(source: Source) -> list[str]:
         hints.append(
             "The reader has put this grid on a sphere, with any levels as radii, so places are not degrees, and sizes "
             "are those of flat facets. SphericalCoordinates = 0 gives longitude and latitude."
+        )
+    loaded = loaded_regions(reader) if reader.GetXMLName() == "OpenFOAMReader" else []
+    if "internalMesh" in loaded and (regions := [name for name in loaded if name.endswith("/internalMesh")]):
+        hints.append(
+            "The mesh is loaded twice, whole and by region, so sizes count double. "
+            f"Mend: `FindSource({Source((reader, 0)).name!r}).MeshRegions = {regions}`"
         )
     for path in strings_in(reader, "FileName") if reader.GetXMLName() == "PVDReader" and is_all_here() else ():
         if os.path.exists(path) and (times := repeated_times(path)):

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from . import caveats, conditions
+from . import caveats, conditions, events, results
 from .naming import Arrays, Field
 from .numbers import mean_over_time, shortened, with_zeros
 from .source import Source
@@ -288,16 +288,16 @@ class Measurement:
 
     def answer(self) -> Answer:
         answer = self.ask() | self.source.stamp(self.source.present())
-        results = {self.names[0]: answer} if self.is_single else answer["arrays"]
-        if results and all(result.get("value") is None and result.get("mean") is None for result in results.values()):
+        parts = {self.names[0]: answer} if self.is_single else answer["arrays"]
+        if parts and all(part.get("value") is None and part.get("mean") is None for part in parts.values()):
             bounds = shortened(self.source.information.GetBounds())
             answer["note"] = (
                 "No cell with values is in that region."
                 if self.params["where"]
                 else f"That is outside the data, or has no values. The bounds are {bounds}."
             )
-        for name, result in results.items():
-            result |= self.labels_of(name)
+        for name, part in parts.items():
+            part |= self.labels_of(name)
         if self.params["over_time"]:
             steps = [
                 {key: value for key, value in step.items() if key != "distances"}
@@ -332,6 +332,8 @@ def measure(
     samples: int = 21,
     over_time: bool = False,
     tolerance: float = 1e-7,
+    name: str | None = None,
+    unit: str | None = None,
 ) -> Answer:
     """Measures an array: its integral, mean, RMS and extremes, a vector's flux, or the force of a pressure.
 
@@ -350,12 +352,24 @@ def measure(
         moment is taken `about` a point.
     over_time: adds the answer for each time, and their `time_mean`.
     tolerance: how far off the mesh a point may be, as a share of the mesh's size.
+    name: makes it a result, in this `unit`. Its value is the quantity that the name mentions, as in "max T", or else
+        the force, the crossings, the value at the point, the flux, or all of the mean, integral and extremes.
     """
     params = dict(locals())
     with Source(source).with_data(over_time) as data:
         measurement = Measurement(data, array, params)
         try:
-            return measurement.answer()
+            answer = measurement.answer()
         finally:
             if measurement.other:
                 measurement.other.go_to(data.now)
+    sources = [one for one in (data, measurement.other) if one]
+    events.data_used([one.proxy for one in sources[1:]])
+    events.answered(answer)
+    if name is not None:
+        defaults = (measure.__kwdefaults__ or {}) | {"minus": minus, "source": source, "array": None}
+        question = {key: results.plain(value) for key, value in params.items() if value is not defaults[key]}
+        value = results.main_value_of(answer.get("time_mean", answer), name)
+        can_be_asked_again = not any(one.port for one in sources)
+        results.publish(name, value, unit, question if can_be_asked_again else {}, [one.proxy for one in sources])
+    return answer

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from typing import Any, Callable, Iterator
 
-from paraview import servermanager
+from paraview import servermanager, simple
 
 from . import dates, events
 from .where_data_is import analyse
@@ -25,10 +25,10 @@ def find_proxy(source: Any) -> tuple[Any, int]:
             raise ValueError("there is no active source; name one")
         return (found.GetSourceProxy(), found.GetPortIndex()) if found.IsA("vtkSMOutputPort") else (found, 0)
     if isinstance(source, str):
-        if not (found := manager.GetProxy("sources", source)):
+        if not (found := simple.FindSource(source)):
             names = [name for name, _ in servermanager.ProxyManager().GetProxiesInGroup("sources")]
             raise ValueError(f"there is no source '{source}'; there are: {', '.join(names[:20])}")
-        return found, 0
+        return found.SMProxy, 0
     if isinstance(source, tuple):
         return source[0], source[1]
     if not isinstance(source, servermanager.SourceProxy):
@@ -76,6 +76,7 @@ class Source:
             if self.is_empty():
                 when = "at all times" if over_time else f"at the time {self.now:g}; over_time covers the others"
                 raise ValueError(f"this source is empty {when}" if self.times() else "this source is empty")
+            events.data_used([self.proxy])
             yield self
         finally:
             self.go_to(self.now)

@@ -10,6 +10,14 @@ from .source import Source
 MOST_NAMED = 8
 
 
+def block_paths(source: Source) -> list[str]:
+    """As ExtractBlock takes them, if there are several and not too many to name."""
+    tree = source.information.GetHierarchy() if source.information.IsCompositeDataSet() else None
+    nodes = tree.SelectNodes(["//*"], 0) if tree and source.information.GetNumberOfDataSets() <= 4 * MOST_NAMED else []
+    paths = [tree.GetNodePath(node) for node in nodes if tree and not tree.GetNumberOfChildren(node)]
+    return paths if 1 < len(paths) <= 2 * MOST_NAMED else []
+
+
 def survey(source: Source) -> dict[str, Any]:
     source.go_to(source.now)
     found, arrays = source.ask("survey"), Arrays(source.information)
@@ -23,6 +31,7 @@ def survey(source: Source) -> dict[str, Any]:
         "dates": list(filter(None, map(source.date_of, times if len(times) < 5 else [times[0], times[-1]]))),
         "missing": dict(list(found["missing"].items())[:MOST_NAMED]),
         "tensors": arrays.split_tensors(),
+        "block_paths": block_paths(source),
     }
     hints = caveats.about_reading(source)
     for name, sizes in list(found["runaways"].items())[:MOST_NAMED]:

@@ -1,3 +1,4 @@
+#include "ServerResources.h"
 #include "common/Files.h"
 #include "server/cli/Subcommands.h"
 
@@ -38,17 +39,24 @@ public:
   }
 
   JsonValue call(const std::string& tool, const JsonValue& arguments) {
+    if (arguments.contains("request"))
+      std::cout << "\n“" << textOf(arguments, "request") << "”\n";
     std::cout << "> " << tool << ' ' << arguments.value("title", arguments.value("action", "")) << std::endl;
     const JsonValue result = request("tools/call", {{"name", tool}, {"arguments", arguments}});
     for (const JsonValue& content : result["content"])
       if (content.contains("text"))
-        std::cout << "    " << replaced(textOf(content, "text"), "\n", "\n    ") << '\n';
+        std::cout << "    " << replaced(brief(textOf(content, "text")), "\n", "\n    ") << '\n';
     if (result["isError"] == true)
       throw std::runtime_error("the demo's call of " + tool + " failed");
     return result["content"];
   }
 
 private:
+  /// Without the description of the data, which is for an agent to read.
+  std::string brief(const std::string& reply) const {
+    return replaced(reply.substr(0, reply.find("\nSource: ")), output_.string() + "/", "");
+  }
+
   JsonValue request(const std::string& method, const JsonValue& params) {
     server_.send(dump({{"jsonrpc", "2.0"}, {"id", ++lastId_}, {"method", method}, {"params", params}}) + "\n");
     const std::optional<std::string> line = server_.receiveLine();
@@ -64,25 +72,44 @@ private:
 
 } // namespace
 
-int demoCommand(const fs::path& output) {
+int demoCommand(const fs::path& given) {
   platform::catchTermination();
-  fs::create_directories(output);
+  fs::create_directories(given);
+  const fs::path output = fs::canonical(given);
+  const auto quoted = [&](const char* name) { return dump((output / name).string()); };
+  std::cout << "Writing five runs of flow past a spinning cylinder…" << std::endl;
+  const ScratchFolder scratch;
+  writeFile(scratch / "make_runs.py", std::string(resources::serverFiles().at("demo/make_runs.py")) +
+                                          "write_runs(pathlib.Path(" + quoted("runs") + "))\n");
+  if (const std::string log = runPvpython(scratch / "make_runs.py", {}, [] {}); !endsWith(log, "code 0.)"))
+    throw std::runtime_error("the demo's data could not be written: " + log);
+
   LaunchOptions options;
   options.arguments = {"--dr"};
+  writeFile(options.log = output / "paraview.log", "");
   std::cout << "Starting ParaView…" << std::endl;
   LaunchedParaView paraview(options);
   DemoClient client(paraview.waitUntilListening(std::chrono::minutes(3)), output);
 
-  client.run("Show isosurfaces", "wavelet = Wavelet()\nShow(wavelet)\n"
-                                 "contour = Contour(wavelet, Isosurfaces=[120, 180, 240], ComputeScalars=1)\n"
-                                 "ColorBy(Show(contour), ('POINTS', 'RTData'))\n"
-                                 "GetActiveCamera().Azimuth(-40)\nGetActiveCamera().Elevation(20)\nResetCamera()");
-  const std::string before = client.picture("1-contours");
-  client.run("Cut them open",
-             "clip = Clip(contour, Invert=0)\nHide(contour)\nShow(clip).SetScalarBarVisibility(GetActiveView(), True)");
-  client.picture("2-clipped");
+  client.call("open_data", {{"path", (output / "runs/spin_1/flow.vtu").string()},
+                            {"fresh", true},
+                            {"request", "What is the lift in spin_1? Show me the pressure."}});
+  client.run("Measure the lift",
+             "wall = XMLUnstructuredGridReader(registrationName='wall', FileName=" + quoted("runs/spin_1/wall.vtu") +
+                 ")\n"
+                 "drag, lift, _ = post.measure(wall, 'p', force=True)['force']\n"
+                 "post.result('lift', lift, 'N/m')");
+  client.run("Color by pressure", "ColorBy(GetDisplayProperties(reader), ('POINTS', 'p'))\n"
+                                  "GetColorTransferFunction('p').ApplyPreset('Cool to Warm', True)");
+  const std::string before = client.picture("1-pressure");
+  client.run("Try the mesh on top", "GetDisplayProperties(reader).Representation = 'Surface With Edges'");
+  client.picture("2-mesh");
   client.call("restore", {{"action", "undo"}});
   const bool isExact = client.picture("3-restored") == before;
+  client.run("Save the figure", "page = post.figure(" + quoted("pressure.png") + ", GetActiveView(), width_mm=85)");
+  client.call("run_cases", {{"cases", (output / "runs/*").string()},
+                            {"output", (output / "study").string()},
+                            {"request", "Now do the same for all the runs."}});
   client.picture("4-window", "window");
   std::cout << (isExact ? "The restored picture equals the first, pixel for pixel.\n"
                         : "The restored picture differs from the first.\n");

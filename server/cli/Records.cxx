@@ -17,13 +17,6 @@ fs::path existingHistory() {
   return folder;
 }
 
-/// A terminal would obey the control characters in an agent's text.
-std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');
-  return text;
-}
-
 void listRecordings(History& history) {
   for (const Recording& recording : history.recordings())
     std::cout << fmt::format("{:5}  {}  ParaView {}  {}{}\n", recording.id, localTime(recording.startedMs, "%F %T"),
@@ -32,6 +25,12 @@ void listRecordings(History& history) {
 }
 
 } // namespace
+
+std::string printable(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');
+  return text;
+}
 
 int exportCommand(const ExportRequest& request, const std::string& output) {
   History history(existingHistory());

@@ -1,3 +1,4 @@
+#include "ServerResources.h"
 #include "bridge/wire/ClientRegistration.h"
 #include "common/Files.h"
 #include "server/cli/Subcommands.h"
@@ -48,6 +49,26 @@ Registration through(const ConfigRequest& request, const Registration& local) {
 void addTo(const McpClient& client, Start start) {
   registerWith(client, registrationThatCanStart(start));
   std::cout << "Added to " << client.file.string() << ". Restart " << client.name << ".\n";
+  if (client.id == "gemini")
+    std::cout << "Gemini CLI starts servers only in a folder that you have told it to trust.\n";
+}
+
+void installSkillFor(const McpClient& client) {
+  const fs::path file = client.skills / "paraview/SKILL.md";
+  std::string skill(resources::serverFiles().at("SKILL.md"));
+  if (const auto onPath = platform::findProgram("paraview-mcp");
+      !onPath || !fs::equivalent(*onPath, platform::ownBinary()))
+    skill += "\nOn this machine, `paraview-mcp` is `" + platform::ownBinary().string() + "`.\n";
+  const std::string existing = readFileIfThere(file);
+  if (!existing.empty() && !contains(existing, "paraview-mcp exec")) {
+    std::cout << "Left " << file.string() << " alone, since it is another skill.\n";
+    return;
+  }
+  fs::create_directories(file.parent_path());
+  if (!existing.empty() && existing != skill) // The user may have added to it.
+    replaceFile(file.string() + ".previous", existing);
+  replaceFile(file, skill);
+  std::cout << "Installed the skill for " << client.name << " as " << file.string() << ".\n";
 }
 
 } // namespace
@@ -76,14 +97,23 @@ int setupCommand(std::optional<Start> start) {
     hasFound = true;
     try {
       addTo(client, start.value_or(platform::hasDisplay() ? Start::Window : Start::Headless));
+      if (!client.skills.empty())
+        installSkillFor(client);
     } catch (const std::runtime_error& error) {
       std::cout << "FAIL  " << client.name << ": " << error.what() << '\n';
       hasFailed = true;
     }
   }
-  if (!hasFound)
-    std::cout << "No MCP client was found. Start yours once and run this again, or see `paraview-mcp config --help`.\n";
-  return doctorCommand() != 0 || hasFailed ? 1 : 0;
+  hasFailed = doctorCommand() != 0 || hasFailed;
+  std::cout
+      << "\nNext: "
+      << (hasFailed ? "mend what the lines with FAIL say, and run this again.\n"
+          : hasFound
+              ? "restart your MCP client, and ask it: \"Open FILE in ParaView, and show me what is in it.\"\n"
+                "With no data at hand, `paraview-mcp demo` makes some, and works on it.\n"
+              : "no MCP client was found. Start yours once and run this again, or see `paraview-mcp config --help`.\n"
+                "`paraview-mcp demo` needs no client.\n");
+  return hasFailed ? 1 : 0;
 }
 
 } // namespace pvmcp

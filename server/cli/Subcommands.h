@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cases/StudyRun.h"
 #include "common/ParaViewVersion.h"
 #include "history/export/Export.h"
 #include "server/mcp/ParaViewLink.h"
@@ -16,6 +17,33 @@ int installCommand(bool install);
 int setupCommand(std::optional<Start> start);
 int exportCommand(const ExportRequest& request, const std::string& output);
 int importCommand(const std::filesystem::path& file);
+
+struct CallRequest {
+  std::string tool;
+  JsonValue arguments = JsonValue::object();
+  std::string client; ///< Empty: as in the call before.
+  Start start = Start::Nothing;
+  bool printsJson = false;
+};
+int callCommand(const CallRequest& request);
+/// As `tools/list` has it. Throws std::invalid_argument if there is no such tool.
+JsonValue definitionOf(const std::string& tool);
+std::string helpForTool(const std::string& tool);
+std::string helpForArgument(const JsonValue& schema);
+std::string listOfTools();
+
+/// Starts a ParaView that outlives this process, and waits until it listens.
+void startInBackground(Start start);
+int keepUntilStopped(const LaunchOptions& options);
+int stopCommand();
+
+struct CasesRequest {
+  std::string study;
+  Strings cases;
+  StudyOptions options;
+  std::string arrayTask; ///< On a node of a cluster: the file that lists the jobs.
+};
+int casesCommand(const CasesRequest& request);
 
 struct ConfigRequest {
   std::string client;
@@ -37,6 +65,8 @@ struct HistoryListing {
 };
 int historyCommand(const HistoryListing& listing);
 
+/// Without control characters, which a terminal would obey.
+std::string printable(std::string text);
 /// The version of the user's ParaView. Throws std::runtime_error, saying what to do, if the plugin does not fit it.
 ParaViewVersion requireFittingParaView();
 /// Whether that ParaView is set to load this plugin.

@@ -11,6 +11,11 @@ using namespace pvmcp;
 
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
+constexpr const char* kCodeTool = "execute_paraview_code";
+
+std::string standardInput() {
+  return {std::istreambuf_iterator<char>(std::cin), {}};
+}
 
 /// The command line, and the command that it chose.
 class Interface {
@@ -20,23 +25,24 @@ public:
     app_.require_subcommand(0, 1);
     app_.add_option("--tools", tools_, "basic: only code, inspection and screenshots")
         ->check(CLI::IsMember({"all", "basic"}));
-    app_.add_flag("--start-headless", startsHeadless_, "Start a ParaView without a window if none is running")
-        ->envname("PARAVIEW_MCP_START_HEADLESS");
-    app_.add_flag("--start-window", startsWindow_, "Start a ParaView with its window if none is running")
-        ->envname("PARAVIEW_MCP_START_WINDOW");
+    addStartFlags(&app_);
     app_.add_option("--patience", patienceSeconds_, "Seconds after which a call answers \"still running\" (50)")
         ->check(CLI::Range(0.1, 86400.0));
     action_ = [this] {
       link_.patience = std::chrono::milliseconds(static_cast<std::int64_t>(patienceSeconds_ * 1000));
-      link_.start = startsWindow_ ? Start::Window : startsHeadless_ ? Start::Headless : Start::Nothing;
+      link_.start = whatToStart();
       return serveCommand(link_, tools_ == "basic");
     };
     addStart(add("setup", "Install, register with every MCP client that is found, and run doctor",
                  [this] { return setupCommand(fromWord<Start>(start_)); }));
+    addExec();
+    addCall();
+    add("stop", "End the ParaView that exec or call started", stopCommand);
+    addCases();
     addLaunch();
-    add("demo", "Launch ParaView, drive it through MCP, restore a step, and write pictures", [this] {
+    add("demo", "Measure the lift on a cylinder through MCP, restore a step, and repeat it for other runs", [this] {
       return demoCommand(output_.empty() ? "paraview-mcp-demo" : output_);
-    })->add_option("--output", output_, "The folder for the pictures (paraview-mcp-demo)");
+    })->add_option("--output", output_, "The folder for its data and results (paraview-mcp-demo)");
     add("install", "Make your ParaView load the plugin when it starts", [] { return installCommand(true); });
     add("uninstall", "Undo install", [] { return installCommand(false); });
     addConfig();
@@ -48,7 +54,9 @@ public:
         ->required();
   }
 
-  int run(const Strings& arguments) {
+  int run(Strings arguments) {
+    if (!arguments.empty() && (arguments.back() == "--slurm" || arguments.back() == "--slurm="))
+      arguments.back() = "--slurm= "; // It has no options for sbatch.
     try {
       app_.parse(Strings(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError& error) {
@@ -60,6 +68,74 @@ public:
 private:
   CLI::App* add(const char* name, const char* description, const std::function<int()>& action) {
     return app_.add_subcommand(name, description)->callback([this, action] { action_ = action; });
+  }
+
+  void addStartFlags(CLI::App* command) {
+    command->add_flag("--start-headless", startsHeadless_, "Start a ParaView without a window if none is running")
+        ->envname("PARAVIEW_MCP_START_HEADLESS");
+    command->add_flag("--start-window", startsWindow_, "Start a ParaView with its window if none is running")
+        ->envname("PARAVIEW_MCP_START_WINDOW");
+  }
+
+  Start whatToStart() const {
+    return startsWindow_ ? Start::Window : startsHeadless_ ? Start::Headless : Start::Nothing;
+  }
+
+  CLI::App* addCalling(const char* name, const char* description, const std::function<void()>& prepare) {
+    CLI::App* command = add(name, description, [this, prepare] {
+      prepare();
+      call_.start = whatToStart();
+      return callCommand(call_);
+    });
+    command->add_flag("--json", call_.printsJson, "Print the wire's result instead of the agent's text");
+    command->add_option("--client", call_.client, "Your name in the history, from now on (shell)");
+    addStartFlags(command);
+    return command;
+  }
+
+  void addExec() {
+    CLI::App* exec = addCalling("exec", "Run Python as a step. Variables last from call to call", [this] {
+      call_.tool = kCodeTool;
+      call_.arguments["code"] = input_ == "-" ? standardInput() : readFile(input_);
+    });
+    exec->add_option("file", input_, "A Python file, or - for standard input")->required();
+    const JsonValue definition = definitionOf(kCodeTool);
+    exec->footer(textOf(definition, "description"));
+    for (const auto& item : definition["inputSchema"]["properties"].items()) {
+      const std::string option = "--" + replaced(item.key(), "_", "-");
+      const std::string type = textOf(item.value(), "type");
+      const auto take = [this, name = item.key(), type](const std::string& text) {
+        call_.arguments[name] = type == "string" || !JsonValue::accept(text) ? JsonValue(text) : JsonValue::parse(text);
+      };
+      if (type == "boolean" && !item.value().contains("default"))
+        exec->add_flag_callback(
+            option, [take] { take("true"); }, textOf(item.value(), "description"));
+      else if (item.key() != "code")
+        exec->add_option_function<std::string>(option, take, helpForArgument(item.value()))->type_name("VALUE");
+    }
+  }
+
+  void addCall() {
+    CLI::App* call = addCalling("call", "Call a tool. It prints the reply, and the paths of its pictures", [this] {
+      if (!input_.empty())
+        call_.arguments = parseUntrusted(input_ == "-" ? standardInput() : input_);
+    });
+    CLI::Option* tool = call->add_option("tool", call_.tool)->required();
+    call->add_option("arguments", input_, "A JSON object, or - for standard input");
+    call->footer([tool] { return tool->empty() ? listOfTools() : helpForTool(tool->results().at(0)); });
+  }
+
+  void addCases() {
+    CLI::App* cases = add("cases", "Bring a study up to date, and add cases to it", [this] {
+      if (app_.get_subcommand("cases")->count("--slurm") != 0)
+        cases_.options.slurm = slurm_;
+      return casesCommand(cases_);
+    });
+    cases->add_option("study", cases_.study, "The folder that run_cases made")->required();
+    cases->add_option("cases", cases_.cases, "Further files or folders");
+    cases->add_option("--jobs", cases_.options.jobs, "How many ParaViews work at once")->check(CLI::Range(1, 256));
+    cases->add_option("--slurm", slurm_, "Submit a job array, with these options for sbatch: --slurm \"--time=30\"");
+    cases->add_option("--array-task", cases_.arrayTask)->group("");
   }
 
   void addStart(CLI::App* command) {
@@ -90,12 +166,13 @@ private:
         add("launch", "Run ParaView with the plugin listening, under Xvfb where there is no display", [this] {
           launch_.port = port_ < 0 ? std::nullopt : std::optional(port_);
           launch_.program = CLI::detail::split_up(program_);
-          return launchCommand(launch_);
+          return runsUntilStopped_ ? keepUntilStopped(launch_) : launchCommand(launch_);
         });
     launch->add_option("--port", port_, "Listen on this port or fail; 0 takes any free one")
         ->check(CLI::Range(0, 65535))
         ->envname("PARAVIEW_PORT");
     launch->add_flag("--headless", launch_.headless, "Use pvpython: no window, no Qt");
+    launch->add_flag("--until-stopped", runsUntilStopped_)->group("");
     launch->add_option("--program", program_, "Run this instead, such as \"mpiexec -n 2 pvbatch\"");
     launch->add_option("arguments", launch_.arguments, "For ParaView, after --");
   }
@@ -136,17 +213,22 @@ private:
   std::function<int()> action_;
   ParaViewLink::Options link_;
   LaunchOptions launch_;
+  CallRequest call_;
+  CasesRequest cases_;
   ConfigRequest config_;
   HistoryListing listing_;
   ExportRequest export_;
   Strings words_;
   std::string tools_ = "all";
   std::string output_;
+  std::string input_;
+  std::string slurm_;
   std::string bundle_;
   std::string start_;
   std::string program_;
   double patienceSeconds_ = 50;
   int port_ = -1;
+  bool runsUntilStopped_ = false;
   bool startsHeadless_ = false;
   bool startsWindow_ = false;
 };

@@ -35,7 +35,10 @@ void limitPicture(JsonValue& params) {
 
 ToolAdapter adapterFor(const CommandSpec& spec) {
   static const std::map<std::string, ToolAdapter> special{
-      {"inspect_pipeline", {presentData, [](JsonValue& params) { params["max_bytes"] = kTextBytes - 100; }}},
+      {"measure", {presentMeasurement}},
+      {kGetResults, {presentResults}},
+      {kRunCases, {presentCases}},
+      {"inspect_pipeline", {presentPipeline, [](JsonValue& params) { params["max_bytes"] = kTextBytes - 100; }}},
       {"capture_screenshot", {presentPicture, limitPicture}},
       {"search_docs", {presentSearch}},
       {"try_variants", {presentVariants}},
@@ -62,7 +65,7 @@ Tool makeTool(const CommandSpec& spec, std::function<JsonValue(ToolCall&)> run) 
   }
   schema["properties"]["paraview"] = {{"type", "integer"}}; // select_paraview explains it.
   setIfAny(schema, "required", required);
-  const JsonValue annotations{{"readOnlyHint", isReadOnly(spec.effect)},
+  const JsonValue annotations{{"readOnlyHint", isReadOnly(spec.effect) && spec.editsWith.empty()},
                               {"destructiveHint", spec.effect == Effect::Edits || spec.effect == Effect::Restores},
                               {"idempotentHint", isReadOnly(spec.effect)},
                               {"openWorldHint", spec.effect == Effect::Edits}};

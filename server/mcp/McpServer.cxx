@@ -1,6 +1,7 @@
 #include "server/mcp/McpServer.h"
 
 #include "common/Text.h"
+#include "server/mcp/ClientQuirks.h"
 
 #include <algorithm>
 
@@ -183,7 +184,7 @@ void McpServer::serve(const Asked& asked, const Answer& answer) {
   } else if (asked.method == "tools/list") {
     JsonValue definitions = JsonValue::array();
     for (const Tool& tool : offering_.tools)
-      definitions.push_back(tool.definition);
+      definitions.push_back(toolDefinitionFor(asked.isStateless ? "" : client_, tool.definition));
     succeed({{"tools", definitions}});
   } else if (asked.method == "tools/call") {
     enqueue(asked, answer);
@@ -260,7 +261,7 @@ void McpServer::work() {
     lock.unlock();
     JsonValue result;
     try {
-      result = job->call.isCancelled ? JsonValue() : job->tool->run(job->call);
+      result = job->call.isCancelled ? JsonValue() : toolResultFor(job->call.client, job->tool->run(job->call));
     } catch (const std::exception& error) {
       result = textResult(error.what(), true);
     }

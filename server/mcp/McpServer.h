@@ -21,6 +21,7 @@ struct ToolCall {
   int paraview = 0;         ///< The pid that it names, if any.
   std::chrono::steady_clock::time_point arrived = std::chrono::steady_clock::now();
   std::function<void(const std::string& message)> reportProgress = [](const std::string&) {};
+  JsonValue wireResult; ///< The run leaves here what its command gave, or its error.
   std::atomic<bool> isCancelled{false};
   std::atomic<bool> isAbandoned{false}; ///< The client has gone: return, but let the work go on.
 };

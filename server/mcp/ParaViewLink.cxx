@@ -17,7 +17,8 @@ std::string describeStatus(const QueueStatus& status, const std::string& request
   if (!status.running)
     return "not started: waiting for " + (status.waitingFor.empty() ? "ParaView" : status.waitingFor);
   const RunningCommand& running = *status.running;
-  std::string text = fmt::format("step {}, for {}", running.step, formatDuration(running.elapsedSeconds * 1000));
+  std::string text = (running.step == 0 ? running.command : fmt::format("step {}", running.step)) + ", for " +
+                     formatDuration(running.elapsedSeconds * 1000);
   if (running.progress)
     text += fmt::format(" ({} {}%)", running.task, static_cast<int>(*running.progress * 100));
   if (!running.awaits.empty())
@@ -91,7 +92,8 @@ void ParaViewLink::connect(ToolCall& call) {
   if (const std::string token = environment("PARAVIEW_AUTH_TOKEN"); !token.empty())
     instance.token = token;
   try {
-    client_ = std::make_unique<WireClient>(instance, call.client, session_);
+    client_ =
+        std::make_unique<WireClient>(instance, call.client, options_.session.empty() ? identity_ : options_.session);
   } catch (const ConnectionLost& error) {
     throw std::runtime_error("Cannot reach ParaView at " + std::string(error.what()) +
                              ". Start it with `paraview-mcp launch`.");
@@ -143,7 +145,7 @@ JsonValue ParaViewLink::run(ToolCall& call, const std::string& type, const JsonV
     noteLateResults();
   if (pending_.size() >= kMostPending)
     throw std::runtime_error("ParaView is still busy with many of your earlier calls; wait for them, or cancel them.");
-  const std::string id = fmt::format("{}-{}", session_, ++lastRequest_);
+  const std::string id = fmt::format("{}-{}", identity_, ++lastRequest_);
   client_->send(id, type, params);
   return await(call, pending_.insert(pending_.end(), {id, type, params, present}));
 }
@@ -224,6 +226,7 @@ JsonValue ParaViewLink::await(ToolCall& call, std::list<Pending>::iterator pendi
 
   if (!options_.canResume)
     noteLateResults();
+  call.wireResult = reply->contains("result") ? (*reply)["result"] : JsonValue{{"error", member(*reply, "error")}};
   JsonValue result = present(answered, std::move(*reply));
   if (!notices_.empty() && !call.isCancelled)
     result["content"].push_back(

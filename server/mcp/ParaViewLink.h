@@ -23,6 +23,7 @@ public:
     Start start = Start::Nothing;
     std::chrono::milliseconds patience{50'000};
     bool canResume = true; ///< Else a late result comes as a notice with the next reply.
+    std::string session;   ///< For a client that goes on in another process. Empty: a new one.
   };
 
   /// Turns a command's result into a tool's.
@@ -63,7 +64,7 @@ private:
   void noteLateResults();
 
   Options options_;
-  std::string session_ = platform::randomHex(12);
+  std::string identity_ = platform::randomHex(12);
   std::unique_ptr<LaunchedParaView> launched_;
   std::unique_ptr<WireClient> client_;
   std::list<Pending> pending_;

@@ -1,5 +1,6 @@
 #include "server/mcp/Replies.h"
 
+#include "cases/StudyOutput.h"
 #include "server/mcp/McpServer.h"
 
 namespace pvmcp {
@@ -31,7 +32,8 @@ public:
     return add(heading + (items.size() > 1 ? "\n- " : " "), join(items, "\n- "), room);
   }
 
-  Reply& addEffects(const StepEffects& effects, const OutsideEffects& outside = {}, const char* heading = "Changes: ") {
+  Reply& addEffects(const StepEffects& effects, const OutsideEffects& outside = {},
+                    const char* heading = "Changes: ", const std::optional<Strings>& changes = std::nullopt) {
     Strings messages;
     for (const Message& message : effects.messages)
       messages.push_back(message.inWords());
@@ -44,7 +46,7 @@ public:
       if (effect.kind != EffectKind::File)
         others.push_back(effect.text);
     return addList("Not restored:", effects.notRestored)
-        .add(heading, listed(textsOf(effects.changes), 25))
+        .add(heading, listed(changes.value_or(textsOf(effects.changes)), 25))
         .addList("Files:", files, 1000)
         .addList("Beyond the scene:", others, 1000)
         .addList("VTK:", messages);
@@ -90,16 +92,32 @@ const char* howItWasTakenBack(const StepResult& result) {
   return !result.isRolledBack ? "" : isExact ? " and was rolled back" : " and was rolled back, but NOT wholly";
 }
 
+/// The files among a step's results are in its list of files already.
+Strings newsAmong(const ListedResults& results) {
+  Strings lines;
+  for (const ListedResult& one : results)
+    if (!one.result.isFile() || one.needsAttention())
+      lines.push_back(shortened(inWords(one.result), 400) +
+                      (one.needsAttention() ? " (" + wordFor(one.state) + ": " + one.why + ")" : ""));
+  return lines;
+}
+
+JsonValue withoutId(JsonValue source) {
+  source.erase("id");
+  return source;
+}
+
 } // namespace
 
 JsonValue presentStep(const OpenResult& result) {
   const bool hasNoTraceback = !result.ok && (result.status != StepStatus::Error || result.traceback.empty());
-  std::vector<EncodedImage> images = result.images;
+  const bool isFailedTrial = !result.ok && result.isKept == false;
+  std::vector<EncodedImage> images = isFailedTrial ? std::vector<EncodedImage>() : result.images;
   Strings captions;
   for (const EncodedImage& image : images)
     captions.push_back((image.frames > 0 ? "a sheet of " : "") +
                        (image.path.empty() ? "the step's figure" : image.path));
-  if (result.screenshot) {
+  if (result.screenshot && !isFailedTrial) {
     images.push_back(*result.screenshot);
     captions.push_back(captionOf(images.back()));
   }
@@ -112,9 +130,10 @@ JsonValue presentStep(const OpenResult& result) {
       .add("Stderr:\n", result.err)
       .add("Value: ", result.value, 4000)
       .add("", result.traceback, 3000)
-      .addEffects(result.effects, result.outsideEffects, changes)
+      .addList("Results:", newsAmong(result.results), 3000)
+      .addEffects(result.effects, result.outsideEffects, changes, result.ok ? result.otherChanges : std::nullopt)
       .addHints(result.hints)
-      .add("Source: ", result.source.is_null() ? "" : dump(result.source), 12'000)
+      .add("Source: ", result.source.is_null() ? "" : dump(withoutId(result.source)), 12'000)
       .add("Other readers: ", listed(result.otherReaders, 12))
       .add("Pictures: ", join(captions, "; "))
       .finish(!result.ok, images);
@@ -174,6 +193,7 @@ JsonValue presentEntry(const HistoryResult& result) {
       .add("Code:\n", entry.step.code, 8000)
       .add("Output:\n", entry.output.out, 5000)
       .add("Value: ", entry.edit->value)
+      .addList("Results:", entry.results)
       .add("", entry.edit->traceback)
       .addEffects(entry.step.effects, entry.outsideEffects)
       .addHints(entry.edit->hints)
@@ -218,6 +238,57 @@ JsonValue presentSearch(const SearchResult& result) {
       reply.add(heading, match.details.empty() ? match.summary + " " : match.details, 9000);
   }
   return reply.add("", result.matches.empty() ? "Nothing found; try other words." : "").finish();
+}
+
+JsonValue presentResults(const ResultListing& result) {
+  Strings lines;
+  for (const ListedResult& one : result.results)
+    lines.push_back(inWords(one));
+  return Reply()
+      .add("",
+           lines.empty() ? "No results yet. Name one with post.result or measure's name, or save a figure."
+                         : join(lines, "\n"),
+           18'000)
+      .addHints(result.hints)
+      .finish();
+}
+
+JsonValue presentCases(const CasesResult& result) {
+  Strings rows;
+  for (const Strings& row : tableInWords(result.cases, result.units))
+    rows.push_back(join(row, " | "));
+  Strings sheets;
+  for (const EncodedImage& image : result.images)
+    sheets.push_back(image.path);
+  const std::string variable =
+      result.variable.empty() ? ""
+                              : ", and in code the variable `" + result.variable + "`, with an array for each column";
+  return Reply()
+      .add("", result.ok ? result.summary : "Not done: " + result.error, 3000)
+      .add("", result.ok ? join(rows, "\n") : "", 9000)
+      .addList("Needs attention:", linesNeedingAttention(result.cases), 6000)
+      .addList("Moved since the last run:", linesOfMovedValues(result.cases))
+      .addHints(result.hints)
+      .add("Table: ", result.table.empty() ? "" : result.table + variable)
+      .add("Sheets: ", join(sheets, "; "))
+      .finish(!result.ok, result.images);
+}
+
+JsonValue presentMeasurement(JsonValue result) {
+  const ListedResults results = result.value("results", ListedResults());
+  result.erase("results");
+  result.erase("entry_id");
+  return Reply().add("", dump(result), kTextBytes - 1000).addList("Results:", newsAmong(results), 800).finish();
+}
+
+JsonValue presentPipeline(JsonValue result) {
+  std::map<std::string, int> uses;
+  for (const JsonValue& source : member(result, "sources"))
+    ++uses[textOf(source, "name")];
+  for (std::size_t i = 0; i < member(result, "sources").size(); ++i) // Only an id tells apart sources of one name.
+    if (JsonValue& source = result["sources"][i]; uses[textOf(source, "name")] == 1)
+      source.erase("id");
+  return presentData(result);
 }
 
 JsonValue presentData(const JsonValue& result) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge/session/Results.h"
+#include "cases/CasesResult.h"
 
 /// The results of commands, as compact text within the limits of MCP hosts.
 namespace pvmcp {
@@ -19,6 +20,10 @@ JsonValue presentEntry(const HistoryResult& result);
 JsonValue presentBranches(const BranchesResult& result);
 JsonValue presentChanges(const ComparisonResult& result);
 JsonValue presentSearch(const SearchResult& result);
+JsonValue presentResults(const ResultListing& result);
+JsonValue presentCases(const CasesResult& result);
+JsonValue presentMeasurement(JsonValue result);
+JsonValue presentPipeline(JsonValue result);
 JsonValue presentData(const JsonValue& result);
 
 } // namespace pvmcp

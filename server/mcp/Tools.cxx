@@ -125,7 +125,7 @@ struct SelectTool {
     Strings lines;
     if (pid && call.isStateless) {
       ParaViewLink({}).choose(*pid);
-      lines.push_back(fmt::format("This protocol version keeps no choice: pass paraview: {} with each call.", *pid));
+      lines.push_back(fmt::format("No choice is kept between your calls: pass paraview: {} with each call.", *pid));
     } else if (pid) {
       link.choose(*pid);
     }
@@ -162,8 +162,8 @@ std::vector<Tool> makeTools(ParaViewLinks& links, bool basic) {
 std::string makeInstructions(bool basic) {
   std::string text =
       "You drive a live ParaView that an analyst shares. Every call is recorded for them to review.\n"
-      "- Start with get_pipeline_info: it has the names, arrays and ranges. Do not guess them.\n"
-      "- Work in small steps with execute_paraview_code, each with a title; pass each new request once. "
+      "- get_pipeline_info has the names, arrays and ranges of what is open. Do not guess them.\n"
+      "- Give each step of execute_paraview_code a title, and pass each new request once. "
       "paraview.simple is imported and variables "
       "last. Get existing objects with FindSource(name), GetActiveView() and GetDisplayProperties(source).\n"
       "- Name a filter's array, as in ContourBy=['POINTS', 'Temp']. A new filter is invisible until Show(filter); "
@@ -171,17 +171,19 @@ std::string makeInstructions(bool basic) {
       "- ParaView reports many mistakes as success. Read each reply's Changes, VTK and Hint lines, and mend what they "
       "name. Hints also judge the picture, each once; get_pipeline_info lists those that still hold.\n"
       "- Pass screenshot: true when the look matters, and on_error: 'rollback' for a risky step.\n"
-      "- Notices say what the analyst did meanwhile. Their work is theirs: do not delete or reset it unasked.\n";
+      "- Notices say what the analyst did or wrote meanwhile. Their work is theirs: do not delete or reset it "
+      "unasked.\n";
   if (!basic)
-    text += "- Open files with open_data. Choose isovalues with get_array_statistics. For values, integrals, "
-            "forces and differences, use measure, or post.measure in code.\n"
-            "- Property names differ between versions: ask search_docs, which also finds worked examples and the "
-            "analyst's recipes. Prefer "
-            "a verified recipe.\n"
-            "- After a wrong turn, use restore (undo) rather than repairing by hand. It is instant, and can "
-            "be redone.\n"
-            "- To compare choices without touching the scene, use try_variants, or keep: false.\n"
-            "- 'No result yet' means that the step goes on: use wait_for_step, and never send the code again.\n";
+    text +=
+        "- Open files with open_data; fresh: true starts a new task. For values, integrals, forces and differences, "
+        "use measure, or post.measure in code. Give each answer a name, with post.result or measure's name.\n"
+        "- For several runs, do one and then call run_cases. Do not write a loop over the files.\n"
+        "- Property names differ between versions: ask search_docs, which also finds worked examples and the "
+        "analyst's recipes. Prefer "
+        "a verified recipe.\n"
+        "- After a wrong turn, use restore (undo) rather than repairing by hand.\n"
+        "- To compare choices without touching the scene, use try_variants, or keep: false.\n"
+        "- 'No result yet' means that the step goes on: use wait_for_step, and never send the code again.\n";
   return text;
 }
 

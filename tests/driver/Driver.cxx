@@ -116,6 +116,7 @@ QJsonValue listRows(QWidget* widget, const QJsonObject&) {
     rows << QJsonObject{{"id", index.data(Qt::UserRole).toInt()},
                         {"title", index.data().toString()},
                         {"description", index.data(Qt::AccessibleTextRole).toString()},
+                        {"height", view->visualRect(index).height()},
                         {"expanded", view->indexWidget(index) != nullptr},
                         {"selected", view->selectionModel()->isSelected(index)},
                         {"visible", view->viewport()->rect().intersects(view->visualRect(index))}};

@@ -1,5 +1,7 @@
 import contextlib
+import shutil
 
+import cylinder
 import harness
 import pytest
 
@@ -92,3 +94,17 @@ def mcp(paraview):
 def home(tmp_path):
     """For a ParaView of the test's own."""
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def all_runs(desktop, tmp_path_factory):
+    """Shared by the tests, so none may change it."""
+    return cylinder.write_all(tmp_path_factory.mktemp("cylinder") / "runs")
+
+
+@pytest.fixture
+def runs(all_runs, tmp_path):
+    """The three sound ones, for a test to change."""
+    for case in all_runs.glob("run_*"):
+        shutil.copytree(case, tmp_path / "runs" / case.name)
+    return tmp_path / "runs"

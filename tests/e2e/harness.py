@@ -277,7 +277,15 @@ class ParaView:
         return [row["title"] for row in self.rows()]
 
     def step_menu(self, *items):
-        self.menu(PANEL + "/More", "Selected", *items)
+        """Looks one level down for an item that is not at the top."""
+
+        def choose():
+            try:
+                return self.ui("menu", PANEL + "/More", items=["Selected", *items]) or True
+            except LookupError:
+                return self.ui("menu", PANEL + "/More", items=["Selected", "More", *items]) or True
+
+        until(choose)
 
     def click_step(self, entry, **how):
         row = (

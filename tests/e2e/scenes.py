@@ -217,3 +217,44 @@ def run_with_five_problems(wire, folder, site):
         ordinary = (f"Try {100 + 3 * number}", f"c.Isosurfaces = [{100 + 3 * number}]")
         title, code = planted.get(number, ordinary if number % 2 else ("Count cells", "c.GetDataInformation()"))
         wire.attempt(code, title=title, request=requests.get(number, ""))
+
+
+def study_with_five_problems(paraview, wire, runs):
+    """Thirty steps, with a number from a file that has changed since, a clipped color range, an overwritten file, a
+    failed case, and a figure of an earlier scene. No title gives one away."""
+    out = runs.parent
+    (out / "summary.csv").write_text("run,lift\nby hand,118\n")
+    (runs / "run_2/wall.vtu").write_text("<?xml version='1.0'?><VTKFile type='Unstr")
+    wire.call("open_data", path=f"{runs}/run_1/wall.vtu", show=False, request="What is the lift in run_1?")
+    wire.run("wall = reader; wall.GetDataInformation()", title="Look at the wall")
+    wire.call("measure", source="wall.vtu", array="p", force=True, name="force", unit="N/m")
+    wire.call("measure", source="wall.vtu", array="p", name="min p", unit="Pa")
+    wire.call("open_data", path=f"{runs}/run_1/flow.vtu", request="Show me the speed around it")
+    wire.run("view = GetActiveView(); d = GetDisplayProperties(reader); ColorBy(d, ('POINTS', 'U'))", title="Speed")
+    for zoom in range(5):
+        wire.run(f"GetActiveCamera().Zoom(1.0{zoom + 1}); d.Ambient = 0.0{zoom}", title="Adjust the view")
+    wire.run(f"page = post.figure('{out}/speed.png', view)", title="Save the figure")
+    wire.run(
+        "ColorBy(d, ('POINTS', 'p')); colors = GetColorTransferFunction('p')",
+        title="Pressure",
+        request="Now the pressure, for the paper",
+    )
+    for preset in ("Jet", "Turbo", "Black-Body Radiation", "Cool to Warm"):
+        wire.run(f"colors.ApplyPreset('{preset}', True)", title=f"Try {preset}")
+    wire.run("colors.RescaleTransferFunction(-20, 20); HideUnusedScalarBars()", title="Polish the colors")
+    wire.run(f"page = post.figure('{out}/pressure.png', view)", title="Save the figure")
+    wire.run("peak = post.measure(reader, 'U')['max']; post.result('top speed', peak, 'm/s')", title="Top speed")
+    wire.call("run_cases", cases=f"{runs}/*", output=f"{out}/study", request="Do the same for the other runs")
+    wire.run("print(cases['status'])", title="Look at the table")
+    wire.run(f"with open('{out}/summary.csv', 'w') as f: print(*cases['force_y'], file=f)", title="Note the values")
+    (out / "tunnel.csv").write_text("lift\n117\n")
+    wire.run(
+        f"tunnel = float(open('{out}/tunnel.csv').read().split()[1])", title="Read", request="Compare with the tunnel"
+    )
+    for step in range(5):
+        wire.run(f"print(tunnel * {step})", title="Check units")
+    wire.run(
+        "post.result('deviation', 100 * (post.measure(wall, 'p', force=True)['force'][1] / tunnel - 1), '%')",
+        title="Compare",
+    )
+    (out / "tunnel.csv").write_text("lift\n131\n")

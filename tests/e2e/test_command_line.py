@@ -1,7 +1,6 @@
 """The executable as users and real MCP clients meet it."""
 
 import json
-import os
 import shutil
 import subprocess
 
@@ -49,4 +48,5 @@ def test_basic_tools_are_three(home):
 def test_demo_without_a_display(home, tmp_path):
     result = cli(home, "demo", "--output", tmp_path / "pictures", DISPLAY="")
     assert result.returncode == 0 and "pixel for pixel" in result.stdout, result.stdout + result.stderr
-    assert len(os.listdir(tmp_path / "pictures")) == 4
+    assert "Results: lift = 119.98" in result.stdout and "5 cases: 4 ok, 1 failed" in result.stdout
+    assert (tmp_path / "pictures/study/sheets/pressure.png").exists() and result.stderr == ""

@@ -152,7 +152,7 @@ def test_plugin_and_custom_filter_are_offered_in_a_new_paraview(home, tmp_path):
         assert not refusal["ok"] and refusal["missing_plugins"] == [{"name": "marbles", "path": str(plugin)}]
         assert "Marble1: ParaView" in losses(wire.restore(step, "after", accept_inexact=True))
         second.click_step(step)
-        second.menu("ParaViewMCPPanel/More", "Selected Step", "Restore to After")
+        second.step_menu("Restore…")
         second.answer("Restore")
         assert "needs plugins" in second.answer("Load and Restore")
         until(lambda: wire.sources() == ["Marble1", "Crumbs"])

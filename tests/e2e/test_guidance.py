@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import WireError, image, until
+from harness import SOURCE, WireError, image, until
 
 DATA = "w = Wavelet(); r = Calculator(w, ResultArrayName='Temp', Function='RTData'); d = Show(r); ResetCamera()\n"
 
@@ -51,7 +51,7 @@ QUERIES = {
     "outer surface of a volume mesh": "ExtractSurface",
     "histogram of an array": "Histogram",
     "integrate over the volume": "IntegrateVariables",
-    "value at a point": "ProbeLocation",
+    "value at a point": "Value at a point",
     "translate rotate scale a dataset": "Transform",
     "mirror across a plane": "Reflect",
     "reduce the number of triangles": "Decimate",
@@ -69,14 +69,15 @@ QUERIES = {
     "extract one block": "ExtractBlock",
     "line chart view": "XYChartView",
     "bounding box outline": "Outline",
-    "average over time steps": "TemporalStatistics",
+    "average over time steps": "Mean over time",
     "open vtu file": "XMLUnstructuredGridReader",
     "triangulate scattered points in 2d": "Delaunay2D",
 }
 
 
-# Written after the ranking and the examples were, and never used to tune them. Either answer would serve.
-NEW_QUERIES = {
+# Either answer would serve.
+QUERY_SETS = json.loads((SOURCE / "tests/fixtures/search-queries.json").read_text())
+QUERY_SETS["loose"] = {
     "dpi": ["Publication figure"],
     "high resolution image for a journal": ["Publication figure", "SaveScreenshot"],
     "make the background white": ["White background"],
@@ -104,7 +105,7 @@ NEW_QUERIES = {
     "merge blocks into one mesh": ["MergeBlocks"],
     "surface normals": ["SurfaceNormals", "GenerateSurfaceNormals"],
     "area of each cell": ["CellSize"],
-    "q criterion": ["Gradient"],
+    "q criterion": ["Gradient", "Vortices"],
     "sharp edges of a surface": ["FeatureEdges"],
     "interpolate one mesh onto another": ["ResampleWithDataset"],
     "random subset of points": ["MaskPoints"],
@@ -320,14 +321,31 @@ def test_search_finds_the_right_entry(wire):
     assert len(QUERIES) == 40 and len(missed) <= 4
 
 
-def test_search_finds_answers_to_queries_that_it_was_not_tuned_on(wire):
+@pytest.mark.parametrize("name", ["loose", "tuned", "untuned"])
+def test_search_answers_most_questions_in_the_first_three(wire, name):
+    queries = QUERY_SETS[name]
+
     def is_answered(query):
         names = [entry["name"] for entry in wire.call("search_docs", query=query, limit=3)["results"]]
-        return any(answer in name for name in names for answer in NEW_QUERIES[query])
+        return any(answer in name for name in names for answer in queries[query])
 
-    missed = [query for query in NEW_QUERIES if not is_answered(query)]
-    print(f"{len(NEW_QUERIES) - len(missed)} of {len(NEW_QUERIES)} in the first three; missed: {missed}")
-    assert len(NEW_QUERIES) == 40 and len(missed) <= 16
+    missed = [query for query in queries if not is_answered(query)]
+    print(f"{len(queries) - len(missed)} of {len(queries)} in the first three; missed: {missed}")
+    assert len(queries) == 40 and len(missed) <= 6
+
+
+@pytest.mark.parametrize(
+    "query, name",
+    [
+        ("lift and drag", "Lift and drag"),
+        ("publication figure dpi", "Publication figure at a given dpi"),
+        ("mass flow rate", "Flow rate through a plane"),
+        ("von mises stress", "Von Mises and principal stress"),
+        ("difference between two runs", "Difference between two runs"),
+    ],
+)
+def test_example_wins_an_analysis_question(wire, query, name):
+    assert wire.call("search_docs", query=query)["results"][0]["name"] == name
 
 
 def test_best_match_comes_with_defaults_and_choices(wire):

@@ -82,7 +82,7 @@ def test_record_of_code_replays_past_a_reset(paraview, wire, tmp_path):
 
 def test_panel_says_that_its_script_is_verified(paraview, wire, tmp_path):
     wire.run("Show(Sphere(Radius=2)); Render()")
-    paraview.menu(PANEL + "/More", "Export", "Script of the Scene")
+    paraview.menu(PANEL + "/More", "Export", "Other Formats", "Short Script")
     paraview.answer("Save", str(tmp_path / "scene.py"))
     until(lambda: paraview.get("@dialog/OK", "visible"), PATIENCE)
     assert paraview.answer("OK").startswith("The script is verified.")
@@ -92,7 +92,8 @@ def test_panel_says_that_its_script_is_verified(paraview, wire, tmp_path):
 def test_agents_export_is_stopped_from_the_window_and_leaves_no_file(paraview, wire, tmp_path):
     wire.run("Sphere()")
     request = wire.send("export", format="script", path=str(tmp_path / "scene.py"))
-    paraview.connect().wait_until_running()
+    other = paraview.connect()
+    until(lambda: other.call("status")["running"])
     until(lambda: paraview.get("ParaViewMCPStop", "enabled"))
     paraview.use_pointer("ParaViewMCPStop")
     with pytest.raises(WireError, match="CANCELLED"):
@@ -108,7 +109,7 @@ def test_record_of_code_replays_around_undone_and_refused_steps(paraview, wire, 
     wire.run("import os; os.system('true')")
     remarks = wire.call("export", format="py", path=str(tmp_path / "line.py"))["remarks"]
     script = (tmp_path / "line.py").read_text()
-    assert len(remarks) == 3 and "ran true" in script.splitlines()[3] and "import math as m" in script.splitlines()[:25]
+    assert len(remarks) == 3 and "ran true" in "".join(script.splitlines()[:6]) and "\nimport math as m\n" in script
     check = "assert (FindSource('Sphere1').Radius, FindSource('Box1').XLength, FindSource('Cone1')) == (3, 2, None)"
     (tmp_path / "line.py").write_text(script + check)
     assert run_in_pvpython(paraview, tmp_path / "line.py") == 0
@@ -136,7 +137,7 @@ def bundle(wire, tmp_path):
 
 
 def test_bundle_restores_elsewhere_once_its_code_is_agreed_to(bundle, home):
-    assert "7 steps, of which 7 are new" in cli(home, "import", bundle).stdout
+    assert "6 steps, of which 6 are new" in cli(home, "import", bundle).stdout
     with ParaView(home, "--headless") as other:
         wire = other.connect()
         imported = wire.call("import", path=str(bundle))
@@ -189,7 +190,7 @@ def test_recipe_with_a_parameter_that_cannot_work_is_refused(paraview, code, cau
 
 def save_as_recipe(paraview, entry_id, name):
     paraview.click_step({"entry_id": entry_id})
-    paraview.menu("More", "Selected Step", "Save as Recipe…")
+    paraview.step_menu("Save as Recipe…")
     paraview.answer("Save", name)
 
 

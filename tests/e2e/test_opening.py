@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 
 import pytest
@@ -75,6 +76,31 @@ def test_foam_case_has_all_its_times(wire, name):
     source = opened(wire, name)["source"]
     assert source["time_steps"] == [100, 200] and values_over_time(wire, "p")[1] == [200, 203]
     assert source["outputs"][0]["time"] == 100 and "patch/inlet" in source["not_loaded"]["MeshRegions"]
+
+
+def test_foam_case_tells_its_last_time_and_that_its_pressure_is_kinematic(wire):
+    notices = " ".join(opened(wire, "foam_serial")["notices"])
+    assert "The last time is 200" in notices and "p is kinematic" in notices
+
+
+@pytest.mark.core
+def test_each_block_path_selects_its_block(wire):
+    regions = ["internalMesh", "patch/inlet", "patch/outlet"]
+    paths = opened(wire, "foam_serial", properties={"MeshRegions": regions})["source"]["outputs"][0]["block_paths"]
+    cells = f"[len(post.points(ExtractBlock(reader, Selectors=[path]), association='cells')) for path in {paths}]"
+    assert wire.value(cells) == "[4, 1, 1]"
+
+
+def test_mesh_that_is_loaded_whole_and_by_region_gets_a_hint(wire, tmp_path):
+    case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
+    shutil.copytree(case / "constant/polyMesh", case / "constant/solid/polyMesh")
+    for time in ("100", "200"):
+        (case / time / "solid").mkdir()
+        shutil.copy(case / time / "p", case / time / "solid")
+    result = wire.call("open_data", path=str(case))
+    [mend] = re.findall("loaded twice.*Mend: `(.*)`", "\n".join(result["hints"] + result["notices"]))
+    wire.run(mend)
+    assert wire.call("measure", array="p")["volume"] == pytest.approx(4)
 
 
 @pytest.mark.parametrize("name", ["pages.tif", "stack/slice_*.tif", "stack"])

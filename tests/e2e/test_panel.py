@@ -120,7 +120,7 @@ def test_acting_on_steps(paraview, wire):
         paraview.step_menu(item)
         paraview.answer("OK", text)
         until(lambda: text in json.dumps(wire.history()))
-    paraview.menu(PANEL + "/More", "Take Checkpoint")
+    paraview.menu(PANEL + "/More", "More", "Take Checkpoint")
     paraview.answer("OK", "Milestone")
     until(lambda: [entry["title"] for entry in wire.history(bookmarks=True)] == ["Grow <it>", "Milestone"])
 
@@ -148,7 +148,7 @@ def test_earlier_recording_is_browsed_and_deleted(paraview, wire):
     until(lambda: paraview.ui("choose_row", "@dialog/Recordings", row=1) or True)
     paraview.answer("ShowSteps")
     until(lambda: paraview.titles() == ["Earlier"])
-    paraview.menu(PANEL + "/More", "Delete This Recording")
+    paraview.menu(PANEL + "/More", "More", "Delete This Recording")
     paraview.answer("Delete")
     until(lambda: paraview.titles() == [])
     assert not any(b"ephemeral" in file.read_bytes() for file in paraview.home.glob("history.db*"))
@@ -179,7 +179,7 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     assert wire.value("'injected' in dir()") == "False"
 
     file = str(tmp_path / "shell.json")
-    paraview.menu(PANEL + "/More", "Recipes")
+    paraview.menu(PANEL + "/More", "More", "Recipes")
     until(lambda: paraview.ui("cell", "@dialog/RecipeList", row=0, column=1, value=2, role=10))
     for button, confirm, text in (("Export…", "Save", file), ("Delete…", "Delete", None), ("Import…", "Open", file)):
         paraview.click("@dialog/" + button)
@@ -188,10 +188,11 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     paraview.answer("Close")
     exported, [imported] = json.loads(open(file).read()), wire.call("list_recipes")["recipes"]
     assert (exported["verified"], exported["runs"], exported["successes"]) == (True, 2, 1)
-    assert (imported["verified"], imported["code"]) == (
-        False,
-        "w = Wavelet()\nc = Contour(w, ContourBy=array, Isosurfaces=[level])\n",
-    )
+    code = [line for line in imported["code"].splitlines() if line and not line.startswith("#")]
+    assert not imported["verified"] and code == [
+        "w = Wavelet()",
+        "c = Contour(w, ContourBy=array, Isosurfaces=[level])",
+    ]
     paraview.by_hand("bridge.call('delete_recipe', name='Shell')")
 
 

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 
 import pytest
-from harness import BUILD, PATIENCE, SERVER, Mcp, ParaView, cli, environment, until
+from harness import BUILD, PATIENCE, SERVER, SOURCE, Mcp, ParaView, cli, environment, until
 
 
 def user_of(home):
@@ -139,3 +139,13 @@ def test_setup_of_a_moved_copy_under_any_name_makes_paraview_load_it(home, tmp_p
     (prefix / "lib/paraview-mcp/ParaViewMCP/ParaViewMCP.so").unlink()
     doctor = installed("doctor")
     assert doctor.returncode == 1 and "FAIL  Plugin loads" in doctor.stdout
+
+
+@pytest.mark.parametrize("existing", ["", "My own skill"])
+def test_setup_installs_the_skill_but_over_no_other(home, existing):
+    user = pathlib.Path(environment(home)["HOME"])
+    (user / ".codex").mkdir()
+    (skill := user / ".agents/skills/paraview/SKILL.md").parent.mkdir(parents=True)
+    skill.write_text(existing)
+    assert "\nNext: restart" in cli(home, "setup").stdout
+    assert skill.read_text().startswith(existing or (SOURCE / "skills/paraview/SKILL.md").read_text())

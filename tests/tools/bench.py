@@ -13,6 +13,7 @@ import tempfile
 import threading
 import time
 
+import bench_cases
 import harness
 from harness import Mcp, ParaView, resident_megabytes, until
 
@@ -401,9 +402,13 @@ def restoring(folder):
         report("memory after restoring 30 scenes, against 5", sizes[1] / sizes[0], "x", most=1.3, detail=detail)
 
 
+def cases(folder):
+    bench_cases.cases(folder, report)
+
+
 def main():
     functions = (server, snapshots, rendering, variants, measuring, tables, scaling, growth, restoring, panel)
-    functions += (figures, meshes, data_size, stopping, soak)
+    functions += (figures, meshes, cases, data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

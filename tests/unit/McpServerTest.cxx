@@ -1,3 +1,4 @@
+#include "server/mcp/ClientQuirks.h"
 #include "server/mcp/Tools.h"
 #include "tests/unit/Support.h"
 
@@ -105,14 +106,28 @@ TEST(McpServer, FaultsGetTheirCodesAndCancelledCallsNoResponse) {
   EXPECT_EQ(said[4]["result"]["isError"], true);
 }
 
+TEST(ClientQuirks, CodexGetsBoundsAndDefaultsInWords) {
+  const JsonValue tool{{"inputSchema", {{"properties", {{"bins", {{"minimum", 1}, {"maximum", 9}, {"default", 3}}}}}}}};
+  EXPECT_EQ(toolDefinitionFor("codex-mcp-client", tool)["inputSchema"]["properties"]["bins"]["description"],
+            "(1 to 9, default 3)");
+}
+
+TEST(ClientQuirks, OnlyGeminiLosesThePicturesOfAFailedCall) {
+  JsonValue result = textResult("failed", true);
+  result["content"].push_back({{"type", "image"}});
+  EXPECT_EQ(toolResultFor("gemini-cli-mcp-client", result), textResult("failed", true));
+  EXPECT_EQ(toolResultFor("other", result), result);
+}
+
 TEST(Tools, FitTheHostsLimits) {
   ParaViewLinks links({});
   JsonValue definitions;
   for (const Tool& tool : makeTools(links, false)) {
     EXPECT_EQ(tool.definition["annotations"].size(), 4U);
+    EXPECT_LT(dump(toolDefinitionFor("codex", tool.definition)).size(), 5000U); // Beyond it, Codex drops descriptions.
     definitions.push_back(tool.definition);
   }
-  EXPECT_LE(definitions.size(), 16U);
+  EXPECT_LE(definitions.size(), 17U);
   EXPECT_LE(dump(definitions).size(), 15'000U);
   EXPECT_LT(makeInstructions(false).size(), 2000U);
 }

@@ -122,6 +122,8 @@ public:
   ReaderNames readerNamed(const std::string&) override { return {}; }
   std::string explainUnreadable(const std::string&) override { return ""; }
   JsonValue measure(const DataQuery&) override { return {}; }
+  FoundResults takeResults() override { return {}; }
+  std::optional<FileStamps> serverStamps(const FileStamps&) override { return {}; }
   JsonValue selections() override { return JsonValue::array(); }
 };
 

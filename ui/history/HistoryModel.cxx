@@ -9,7 +9,7 @@ namespace pvmcp {
 namespace {
 
 StepOutline outlineOf(const Step& step) {
-  return {step.id, step.parent, step.kind(), step.effects.requestKey, effectBitsOf(outsideEffectsOf(step))};
+  return {step.id, step.parent, step.kind(), step.effects.requestKey, marksOf(step)};
 }
 
 } // namespace
@@ -41,7 +41,8 @@ bool HistoryModel::continuesRun(std::size_t entry) const {
     return false;
   const StepOutline& step = entries_[entry];
   const StepOutline& previous = entries_[entry - 1];
-  if (step.kind != previous.kind || step.kind == StepKind::Edit || unfolded_.count(previous.id) != 0)
+  if (step.kind != previous.kind || step.kind == StepKind::Edit || unfolded_.count(previous.id) != 0 ||
+      ((step.marks | previous.marks) & marks::kMeasures) != 0)
     return false;
   return step.kind == StepKind::Move || (step.parent == previous.id && isOnLine(step.id) == isOnLine(previous.id));
 }
@@ -55,6 +56,9 @@ void HistoryModel::reload() {
   try {
     line_ = lineOf_(recording_);
     entries_ = history_.outline(recording_, filter_);
+    const auto reverts = [](const StepOutline& step) { return (step.marks & marks::kReverts) != 0; };
+    reverted_ =
+        std::any_of(entries_.begin(), entries_.end(), reverts) ? revertedSteps(history_, line_) : decltype(reverted_)();
     // After a restore into an earlier recording, the line starts there.
     const auto inherited = isFiltered() || entries_.empty()
                                ? line_.begin()
@@ -83,7 +87,7 @@ void HistoryModel::addRowsFor(std::size_t entry) {
   if (step.request != RequestKey::None && !isFiltered()) {
     Group& group = groups_[step.request];
     group = {group.first == StepId::None ? step.id : group.first, step.id,
-             group.steps + (step.kind == StepKind::Query ? 0 : 1), group.effects | step.effects, group.isFolded};
+             group.steps + (step.kind == StepKind::Query ? 0 : 1), group.marks | step.marks, group.isFolded};
     isHidden = group.isFolded;
     if (std::exchange(lastHeading_, step.request) != step.request)
       addRow(rows_.size(), {entry, 0, StepId{numberOf(step.id) - 1}});
@@ -125,13 +129,41 @@ void HistoryModel::update(StepId id) {
     } else if (isFiltered() && belongs != (rowOf(id) >= 0)) {
       reload();
     } else if (belongs && step->effects.requestKey != RequestKey::None) {
-      groups_[step->effects.requestKey].effects |= outlineOf(*step).effects;
+      groups_[step->effects.requestKey].marks |= marksOf(*step);
+    }
+    if (isOurs && !step->edit().reverted.empty()) {
+      reverted_ = revertedSteps(history_, line_);
+      headers_.clear();
     }
   } catch (const HistoryError& error) {
     fault_ = QString::fromUtf8(error.what());
   }
   if (const int row = rowOf(id); row >= 0)
     Q_EMIT dataChanged(index(row), index(row));
+}
+
+void HistoryModel::setResults(const ListedResults& results) {
+  if (results.empty() && results_.empty())
+    return;
+  results_.clear();
+  for (const ListedResult& one : results)
+    results_[one.request].push_back(one);
+  Q_EMIT resultsChanged();
+}
+
+std::vector<int> HistoryModel::headingRows() const {
+  std::vector<int> rows;
+  for (std::size_t position = 0; position < rows_.size(); ++position)
+    if (rows_[position].count == 0)
+      rows.push_back(toRow(position, rows_.size()));
+  return rows;
+}
+
+const ListedResults& HistoryModel::resultsAt(int row) const {
+  static const ListedResults none;
+  const StepOutline& first = entries_[rows_[inTimeOrder(row)].first];
+  const ListedResults* results = findIn(results_, first.request);
+  return results && groups_.at(first.request).first == first.id ? *results : none;
 }
 
 void HistoryModel::toggleFold(int row) {
@@ -177,7 +209,8 @@ StepHeader HistoryModel::header(int row) const {
     return *known;
   StepHeader header{id, recording_, StepKind::Edit, StepStatus::Error};
   try {
-    header = headerOf(history_.step(id));
+    const StepId* revert = findIn(reverted_, id);
+    header = headerOf(history_.step(id), revert ? *revert : StepId::None);
   } catch (const std::exception& error) {
     header.title = header.description = toQt(error.what());
   }
@@ -196,6 +229,13 @@ QPixmap HistoryModel::thumbnail(Hash picture) const {
   }
   thumbnails_.insert(numberOf(picture), new QPixmap(thumbnail));
   return thumbnail;
+}
+
+QPixmap HistoryModel::thumbnail(const NamedResult& figure) const {
+  const qint64 key = numberOf(hashOf(figure.thumbnail));
+  if (!thumbnails_.contains(key))
+    thumbnails_.insert(key, new QPixmap(toPixmap(fromBase64(figure.thumbnail), {160, 120})));
+  return *thumbnails_.object(key);
 }
 
 HistoryModel::Place HistoryModel::place(int row) const {
@@ -239,9 +279,12 @@ QVariant HistoryModel::data(const QModelIndex& index, int role) const {
           : (step.kind == StepKind::Move ? tr("%1 undos and restores") : tr("%1 read-only commands")).arg(folded);
   if (role == Qt::DisplayRole)
     return title;
-  const QString text = isHeading     ? tr("Request: %1").arg(title)
-                       : folded == 1 ? step.description
-                                     : title + "\n" + step.description;
+  QString text = isHeading     ? tr("Request: %1").arg(title)
+                 : folded == 1 ? step.description
+                               : title + "\n" + step.description;
+  for (const ListedResult& one : isHeading ? resultsAt(index.row()) : ListedResults())
+    text += "\n" + toQt(shortened(inWords(one.result), 200) +
+                        (one.needsAttention() ? " (" + stateInWords(one.state) + ": " + one.why + ")" : ""));
   return role == Qt::ToolTipRole ? plainToolTip(text) : text;
 }
 

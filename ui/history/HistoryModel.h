@@ -1,6 +1,6 @@
 #pragma once
 
-#include "history/History.h"
+#include "history/results/ResultList.h"
 #include "ui/history/StepHeader.h"
 
 #include <QAbstractListModel>
@@ -24,8 +24,8 @@ public:
   struct Group {
     StepId first = StepId::None;
     StepId last = StepId::None;
-    int steps = 0; ///< Without the read-only ones.
-    unsigned effects = 0;
+    int steps = 0;      ///< Without the read-only ones.
+    unsigned marks = 0; ///< Those of all its steps.
     bool isFolded = false;
   };
 
@@ -48,6 +48,8 @@ public:
   void show(RecordingId recording, const StepFilter& filter, bool newestFirst);
   /// Adds or refreshes one entry; for None, reads all again.
   void update(StepId id);
+  /// The headings show these.
+  void setResults(const ListedResults& results);
   /// Opens a run of steps, or opens or closes a request.
   void toggleFold(int row);
   /// Opens what hides the step, if anything does.
@@ -70,11 +72,18 @@ public:
   int foldedCount(int row) const { return static_cast<int>(rows_[inTimeOrder(row)].count); }
   /// Null unless the row is the heading of a request.
   const Group* groupAt(int row) const;
+  std::vector<int> headingRows() const;
+  /// Those of the request that the row heads.
+  const ListedResults& resultsAt(int row) const;
   StepHeader header(int row) const;
   Place place(int row) const;
   /// Null if the picture is gone or cannot be read.
   QPixmap thumbnail(Hash picture) const;
+  QPixmap thumbnail(const NamedResult& figure) const;
   bool isThumbnailLoaded(Hash picture) const { return thumbnails_.contains(numberOf(picture)); }
+
+Q_SIGNALS:
+  void resultsChanged();
 
 private:
   struct Row {
@@ -101,6 +110,8 @@ private:
   std::vector<StepId> line_;
   std::set<StepId> unfolded_;
   std::map<RequestKey, Group> groups_;
+  std::map<RequestKey, ListedResults> results_;
+  std::map<StepId, StepId> reverted_;
   RequestKey lastHeading_ = RequestKey::None;
   bool isReloading_ = false;
   QString fault_;

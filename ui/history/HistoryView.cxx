@@ -3,8 +3,10 @@
 #include "history/Blame.h"
 #include "history/OutsideEffects.h"
 #include "history/StepSearch.h"
+#include "ui/history/NoteLine.h"
 #include "ui/history/StepActions.h"
 #include "ui/history/StepList.h"
+#include "ui/results/ResultsDialog.h"
 #include "ui/review/Exports.h"
 #include "ui/review/RecordingsDialog.h"
 #include "ui/review/ReviewDialog.h"
@@ -74,6 +76,7 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
   column->addLayout(makeControls());
   column->addWidget(scope_);
   column->addWidget(list_, 1);
+  column->addWidget(new NoteLine(bridge, *list_));
   column->addLayout(makePositionBar());
   section_ = new Section({}, content, bridge.recall("history_open", true));
   auto* layout = new QVBoxLayout(this);
@@ -88,6 +91,11 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
   connect(section_->heading(), &QToolButton::toggled, this,
           [this](bool open) { bridge_.remember("history_open", open); });
   connect(&bridge, &BridgeModel::historyChanged, this, [this](qint64 step) { onHistoryChanged(StepId{step}); });
+  connect(&bridge, &BridgeModel::resultsChanged, this, &HistoryView::updateResults);
+  connect(list_, &StepList::resultsClicked, this, [this] {
+    earlierRecording_ == RecordingId::None ? openResults()
+                                           : showReview(actions_.dialogParent(), bridge_, earlierRecording_);
+  });
   connect(&bridge, &BridgeModel::statusChanged, this, &HistoryView::updateControls);
   connect(list_, &StepList::restoreRequested, this, [this](qint64 first, qint64 last, bool isForPicture) {
     actions_.askToRestore(StepId{first}, StepId{last}, isForPicture ? Moment::After : Moment::Before);
@@ -116,7 +124,7 @@ QLayout* HistoryView::makeControls() {
   connect(undo_, &QToolButton::clicked, this, [this] { actions_.move("undo", JsonValue::object()); });
   connect(redo_, &QToolButton::clicked, this, [this] { actions_.move("redo", JsonValue::object()); });
   QToolButton* filter = iconButton(theme::Symbol::Filter, tr("Filter and order"), "Filter");
-  QToolButton* more = iconButton(theme::Symbol::More, tr("Actions, recordings, export and recipes"), "More");
+  QToolButton* more = iconButton(theme::Symbol::More, tr("Export, earlier work and more"), "More");
   attachMenu(filter, [this](QMenu& menu) { fillFilterMenu(menu); });
   attachMenu(more, [this](QMenu& menu) { fillMoreMenu(menu); });
 
@@ -150,8 +158,13 @@ QLayout* HistoryView::makePositionBar() {
   row->addWidget(position_);
   row->addWidget(unseen);
   row->addStretch();
-  row->addWidget(
-      makeLink("Review", tr("Review…"), [this] { showReview(actions_.dialogParent(), bridge_, shownRecording()); }));
+  QToolButton* results = makeLink("Results", tr("Results…"), [this] { openResults(); });
+  results->setToolTip(tr("The numbers, figures and tables that were made, and whether each is still current"));
+  QToolButton* review =
+      makeLink("Review", tr("Review…"), [this] { showReview(actions_.dialogParent(), bridge_, shownRecording()); });
+  review->setToolTip(tr("A summary of what was done, what changed and what failed"));
+  row->addWidget(results);
+  row->addWidget(review);
   return row;
 }
 
@@ -202,20 +215,40 @@ void HistoryView::fillMoreMenu(QMenu& menu) {
                                                        : tr("Selected Step"));
   steps->setEnabled(!selected.empty() || list_->selectedRequest());
   fillSelectionMenu(*steps);
-  menu.addAction(tr("Take Checkpoint…"), &actions_, &StepActions::takeCheckpoint);
-  menu.addSeparator();
-  menu.addAction(tr("Recordings…"), this, [this] {
+  fillExportMenu(*menu.addMenu(tr("Export")), actions_.dialogParent(), bridge_, {"", shownRecording()});
+  addItem(menu, tr("Recordings…"), tr("The histories of earlier runs of ParaView, to look at or to continue"), [this] {
     showingFailure(this, [this] {
       auto* dialog = new RecordingsDialog(bridge_, actions_);
       connect(dialog, &RecordingsDialog::stepsWanted, this, [this](qint64 id) { showRecording(RecordingId{id}); });
       dialog->open();
     });
   });
-  fillExportMenu(*menu.addMenu(tr("Export")), actions_.dialogParent(), bridge_, {"", shownRecording()});
-  menu.addAction(tr("Import a Bundle…"), &actions_, &StepActions::askToImport);
-  menu.addAction(tr("Recipes…"), &actions_, &StepActions::showRecipes);
-  menu.addSeparator();
-  menu.addAction(tr("Delete This Recording…"), this, [this] { actions_.askToDeleteRecording(shownRecording()); });
+  QMenu& rare = *menu.addMenu(tr("More"));
+  addItem(rare, tr("Take Checkpoint…"), tr("Give the scene as it is now a name, to return to it later"),
+          [this] { actions_.takeCheckpoint(); });
+  addItem(rare, tr("Recipes…"), tr("Steps that you have saved to run again"), [this] { actions_.showRecipes(); });
+  addItem(rare, tr("Import a Bundle…"), tr("Add work that was exported on another machine"),
+          [this] { actions_.askToImport(); });
+  addItem(rare, tr("Delete This Recording…"), tr("Remove all the steps that are listed here from the disk"),
+          [this] { actions_.askToDeleteRecording(shownRecording()); });
+}
+
+void HistoryView::openResults() {
+  auto* dialog = actions_.dialogParent()->findChild<ResultsDialog*>();
+  if (!dialog) {
+    dialog = new ResultsDialog(bridge_, actions_.dialogParent());
+    connect(dialog, &ResultsDialog::stepWanted, this, [this](qint64 step) { goTo(StepId{step}); });
+  }
+  dialog->show();
+  dialog->raise();
+}
+
+void HistoryView::updateResults() {
+  showingFailure(this, [this] {
+    model_->setResults(earlierRecording_ == RecordingId::None
+                           ? bridge_.results()
+                           : resultsOf(bridge_.history(), ExportRequest{"", earlierRecording_}));
+  });
 }
 
 RecordingId HistoryView::shownRecording() const {
@@ -231,6 +264,8 @@ void HistoryView::refilter() {
     earlierRecording_ = RecordingId::None;
     model_->show(shownRecording(), filter_, newestFirst_);
   }
+  if (filter_.isEmpty()) // Else there are no headings.
+    updateResults();
   updateControls();
 }
 

@@ -34,6 +34,8 @@ private:
   QLayout* makePositionBar();
   void fillSelectionMenu(QMenu& menu);
   void showRecording(RecordingId recording);
+  void openResults();
+  void updateResults();
   /// Drops whatever filter hides it.
   void goTo(StepId id);
   void fillFilterMenu(QMenu& menu);

@@ -81,8 +81,16 @@ void StepActions::showMoveResult(const std::string& command, JsonValue params, c
 
 void StepActions::askToRestore(StepId first, StepId last, Moment chosen) {
   guarded([&] {
-    auto* dialog =
-        new RestoreDialog(bridge_, bridge_.history().step(first), bridge_.history().step(last), chosen, parent_);
+    // A request may begin or end with steps that only looked, and so have no scene.
+    History& history = bridge_.history();
+    std::vector<StepId> edits;
+    const Step start = history.step(first);
+    for (const StepOutline& step : first == last ? std::vector<StepOutline>() : history.outline(start.recording))
+      if (step.id >= first && step.id <= last && step.kind != StepKind::Query &&
+          step.request == start.effects.requestKey)
+        edits.push_back(step.id);
+    auto* dialog = new RestoreDialog(bridge_, history.step(edits.empty() ? first : edits.front()),
+                                     history.step(edits.empty() ? last : edits.back()), chosen, parent_);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { move("restore_snapshot", dialog->parameters()); });
     dialog->open();
   });
@@ -148,36 +156,46 @@ void StepActions::editAndRun(const Step& step) {
   });
 }
 
-void StepActions::addSingleStepActions(QMenu& menu, const Step& step) {
+void StepActions::addCommonActions(QMenu& menu, const Step& step) {
   const StepId id = step.id;
-  const auto add = [&](const QString& text, bool isEnabled, const std::function<void()>& action) {
-    menu.addAction(text, this, action)->setEnabled(isEnabled);
+  const auto add = [&](const QString& text, const QString& tip, bool isEnabled, const std::function<void()>& action) {
+    addItem(menu, text, tip, action)->setEnabled(isEnabled);
   };
-  const bool hasCode = !step.code.empty();
-  add(tr("Restore to Before…"), step.before != Hash::None, [=] { askToRestore(id, id, Moment::Before); });
-  add(tr("Restore to After…"), step.before != Hash::None && step.status != StepStatus::Crashed,
-      [=] { askToRestore(id, id, Moment::After); });
   const bool hasEdits = step.kind() == StepKind::Edit && step.before != step.after && step.after != Hash::None;
-  if (bridge_.timeline().isOnLine(id)) {
-    add(tr("Revert This Step…"), hasEdits, [=] { askToMerge("revert_step", {{"entry_id", id}}, tr("Revert")); });
-    add(tr("Revert All by Agents from Here…"), true, [=] {
-      askToMerge("revert_step", {{"entry_id", id}, {"and_later", true}}, tr("Revert"));
+  add(tr("Restore…"), tr("Return to the scene as it was before or after this step"), step.before != Hash::None,
+      [=] { askToRestore(id, id, Moment::Before); });
+  if (bridge_.timeline().isOnLine(id))
+    add(tr("Revert This Step…"), tr("Take back this step alone, and keep all later ones"), hasEdits, [=] {
+      askToMerge("revert_step", {{"entry_id", id}}, tr("Revert"));
     });
-  } else {
-    add(tr("Apply to the Scene…"), hasEdits, [=] { askToMerge("apply_step", {{"entry_id", id}}, tr("Apply")); });
-  }
+  else
+    add(tr("Apply to the Scene…"), tr("Make this step's edits in the scene as it is now"), hasEdits, [=] {
+      askToMerge("apply_step", {{"entry_id", id}}, tr("Apply"));
+    });
   if (step.edit().trial)
-    add(tr("Show Variants…"), true, [=] {
+    add(tr("Show Variants…"), tr("See all that the agent tried here, side by side"), true, [=] {
       guarded([&] {
         showVariants(parent_, bridge_.history(), step, [this](StepId chosen) {
           move("apply_step", {{"entry_id", chosen}});
         });
       });
     });
+  add(tr("Copy Code"), {}, !step.code.empty(), [=] { copyCode(id); });
+}
+
+void StepActions::addRareActions(QMenu& menu, const Step& step) {
+  const StepId id = step.id;
+  const auto add = [&](const QString& text, bool isEnabled, const std::function<void()>& action) {
+    menu.addAction(text, this, action)->setEnabled(isEnabled);
+  };
+  const bool hasCode = !step.code.empty();
+  if (bridge_.timeline().isOnLine(id))
+    addItem(menu, tr("Revert All by Agents from Here…"),
+            tr("Take back the agents' steps from this one on, and keep yours"), [=] {
+              askToMerge("revert_step", {{"entry_id", id}, {"and_later", true}}, tr("Revert"));
+            });
   if (!step.effects.files.empty())
     fillFileMenu(*menu.addMenu(tr("Put Back One File")), step);
-  menu.addSeparator();
-  add(tr("Copy Code"), hasCode, [=] { copyCode(id); });
   add(tr("Run Again"), hasCode, [=] {
     run("execute_python", {{"code", step.code}, {"arguments", step.edit().arguments}});
   });
@@ -230,33 +248,32 @@ void StepActions::fillFileMenu(QMenu& menu, const Step& step) {
 }
 
 void StepActions::fillRequestMenu(QMenu& menu, StepId first, StepId last) {
-  menu.addAction(tr("Restore to Before…"), this, [=] { askToRestore(first, last, Moment::Before); });
-  menu.addAction(tr("Restore to After…"), this, [=] { askToRestore(first, last, Moment::After); });
-  menu.addAction(tr("Revert the Whole Request…"), this, [=] {
+  addItem(menu, tr("Restore…"), tr("Return to the scene as it was before or after this request"),
+          [=] { askToRestore(first, last, Moment::Before); });
+  addItem(menu, tr("Revert the Whole Request…"), tr("Take back its steps, and keep all later ones"), [=] {
     askToMerge("revert_step", {{"entry_id", first}, {"whole_request", true}}, tr("Revert"));
   });
 }
 
 void StepActions::fillStepMenu(QMenu& menu, const std::vector<StepId>& steps) {
+  QMenu* rare = &menu;
   if (steps.size() == 1)
-    guarded([&] { addSingleStepActions(menu, bridge_.history().step(steps[0])); });
-  menu.addSeparator();
-  menu.addAction(
-          steps.size() == 2 ? tr("Compare") : tr("Compare (select two steps)"), this,
-          [=] {
-            bridge_.submit("compare_steps", {{"from", steps[0]}, {"to", steps[1]}}, this, [=](const JsonValue& reply) {
-              guarded([&] {
-                showComparison(parent_, bridge_.history(), steps[0], steps[1], textsOf(resultOf(reply)["changes"]));
-              });
-            });
-          })
-      ->setEnabled(steps.size() == 2);
-  menu.addAction(tr("Save as Recipe…"), this,
-                 [=] {
-                   guarded(
-                       [&] { (new RecipeEditor(bridge_, draftRecipe(bridge_.history(), steps), parent_))->open(); });
-                 })
-      ->setEnabled(!steps.empty());
+    guarded([&] {
+      const Step step = bridge_.history().step(steps[0]);
+      addCommonActions(menu, step);
+      addRareActions(*(rare = menu.addMenu(tr("More"))), step);
+    });
+  if (steps.size() == 2)
+    menu.addAction(tr("Compare"), this, [=] {
+      bridge_.submit("compare_steps", {{"from", steps[0]}, {"to", steps[1]}}, this, [=](const JsonValue& reply) {
+        guarded([&] {
+          showComparison(parent_, bridge_.history(), steps[0], steps[1], textsOf(resultOf(reply)["changes"]));
+        });
+      });
+    });
+  addItem(*rare, tr("Save as Recipe…"), tr("Keep these steps under a name, to run them again on other data"), [=] {
+    guarded([&] { (new RecipeEditor(bridge_, draftRecipe(bridge_.history(), steps), parent_))->open(); });
+  })->setEnabled(!steps.empty());
 }
 
 } // namespace pvmcp

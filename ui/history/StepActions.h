@@ -31,7 +31,8 @@ public:
 private:
   void run(const std::string& command, const JsonValue& params);
   void showMoveResult(const std::string& command, JsonValue params, const MoveResult& result);
-  void addSingleStepActions(QMenu& menu, const Step& step);
+  void addCommonActions(QMenu& menu, const Step& step);
+  void addRareActions(QMenu& menu, const Step& step);
   /// Shows what revert_step or apply_step would change, and asks.
   void askToMerge(const std::string& command, JsonValue params, const QString& verb);
   void editAndRun(const Step& step);

@@ -1,20 +1,20 @@
 #include "ui/history/StepDelegate.h"
 
-#include "history/OutsideEffects.h"
-#include "ui/widgets/Theme.h"
+#include "ui/history/RequestHeading.h"
+#include "ui/history/RowPainting.h"
 
-#include <QPainter>
 #include <QPainterPath>
-#include <QTextLayout>
 #include <QWidget>
 
 namespace pvmcp {
 namespace {
 
+using rows::drawElided;
+using rows::drawMark;
+using rows::kPadding;
 using theme::Symbol;
 using theme::Tone;
 
-constexpr int kPadding = 5;
 constexpr int kWideRow = 440;
 
 QRect thumbnailBox(const QRect& cell, const QFontMetrics& metrics) {
@@ -33,6 +33,8 @@ QRect textLine(const QRect& cell, const QFontMetrics& metrics, int line, bool be
 }
 
 std::pair<Symbol, QColor> statusOf(const StepHeader& step, const QPalette& palette) {
+  if (step.isReverted)
+    return {Symbol::Undo, theme::faint(palette)};
   if (step.status == StepStatus::Running)
     return {Symbol::Running, theme::color(Tone::Blue, palette)};
   if (step.status == StepStatus::Cancelled || step.status == StepStatus::Timeout)
@@ -43,31 +45,9 @@ std::pair<Symbol, QColor> statusOf(const StepHeader& step, const QPalette& palet
     return {Symbol::Eye, theme::faint(palette)};
   if (step.kind == StepKind::Move || step.isByHand)
     return {step.isByHand ? Symbol::Hand : Symbol::Restore, theme::color(Tone::Blue, palette)};
-  return {Symbol::Ok, theme::color(step.harmfulEffects != 0 ? Tone::Amber : Tone::Green, palette)};
-}
-
-/// "Contour1.Isos… → 150": of a change, the new value matters most.
-QString keepingNewValue(const QFontMetrics& metrics, const QString& text, int width) {
-  const auto arrow = text.indexOf(" → ");
-  if (arrow < 0 || metrics.horizontalAdvance(text) <= width)
-    return metrics.elidedText(text, Qt::ElideRight, width);
-  const QString value = metrics.elidedText(text.mid(arrow), Qt::ElideRight, width / 2);
-  return metrics.elidedText(text.left(arrow), Qt::ElideRight, width - metrics.horizontalAdvance(value)) + value;
-}
-
-void drawElided(QPainter& painter, const QRect& box, const QFont& font, const QColor& color, const QString& text) {
-  painter.setFont(font);
-  painter.setPen(color);
-  painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine,
-                   painter.fontMetrics().elidedText(text, Qt::ElideRight, box.width()));
-}
-
-/// Draws a symbol at one end of the line, and takes its room from it.
-void drawMark(QPainter& painter, QRect& line, Qt::Edge edge, Symbol symbol, const QColor& color) {
-  const int side = line.height();
-  theme::draw(painter, symbol, QRect(edge == Qt::LeftEdge ? line.left() : line.right() - side, line.top(), side, side),
-              color);
-  line.adjust(edge == Qt::LeftEdge ? side + 3 : 0, 0, edge == Qt::LeftEdge ? 0 : -side - 3, 0);
+  constexpr unsigned kHarmful =
+      marks::harmful(EffectKind::File) | marks::harmful(EffectKind::Process) | marks::harmful(EffectKind::Network);
+  return {Symbol::Ok, theme::color((step.marks & kHarmful) != 0 ? Tone::Amber : Tone::Green, palette)};
 }
 
 void drawButton(QPainter& painter, const QRect& box, const QStyleOptionViewItem& option) {
@@ -78,39 +58,6 @@ void drawButton(QPainter& painter, const QRect& box, const QStyleOptionViewItem&
   drawMark(painter, content, Qt::LeftEdge, Symbol::Restore, option.palette.color(QPalette::ButtonText));
   if (option.rect.width() >= kWideRow)
     drawElided(painter, content, option.font, option.palette.color(QPalette::ButtonText), StepDelegate::tr("Restore"));
-}
-
-/// Draws them at the start of the line, and takes their room from it.
-void drawBadges(QPainter& painter, QRect& line, const QStyleOptionViewItem& option, unsigned effects,
-                unsigned harmful) {
-  QFont small = option.font;
-  if (small.pointSizeF() > 0)
-    small.setPointSizeF(small.pointSizeF() * 0.85);
-  painter.setFont(small);
-  for (const auto& [kind, text] : {std::pair(EffectKind::File, StepDelegate::tr("files")),
-                                   {EffectKind::Process, StepDelegate::tr("program")},
-                                   {EffectKind::Network, StepDelegate::tr("network")}}) {
-    if ((effects & bitOf(kind)) == 0)
-      continue;
-    const QColor color = theme::color((harmful & bitOf(kind)) != 0 ? Tone::Amber : Tone::Blue, option.palette);
-    const QRect box(line.topLeft(), QSize(painter.fontMetrics().horizontalAdvance(text) + 10, line.height()));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::mixed(option.palette.color(QPalette::Base), color, 0.3));
-    painter.drawRoundedRect(box, 4, 4);
-    painter.setPen(option.palette.color(QPalette::Text));
-    painter.drawText(box, Qt::AlignCenter, text);
-    line.setLeft(box.right() + 5);
-  }
-}
-
-/// How much of the text fits on a line, up to the end of a word.
-int lengthOfFirstLine(const QString& text, const QFont& font, int width) {
-  QTextLayout layout(text, font);
-  layout.beginLayout();
-  QTextLine line = layout.createLine();
-  line.setLineWidth(width);
-  layout.endLayout();
-  return line.textLength();
 }
 
 } // namespace
@@ -129,7 +76,8 @@ void StepDelegate::updateEditorGeometry(QWidget* details, const QStyleOptionView
 }
 
 QRect StepDelegate::restoreButton(const QRect& cell, const QFontMetrics& metrics, int row) const {
-  if (!model_.header(row).isRestorable)
+  const HistoryModel::Group* request = model_.groupAt(row);
+  if (request ? request->steps == 0 : !model_.header(row).isRestorable)
     return {};
   const QRect line = textLine(cell, metrics, 0, true);
   const int width =
@@ -181,25 +129,11 @@ void StepDelegate::paintThumbnail(QPainter& painter, const QStyleOptionViewItem&
   painter.drawPixmap(box, thumbnail, part);
 }
 
-void StepDelegate::paintHeading(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
-  const HistoryModel::Group& group = *model_.groupAt(index.row());
-  const auto line = [&](int number) { return textLine(option.rect, option.fontMetrics, number, false); };
-  const QColor ink = option.palette.color(QPalette::Text);
-  QRect first = line(0);
-  if (const QRect button = restoreButton(option.rect, option.fontMetrics, index.row()); button.isValid())
-    first.setRight(button.left() - 4);
-  drawMark(painter, first, Qt::LeftEdge, group.isFolded ? Symbol::Folded : Symbol::Unfolded, ink);
-  QFont bold = option.font;
-  bold.setBold(true);
-  const QString text = index.data().toString();
-  const int length = lengthOfFirstLine(text, bold, first.width());
-  const int indent = first.left() - line(0).left();
-  drawElided(painter, first, bold, ink, text.left(length).trimmed());
-  drawElided(painter, line(1).adjusted(indent, 0, 0, 0), bold, ink, text.mid(length));
-  QRect facts = line(length < text.size() ? 2 : 1).adjusted(indent, 0, 0, 0);
-  drawBadges(painter, facts, option, group.effects, 0);
-  drawElided(painter, facts, option.font, theme::faint(option.palette),
-             group.steps == 1 ? tr("Request · 1 step") : tr("Request · %1 steps").arg(group.steps));
+QRect StepDelegate::titleLine(const QStyleOptionViewItem& option, int row) const {
+  QRect line = textLine(option.rect, option.fontMetrics, 0, true);
+  if (const QRect button = restoreButton(option.rect, option.fontMetrics, row); button.isValid())
+    line.setRight(button.left() - 4);
+  return line;
 }
 
 void StepDelegate::paintStep(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
@@ -208,24 +142,21 @@ void StepDelegate::paintStep(QPainter& painter, const QStyleOptionViewItem& opti
   const QPalette& palette = option.palette;
   const QColor faint = theme::faint(palette);
   const bool isFolded = model_.foldedCount(index.row()) > 1;
-  const bool stands = place.isOnLine || place.isMove;
+  const bool stands = (place.isOnLine || place.isMove) && !step.isReverted;
   const bool hasPicture = step.picture != Hash::None;
   const auto line = [&](int number) { return textLine(option.rect, option.fontMetrics, number, hasPicture); };
 
-  QRect first = line(0);
-  if (const QRect button = restoreButton(option.rect, option.fontMetrics, index.row()); button.isValid())
-    first.setRight(button.left() - 4);
+  QRect first = titleLine(option, index.row());
   const auto [symbol, color] = statusOf(step, palette);
   drawMark(painter, first, Qt::LeftEdge, symbol, color);
   if (step.isBookmarked)
     drawMark(painter, first, Qt::RightEdge, Symbol::Star, theme::color(Tone::Amber, palette));
   if (step.hasWarned)
-    drawMark(painter, first, Qt::RightEdge, Symbol::Warning, theme::color(Tone::Amber, palette));
+    drawMark(painter, first, Qt::RightEdge, Symbol::Warning, stands ? theme::color(Tone::Amber, palette) : faint);
   const QString number = isFolded ? QString() : QString("#%1 ").arg(numberOf(step.id));
   drawElided(painter, first, option.font, faint, number);
   first.adjust(option.fontMetrics.horizontalAdvance(number), 0, 0, 0);
-  drawElided(painter, first, option.font, stands ? palette.color(QPalette::Text) : faint,
-             keepingNewValue(option.fontMetrics, index.data().toString(), first.width()));
+  drawElided(painter, first, option.font, stands ? palette.color(QPalette::Text) : faint, index.data().toString());
 
   using Gist = StepHeader::Gist;
   const Gist kind = isFolded ? Gist::Plain : step.gistKind;
@@ -236,7 +167,7 @@ void StepDelegate::paintStep(QPainter& painter, const QStyleOptionViewItem& opti
                                            : faint,
              gist);
   QRect facts = line(gist.isEmpty() ? 1 : 2);
-  drawBadges(painter, facts, option, step.effects, step.harmfulEffects);
+  rows::drawBadges(painter, facts, Qt::LeftEdge, option, step.marks);
   drawElided(painter, facts, option.font, faint, step.facts);
 
   painter.setOpacity(stands ? 1 : 0.55);
@@ -263,7 +194,10 @@ void StepDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   paintGutter(*painter, option, place);
   if (const QRect button = restoreButton(option.rect, option.fontMetrics, index.row()); button.isValid())
     drawButton(*painter, button, option);
-  place.isHeading ? paintHeading(*painter, option, index) : paintStep(*painter, option, index);
+  if (place.isHeading)
+    RequestHeading(model_, index.row(), option.fontMetrics).paint(*painter, option, titleLine(option, index.row()));
+  else
+    paintStep(*painter, option, index);
   painter->restore();
 }
 

@@ -34,7 +34,8 @@ private:
   static constexpr int kThumbnailsPerFrame = 2;
 
   void paintStep(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
-  void paintHeading(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
+  /// The first line of a row, up to its button.
+  QRect titleLine(const QStyleOptionViewItem& option, int row) const;
   void paintGutter(QPainter& painter, const QStyleOptionViewItem& option, const HistoryModel::Place& place) const;
   void paintThumbnail(QPainter& painter, const QStyleOptionViewItem& option, Hash picture) const;
 

@@ -52,6 +52,10 @@ StepDetails::StepDetails(History& history, StepId id, const QMargins& margins) {
     const JsonValue& parameters = query ? query->params : step.edit().arguments;
     const std::string output = outputOf(step);
     addText(tr("Note"), TextBlock::Style::Prose, step.note);
+    Strings results;
+    for (const NamedResult& result : step.results.named)
+      results.push_back(inWords(result));
+    addText(tr("Results"), TextBlock::Style::Prose, bulleted(results));
     addText(tr("Code"), TextBlock::Style::Python, trimmed(step.code));
     addText(tr("Parameters"), TextBlock::Style::Fixed, parameters.is_null() ? "" : dump(parameters));
     addText(tr("Output"), TextBlock::Style::Fixed, output.empty() && !step.code.empty() ? "(none)" : output);

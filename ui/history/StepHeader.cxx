@@ -12,6 +12,15 @@ std::pair<std::string, StepHeader::Gist> gistOf(const Step& step, const OutsideE
   using Gist = StepHeader::Gist;
   if (!step.error.empty())
     return {step.error, Gist::Error};
+  const bool isHarmful = !effects.empty() && !effects.front().isHarmless;
+  Strings values;
+  for (const NamedResult& result : step.results.named)
+    if (!result.isFile())
+      values.push_back(inWords(result));
+  if (!isHarmful && !values.empty())
+    return {listed(values, 3), Gist::Output};
+  if (!isHarmful && !firstLine(step.out).empty())
+    return {step.out, step.command == kNote || step.command == kRunCases ? Gist::Plain : Gist::Output};
   Strings done;
   for (const OutsideEffect& effect : effects)
     done.push_back(effect.text);
@@ -19,11 +28,11 @@ std::pair<std::string, StepHeader::Gist> gistOf(const Step& step, const OutsideE
     if (!startsWith(lowerCase(step.title), lowerCase(change)))
       done.push_back(change);
   if (done.empty())
-    return {step.out.empty() ? step.edit().value : step.out, Gist::Output};
-  return {listed(done, 3), !effects.empty() && !effects.front().isHarmless ? Gist::OutsideEffect : Gist::Plain};
+    return {step.edit().value, Gist::Output};
+  return {listed(done, 3), isHarmful ? Gist::OutsideEffect : Gist::Plain};
 }
 
-std::string factsOf(const Step& step) {
+std::string factsOf(const Step& step, StepId revertedBy) {
   const bool isOfToday = localTime(step.startedMs, "%F") == localTime(nowMs(), "%F");
   Strings facts{localTime(step.startedMs, isOfToday ? "%H:%M:%S" : "%F %H:%M"), step.author};
   if (step.status == StepStatus::Running)
@@ -32,30 +41,45 @@ std::string factsOf(const Step& step) {
     facts.push_back(formatDuration(step.durationMs));
   if (step.edit().trial)
     facts.emplace_back("trial");
+  if (step.command == kNote)
+    facts.back() = deliveryOf(step);
+  if (revertedBy != StepId::None)
+    facts.insert(facts.begin(), fmt::format("reverted by #{}", revertedBy));
   return join(facts, " · ");
 }
 
 } // namespace
 
-StepHeader headerOf(const Step& step) {
+StepHeader headerOf(const Step& step, StepId revertedBy) {
   const OutsideEffects effects = outsideEffectsOf(step);
   const auto [gist, gistKind] = gistOf(step, effects);
   const std::string gistLine = shortened(firstLine(gist), 300);
-  StepHeader header{step.id,        step.recording, step.kind(),        step.status, toQt(step.heading()),
-                    toQt(gistLine), gistKind,       toQt(factsOf(step))};
-  Strings lines{fmt::format("Step {}: {}", step.id, step.heading()), gistLine, step.note,
+  StepHeader header{step.id,
+                    step.recording,
+                    step.kind(),
+                    step.status,
+                    toQt(step.heading()),
+                    toQt(gistLine),
+                    gistKind,
+                    toQt(factsOf(step, revertedBy))};
+  Strings lines{fmt::format("Step {}: {}", step.id, step.heading()),
+                gistLine,
+                step.note,
+                step.command == kNote ? "A note to the agent, " + deliveryOf(step) : "",
+                revertedBy != StepId::None ? fmt::format("Reverted by step {}", revertedBy)
+                : step.warned              ? "It has warnings"
+                                           : "",
                 fmt::format("By {}, {}, {}", step.author, wordFor(step.status), localTime(step.startedMs, "%F %T"))};
   lines.erase(std::remove(lines.begin(), lines.end(), ""), lines.end());
   header.description = toQt(join(lines, "\n"));
   header.request = toQt(step.effects.request).simplified();
   header.picture = step.picture;
-  header.effects = effectBitsOf(effects);
-  for (const OutsideEffect& effect : effects)
-    header.harmfulEffects |= effect.isHarmless ? 0 : bitOf(effect.kind);
-  header.isByHand = step.command == kManualEdit;
+  header.marks = marksOf(step);
+  header.isByHand = step.command == kManualEdit || step.command == kNote;
+  header.isReverted = revertedBy != StepId::None;
   header.isBookmarked = step.bookmarked;
-  header.hasWarned = step.warned;
-  header.isRestorable = step.before != Hash::None && step.status != StepStatus::Running;
+  header.hasWarned = step.warned && !header.isReverted;
+  header.isRestorable = step.before != Hash::None && step.status != StepStatus::Running && step.command != kNote;
   return header;
 }
 

@@ -21,16 +21,16 @@ struct StepHeader {
   QString description; ///< All of that and more, for a tool tip or a screen reader.
   QString request;
   Hash picture = Hash::None;
-  unsigned effects = 0;
-  unsigned harmfulEffects = 0;
+  unsigned marks = 0; ///< See `marksOf`.
   bool isByHand = false;
   bool isBookmarked = false;
   bool hasWarned = false;
+  bool isReverted = false;
   bool isRestorable = false;
 
   bool hasFailed() const { return status != StepStatus::Ok && status != StepStatus::Running; }
 };
 
-StepHeader headerOf(const Step& step);
+StepHeader headerOf(const Step& step, StepId revertedBy = StepId::None);
 
 } // namespace pvmcp

@@ -1,5 +1,6 @@
 #include "ui/history/StepList.h"
 
+#include "ui/history/RequestHeading.h"
 #include "ui/history/StepDetails.h"
 #include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Theme.h"
@@ -27,6 +28,7 @@ StepList::StepList(HistoryModel& model, History& history, QWidget* parent)
   horizontalHeader()->hide();
   horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   verticalHeader()->hide();
+  verticalHeader()->setMinimumSectionSize(0);
   verticalHeader()->setDefaultSectionSize(StepDelegate::headerHeight(fontMetrics()));
 
   QScrollBar* bar = verticalScrollBar();
@@ -40,18 +42,22 @@ StepList::StepList(HistoryModel& model, History& history, QWidget* parent)
   });
   connect(&model, &HistoryModel::modelAboutToBeReset, this, &StepList::rememberPlace);
   connect(&model, &HistoryModel::modelReset, this, &StepList::returnToPlace);
+  connect(&model, &HistoryModel::resultsChanged, this, &StepList::fitHeadings);
   connect(&model, &HistoryModel::rowsInserted, this, [this, bar](const QModelIndex&, int row) {
+    if (model_.groupAt(row))
+      setRowHeight(row, RequestHeading(model_, row, fontMetrics()).height());
     if (!isFollowing_ && !model_.groupAt(row))
       Q_EMIT unseenChanged(++unseen_);
     if (model_.isNewestFirst() && !isFollowing_) { // The new row has pushed the reader's down.
       updateGeometries();
-      bar->setValue(bar->value() + verticalHeader()->defaultSectionSize());
+      bar->setValue(bar->value() + rowHeight(row));
     }
     viewport()->update(); // The head has moved.
   });
   connect(&model, &HistoryModel::dataChanged, this, [this](const QModelIndex& index) {
     if (expanded_.count(model_.idAt(index.row())) != 0)
       showDetails(model_.idAt(index.row()));
+    viewport()->update(); // Its request's badges, or a step that it has reverted, may look different now.
   });
 }
 
@@ -80,6 +86,18 @@ bool StepList::goTo(StepId id) {
   return row >= 0;
 }
 
+void StepList::setRowHeights(const std::vector<int>& rows, const std::function<int(int row)>& heightOf) {
+  verticalHeader()->setUpdatesEnabled(false); // Else it works out the place of every row after each of these.
+  for (const int row : rows)
+    setRowHeight(row, heightOf(row));
+  verticalHeader()->setUpdatesEnabled(true);
+  viewport()->update();
+}
+
+void StepList::fitHeadings() {
+  setRowHeights(model_.headingRows(), [this](int row) { return RequestHeading(model_, row, fontMetrics()).height(); });
+}
+
 void StepList::rememberPlace() {
   isResetting_ = true;
   int top = rowAt(0);
@@ -91,9 +109,11 @@ void StepList::rememberPlace() {
   for (const StepId id : expanded_) // The table would keep these heights for whichever rows come here.
     if (const int row = model_.rowOf(id); row >= 0)
       setRowHeight(row, verticalHeader()->defaultSectionSize());
+  setRowHeights(model_.headingRows(), [this](int) { return verticalHeader()->defaultSectionSize(); });
 }
 
 void StepList::returnToPlace() {
+  fitHeadings();
   for (const StepId id : expanded_)
     showDetails(id);
   if (const int row = model_.rowOf(current_); row >= 0)
@@ -181,6 +201,8 @@ void StepList::mouseReleaseEvent(QMouseEvent* event) {
   if (isOnPicture || restoreButton(row).contains(event->pos()))
     Q_EMIT restoreRequested(numberOf(group ? group->first : model_.idAt(row)),
                             numberOf(group ? group->last : model_.idAt(row)), isOnPicture);
+  else if (group && event->pos().y() - rowViewportPosition(row) > 2 * fontMetrics().height())
+    Q_EMIT resultsClicked();
   else if (event->pos().y() - rowViewportPosition(row) < verticalHeader()->defaultSectionSize())
     toggle(row);
 }

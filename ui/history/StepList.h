@@ -30,6 +30,7 @@ Q_SIGNALS:
   /// For a request, its first and last steps; else the same step twice.
   void restoreRequested(qint64 first, qint64 last, bool isForPicture);
   void copyRequested(qint64 step);
+  void resultsClicked();
   /// How many rows have come in out of sight, since the reader left the newest.
   void unseenChanged(int count);
 
@@ -43,6 +44,8 @@ protected:
 private:
   void showDetails(StepId id);
   void fitDetails(StepId id);
+  void fitHeadings();
+  void setRowHeights(const std::vector<int>& rows, const std::function<int(int row)>& heightOf);
   int newestEnd() const;
   void follow(bool isFollowing);
   void rememberPlace();

@@ -10,13 +10,24 @@
 namespace pvmcp {
 namespace {
 
-void exportTo(QWidget* parent, BridgeModel& bridge, const ExportRequest& request, const std::string& file) {
+struct ExportCancelled {};
+
+void exportTo(QWidget* parent, BridgeModel& bridge, ExportRequest request, const std::string& file) {
   bridge.controller().recordIdleChanges();
   const fs::path folder = bridge.history().database().path().parent_path();
   if (folder.empty()) // A history in memory has no second connection to offer.
     return replaceFile(file, exportHistory(bridge.history(), request).content);
 
-  auto* progress = new QProgressDialog(QObject::tr("Exporting…"), {}, 0, 0, parent);
+  auto* progress = new QProgressDialog(request.format == "script" ? QObject::tr("Running the script, to check it…")
+                                                                  : QObject::tr("Exporting…"),
+                                       QObject::tr("Cancel"), 0, 0, parent);
+  progress->setObjectName("ParaViewMCPExporting");
+  const auto isCancelled = std::make_shared<std::atomic<bool>>(false);
+  QObject::connect(progress, &QProgressDialog::canceled, [isCancelled] { *isCancelled = true; });
+  request.whileWaiting = [isCancelled] {
+    if (*isCancelled)
+      throw ExportCancelled();
+  };
   progress->setMinimumDuration(300);
   progress->setValue(0);
   const auto fault = std::make_shared<std::string>();
@@ -25,7 +36,10 @@ void exportTo(QWidget* parent, BridgeModel& bridge, const ExportRequest& request
     try {
       History history(folder);
       *exported = exportHistory(history, request);
+      request.whileWaiting();
       replaceFile(file, exported->content);
+    } catch (const ExportCancelled&) {
+      *exported = {};
     } catch (const std::exception& error) {
       *fault = error.what();
     }
@@ -49,11 +63,14 @@ void exportTo(QWidget* parent, BridgeModel& bridge, const ExportRequest& request
 
 } // namespace
 
-ExportRequest withLiveFindings(BridgeModel& bridge, ExportRequest request) {
+ExportRequest withLiveScene(BridgeModel& bridge, ExportRequest request) {
   bridge.controller().recordIdleChanges();
-  FindingReporter& findings = bridge.controller().findings();
-  if (request.format == "html" && request.step == StepId::None && request.recording == bridge.timeline().recording() &&
-      findings.isOn())
+  Timeline& timeline = bridge.timeline();
+  if (request.step != StepId::None || request.recording != timeline.recording())
+    return request;
+  if (timeline.canSeeManualEdits())
+    request.live = {timeline.head(), timeline.capture().snapshot.unshared()};
+  if (FindingReporter& findings = bridge.controller().findings(); request.format == "html" && findings.isOn())
     request.findings = findings.holding();
   return request;
 }
@@ -63,7 +80,7 @@ void askToExport(QWidget* parent, BridgeModel& bridge, const ExportRequest& requ
   askFile(parent, QObject::tr("Export"), toQt("paraview-history." + (isPython ? "py" : request.format)),
           [=, &bridge](const std::string& file) {
             if (request.format != "bundle")
-              return exportTo(parent, bridge, withLiveFindings(bridge, request), file);
+              return exportTo(parent, bridge, withLiveScene(bridge, request), file);
             askText(parent, QObject::tr("Bundle"), QObject::tr("Include data files up to this many megabytes in all:"),
                     "100", [=, &bridge](const std::string& size) {
                       ExportRequest sized = request;
@@ -74,20 +91,24 @@ void askToExport(QWidget* parent, BridgeModel& bridge, const ExportRequest& requ
 }
 
 void fillExportMenu(QMenu& menu, QWidget* parent, BridgeModel& bridge, const ExportRequest& what) {
-  const std::array<std::pair<std::string, QString>, 7> formats{
-      {{"html", QObject::tr("Report (html)…")},
-       {"script", QObject::tr("Script of the Scene, Verified (py)…")},
-       {"bundle", QObject::tr("Bundle for Another Machine…")},
-       {"py", QObject::tr("Script of the Steps (py)…")},
-       {"pvsm", QObject::tr("State File (pvsm)…")},
-       {"smstate", QObject::tr("Script of the State (smstate)…")},
-       {"json", QObject::tr("Whole Record (json)…")}}};
-  for (const auto& [format, text] : formats) {
+  const auto add = [&](QMenu& to, const char* format, const QString& text, const QString& tip) {
     ExportRequest request = what;
     request.format = format;
     request.verifies = true;
-    menu.addAction(text, parent, [=, &bridge] { askToExport(parent, bridge, request); });
-  }
+    addItem(to, text, tip, [=, &bridge] { askToExport(parent, bridge, request); });
+  };
+  add(menu, "html", QObject::tr("Report for a Colleague…"),
+      QObject::tr("One web page with the results, the problems and every step"));
+  add(menu, "py", QObject::tr("Python Script That Repeats the Work…"),
+      QObject::tr("The steps' own code, for pvpython. It makes the numbers and the figures again"));
+  add(menu, "bundle", QObject::tr("Everything, for Another Machine…"),
+      QObject::tr("A bundle: one file with the history and the data, to import there"));
+  QMenu& others = *menu.addMenu(QObject::tr("Other Formats"));
+  add(others, "script", QObject::tr("Short Script of the Final Scene…"),
+      QObject::tr("Python without the detours, which is run once to check it"));
+  add(others, "pvsm", QObject::tr("ParaView State File (.pvsm)…"), QObject::tr("As File > Save State writes it"));
+  add(others, "smstate", QObject::tr("Python State File (.py)…"), QObject::tr("As File > Save State writes it"));
+  add(others, "json", QObject::tr("History as JSON…"), QObject::tr("Every step and scene, for other programs"));
 }
 
 } // namespace pvmcp

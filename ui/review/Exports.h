@@ -10,9 +10,9 @@ namespace pvmcp {
 
 /// Asks where to, writes it in the background, and tells what came of it. Dialogs open over `parent`.
 void askToExport(QWidget* parent, BridgeModel& bridge, const ExportRequest& request);
-/// With an item for each format.
+/// With the three formats that most people need, and the others one level down.
 void fillExportMenu(QMenu& menu, QWidget* parent, BridgeModel& bridge, const ExportRequest& what);
-/// The request with the findings of the live scene, if that is the scene which it is for.
-ExportRequest withLiveFindings(BridgeModel& bridge, ExportRequest request);
+/// The request with the live scene and its findings, if that is the scene which it is for.
+ExportRequest withLiveScene(BridgeModel& bridge, ExportRequest request);
 
 } // namespace pvmcp

@@ -59,12 +59,15 @@ RestoreDialog::RestoreDialog(BridgeModel& bridge, Step first, Step last, Moment 
 QToolButton* RestoreDialog::makeTile(Moment moment) {
   History& history = bridge_.history();
   const bool isBefore = moment == Moment::Before;
-  const Hash picture = isBefore ? history.pictureBefore(first_) : history.pictureAfter(last_);
+  const std::string picture =
+      first_.id == last_.id && first_.before == first_.after // Then only a figure can differ.
+          ? (isBefore ? picturesAround(history, first_).first : picturesAround(history, first_).second)
+          : history.picture(isBefore ? history.pictureBefore(first_) : history.pictureAfter(last_));
   auto* tile = new QToolButton;
   tile->setObjectName(isBefore ? "Before" : "After");
   tile->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
   tile->setIconSize(kChoiceTile);
-  tile->setIcon(tileOf(toPixmap(history.picture(picture)), palette()));
+  tile->setIcon(tileOf(toPixmap(picture), palette()));
   tile->setMinimumSize(kChoiceTile + QSize(8, 2 * fontMetrics().height()));
   tile->setCheckable(true);
   tile->setAutoExclusive(true);

@@ -19,7 +19,19 @@ QString markupOf(const Summary& summary, const QPalette& palette) {
   };
   const QColor faint = theme::faint(palette);
   std::string markup = fmt::format("<h3>{}</h3>{}", escapeMarkup(summary.name), colored(faint, summary.facts));
-  for (const auto& [title, items] : summary.sections) {
+  std::vector<Summary::Section> sections{{"Requests and their results"}};
+  for (const Summary::Request& request : summary.requests) {
+    Summary::Item& item = sections[0].items.emplace_back(request.item);
+    item.text += request.tally.empty() ? "" : " (" + request.tally + ")";
+    for (const Summary::Result& one : request.results)
+      sections[0].items.push_back(
+          {fmt::format("→ {} ({})", shortened(inWords(one.listed.result), 200), stateInWords(one.listed.state)),
+           one.listed.step, one.listed.needsAttention()});
+  }
+  if (!summary.problems.empty())
+    sections.insert(sections.begin(), {"Needs a look", summary.problems});
+  append(sections, summary.sections);
+  for (const auto& [title, items] : sections) {
     markup += fmt::format("<h4>{}</h4>{}", escapeMarkup(title), items.empty() ? colored(faint, "None.") : "");
     for (const Summary::Item& item : items)
       markup += fmt::format("<p style='margin:2px 0'>{}{}{}</p>",
@@ -57,10 +69,11 @@ public:
     caption_->setText(step ? QString("#%1 %2\n%3").arg(QString::number(numberOf(id)), header.title, header.gist)
                       : id == kTheEnd ? QObject::tr("The final picture")
                                       : QObject::tr("That step has been deleted."));
-    before_->setImage(step ? history_.picture(history_.pictureBefore(*step)) : "");
-    after_->setImage(history_.picture(step            ? history_.pictureAfter(*step)
-                                      : id == kTheEnd ? summary_.picture
-                                                      : Hash::None));
+    const auto [before, after] =
+        step ? picturesAround(history_, *step)
+             : std::pair(std::string(), history_.picture(id == kTheEnd ? summary_.picture : Hash::None));
+    before_->setImage(before);
+    after_->setImage(after);
     for (QWidget* widget : std::initializer_list<QWidget*>{beforeLabel_, before_, afterLabel_})
       widget->setHidden(!step);
     previous_->setEnabled(!summary_.edits.empty() && summary_.edits.front() < id);
@@ -90,7 +103,7 @@ private:
 };
 
 void openReview(QWidget* parent, BridgeModel& bridge, const ExportRequest& request) {
-  const Summary summary = summaryOf(bridge.history(), withLiveFindings(bridge, request));
+  const Summary summary = summaryOf(bridge.history(), withLiveScene(bridge, request));
   auto* slides = new Slides(bridge.history(), summary);
   auto* text = new QTextBrowser;
   text->setObjectName("Summary");

@@ -2,6 +2,7 @@
 
 #include "ui/status/ApprovalBanner.h"
 #include "ui/status/OfferBanner.h"
+#include "ui/status/StoppedBanner.h"
 #include "ui/status/WelcomeBanner.h"
 #include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Widgets.h"
@@ -59,6 +60,7 @@ StatusView::StatusView(BridgeModel& bridge, StepActions& actions, QWidget* paren
   column->addLayout(makeModeRow());
   column->addWidget(problemBanner);
   column->addWidget(new ApprovalBanner(bridge));
+  column->addWidget(new StoppedBanner(bridge, actions));
   column->addWidget(new OfferBanner(bridge, actions));
   column->addWidget(new WelcomeBanner(bridge));
   connect(&bridge, &BridgeModel::statusChanged, this, &StatusView::refresh);

@@ -3,9 +3,11 @@
 #include "scene/PythonText.h"
 
 #include <QBuffer>
+#include <QDesktopServices>
 #include <QFileDialog>
 #include <QImageReader>
 #include <QInputDialog>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPainter>
 #include <QPushButton>
@@ -206,6 +208,20 @@ QPushButton* pushButton(const QString& text, const char* objectName, const std::
   return button;
 }
 
+QAction* addItem(QMenu& menu, const QString& text, const QString& tip, const std::function<void()>& action) {
+  QAction* item = menu.addAction(text, &menu, action);
+  item->setToolTip(tip);
+  menu.setToolTipsVisible(true);
+  return item;
+}
+
+void openFile(QWidget* parent, const std::string& path) {
+  if (!QFileInfo::exists(toQt(path)))
+    tell(parent, QObject::tr("The file is gone."), toQt(path));
+  else if (!QDesktopServices::openUrl(QUrl::fromLocalFile(toQt(path))))
+    tell(parent, QObject::tr("No program was found to open it."), toQt(path));
+}
+
 QString menuText(const std::string& text) {
   return toQt(shortened(text, 60)).replace("&", "&&");
 }
@@ -228,7 +244,7 @@ QString plainToolTip(const QString& text) {
 QPixmap toPixmap(const std::string& image, const QSize& covering) {
   QByteArray bytes = QByteArray::fromStdString(image);
   QBuffer buffer(&bytes);
-  QImageReader reader(&buffer, "jpeg");
+  QImageReader reader(&buffer, startsWith(image, "\x89PNG") ? "png" : "jpeg");
   if (covering.isValid()) // The decoder then skips most of its work.
     reader.setScaledSize(reader.size().scaled(covering, Qt::KeepAspectRatioByExpanding));
   return QPixmap::fromImage(reader.read());

@@ -8,6 +8,7 @@
 
 #include <functional>
 
+class QMenu;
 class QMessageBox;
 class QPushButton;
 
@@ -70,10 +71,14 @@ private:
 QLabel* plainLabel(const QString& text = {});
 QPushButton* pushButton(const QString& text, const char* objectName, const std::function<void()>& action);
 QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName);
+/// A menu item with a tool tip that says what it is for.
+QAction* addItem(QMenu& menu, const QString& text, const QString& tip, const std::function<void()>& action);
+/// In the program that the desktop has for it. Says so if there is none.
+void openFile(QWidget* parent, const std::string& path);
 /// For a menu or a button: cut short, and with no ampersand taken for a shortcut.
 QString menuText(const std::string& text);
 QString plainToolTip(const QString& text);
-/// From JPEG; with a size, just large enough to cover that.
+/// From JPEG or PNG; with a size, just large enough to cover that.
 QPixmap toPixmap(const std::string& image, const QSize& covering = {});
 
 /// Calls it, and shows what it throws.

@@ -86,6 +86,8 @@ private:
 
 namespace {
 
+constexpr pid_t kNewSession = -1;
+
 /// In that group, or for 0 in a new one. The channel takes standard input, and output too if it is `piped`.
 pid_t spawn(std::vector<std::string> arguments, const Process::Options& options, Channel* channel, pid_t group) {
   posix_spawn_file_actions_t actions;
@@ -108,7 +110,7 @@ pid_t spawn(std::vector<std::string> arguments, const Process::Options& options,
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, group == kNewSession ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP);
   posix_spawnattr_setpgroup(&attributes, group);
   std::vector<std::string> variables = environmentWith(options.environment);
   pid_t id = 0;
@@ -124,6 +126,14 @@ pid_t spawn(std::vector<std::string> arguments, const Process::Options& options,
 }
 
 } // namespace
+
+void startDetached(const std::vector<std::string>& arguments, const fs::path& log) {
+  spawn(arguments, {{}, log, log}, nullptr, kNewSession);
+}
+
+bool writesErrorsToTerminal() {
+  return isatty(STDERR_FILENO) != 0;
+}
 
 struct Process::Native {
   Channel lifeline;

@@ -93,6 +93,19 @@ PROCESS_INFORMATION create(const std::vector<std::string>& arguments, const Proc
 
 } // namespace
 
+void startDetached(const std::vector<std::string>& arguments, const fs::path& log) {
+  const Handle input = openStream("NUL", GENERIC_READ);
+  const Handle output = openStream(log, FILE_APPEND_DATA);
+  const Handle errors = openStream(log, FILE_APPEND_DATA);
+  const PROCESS_INFORMATION created = create(arguments, {}, {input.get(), output.get(), errors.get()});
+  const Handle process = own(created.hProcess);
+  ResumeThread(own(created.hThread).get());
+}
+
+bool writesErrorsToTerminal() {
+  return GetFileType(GetStdHandle(STD_ERROR_HANDLE)) == FILE_TYPE_CHAR;
+}
+
 struct Process::Native {
   /// The system ends all that is in it when its last handle closes, which is ours.
   Handle job = own(CreateJobObjectW(nullptr, nullptr));

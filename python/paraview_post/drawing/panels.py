@@ -118,11 +118,11 @@ def label_axes(axes: Any, view: Any, sides: list[int]) -> None:
 def lay_out(view: Any, axes: Any) -> tuple[Panel | None, ViewImage | None]:
     """Does all but the rendering, so that the axes can get their size first. A chart is complete, and gives nothing."""
     proxy = proxy_of(view)
+    proxy.Update()
+    events.view_drawn(proxy)
     if not proxy.IsA("vtkSMRenderViewProxy"):
         draw_chart(proxy, axes)
         return None, None
-    proxy.Update()
-    events.view_drawn(proxy)
     framing = framing_of(proxy)
     left, right, bottom, top = framing.box * numpy.repeat(framing.signs(), 2)
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")

@@ -1,0 +1,173 @@
+#include "bridge/session/ResultKeeper.h"
+
+#include "history/OutsideEffects.h"
+#include "scene/PythonText.h"
+
+namespace pvmcp {
+namespace {
+
+constexpr unsigned kMarksOfInterest = marks::kHasResults | marks::kStartsTask | marks::kFeedsResults;
+constexpr int kMostThumbnails = 12; // For one step.
+
+std::string unseenInputOf(const Outcome& outcome) {
+  for (const std::string& effect : outcome.untracked)
+    if (startsWith(effect, "ran ") || startsWith(effect, "forked "))
+      return effect + ", whose reads cannot be seen";
+  if (!outcome.hosts.empty())
+    return "contacted " + outcome.hosts[0];
+  return outcome.unseenInput.empty() ? "" : "used `" + outcome.unseenInput + "`, whose input cannot be checked";
+}
+
+/// `steps` are those of the task so far, oldest first. A file that was read twice counts as it was when it went into
+/// the result's variables, and else as it was last read.
+void addWhatPythonRead(FoundResult& found, const std::vector<const Step*>& steps) {
+  FileStamps read;
+  const auto supplies = [&](const Step* step) {
+    return step == steps.back() || std::count(found.suppliers.begin(), found.suppliers.end(), step->id) != 0;
+  };
+  for (const Step* step : steps) {
+    if (supplies(step))
+      read.insert(step->results.readByPython.stamps.begin(), step->results.readByPython.stamps.end());
+    if (std::string& doubt = found.result.basis.doubt;
+        doubt.empty() && !step->results.unseenInput.empty() && (supplies(step) || !step->touched.empty()))
+      doubt = fmt::format("step {} {}", step->id, step->results.unseenInput);
+  }
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+    read.insert((*step)->results.readByPython.stamps.begin(), (*step)->results.readByPython.stamps.end());
+  read.erase(found.result.path);
+  found.stamps.insert(read.begin(), read.end());
+}
+
+} // namespace
+
+ResultKeeper::ResultKeeper(Engine& engine, History& history, Timeline& timeline)
+    : snapshotter_(engine), renderer_(engine), history_(history), timeline_(timeline), judge_(history) {
+  judge_.serverStamps = [&engine](const FileStamps& earlier) { return engine.serverStamps(earlier); };
+}
+
+std::vector<StepId> ResultKeeper::stepsWith(unsigned bits) {
+  if (!marks_) {
+    StepFilter filter;
+    filter.effects = kMarksOfInterest;
+    const std::vector<StepOutline> marked = history_.outline(RecordingId::None, filter);
+    marks_.emplace();
+    for (const StepOutline& step : marked)
+      marks_->emplace(step.id, step.marks);
+  }
+  std::vector<StepId> steps;
+  for (const auto& [id, marks] : *marks_)
+    if ((marks & bits) != 0 && timeline_.isOnLine(id))
+      steps.push_back(id);
+  return steps;
+}
+
+void ResultKeeper::observe(const Step& step) {
+  if (step.kind() == StepKind::Move && !timeline_.line().empty())
+    if (const std::optional<Step> first = history_.find(timeline_.line().front());
+        first && first->recording != step.recording)
+      marks_.reset();
+  if (const unsigned bits = marksOf(step); marks_ && (bits & kMarksOfInterest) != 0)
+    marks_->emplace(step.id, bits);
+}
+
+std::vector<Step> ResultKeeper::earlierStepsOfTask(const Step& step) {
+  std::vector<Step> steps;
+  for (const StepId id : stepsWith(step.edit().taskStart ? 0 : marks::kFeedsResults | marks::kStartsTask))
+    if (std::optional<Step> earlier = history_.find(id)) {
+      if (earlier->edit().taskStart)
+        steps.clear();
+      steps.push_back(std::move(*earlier));
+    }
+  return steps;
+}
+
+std::string ResultKeeper::thumbnailOf(const NamedResult& figure, const Outcome& outcome) {
+  Tile tile{"", figure.path};
+  for (const Figure& preview : outcome.figures)
+    if (preview.path == figure.path && !preview.tiles.empty())
+      tile = preview.tiles.back();
+  const std::optional<Picture> picture = renderer_.reproduce({tile});
+  return picture ? toBase64(picture->preview) : "";
+}
+
+void ResultKeeper::keep(Step& step, const Outcome& outcome) {
+  StepResults& kept = step.results;
+  kept.readByPython.stamps = outcome.readByPython;
+  kept.unseenInput = unseenInputOf(outcome);
+  const std::vector<Step> earlier = outcome.results.empty() ? std::vector<Step>() : earlierStepsOfTask(step);
+  std::vector<const Step*> task;
+  for (const Step& one : earlier)
+    if (one.command != kRunCases) // What it read counts only for those who use its table.
+      task.push_back(&one);
+  int thumbnails = 0;
+  for (FoundResult found : outcome.results) {
+    std::vector<const Step*> steps = task;
+    for (const Step& one : earlier)
+      if (one.command == kRunCases && std::count(found.suppliers.begin(), found.suppliers.end(), one.id) != 0)
+        steps.push_back(&one);
+    steps.push_back(&step);
+    if (found.isComputed)
+      addWhatPythonRead(found, steps);
+    NamedResult& result = kept.named.emplace_back(std::move(found.result));
+    result.basis.files.clear();
+    for (const auto& [path, stamp] : found.stamps) {
+      result.basis.files.push_back(path);
+      kept.inputs.stamps.emplace(path, stamp);
+    }
+    result.content = result.isFile() ? files_.contentOf(result.path) : Hash::None;
+    if (result.isFigure() && !step.edit().trial && thumbnails++ < kMostThumbnails)
+      result.thumbnail = thumbnailOf(result, outcome);
+  }
+}
+
+ListedResults ResultKeeper::list() {
+  const std::vector<StepId> steps = stepsWith(marks::kHasResults | marks::kStartsTask);
+  return steps.empty() ? ListedResults() : judge_.list(steps, snapshotter_.capture());
+}
+
+ListedResults ResultKeeper::listOf(StepId step) {
+  return judge_.list({step}, snapshotter_.capture());
+}
+
+std::string ResultKeeper::takeNews(const Caller& caller) {
+  std::set<std::pair<StepId, std::string>> changed;
+  Strings names;
+  std::string why;
+  // No scene is passed, since only the files matter here.
+  for (const ListedResult& one : judge_.list(stepsWith(marks::kHasResults), nullptr))
+    if (const std::pair key(one.step, one.result.identity()); one.state == ResultState::DataChanged) {
+      changed.insert(key);
+      if (told_[caller.id].count(key) == 0) {
+        names.push_back(one.result.name);
+        why = one.why;
+      }
+    }
+  if (changed.empty())
+    told_.erase(caller.id);
+  else
+    told_[caller.id] = std::move(changed);
+  return names.empty() ? ""
+                       : fmt::format("The data of these results has changed: {} ({}). get_results with refresh "
+                                     "recomputes them, or names the step to run again.",
+                                     listed(names, 8), why);
+}
+
+std::string codeToMeasure(const NamedResult& result, const Scene& scene) {
+  Strings arguments;
+  for (const ProxyKey key : result.measured) {
+    const ProxyRecord& source = scene.proxy(key);
+    const std::vector<ProxyKey> all = scene.proxies();
+    const auto isNamesake = [&](ProxyKey other) {
+      return scene.proxy(other).kind() == ProxyKind::Source && scene.proxy(other).name() == source.name();
+    };
+    if (source.kind() != ProxyKind::Source || std::count_if(all.begin(), all.end(), isNamesake) != 1)
+      return "";
+    arguments.push_back((arguments.empty() ? "" : "minus=") + dump(source.name()));
+  }
+  for (const auto& [name, value] : result.question.items())
+    if (isPythonName(name))
+      arguments.push_back(name + "=" + pythonLiteral(value));
+  return result.question.empty() || result.measured.empty() ? "" : "post.measure(" + join(arguments, ", ") + ")\n";
+}
+
+} // namespace pvmcp

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "bridge/session/Timeline.h"
+#include "history/results/ResultList.h"
+
+namespace pvmcp {
+
+/// Stores results with their steps, and lists those of the current line.
+class ResultKeeper {
+public:
+  ResultKeeper(Engine& engine, History& history, Timeline& timeline);
+
+  /// Gives a running step its results, with all that they came from. Its files must be known by now.
+  void keep(Step& step, const Outcome& outcome);
+  void observe(const Step& step);
+
+  /// Oldest first.
+  ListedResults list();
+  ListedResults listOf(StepId step);
+  /// A notice for the results whose data has changed, unless this caller has had it; else "".
+  std::string takeNews(const Caller& caller);
+
+private:
+  /// Those of the line that have one of these bits of `marks`.
+  std::vector<StepId> stepsWith(unsigned bits);
+  std::vector<Step> earlierStepsOfTask(const Step& step);
+  std::string thumbnailOf(const NamedResult& figure, const Outcome& outcome);
+
+  Snapshotter& snapshotter_;
+  Renderer& renderer_;
+  History& history_;
+  Timeline& timeline_;
+  ResultJudge judge_;
+  LocalFiles files_;
+  /// The marks of the steps that bear on results. They are read again when a restore leads into an older recording.
+  std::optional<std::map<StepId, unsigned>> marks_{std::in_place};
+  std::map<std::string, std::set<std::pair<StepId, std::string>>> told_; ///< By the caller's id.
+};
+
+/// A line of Python that measures as the result did, or "" if it is no measurement, or no name finds its source.
+std::string codeToMeasure(const NamedResult& result, const Scene& scene);
+
+} // namespace pvmcp

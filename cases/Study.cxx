@@ -1,0 +1,79 @@
+#include "cases/Study.h"
+
+namespace pvmcp {
+
+Study Study::load(const fs::path& folder) {
+  const fs::path file = folder / "study.json";
+  if (!fs::exists(file))
+    throw std::invalid_argument(folder.string() + " is no study: it has no study.json. run_cases makes one");
+  Study study;
+  try {
+    const JsonValue json = JsonValue::parse(readFile(file));
+    if (member(json, "format") != kStudyFormat)
+      throw std::invalid_argument(fmt::format("{} has format {}; this version reads format {}", file.string(),
+                                              dump(member(json, "format")), kStudyFormat));
+    json.get_to(study);
+  } catch (const JsonValue::exception& error) {
+    throw std::invalid_argument(file.string() + " is damaged: " + error.what());
+  }
+  study.folder = folder;
+  study.like = study.locate(study.like, study.madeIn);
+  study.workingFolder = study.locate(study.workingFolder, study.madeIn);
+  for (Case& one : study.cases)
+    one.path = study.locate(one.path, study.madeIn);
+  for (std::string& path : study.shared)
+    path = study.locate(path, study.madeIn);
+  study.madeIn = folder.string();
+  return study;
+}
+
+void Study::save() const {
+  replaceFile(folder / "study.json", dump(*this, 1) + "\n");
+}
+
+fs::path Study::folderOf(const Case& one) const {
+  std::string name = one.name;
+  std::replace_if(
+      name.begin(), name.end(),
+      [](unsigned char c) { return c < 0x20 || contains(R"(/\:*?"<>|)", std::string(1, static_cast<char>(c))); }, '_');
+  // Two names must not share a folder.
+  const bool isChanged = name != one.name || name.find_first_not_of('.') == std::string::npos;
+  return folder / "cases" / (isChanged ? fmt::format("{}-{:04x}", name, numberOf(hashOf(one.name)) & 0xFFFF) : name);
+}
+
+std::string Study::locate(const std::string& path, const std::string& then) const {
+  if (then == folder.string() || path.empty())
+    return path;
+  const fs::path beside = (folder / fs::path(path).lexically_relative(then)).lexically_normal();
+  std::error_code unreachable;
+  return fs::exists(beside, unreachable) ? (beside.has_filename() ? beside : beside.parent_path()).string() : path;
+}
+
+std::optional<CaseRecord> CaseRecord::load(const fs::path& folder) {
+  try {
+    const std::string text = readFileIfThere(fileIn(folder));
+    return text.empty() ? std::nullopt : std::optional(JsonValue::parse(text).get<CaseRecord>());
+  } catch (const JsonValue::exception&) {
+    return std::nullopt;
+  }
+}
+
+void CaseRecord::save() const {
+  fs::create_directories(job.folder);
+  replaceFile(fileIn(job.folder), dump(*this, 1) + "\n");
+}
+
+void recordFailure(const CaseJob& job, const std::string& error) {
+  CaseRecord record{job};
+  record.isWorthRetrying = true;
+  record.error = error;
+  record.save();
+}
+
+fs::path previewOf(const fs::path& figure) {
+  const fs::path preview = figure.parent_path() / ("." + figure.filename().string() + ".png");
+  const std::string extension = lowerCase(figure.extension().string()) + " ";
+  return contains(".png .jpg .jpeg .tif .tiff .bmp .gif ", extension) ? figure : preview;
+}
+
+} // namespace pvmcp

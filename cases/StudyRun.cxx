@@ -1,0 +1,282 @@
+#include "cases/StudyRun.h"
+
+#include "cases/CaseLiterals.h"
+#include "cases/CasePaths.h"
+#include "cases/Slurm.h"
+#include "cases/StudyOutput.h"
+#include "history/files/LocalFiles.h"
+
+#include <deque>
+
+namespace pvmcp {
+namespace {
+
+/// Beyond this much of a case, a file that has its old size and time is not read.
+constexpr std::int64_t kBytesAlwaysHashed = 16 << 20;
+
+struct Stopped {};
+struct ControlFailed {
+  std::string fault;
+};
+
+fs::path lockOf(const fs::path& studyFolder) {
+  return studyFolder / ".running";
+}
+
+ColorRanges united(ColorRanges ranges, const ColorRanges& others) {
+  for (const auto& [key, other] : others) {
+    auto& range = ranges.try_emplace(key, other).first->second;
+    range = {std::min(range[0], other[0]), std::max(range[1], other[1])};
+  }
+  return ranges;
+}
+
+bool isUnchanged(const std::string& path, const std::optional<Fingerprint>& then, LocalFiles& files,
+                 std::int64_t& bytesToRead) {
+  std::optional<Fingerprint> now = files.fingerprint(path, bytesToRead);
+  if (!then || !now)
+    return !then && !now;
+  if (std::int64_t all = now->size + 1; !then->isSameFileAs(*now) && then->size == now->size)
+    now = files.fingerprint(path, all); // It may only have been copied.
+  return fs::is_directory(path) || (now && then->isSameFileAs(*now));
+}
+
+class StudyRunner {
+public:
+  StudyRunner(const Study& study, const StudyOptions& options, const Progress& progress)
+      : study_(study), progress_(progress), workers_(study, options.jobs), task_(readFile(study.taskFile())),
+        typedPositions_(typedPositionsIn(task_)) {
+    if (options.slurm)
+      slurm_.emplace(study, *options.slurm);
+  }
+
+  StudyReport run() {
+    try {
+      plan();
+      runWaitingJobs("");
+      shareColorRanges();
+      runWaitingJobs("shared colors, ");
+      finish();
+    } catch (const Stopped&) {
+      report_.wasStopped = true;
+      report_.error = fmt::format("It was stopped after {} of {} runs. Running it again does the rest.", done_, total_);
+    } catch (const ControlFailed& failure) {
+      report_.error =
+          fmt::format("The original case, {}, does not give its recorded results again, so the others would "
+                      "not be right either: {}. The task is {}. If that case's data has changed on purpose, do the "
+                      "task for it again; or in a shell, empty recorded_results in study.json.",
+                      study_.like, failure.fault, study_.taskFile().string());
+      fs::remove(study_.tableFile()); // It is of another task.
+    }
+    return std::move(report_);
+  }
+
+private:
+  struct Entry {
+    CaseJob job;
+    std::optional<CaseRecord> record; ///< Nothing until it is up to date.
+    std::vector<NamedResult> earlier;
+    bool isCached = false;
+    bool isAbsent = false; ///< It has a record, and its data is not on this machine.
+  };
+
+  Entry entryFor(const Case& subject, const fs::path& folder, bool isControl) {
+    const JsonValue settings{isControl ? JsonValue() : JsonValue{study_.time, study_.rename}, study_.allowsEffects};
+    Entry entry{{subject, folder.string(), hashOf(essence_ + dump(settings)), isControl}};
+    std::optional<CaseRecord> record = CaseRecord::load(folder);
+    if (!record)
+      return entry;
+    entry.earlier = record->results;
+    entry.isAbsent = !fs::exists(subject.path) && record->error.empty();
+    FileStamps inputs;
+    for (const auto& [path, stamp] : record->inputs.stamps)
+      inputs[study_.locate(path, record->madeIn)] = stamp;
+    record->inputs.stamps = inputs;
+    const bool isSameCase = study_.locate(record->job.subject.path, record->madeIn) == subject.path;
+    record->job.subject = subject;
+    record->job.folder = entry.job.folder;
+    entry.isCached = isSameCase && record->job.key == entry.job.key && (entry.isAbsent || isUpToDate(*record));
+    entry.isAbsent = entry.isAbsent && entry.isCached;
+    if (entry.isCached)
+      entry.record = std::move(record);
+    return entry;
+  }
+
+  bool isUpToDate(const CaseRecord& record) {
+    if (record.isWorthRetrying || !record.unseenInput.empty() || record.listing != listingOf(record.job.subject.path))
+      return false;
+    std::int64_t bytesToRead = kBytesAlwaysHashed;
+    for (const auto& [path, stamp] : record.inputs.stamps) {
+      if (!isUnchanged(path, stamp ? std::optional(stamp->file) : std::nullopt, files_, bytesToRead))
+        return false;
+      if (stamp && stamp->pieces)
+        for (const auto& [name, piece] : *stamp->pieces)
+          if (!isUnchanged((fs::path(path).parent_path() / name).string(), piece, files_, bytesToRead))
+            return false;
+    }
+    return std::all_of(record.results.begin(), record.results.end(), [&](const NamedResult& result) {
+      return !result.isFile() || fs::exists(fs::path(record.job.folder) / result.path);
+    });
+  }
+
+  void plan() {
+    essence_ = essenceOf(task_);
+    control_ = entryFor({"the original", study_.like}, study_.folder / "control", true);
+    if (!control_.record && !fs::exists(study_.like))
+      throw std::runtime_error("the original case, " + study_.like +
+                               ", is missing; set `like` in study.json to where it is");
+    control_.record ? checkControl() : waiting_.push_back(&control_);
+    entries_.reserve(study_.cases.size());
+    for (const Case& one : study_.cases) {
+      pause();
+      entries_.push_back(entryFor(one, study_.folderOf(one), false));
+    }
+    // The ends of a sweep tend to span its colors, so with the last case first, few figures are drawn twice.
+    for (std::size_t i = 0; i < entries_.size(); ++i)
+      if (Entry& entry = entries_[(i + entries_.size() - 1) % entries_.size()]; !entry.record)
+        waiting_.push_back(&entry);
+    widenRanges();
+  }
+
+  void checkControl() {
+    const CaseRecord& control = control_.record.value();
+    const bool isEdited = hashOf(essence_) != study_.recordedTask;
+    if (isEdited)
+      report_.remarks.emplace_back("task.py has been edited, so the original was not compared with the recording.");
+    if (control_.isAbsent)
+      report_.remarks.emplace_back("The original case is not on this machine. It gave its recorded results earlier.");
+    if (const std::string fault = isEdited && control.error.empty() ? "" : faultOfControl(study_, control);
+        !fault.empty())
+      throw ControlFailed{fault};
+  }
+
+  CaseReport reportOf(const Entry& entry) const {
+    return judgeCase(study_, entry.record.value(), control_.record.value(), typedPositions_);
+  }
+
+  bool isGood(const Entry& entry) const {
+    return entry.record && control_.record && reportOf(entry).status == CaseStatus::Ok;
+  }
+
+  void widenRanges() {
+    for (const Entry& entry : entries_)
+      if (isGood(entry))
+        ranges_ = united(ranges_, entry.record->ownRanges);
+  }
+
+  void shareColorRanges() {
+    for (Entry& entry : entries_) {
+      if (!isGood(entry) || entry.isAbsent)
+        continue;
+      const CaseRecord& record = *entry.record;
+      const ColorRanges drawn = united(record.ownRanges, record.job.ranges);
+      if (std::any_of(record.ownRanges.begin(), record.ownRanges.end(),
+                      [&](const auto& own) { return drawn.at(own.first) != ranges_.at(own.first); }))
+        waiting_.push_back(&entry);
+    }
+  }
+
+  void pause() const {
+    if (progress_.mustStop())
+      throw Stopped();
+  }
+
+  void runWaitingJobs(const std::string& phase) {
+    done_ = 0;
+    total_ = waiting_.size();
+    std::map<std::string, Entry*> running;
+    const auto tell = [&](const std::string& news) {
+      progress_.report(fmt::format("{}{} of {}{}", phase, done_, counted(total_, "run"), news),
+                       static_cast<double>(done_) / static_cast<double>(total_));
+    };
+    const auto next = [&]() -> std::optional<CaseJob> {
+      if (waiting_.empty())
+        return std::nullopt;
+      Entry& entry = *(running[waiting_.front()->job.folder] = waiting_.front());
+      waiting_.pop_front();
+      entry.job.ranges = &entry == &control_ ? ColorRanges() : ranges_;
+      return entry.job;
+    };
+    const auto ended = [&](const CaseJob& job) {
+      Entry& entry = *running.extract(job.folder).mapped();
+      if (!(entry.record = CaseRecord::load(job.folder)))
+        throw std::runtime_error("the record of " + job.subject.name + " cannot be read in " + job.folder);
+      ++done_;
+      tell(": " + job.subject.name + (entry.record->error.empty() ? "" : " failed"));
+      if (&entry == &control_) {
+        checkControl();
+        widenRanges();
+      } else if (isGood(entry)) {
+        ranges_ = united(ranges_, entry.record->ownRanges);
+      }
+    };
+    if (total_ > 0)
+      tell("");
+    (slurm_ ? static_cast<JobRunner&>(*slurm_) : workers_).run(next, ended, [this] { pause(); });
+  }
+
+  void finish() {
+    for (const Entry& entry : entries_) {
+      CaseReport& one = report_.cases.emplace_back(reportOf(entry));
+      one.isCached = entry.isCached;
+      one.moved = entry.isCached ? Strings() : movedValues(entry.earlier, entry.record.value().results);
+      if (entry.isAbsent && one.status == CaseStatus::Ok)
+        std::tie(one.status, one.error) = std::pair(
+            CaseStatus::Unchecked, one.subject.path + " is missing, and these values are from an earlier run");
+      report_.inputs.insert(entry.record.value().inputs.stamps.begin(), entry.record.value().inputs.stamps.end());
+    }
+    const std::vector<NamedResult>& originals = control_.record.value().results;
+    for (const NamedResult& original : originals)
+      if (!original.isFile())
+        report_.units[original.name] = original.unit;
+    report_.table = study_.tableFile().string();
+    replaceFile(report_.table, tableOf(report_.cases, originals));
+    try {
+      report_.sheets = drawSheets(study_, report_.cases, originals, workers_, [this] { pause(); });
+    } catch (const std::runtime_error& error) {
+      report_.remarks.push_back("The sheets could not be drawn: " + std::string(error.what()));
+    }
+  }
+
+  const Study& study_;
+  const Progress& progress_;
+  Workers workers_;
+  std::optional<SlurmArray> slurm_;
+  std::string task_;
+  Strings typedPositions_;
+  std::string essence_;
+  LocalFiles files_;
+  Entry control_;
+  std::vector<Entry> entries_;
+  std::deque<Entry*> waiting_;
+  ColorRanges ranges_; ///< Of the good cases so far.
+  std::size_t done_ = 0;
+  std::size_t total_ = 0;
+  StudyReport report_;
+};
+
+} // namespace
+
+std::string StudyReport::summary() const {
+  Strings counts;
+  for (const CaseStatus status : {CaseStatus::Ok, CaseStatus::Unchecked, CaseStatus::Failed})
+    if (const auto count =
+            std::count_if(cases.begin(), cases.end(), [&](const CaseReport& one) { return one.status == status; }))
+      counts.push_back(fmt::format("{} {}", count, wordFor(status)));
+  const auto cached = std::count_if(cases.begin(), cases.end(), std::mem_fn(&CaseReport::isCached));
+  return fmt::format("{}: {}.{}", counted(cases.size(), "case"), join(counts, ", "),
+                     cached == 0 ? "" : fmt::format(" {} unchanged since the last run.", cached));
+}
+
+void requireIdle(const fs::path& studyFolder) {
+  if (platform::ProcessLock::isHeld(lockOf(studyFolder)))
+    throw std::invalid_argument("the study in " + studyFolder.string() + " is running already");
+}
+
+StudyReport runStudy(const Study& study, const StudyOptions& options, const Progress& progress) {
+  requireIdle(study.folder);
+  const platform::ProcessLock lock(lockOf(study.folder));
+  return StudyRunner(study, options, progress).run();
+}
+
+} // namespace pvmcp

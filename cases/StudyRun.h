@@ -1,0 +1,33 @@
+#pragma once
+
+#include "bridge/session/Request.h"
+#include "cases/Verdict.h"
+
+namespace pvmcp {
+
+struct StudyOptions {
+  int jobs = 0;                     ///< 0 for as many as there are cores.
+  std::optional<std::string> slurm; ///< The options for sbatch.
+};
+
+struct StudyReport {
+  std::string error; ///< Why there is no table: the control failed, or it was stopped.
+  bool wasStopped = false;
+  std::vector<CaseReport> cases;
+  std::map<std::string, std::string> units; ///< By the name of each result that is no file.
+  std::string table;
+  Strings sheets;
+  Strings remarks;
+  FileStamps inputs; ///< Of all cases.
+
+  /// "12 cases: 10 ok, 2 failed. 9 unchanged since the last run."
+  std::string summary() const;
+};
+
+/// Brings a saved study up to date: runs the control and the cases that have changed, and writes the table and the
+/// sheets. Throws std::runtime_error if it cannot work at all.
+StudyReport runStudy(const Study& study, const StudyOptions& options, const Progress& progress);
+/// Throws std::invalid_argument if another process is running the study.
+void requireIdle(const fs::path& studyFolder);
+
+} // namespace pvmcp

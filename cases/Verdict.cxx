@@ -1,0 +1,219 @@
+#include "cases/Verdict.h"
+
+#include "cases/CasePaths.h"
+
+namespace pvmcp {
+namespace {
+
+/// Threads add in any order, so the last digits of a sum may differ from run to run.
+constexpr double kRelativeTolerance = 1e-6;
+constexpr double kNoiseBesideLargest = 1e-12;
+constexpr double kSignOfDivergence = 1e9;
+
+double magnitudeOf(const JsonValue& value) {
+  double largest = value.is_number() ? std::abs(value.get<double>()) : 0;
+  if (value.is_structured())
+    for (const JsonValue& part : value)
+      largest = std::max(largest, magnitudeOf(part));
+  return largest;
+}
+
+bool areClose(const JsonValue& a, const JsonValue& b, double tolerance) {
+  if (a.is_number() && b.is_number())
+    return std::abs(a.get<double>() - b.get<double>()) <= tolerance;
+  if (!a.is_structured() || a.type() != b.type() || a.size() != b.size())
+    return a == b;
+  return std::equal(a.begin(), a.end(), b.begin(),
+                    [&](const JsonValue& x, const JsonValue& y) { return areClose(x, y, tolerance); });
+}
+
+bool isFinite(const JsonValue& value) {
+  if (value.is_structured())
+    return std::all_of(value.begin(), value.end(), isFinite);
+  return !value.is_null() && value != "nan" && value != "inf" && value != "-inf";
+}
+
+const NamedResult* resultNamed(const std::vector<NamedResult>& results, const std::string& name) {
+  const auto found =
+      std::find_if(results.begin(), results.end(), [&](const NamedResult& one) { return one.name == name; });
+  return found == results.end() ? nullptr : &*found;
+}
+
+/// With the pieces, and without those that were looked for and missing.
+std::set<std::string> filesReadBy(const CaseRecord& record) {
+  std::set<std::string> files;
+  for (const auto& [path, stamp] : record.inputs.stamps) {
+    if (stamp)
+      files.insert(path);
+    if (stamp && stamp->pieces)
+      for (const auto& [name, piece] : *stamp->pieces)
+        files.insert((fs::path(path).parent_path() / name).lexically_normal().string());
+  }
+  return files;
+}
+
+class CaseJudge {
+public:
+  CaseJudge(const Study& study, const CaseRecord& record, const CaseRecord& control)
+      : study_(study), record_(record), control_(control), report_{record.job.subject} {}
+
+  CaseReport run(const Strings& typedPositions) {
+    if (!record_.error.empty()) {
+      fail(record_.error);
+      report_.hints = record_.hints;
+      return report_;
+    }
+    checkFiles();
+    takeResults();
+    takeHints();
+    if (!record_.unseenInput.empty())
+      doubt("what it read cannot be checked: " + record_.unseenInput);
+    if (!typedPositions.empty() && boundsDiffer())
+      report_.hints.push_back(
+          fmt::format("Its bounds are {} and the original's {}, and these were typed for the original: {}",
+                      valueInWords(record_.bounds), valueInWords(control_.bounds), listed(typedPositions, 4)));
+    if (record_.timeSteps > 1 && record_.timeSteps != control_.timeSteps && study_.time.is_null())
+      report_.hints.push_back(
+          fmt::format("It has {} time steps and the original {}. `time` chooses one, such as 'last'.",
+                      record_.timeSteps, control_.timeSteps < 2 ? "has one" : std::to_string(control_.timeSteps)));
+    if (report_.status == CaseStatus::Failed)
+      report_.results = JsonValue::object();
+    return report_;
+  }
+
+private:
+  void fail(const std::string& why) {
+    if (std::exchange(report_.status, CaseStatus::Failed) != CaseStatus::Failed)
+      report_.error = why;
+  }
+
+  void doubt(const std::string& why) {
+    if (report_.status == CaseStatus::Ok)
+      std::tie(report_.status, report_.error) = std::pair(CaseStatus::Unchecked, why);
+  }
+
+  void checkFiles() {
+    const std::string& own = record_.job.subject.path;
+    const std::set<std::string> files = filesReadBy(record_);
+    const std::set<std::string> ofControl = filesReadBy(control_);
+    const auto isShared = [&](const std::string& file) {
+      return std::any_of(study_.shared.begin(), study_.shared.end(),
+                         [&](const std::string& one) { return isWithin(file, one); });
+    };
+    for (const std::string& file : own == study_.like ? std::set<std::string>() : files) {
+      if (isWithin(file, own) || isShared(file))
+        continue;
+      if (isWithin(file, study_.like))
+        fail("it read " + file + ", which is the original's. Pass it in `shared` if that is meant");
+      else if (ofControl.count(file) != 0 && !endsWith(file, ".py"))
+        doubt("it read " + file +
+              ", as the original did. Pass it in `shared` if it holds for all cases; else have the code make its name "
+              "from the case's path");
+    }
+    if (std::none_of(files.begin(), files.end(), [&](const std::string& file) { return isWithin(file, own); }))
+      fail(fmt::format("it read nothing of {}{}. Write the original's path out in the task's code", own,
+                       files.empty() ? "" : ", but " + listed({files.begin(), files.end()}, 3)));
+  }
+
+  /// A result may be named after its case.
+  const NamedResult* counterpartOf(const NamedResult& original) const {
+    const NamedResult* found = resultNamed(record_.results, original.name);
+    for (const auto& [old, now] : counterpartNames(study_.like, record_.job.subject.path))
+      found = found ? found : resultNamed(record_.results, replaced(original.name, old, now));
+    return found;
+  }
+
+  void takeResults() {
+    std::set<const NamedResult*> taken;
+    const auto take = [&](const std::string& name, const NamedResult& result) {
+      if (taken.insert(&result).second)
+        report_.results[name] =
+            result.isFile() ? JsonValue((fs::path(record_.job.folder) / result.path).string()) : result.value;
+    };
+    for (const NamedResult& original : control_.results) {
+      const NamedResult* result = counterpartOf(original);
+      if (!result) {
+        original.isFile() ? doubt("it did not save " + original.name) : fail("it gave no " + original.name);
+        continue;
+      }
+      take(original.name, *result);
+      if (!result->isFile() && !isFinite(result->value) &&
+          (isFinite(original.value) || !original.value.is_structured()))
+        fail(fmt::format("{} is not finite: {}", result->name, shortened(valueInWords(result->value), 100)));
+      if (magnitudeOf(result->value) > kSignOfDivergence * std::max(1.0, magnitudeOf(original.value)))
+        doubt(fmt::format("it may have diverged: {}, and the original has {}", shortened(inWords(*result), 100),
+                          shortened(valueInWords(original.value), 100)));
+    }
+    for (const NamedResult& result : record_.results)
+      take(result.name, result);
+  }
+
+  /// What holds for the original too is no news about this case.
+  void takeHints() {
+    const auto isNews = [](const std::string& text, const Strings& known) {
+      return std::none_of(known.begin(), known.end(), [&](const std::string& other) {
+        return withoutNumbers(replaced(other, "-", "")) == withoutNumbers(replaced(text, "-", ""));
+      });
+    };
+    for (const std::string& hint : record_.hints)
+      if (isNews(hint, control_.hints) || record_.job.subject.path == study_.like)
+        report_.hints.push_back(hint);
+    for (const std::string& caveat : record_.caveats) {
+      if (!isNews(caveat, control_.caveats))
+        continue;
+      if (contains(caveat, " is NaN or missing in "))
+        fail("its data is not finite: " + caveat);
+      else if (contains(caveat, " reaches ") || startsWith(caveat, "It has no step at"))
+        doubt(caveat);
+      else
+        report_.hints.push_back(caveat);
+    }
+  }
+
+  bool boundsDiffer() const {
+    constexpr double kShareOfSize = 0.01;
+    const std::vector<double>& original = control_.bounds;
+    return original.size() == 6 && record_.bounds.size() == 6 &&
+           !areClose(record_.bounds, original,
+                     kShareOfSize *
+                         std::hypot(original[1] - original[0], original[3] - original[2], original[5] - original[4]));
+  }
+
+  const Study& study_;
+  const CaseRecord& record_;
+  const CaseRecord& control_;
+  CaseReport report_;
+};
+
+} // namespace
+
+Strings movedValues(const std::vector<NamedResult>& before, const std::vector<NamedResult>& after) {
+  double largest = 0;
+  for (const NamedResult& old : before)
+    largest = std::max(largest, magnitudeOf(old.value));
+  Strings moved;
+  for (const NamedResult& old : before)
+    if (const NamedResult* now = resultNamed(after, old.name);
+        now &&
+        !areClose(old.value, now->value, kRelativeTolerance * magnitudeOf(old.value) + kNoiseBesideLargest * largest))
+      moved.push_back(fmt::format("{} {} → {}", old.name, shortened(valueInWords(old.value), 100),
+                                  shortened(valueInWords(now->value, now->unit), 100)));
+  return moved;
+}
+
+std::string faultOfControl(const Study& study, const CaseRecord& control) {
+  if (!control.error.empty())
+    return "it failed: " + control.error;
+  Strings faults = movedValues(study.recorded, control.results);
+  for (const NamedResult& recorded : study.recorded)
+    if (!resultNamed(control.results, recorded.name))
+      faults.push_back("it gave no " + recorded.name);
+  return listed(faults, 6);
+}
+
+CaseReport judgeCase(const Study& study, const CaseRecord& record, const CaseRecord& control,
+                     const Strings& typedPositions) {
+  return CaseJudge(study, record, control).run(typedPositions);
+}
+
+} // namespace pvmcp

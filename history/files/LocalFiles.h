@@ -1,0 +1,27 @@
+#pragma once
+
+#include "common/Text.h"
+#include "scene/Record.h"
+
+namespace pvmcp {
+
+/// Takes the fingerprints of this machine's files. It reads a file again only if its size or its time has changed.
+class LocalFiles {
+public:
+  /// Beyond this much for one reader, a file is known by its size and its time alone.
+  static constexpr std::int64_t kBytesReadForAReader = 64 << 20;
+
+  /// Nothing for a missing file. Its content is read if it fits in `bytesToRead`, which is then reduced.
+  std::optional<Fingerprint> fingerprint(const std::string& path, std::int64_t& bytesToRead);
+  /// With the pieces that it points at.
+  std::optional<FileStamp> stamp(const std::string& path, std::int64_t& bytesToRead);
+  /// The same files and pieces as they are now. It looks for no new pieces, which keeps it cheap.
+  FileStamps currentStamps(const FileStamps& earlier);
+  /// None for a file that is missing, or too large to read.
+  Hash contentOf(const std::string& path);
+
+private:
+  std::map<std::string, Fingerprint> read_;
+};
+
+} // namespace pvmcp

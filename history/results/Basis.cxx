@@ -1,0 +1,124 @@
+#include "history/results/Basis.h"
+
+#include "history/files/CleanedCopies.h"
+#include "scene/Patch.h"
+#include "scene/RecordJson.h"
+#include "scene/SceneNames.h"
+
+namespace pvmcp {
+namespace {
+
+/// Whether a property has a say in the data or the picture.
+bool bearsOnResults(const Scene& scene, ProxyKey key, const std::string& property) {
+  return !isEditByParaView({scene, scene}, key, property) && property != "ViewSize" && property != "ViewTime" &&
+         property != "CenterOfRotation" && property != "InteractionMode";
+}
+
+/// A reader's paths are left out, so that data which has moved with a bundle still counts. Its stamps cover those.
+Hash settingsOf(const Scene& scene, ProxyKey key) {
+  const ProxyRecord& record = scene.proxy(key);
+  JsonValue settings{record.xml.text, record.camera, record.output.seed};
+  for (const auto& [name, property] : record.properties) {
+    const std::string* text = property.values.empty() ? nullptr : property.values[0].text();
+    if (bearsOnResults(scene, key, name) && !(text && record.files.count(*text) != 0))
+      settings.push_back({name, property.values});
+  }
+  return hashOf(dump(settings));
+}
+
+/// For a view, also what it draws. Hidden displays, and maps that color nothing, have no say.
+std::vector<ProxyKey> partsFeeding(const Scene& scene, ProxyKey key) {
+  const ProxyRecord& record = scene.proxy(key);
+  std::vector<ProxyKey> parts;
+  for (const auto& [name, property] : record.properties)
+    for (const Reference& target : record.targets(name)) {
+      const ProxyRecord& part = scene.proxy(target.key);
+      const bool isIdle = (isDrawnInView(part.kind()) && !part.isOn("Visibility")) ||
+                          (record.kind() == ProxyKind::Display && isMap(part.kind()) && record.coloredBy().empty());
+      if (!isIdle && scene.has(target.key) && !keys::isFixed(target.key))
+        parts.push_back(target.key);
+    }
+  if (record.kind() == ProxyKind::View && scene.has(keys::kPalette))
+    parts.push_back(keys::kPalette);
+  return parts;
+}
+
+bool hasInput(const ResultBasis& basis, ProxyKey key) {
+  return std::any_of(basis.inputs.begin(), basis.inputs.end(), [&](const ResultInput& one) { return one.key == key; });
+}
+
+} // namespace
+
+FileStamps dataFilesOf(const ProxyRecord& reader) {
+  FileStamps files;
+  for (const auto& [path, stamp] : reader.files)
+    if (const std::optional<Original> original = originalOf(path))
+      files[original->path] = fileStampFromJson(original->stamp);
+    else
+      files[path] = stamp;
+  return files;
+}
+
+double timeOf(const Scene& scene) {
+  const Values& time = scene.proxy(keys::kTimeKeeper).values("Time");
+  const double* number = time.empty() ? nullptr : std::get_if<double>(&time[0].value);
+  return number ? *number : 0;
+}
+
+void addToBasis(ResultBasis& basis, FileStamps& stamps, const Scene& scene, const std::vector<ProxyKey>& roots) {
+  std::vector<ProxyKey> waiting = roots;
+  for (const ProxyKey key : roots.empty() ? scene.proxies() : roots)
+    if (roots.empty() && scene.proxy(key).kind() == ProxyKind::Source &&
+        scene.proxy(key).definition.type != "TextSource")
+      waiting.push_back(key);
+  std::set<ProxyKey> seen;
+  std::set<std::string> files(basis.files.begin(), basis.files.end());
+  while (!waiting.empty()) {
+    const ProxyKey key = waiting.back();
+    waiting.pop_back();
+    if (!scene.has(key) || !seen.insert(key).second)
+      continue;
+    const ProxyRecord& record = scene.proxy(key);
+    if (!hasInput(basis, key))
+      basis.inputs.push_back({key, settingsOf(scene, key)});
+    if (record.output.run && basis.doubt.empty())
+      basis.doubt = "the data of " + labelOf(scene, key) + " does not follow from its properties";
+    for (const auto& [path, stamp] : dataFilesOf(record)) {
+      stamps.emplace(path, stamp);
+      files.insert(path);
+    }
+    append(waiting, partsFeeding(scene, key));
+  }
+  basis.files.assign(files.begin(), files.end());
+}
+
+Strings editsSince(const ResultBasis& basis, const Scene& scene) {
+  const auto isGone = [&](const ResultInput& input) { return !scene.has(input.key); };
+  const bool hasLostInputs = std::any_of(basis.inputs.begin(), basis.inputs.end(), isGone);
+  Strings edits;
+  bool hasSources = false;
+  for (const ResultInput& input : basis.inputs) {
+    const ProxyRecord& record = scene.proxy(input.key);
+    // ParaView hides the legend of a source that is deleted, and shows its input instead.
+    if (isGone(input) || (hasLostInputs && record.kind() == ProxyKind::Legend))
+      continue;
+    hasSources = hasSources || record.kind() == ProxyKind::Source;
+    const auto isOtherFile = [&](const auto& file) {
+      return !std::binary_search(basis.files.begin(), basis.files.end(), file.first);
+    };
+    if (const FileStamps files = dataFilesOf(record); std::any_of(files.begin(), files.end(), isOtherFile))
+      edits.push_back(labelOf(scene, input.key) + " reads another file");
+    else if (settingsOf(scene, input.key) != input.settings)
+      edits.push_back(labelOf(scene, input.key) +
+                      (record.kind() == ProxyKind::View ? " was edited, or its camera moved" : " was edited"));
+    if (record.kind() == ProxyKind::View && !hasLostInputs)
+      for (const ProxyKey part : partsFeeding(scene, input.key))
+        if (isDrawnInView(scene.proxy(part).kind()) && !hasInput(basis, part))
+          edits.push_back(labelOf(scene, part) + " was shown");
+  }
+  if (basis.time && hasSources && *basis.time != timeOf(scene))
+    edits.push_back(fmt::format("the time went from {:g} to {:g}", *basis.time, timeOf(scene)));
+  return edits;
+}
+
+} // namespace pvmcp

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "common/JsonFields.h"
+#include "scene/Record.h"
+
+namespace pvmcp {
+
+/// A proxy that fed a result, as it was then.
+struct ResultInput {
+  ProxyKey key = ProxyKey::None;
+  Hash settings = Hash::None;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("key", self.key);
+    visit("settings", self.settings);
+  }
+};
+
+/// What a result came from. Its state is worked out from this whenever it is shown.
+struct ResultBasis {
+  std::vector<ResultInput> inputs;
+  std::optional<double> time; ///< If its data has time steps.
+  Strings files;              ///< Their stamps are with its step's results.
+  Strings serverFiles;        ///< Those of them that are on a remote server.
+  std::string doubt;          ///< What fed it and cannot be checked.
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("inputs", self.inputs);
+    visit("time", self.time);
+    visit("files", self.files);
+    visit("server_files", self.serverFiles);
+    visit("doubt", self.doubt);
+  }
+};
+
+/// A value that a step has named, or a figure or a table that it has saved.
+struct NamedResult {
+  std::string name;
+  JsonValue value; ///< A number, a list of numbers, a text, or an object of numbers or of columns.
+  std::string unit;
+  std::string path;
+  Hash content = Hash::None;
+  std::string thumbnail;          ///< A JPEG, in base64.
+  JsonValue question;             ///< For a measurement, the parameters of `post.measure` other than its sources.
+  std::vector<ProxyKey> measured; ///< Its source, and the one that it subtracts.
+  ResultBasis basis;
+
+  bool isFile() const { return !path.empty(); }
+  bool isFigure() const;
+  /// A later result with the same identity replaces it.
+  const std::string& identity() const { return isFile() ? path : name; }
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("name", self.name);
+    visit("value", self.value, kAlways);
+    visit("unit", self.unit);
+    visit("path", self.path);
+    visit("content", self.content);
+    visit("thumbnail", self.thumbnail);
+    visit("question", self.question);
+    visit("measured", self.measured);
+    visit(kInline, self.basis);
+  }
+};
+
+/// As JSON, by path.
+struct StampedFiles {
+  FileStamps stamps;
+};
+void to_json(JsonValue& json, const StampedFiles& files);
+void from_json(const JsonValue& json, StampedFiles& files);
+
+/// What a step found, and what later results need to know of it.
+struct StepResults {
+  std::vector<NamedResult> named;
+  StampedFiles inputs;       ///< The files of those results, as they were read.
+  StampedFiles readByPython; ///< In this step, other than Python's own.
+  std::string unseenInput;   ///< "it ran a program".
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("results", self.named);
+    visit("result_files", self.inputs);
+    visit("read", self.readByPython);
+    visit("unseen_input", self.unseenInput);
+  }
+};
+
+enum class ResultState { Current, SceneChanged, DataChanged, Unknown };
+constexpr auto wordsOf(ResultState) {
+  return std::array{"current", "scene_changed", "data_changed", "unknown"};
+}
+
+bool isFigureFile(const std::string& path);
+bool isTableFile(const std::string& path);
+/// "12.5 N", "[1, 0, 0] m/s", "mean 3, max 7", "a table of 40 rows: x, y".
+std::string valueInWords(const JsonValue& value, const std::string& unit = "");
+/// "lift = 12.5 N", or the name of a file.
+std::string inWords(const NamedResult& result);
+
+} // namespace pvmcp

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "history/History.h"
+#include "history/files/LocalFiles.h"
+
+namespace pvmcp {
+
+/// A result with its state, as the wire, the panel and the report give it.
+struct ListedResult {
+  NamedResult result;
+  StepId step = StepId::None;
+  ResultState state = ResultState::Unknown;
+  std::string why;
+  std::optional<JsonValue> oldValue; ///< Before a refresh.
+  /// These are not sent.
+  RequestKey request = RequestKey::None;
+  bool isOneOfASeries = false; ///< Its own step went on to edit the scene for another result, as a loop does.
+
+  bool needsAttention() const {
+    return state != ResultState::Current && !(state == ResultState::SceneChanged && isOneOfASeries);
+  }
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("name", self.result.name, kAlways);
+    visit("value", self.result.value, self.result.isFile() ? WhenEmpty::LeaveOut : kAlways);
+    visit("path", self.result.path);
+    visit("unit", self.result.unit, kAlways);
+    visit("entry_id", self.step);
+    visit("state", self.state);
+    visit("why", self.why, kAlways);
+    visit("old_value", self.oldValue);
+  }
+};
+using ListedResults = std::vector<ListedResult>;
+
+/// "lift = 12.5 N (step 4; its data changed: /data/a.vtu has changed)".
+std::string inWords(const ListedResult& listed);
+/// "data changed", for people.
+std::string stateInWords(ResultState state);
+
+/// Works out the states of results.
+class ResultJudge {
+public:
+  explicit ResultJudge(History& history) : history_(history) {}
+
+  /// Set by a ParaView. It gives a remote server's files as they are now, or nothing without such a server.
+  std::function<std::optional<FileStamps>(const FileStamps&)> serverStamps = [](const FileStamps&) {
+    return std::nullopt;
+  };
+
+  /// The results that stand after these steps, oldest first. The steps are those of a line that have results or start
+  /// a task. Without a scene, no result is current.
+  ListedResults list(const std::vector<StepId>& steps, const ScenePtr& scene);
+
+private:
+  /// For each file that was looked at during one listing, by its path and its stamp then: how it differs now.
+  using Differences = std::map<std::string, std::string>;
+
+  /// Null for one that has been deleted.
+  const Step* stepWithId(StepId id);
+  void judge(ListedResult& listed, const Step& step, const ScenePtr& scene, Differences& known);
+  Strings changedFiles(const ResultBasis& basis, const FileStamps& stamps, Differences& known, std::string& doubt);
+
+  History& history_;
+  LocalFiles files_;
+  std::map<StepId, Step> steps_; ///< A finished step's results never change, and they are listed often.
+};
+
+/// Those steps of a line that have one of these bits of StepOutline::marks.
+std::vector<StepId> markedSteps(History& history, const std::vector<StepId>& line, unsigned marks);
+
+/// For each step of a line that stands reverted, the step that reverted it.
+std::map<StepId, StepId> revertedSteps(History& history, const std::vector<StepId>& line);
+
+/// The pictures that tell best what a step did: the figure that it overwrote and the new one, or else the view.
+std::pair<std::string, std::string> picturesAround(History& history, const Step& step);
+
+} // namespace pvmcp

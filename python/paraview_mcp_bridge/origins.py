@@ -1,0 +1,106 @@
+"""Where the values of variables come from: which steps computed them, and from which states of the scene.
+
+It follows names through a step's statements. A proxy has no origin, since it always shows the scene as it is.
+"""
+
+import ast
+import dataclasses
+import types
+from typing import Any, Callable
+
+from paraview import servermanager
+
+from .namespace import UNBOUND, Namespace
+
+VARIABLES_REMEMBERED = 20_000
+
+
+@dataclasses.dataclass(frozen=True)
+class Origin:
+    steps: frozenset[int] = frozenset()
+    # Marks of the scene, each after the first mark of its statement. Older statements count first, and within one
+    # statement, such as a loop, the newest mark does.
+    marks: frozenset[tuple[int, int]] = frozenset()
+
+    def __or__(self, other: "Origin") -> "Origin":
+        return Origin(self.steps | other.steps, self.marks | other.marks)
+
+    def ordered_marks(self) -> list[int]:
+        return [mark for _, mark in sorted(self.marks, key=lambda pair: (pair[0], -pair[1]))]
+
+
+@dataclasses.dataclass
+class Statement:
+    last_line: int
+    origin: Origin
+    uses_matplotlib: bool
+
+
+_of_variables: dict[tuple[str, int], Origin] = {}
+
+
+def package_of(value: object) -> str:
+    """Unlike isinstance, this runs none of a step's own code."""
+    kind = type(value)
+    if issubclass(kind, types.ModuleType):
+        return str(getattr(value, "__name__")).partition(".")[0]
+    return str((value if issubclass(kind, types.FunctionType) else kind).__module__).partition(".")[0]
+
+
+def is_live(value: object) -> bool:
+    """Whether using it asks the scene as it is now."""
+    return issubclass(type(value), servermanager.Proxy) or package_of(value) in ("paraview", "paraview_post")
+
+
+def first_name_in(node: ast.AST) -> str:
+    return first_name_in(node.value) if isinstance(node, (ast.Attribute, ast.Subscript)) else getattr(node, "id", "")
+
+
+def changed_in_place(nodes: list[ast.AST]) -> set[str]:
+    """The names whose method is called, or whose item or attribute is set."""
+    parts: list[Any] = [node.func for node in nodes if isinstance(node, ast.Call)]
+    parts += [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    return {first_name_in(part) for part in parts if isinstance(part, (ast.Attribute, ast.Subscript))}
+
+
+def trace(
+    module: ast.Module,
+    step: int,
+    namespace: Namespace,
+    marks_by_line: list[tuple[int, int]],
+    mark_present_scene: Callable[[], int],
+) -> list[Statement]:
+    """Gives the origin of what each statement of the step that has just run computed, and remembers its variables'."""
+    before, after = namespace.before, namespace.values
+    origins: dict[str, Origin] = {}
+    asks_scene: set[str] = set()
+    statements = []
+    for statement in module.body:
+        nodes = list(ast.walk(statement))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        bound = {node.id for node in names if not isinstance(node.ctx, ast.Load)} | {getattr(statement, "name", "")}
+        read = {node.id for node in names if isinstance(node.ctx, ast.Load) or isinstance(statement, ast.AugAssign)}
+        live = {name for name in read if is_live(after.get(name))}
+        last_line = statement.end_lineno or statement.lineno
+        marks = [mark for line, mark in marks_by_line if statement.lineno <= line <= last_line]
+        origin = Origin(frozenset([step]), frozenset((marks[0], mark) for mark in marks))
+        # A loop or a block binds its own names before it reads them.
+        for name in read - live - (set() if isinstance(statement, (ast.Assign, ast.AugAssign)) else bound):
+            remembered = _of_variables.get((name, id(before.get(name, UNBOUND))), Origin())
+            origin |= origins.get(name, remembered)
+        is_unmarked = bool(live and not marks or read & asks_scene)
+        for name in bound | changed_in_place(nodes):
+            if name in after and not is_live(after[name]) and not issubclass(type(after[name]), types.ModuleType):
+                origins[name] = origin
+                asks_scene = asks_scene | {name} if is_unmarked else asks_scene - {name}
+        uses_matplotlib = any(package_of(after.get(node.id)) == "matplotlib" for node in names)
+        statements.append(Statement(last_line, origin, uses_matplotlib))
+
+    present = mark_present_scene() if asks_scene else 0
+    for name, origin in origins.items():
+        _of_variables.pop((name, id(after[name])), None)
+        own = Origin(marks=frozenset([(present, present)])) if name in asks_scene else Origin()
+        _of_variables[name, id(after[name])] = origin | own
+    while len(_of_variables) > VARIABLES_REMEMBERED:
+        del _of_variables[next(iter(_of_variables))]
+    return statements

@@ -1,0 +1,88 @@
+"""Values with a name, which ParaView MCP keeps with their step and computes again for other cases."""
+
+import csv
+import importlib
+import json
+import math
+import os
+import re
+from typing import Any, TypeVar
+
+from . import events
+
+Value = TypeVar("Value")
+MOST_BYTES = 1 << 20
+LONGEST_NAME = 200
+QUANTITIES = "force crossings value flux mean integral min max rms volume area length".split()
+OTHER_WORDS = {"average": "mean", "avg": "mean", "peak": "max", "maximum": "max", "minimum": "min"}
+
+
+def plain(value: Any) -> Any:
+    """As JSON holds it. A list of dictionaries becomes a dictionary of columns."""
+    if hasattr(value, "to_dict") and hasattr(value, "columns"):
+        value = value.to_dict("list")
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if value is None or isinstance(value, (bool, int, float, str)):
+        return value
+    if isinstance(value, dict):
+        return {str(key): plain(part) for key, part in value.items()}
+    if not hasattr(value, "__len__") or not hasattr(value, "__getitem__"):
+        raise TypeError(f"a result is a number, a vector, a text or a table, and not a {type(value).__name__}")
+    parts = [plain(value[index]) for index in range(len(value))]
+    if parts and all(isinstance(row, dict) for row in parts):
+        return {key: [row.get(key) for row in parts] for key in {key: None for row in parts for key in row}}
+    return parts
+
+
+def publish(name: str, value: Any, unit: str | None, question: dict[str, Any] | None, sources: list[Any]) -> None:
+    if not isinstance(name, str) or not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+        raise ValueError(f"a result's name is one line of at most {LONGEST_NAME} characters, and not {name!r:.80}")
+    if len(json.dumps(value := plain(value))) > MOST_BYTES:
+        raise ValueError(f"{name} takes more than 1 MB. Save it as a .csv file, which is a result too")
+    events.named(name, value, str(unit or ""), question, sources)
+
+
+def main_value_of(answer: dict[str, Any], name: str) -> Any:
+    """What a measurement's name stands for: the quantity that it mentions, else the one that was asked for."""
+    if "arrays" in answer:
+        return {array: main_value_of(part, name) for array, part in answer["arrays"].items()}
+    words = [OTHER_WORDS.get(word, word) for word in re.findall("[a-z]+", name.lower())]
+    for quantity in [word for word in words if word in (*QUANTITIES, "moment")] + QUANTITIES[:4]:
+        if quantity in answer:
+            return answer[quantity]
+    return {quantity: answer[quantity] for quantity in QUANTITIES if quantity in answer}
+
+
+def result(name: str, value: Value, unit: str | None = None) -> Value:
+    """Names a number, a vector, a text or a table as a result, and gives the value back.
+
+    >>> volume = post.result("volume", post.measure(Wavelet(), "RTData")["volume"], "m^3")
+    volume = 8000.0 m^3
+
+    ParaView MCP lists it with its step, says when its data or its pipeline has changed, and `run_cases` computes it
+    for other cases. Without the plugin it is printed. A table is a dictionary of columns, or a list of dictionaries.
+    """
+    publish(name, value, unit, None, [])
+    return value
+
+
+def study_table(folder: str | os.PathLike[str]) -> dict[str, Any]:
+    """Reads the table of a study that `run_cases` has made, as NumPy arrays by the names of its columns.
+
+    The column "case" has the cases' names, and "status" has ok, unchecked or failed. A case that failed has NaN.
+    """
+    numpy = importlib.import_module("numpy")
+    with open(os.path.join(folder, "table.csv"), newline="", encoding="utf-8-sig") as file:
+        columns = list(zip(*csv.reader(file)))
+    table = {}
+    for heading, *cells in columns:
+        try:
+            values = numpy.array([float(cell or "nan") for cell in cells])
+        except ValueError:
+            values = None
+        if values is None or heading in ("case", "note"):
+            values = numpy.array([cell.removeprefix("'") for cell in cells])
+        table[re.sub(r" \[.*\]$", "", heading.removeprefix("'"))] = values
+    return table

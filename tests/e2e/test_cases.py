@@ -1,0 +1,265 @@
+"""`run_cases` and `paraview-mcp cases`, on a study whose answers are known."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+
+import cylinder
+import pytest
+import slurm
+from harness import PANEL, SERVER, WireError, cli, environment, until
+from PIL import Image
+
+SOUND = ["run_1", "run_2", "run_10"]
+
+
+def run_cases(wire, runs, **params):
+    result = wire.call("run_cases", **{"cases": f"{runs}/*", "output": f"{runs.parent}/study"} | params)
+    assert result["ok"], result["error"]
+    return {case["case"]: case for case in result["cases"]}
+
+
+def lifts_in(study):
+    with open(study / "table.csv", encoding="utf-8-sig") as file:
+        return {row["case"]: float(row["lift [N/m]"] or "nan") for row in csv.DictReader(file)}
+
+
+def known_lifts(names):
+    return pytest.approx({name: cylinder.lift_of(name) for name in names}, rel=1e-3)
+
+
+@pytest.fixture(scope="module")
+def study(shared, all_runs, tmp_path_factory):
+    """The reply for all runs, the troubled ones too, with the folder of the study and the task's figure."""
+    wire, folder = shared.fresh().connect(), tmp_path_factory.mktemp("study")
+    wire.run(f"Show(Cone()); SaveScreenshot('{folder}/earlier.png')")
+    cylinder.measure_lift(wire, all_runs / "run_1")
+    cylinder.draw_pressure(wire, all_runs / "run_1", folder / "p.png")
+    figure = (folder / "p.png").read_bytes()
+    reply = wire.call(
+        "run_cases", cases=f"{all_runs}/*", output=str(folder / "study"), rename={"p": "pressure"}, time="last"
+    )
+    assert reply["ok"], reply["error"]
+    columns = wire.value("sorted(cases)")
+    return reply | {
+        "by_name": {case["case"]: case for case in reply["cases"]},
+        "folder": folder,
+        "figure": figure,
+        "columns": columns,
+    }
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("name", [*SOUND, "renamed", "series"])
+def test_lift_is_rho_u_gamma(study, name):
+    case = study["by_name"][name]
+    assert case["status"] == "ok", case
+    assert case["results"]["lift"] == pytest.approx(cylinder.lift_of(name), rel=1e-3)
+    assert case["results"]["Gamma"] == pytest.approx(cylinder.RUNS[name][1], rel=1e-3)  # With its own U.
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("name, cause", [("truncated", "wall.vtu"), ("diverged", "not finite")])
+def test_bad_case_fails_alone_with_its_cause(study, name, cause):
+    case = study["by_name"][name]
+    assert (
+        (case["status"], case["results"]) == ("failed", {}) and cause in case["error"] and "crash" not in case["error"]
+    )
+
+
+def test_table_has_units_and_is_a_variable(study):
+    with open(study["table"], encoding="utf-8-sig") as file:
+        rows = list(csv.reader(file))
+    assert rows[0] == ["case", "lift [N/m]", "Gamma [m²/s]", "status", "note"]
+    assert [row[0] for row in rows[1:]] == ["diverged", "renamed", *SOUND, "series", "truncated"]
+    assert study["columns"] == "['Gamma', 'case', 'lift', 'note', 'status']"
+
+
+@pytest.mark.core
+def test_figures_share_their_range_and_make_one_sheet(study):
+    good = [case for case in study["cases"] if case["status"] == "ok"]
+    records = [json.loads((study["folder"] / "study/cases" / case["case"] / "case.json").read_text()) for case in good]
+    own = [record["own_ranges"]["0 p"] for record in records]
+    drawn = [[*record["own_ranges"]["0 p"], *record["ranges"].get("0 p", [])] for record in records]
+    assert {(min(ends), max(ends)) for ends in drawn} == {(min(map(min, own)), max(map(max, own)))}
+    assert all(Image.open(case["results"]["p.png"]).size == (240, 180) for case in good)
+    assert [image["path"] for image in study["images"]] == [f"{study['folder']}/study/sheets/p.png"]
+
+
+def test_cases_write_over_nothing(study, all_runs):
+    assert (study["folder"] / "p.png").read_bytes() == study["figure"]
+    assert {file.suffix for file in all_runs.glob("*/*")} == {".vtu", ".json"}
+
+
+def test_task_is_readable_and_has_only_its_own_steps(study, all_runs):
+    task = (study["folder"] / "study/task.py").read_text()
+    assert f'CASE = Path("{all_runs}/run_1")' in task.splitlines()[:3] and task.count(str(all_runs)) == 1
+    assert "Cone" not in task and len(task.splitlines()) < 40
+
+
+def test_second_run_does_only_what_changed_and_says_what_moved(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs)
+    assert all(case["cached"] for case in run_cases(wire, runs).values())
+    (runs / "run_2/inflow.json").write_text('{"U": 10, "rho": 1.2}')
+    cases = run_cases(wire, runs)
+    assert [name for name, case in cases.items() if not case["cached"]] == ["run_2"]
+    assert [text.split()[0] for text in cases["run_2"]["moved"]] == ["Gamma"]
+    wire.run("post.result('lift', 2 * lift, 'N/m')")
+    assert not any(case["cached"] for case in run_cases(wire, runs).values())
+
+
+def test_control_that_gives_other_results_is_the_answer(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    shutil.copy(runs / "run_10/wall.vtu", runs / "run_1")
+    result = wire.call("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")
+    assert not result["ok"] and "lift 119.9" in result["error"] and result["cases"] == []
+
+
+def test_file_that_the_control_also_read_must_be_shared(wire, runs):
+    (runs.parent / "chord.txt").write_text("2")
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(f"post.result('per chord', lift / float(open('{runs.parent}/chord.txt').read()))")
+    case = run_cases(wire, runs)["run_2"]
+    assert case["status"] == "unchecked" and f"{runs.parent}/chord.txt" in case["error"]
+    assert run_cases(wire, runs, shared=[f"{runs.parent}/chord.txt"])["run_2"]["status"] == "ok"
+
+
+def test_path_that_is_put_together_in_code_fails_the_case(wire, runs):
+    wire.run(
+        f"wall = OpenDataFile('{runs}/run' + '_%d/wall.vtu' % 1); post.result('p', post.measure(wall, 'p')['min'])"
+    )
+    case = run_cases(wire, runs)["run_2"]
+    assert case["status"] == "failed" and f"{runs}/run_1/wall.vtu" in case["error"]
+
+
+def test_typed_position_is_named_where_the_bounds_differ(wire, runs):
+    wire.call("open_data", path=f"{runs}/run_1/flow.vtu", show=False)
+    wire.call("measure", array="p", point=[0, 1.5, 0], name="probe")
+    cases = run_cases(wire, runs)
+    assert "[0, 1.5, 0]" in str(cases["run_10"]["hints"]) and cases["run_2"]["hints"] == []
+
+
+def test_edit_by_hand_is_part_of_the_task(paraview, wire, runs):
+    wire.run(f"scaled = Calculator(OpenDataFile('{runs}/run_1/wall.vtu'), ResultArrayName='q', Function='p')")
+    paraview.by_hand("FindSource('Calculator1').Function = '3 * p'")
+    wire.call("measure", source="Calculator1", array="q", force=True, name="force")
+    assert run_cases(wire, runs)["run_10"]["results"]["force"][1] == pytest.approx(
+        3 * cylinder.lift_of("run_10"), rel=1e-3
+    )
+
+
+def test_from_step_leaves_earlier_work_out(wire, runs):
+    wire.run("post.result('earlier', 1)")
+    first = wire.run(f"wall = OpenDataFile('{runs}/run_1/wall.vtu'); post.result('p', post.measure(wall, 'p')['max'])")
+    assert list(run_cases(wire, runs, from_step=first["entry_id"])["run_2"]["results"]) == ["p"]
+
+
+def test_crash_and_timeout_fail_their_case_alone(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(
+        "import ctypes, time\nif inflow['U'] == 20: ctypes.string_at(0)\n"
+        "if inflow['U'] == 5: time.sleep(600)\npost.result('end', 1)"
+    )
+    cases = run_cases(wire, runs, timeout_s=12)
+    assert [case["status"] for case in cases.values()][1:] == ["failed", "failed"] and cases["run_1"]["results"][
+        "end"
+    ] == 1
+    assert "crashed" in cases["run_2"]["error"] and "timed out" in cases["run_10"]["error"]
+
+
+def test_task_that_runs_a_program_is_refused(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run("import os; post.result('code', os.system('true'))")
+    with pytest.raises(WireError, match="ran true.*allow_effects"):
+        run_cases(wire, runs)
+
+
+def test_more_than_ten_thousand_cases_are_refused(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    with pytest.raises(WireError, match="at most 10000"):
+        run_cases(wire, runs, cases=[f"{runs}/{number}" for number in range(10_001)])
+
+
+def test_study_awaits_approval(paraview, wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    paraview.ui("set", PANEL + "/Agents", name="currentText", value="ask before outside effects")
+    request = wire.send("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")
+    asked = until(
+        lambda: paraview.get(PANEL + "/Approval", "visible") and paraview.get(PANEL + "/What is asked", "plainText")
+    )
+    paraview.click(PANEL + "/Decline")
+    with pytest.raises(WireError, match="declined"):
+        wire.result(request)
+    paraview.ui("set", PANEL + "/Agents", name="currentText", value="run steps")
+    assert "3 cases" in asked and not (runs.parent / "study").exists()
+
+
+@pytest.fixture
+def gate(wire, runs):
+    """The task of a study in which run_2 waits until this file is there."""
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(
+        f"import os, time\nwhile inflow['U'] == 20 and not os.path.exists('{runs.parent}/gate'): time.sleep(0.05)\n"
+        "post.result('end', 1)"
+    )
+    return runs.parent / "gate"
+
+
+def test_paraview_stays_usable_and_a_stopped_study_resumes(paraview, wire, runs, gate):
+    request = wire.send("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")
+    until(lambda: "3 of 4 runs" in paraview.get(PANEL + "/Status"), 120)
+    assert paraview.connect(client="other").value("1 + 1") == "2"
+    paraview.click(PANEL + "/ParaViewMCPStopStep")
+    assert "stopped by the analyst" in wire.result(request)["error"]
+    gate.touch()
+    assert [name for name, case in run_cases(wire, runs).items() if not case["cached"]] == ["run_2"]
+
+
+def test_killed_study_resumes(wire, runs, gate, home):
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    command = [SERVER, "cases", runs.parent / "study", runs / "run_2", runs / "run_10"]
+    with subprocess.Popen(command, env=environment(home), stderr=subprocess.PIPE, text=True) as first:
+        assert any("1 of 2 runs: run_10" in line for line in first.stderr)
+        first.kill()
+    gate.touch()
+    assert "2 unchanged" in cli(home, "cases", runs.parent / "study").stdout
+    assert lifts_in(runs.parent / "study") == known_lifts(SOUND)
+
+
+@pytest.mark.core
+def test_copied_study_runs_with_no_agent_and_no_history(wire, runs, tmp_path_factory):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    elsewhere = tmp_path_factory.mktemp("elsewhere") / "a copy"
+    shutil.move(runs.parent, elsewhere)
+    done = cli(elsewhere / "home", "cases", elsewhere / "study", elsewhere / "runs/run_*", "--jobs", 1)
+    assert done.returncode == 0 and "[########################] 2 of 2 runs" in done.stderr, done.stdout + done.stderr
+    assert lifts_in(elsewhere / "study") == known_lifts(SOUND)
+
+
+def test_slurm_runs_the_cases_and_a_killed_task_is_reported(wire, runs, gate, home):
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    study = runs.parent / "study"
+    command = [SERVER, "cases", study, runs / "run_2", runs / "run_10", "--slurm", "--time=10 --partition=all"]
+    with slurm.cluster() as variables:
+        with subprocess.Popen(
+            command, env=environment(home, **variables), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        ) as first:
+            assert any("1 of 2 runs: run_10" in line for line in first.stderr)
+            subprocess.run(["scancel", "--name=paraview-cases"], env=os.environ | variables, check=True)
+            assert "run_2: failed: Slurm's task" in (report := first.stdout.read()) and "CANCELLED" in report
+        assert first.returncode == 1
+        gate.touch()
+        assert cli(home, "cases", study, "--slurm", **variables).returncode == 0
+    assert lifts_in(study) == known_lifts(SOUND)
+
+
+def test_agent_reads_the_table_and_what_needs_attention(mcp, wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    (runs / "run_2/inflow.json").unlink()
+    text = mcp.text("run_cases", cases=f"{runs}/*")
+    assert text.startswith("3 cases: 2 ok, 1 failed.\ncase | Gamma [m²/s] | lift [N/m] | status\nrun_1 | 9.99")
+    assert "Needs attention: run_2: failed: FileNotFoundError" in text

@@ -1,0 +1,231 @@
+"""Named results, their states, and tasks."""
+
+import random
+import shutil
+
+import cylinder
+import pytest
+from harness import ParaView, cli
+
+SLICE = "w = Wavelet(); s = Slice(w); d = Show(s); ColorBy(d, ('POINTS', 'RTData')); ResetCamera()"
+
+
+def results(wire, **params):
+    return {one["name"]: one for one in wire.call("get_results", **params)["results"]}
+
+
+def states(wire):
+    return {name: one["state"] for name, one in results(wire).items()}
+
+
+@pytest.fixture
+def measured(wire, tmp_path):
+    """A measurement, a value that Python computed, and a figure."""
+    wire.run(SLICE)
+    wire.call("measure", source="Slice1", array="RTData", name="mean")
+    wire.run("post.result('twice', 2 * post.measure(s, 'RTData')['mean'], 'K')")
+    wire.run(f"SaveScreenshot('{tmp_path}/slice.png', ImageResolution=[200, 150])")
+
+
+@pytest.mark.core
+def test_values_figures_and_tables_are_results_of_their_step(wire, tmp_path):
+    wire.run(SLICE)
+    step = wire.run(
+        f"post.result('size', [1, 2.5], 'm'); SaveScreenshot('{tmp_path}/a.png'); SaveData('{tmp_path}/a.csv', s)"
+    )
+    listed = results(wire)
+    assert list(listed.values()) == step["results"] and set(states(wire).values()) == {"current"}
+    assert (listed["size"]["value"], listed["size"]["unit"], listed["size"]["entry_id"]) == (
+        [1, 2.5],
+        "m",
+        step["entry_id"],
+    )
+    assert [listed[name]["path"] for name in ("a.png", "a.csv")] == [f"{tmp_path}/a.png", f"{tmp_path}/a.csv"]
+
+
+def test_later_result_replaces_the_earlier_until_it_is_undone(wire):
+    for value in (1, 2):
+        wire.run(f"post.result('x', {value})")
+    assert results(wire)["x"]["value"] == 2
+    wire.call("undo")
+    assert results(wire)["x"]["value"] == 1
+
+
+@pytest.mark.parametrize(
+    "edit, outdated",
+    [
+        ("GetActiveCamera().Azimuth(30); Render()", {"slice.png"}),
+        ("GetColorTransferFunction('RTData').ApplyPreset('Jet', True)", {"slice.png"}),
+        ("s.SliceType.Origin = [3, 0, 0]", {"mean", "twice", "slice.png"}),
+        ("w.Maximum = 100", {"mean", "twice", "slice.png"}),
+        ("Sphere()", set()),
+        ("Delete(s); Delete(w)", set()),
+    ],
+    ids=["camera", "color", "filter", "upstream", "unrelated", "deleted"],
+)
+@pytest.mark.core("camera", "filter", "deleted")
+def test_edit_outdates_only_what_it_fed(wire, measured, edit, outdated):
+    wire.run(edit)
+    assert states(wire) == {name: "scene_changed" if name in outdated else "current" for name in states(wire)}
+
+
+PANELS = """import matplotlib.pyplot as plt
+display = Show(Slice(Wavelet(), SliceType='Plane'))
+ColorBy(display, ('POINTS', 'RTData'))
+GetActiveView().ResetActiveCameraToPositiveX(); ResetCamera()
+figure, sides = plt.subplots(1, 2, layout='constrained')
+post.draw(GetActiveView(), sides[0])
+GetColorTransferFunction('RTData').ApplyPreset('Jet', True)
+post.draw(GetActiveView(), sides[1])
+figure.savefig({path!r})
+"""
+
+
+def test_figure_of_one_view_in_two_states_is_current(wire, tmp_path):
+    wire.run(PANELS.format(path=str(tmp_path / "two.png")))
+    assert [result["state"] for result in wire.call("get_results")["results"]] == ["current"]
+
+
+def test_view_that_is_cleared_after_its_figure_is_no_fault(wire, tmp_path):
+    assert "shows nothing" not in str(wire.run(PANELS.format(path=str(tmp_path / "two.png")) + "Hide()"))
+
+
+def test_value_that_is_published_after_its_slice_has_moved_is_outdated(wire):
+    wire.run(SLICE + "\nmean = post.measure(s, 'RTData')['mean']")
+    wire.run("s.SliceType.Origin = [3, 0, 0]")
+    assert wire.run("post.result('mean', mean)")["results"][0]["state"] == "scene_changed"
+
+
+def test_other_time_outdates_a_measurement(wire, all_runs):
+    wire.call("open_data", path=f"{all_runs}/series/wall_*.vtu")
+    wire.call("measure", array="p", name="min p")
+    wire.run("GetAnimationScene().GoToLast()")
+    assert states(wire) == {"min p": "scene_changed"} and "time" in results(wire)["min p"]["why"]
+
+
+@pytest.mark.parametrize(
+    "code", ["import subprocess; x = len(subprocess.check_output('date'))", "import random; x = random.random()"]
+)
+def test_value_from_an_input_that_cannot_be_seen_is_unknown(wire, code):
+    wire.run(code)
+    assert wire.run("post.result('x', x)")["results"][0]["state"] == "unknown"
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("file", ["wall.vtu", "inflow.json"])
+def test_agent_is_told_once_of_a_changed_file(wire, runs, file):
+    cylinder.measure_lift(wire, runs / "run_1")
+    shutil.copy(runs / "run_2" / file, runs / "run_1")
+    first, second = (str(wire.run("1")["notices"]) for _ in range(2))
+    assert "Gamma" in first and file in first and "Gamma" not in second
+    assert states(wire)["Gamma"] == "data_changed"
+
+
+def test_file_that_is_only_touched_has_not_changed(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    (runs / "run_1/wall.vtu").touch()
+    assert set(states(wire).values()) == {"current"}
+
+
+@pytest.mark.core
+def test_refresh_measures_again_or_names_the_step(wire, runs):
+    computed = cylinder.measure_lift(wire, runs / "run_1")
+    wire.call("measure", array="p", force=True, name="force", unit="N/m")
+    shutil.copy(runs / "run_10/wall.vtu", runs / "run_1")
+    listed = results(wire, refresh=True)
+    assert listed["force"]["state"] == "current"
+    assert listed["force"]["old_value"][1] == pytest.approx(cylinder.lift_of("run_1"), rel=1e-3)
+    assert listed["force"]["value"][1] == pytest.approx(cylinder.lift_of("run_10"), rel=1e-3)
+    assert (
+        listed["lift"]["state"] == "data_changed" and f"run step {computed['entry_id']} again" in listed["lift"]["why"]
+    )
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_current_value_is_what_a_new_computation_gives(wire, tmp_path, seed):
+    """The oracle computes each result again with NumPy, from the file and the settings as they are."""
+    chance, table = random.Random(seed), tmp_path / "table.csv"
+    table.write_text("x\n1\n2\n")
+    wire.run(
+        f"t = CSVReader(FileName='{table}')\n"
+        "c = Calculator(t, AttributeType='Row Data', ResultArrayName='y', Function='x * 1')"
+    )
+    wire.run("held = post.values(c, 'y').sum()")
+    actions = [
+        lambda: wire.run(f"c.Function = 'x * {chance.randint(1, 4)}'"),
+        lambda: table.write_text(f"x\n1\n{chance.randint(2, 5)}\n"),
+        lambda: wire.run("ReloadFiles(t)"),
+        lambda: wire.run("held = post.values(c, 'y').sum()"),
+        lambda: wire.run("post.result('late', held)"),
+        lambda: wire.run("post.result('direct', post.values(c, 'y').sum())"),
+        lambda: wire.run("Sphere()") and wire.call("undo"),
+    ]
+    seen = set()
+    for _ in range(70):
+        chance.choice(actions)()
+        truth = sum(map(int, table.read_text().split()[1:])) * int(wire.value("c.Function")[-2])
+        for one in results(wire).values():
+            seen.add(one["state"])
+            assert one["state"] != "current" or one["value"] == truth, wire.history()[-8:]
+    assert seen == {"current", "scene_changed", "data_changed"}
+
+
+def test_results_outlive_a_crash_and_travel_in_a_bundle(home, runs, tmp_path):
+    with ParaView(home, "--headless") as first:
+        step = cylinder.measure_lift(first.connect(), runs / "run_1")
+        first.kill()
+    assert cli(home, "export", "--format", "bundle", "--data-megabytes", 9, "--output", tmp_path / "b").returncode == 0
+    assert cli(tmp_path / "other", "import", tmp_path / "b").returncode == 0
+    with ParaView(tmp_path / "other", "--headless") as second:
+        wire = second.connect()
+        wire.restore({"entry_id": wire.history(scope="all")[-1]["id"]}, "after")
+        assert results(wire)["lift"] == step["results"][0]
+
+
+@pytest.mark.core
+def test_fresh_empties_the_scene_and_the_variables_until_undone(wire):
+    wire.run("mine = 7; Show(Sphere())")
+    assert wire.run("Cone(); 'mine' in dir()", fresh=True)["value"] == "False" and wire.sources() == ["Cone1"]
+    wire.call("undo")
+    assert wire.sources() == ["Sphere1"] and wire.value("mine") == "7"
+
+
+def test_new_task_leaves_earlier_results_current(wire, measured):
+    wire.run("Show(Cone()); ResetCamera()", fresh=True)
+    assert set(states(wire).values()) == {"current"}
+
+
+@pytest.mark.parametrize("format", ["py", "script"])
+def test_export_begins_at_the_task(wire, measured, tmp_path, format):
+    wire.run("Show(Cone()); ResetCamera()", fresh=True)
+    wire.call("export", format=format, path=str(tmp_path / "task.py"), verify=False)
+    text = (tmp_path / "task.py").read_text()
+    assert "Cone" in text and "slice.png" not in text and "Wavelet" not in text
+
+
+@pytest.fixture
+def recipe(paraview, wire):
+    """It has code, an edit by hand, and a step that finds its source by name."""
+    first = wire.run("Show(Slice(Wavelet()))")
+    paraview.by_hand("FindSource('Slice1').SliceType.Origin = [5, 0, 0]")
+    last = wire.run("post.result('x', post.points(FindSource('Slice1'))[0, 0])")
+    for step in range(first["entry_id"], last["entry_id"] + 1):
+        paraview.click_step({"entry_id": step}, add=True)
+    paraview.step_menu("Save as Recipe")
+    paraview.answer("Save", "Cut")
+    yield "Cut"
+    paraview.by_hand("bridge.call('delete_recipe', name='Cut')")
+
+
+@pytest.mark.core
+def test_recipe_with_an_edit_by_hand_acts_on_its_own_sources(wire, recipe):
+    wire.run("FindSource('Slice1').SliceType.Origin = [-2, 0, 0]")
+    assert [wire.call("run_recipe", name=recipe)["results"][0]["value"] for _ in range(2)] == [5, 5]
+    assert wire.value("[FindSource(f'Slice{n}').SliceType.Origin[0] for n in (1, 2, 3)]") == "[-2.0, 5.0, 5.0]"
+
+
+def test_recipe_with_an_edit_by_hand_is_readable_and_runs_in_a_new_paraview(paraview, wire, recipe):
+    [code] = [one["code"] for one in wire.call("list_recipes")["recipes"] if one["name"] == recipe]
+    assert ".SliceType.Origin = [5" in code and len(code.splitlines()) < 15
+    with ParaView(paraview.home, "--headless") as other:
+        assert other.connect().call("run_recipe", name=recipe)["results"][0]["value"] == 5
