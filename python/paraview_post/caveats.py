@@ -2,6 +2,7 @@
 
 import collections
 import os
+import pathlib
 from typing import Any
 from xml.etree import ElementTree
 
@@ -29,6 +30,28 @@ def repeated_times(path: str) -> list[float]:
 def loaded_regions(reader: Any) -> list[str]:
     pairs = strings_in(reader, "MeshRegions")
     return [name for name, state in zip(pairs[::2], pairs[1::2]) if state == "1"]
+
+
+def about_foam_case(reader: Source) -> list[str]:
+    hints, found = [], f"FindSource({reader.name!r})"
+    loaded = loaded_regions(reader.proxy)
+    if "internalMesh" in loaded and (regions := [name for name in loaded if name.endswith("/internalMesh")]):
+        hints.append(
+            "The mesh is loaded twice, whole and by region, so sizes count double. "
+            f"Mend: `{found}.MeshRegions = {regions}`"
+        )
+    file = pathlib.Path(strings_in(reader.proxy, "FileName")[0])
+    start = (file.parent.parent if file.name == "controlDict" else file.parent) / "0"
+    if is_on(reader.proxy, "SkipZeroTime") or not is_all_here() or not start.is_dir():
+        return hints
+    if 0 not in reader.times():
+        hints.append(f"The time 0 is missing until the case is read again. Mend: `ReloadFiles({found})`")
+    elif templates := sorted(path.name for path in start.glob("*.orig") if path.with_suffix("").exists()):
+        hints.append(
+            f"At the time 0, ParaView may read {', '.join(templates)} in place of the field that the solver started "
+            "from. Use a later time, or a copy of the case without such files."
+        )
+    return hints
 
 
 def about_reading(source: Source) -> list[str]:
@@ -59,12 +82,8 @@ def about_reading(source: Source) -> list[str]:
             "The reader has put this grid on a sphere, with any levels as radii, so places are not degrees, and sizes "
             "are those of flat facets. SphericalCoordinates = 0 gives longitude and latitude."
         )
-    loaded = loaded_regions(reader) if reader.GetXMLName() == "OpenFOAMReader" else []
-    if "internalMesh" in loaded and (regions := [name for name in loaded if name.endswith("/internalMesh")]):
-        hints.append(
-            "The mesh is loaded twice, whole and by region, so sizes count double. "
-            f"Mend: `FindSource({Source((reader, 0)).name!r}).MeshRegions = {regions}`"
-        )
+    if reader.GetXMLName() == "OpenFOAMReader":
+        hints += about_foam_case(Source((reader, 0)))
     for path in strings_in(reader, "FileName") if reader.GetXMLName() == "PVDReader" and is_all_here() else ():
         if os.path.exists(path) and (times := repeated_times(path)):
             hints.append(

@@ -236,6 +236,15 @@ class Measurement:
         for text in texts:
             self.hint(text, text[:20])
 
+    def describe_components(self, is_integral: bool) -> list[str]:
+        """The mean of a magnitude is not the magnitude of the mean, and the same holds for interpolation."""
+        field = self.fields[self.names[0]] if self.is_single else None
+        if not field or len(field["columns"]) == 1 or isinstance(kind := field["scalar"], int):
+            return []
+        if field["is_reduced"]:
+            return [f"The {kind} is taken at the mesh's points, and then interpolated."] * (field["group"] == "points")
+        return [f"mean and integral are by component; component='{kind}' gives those of the {kind}."] * is_integral
+
     def describe_basis(self, found: Answer) -> list[str]:
         kinds = " and ".join(dict.fromkeys(self.fields[name]["group"][:-1] for name in self.names))
         counts = found.get("counts")
@@ -249,7 +258,7 @@ class Measurement:
             if self.place["line"]
             else "at the point"
         )
-        texts = [f"{kinds.capitalize()} data {where}."]
+        texts = [f"{kinds.capitalize()} data {where}.", *self.describe_components(bool(counts))]
         if counts and counts["curved"]:
             texts.append(
                 "Higher-order cells are integrated as such; their extremes and cuts are taken on a finer lattice."

@@ -71,6 +71,12 @@ def result(name: str, value: Value, unit: str | None = None) -> Value:
 def study_table(folder: str | os.PathLike[str]) -> dict[str, Any]:
     """Reads the table of a study that `run_cases` has made, as NumPy arrays by the names of its columns.
 
+    >>> import pathlib, tempfile
+    >>> study = pathlib.Path(tempfile.mkdtemp())
+    >>> size = (study / "table.csv").write_text("case,status,lift [N/m]\\nslow,ok,120\\nfast,ok,240\\n")
+    >>> post.study_table(study)["lift"].tolist()
+    [120.0, 240.0]
+
     The column "case" has the cases' names, and "status" has ok, unchecked or failed. A case that failed has NaN.
     """
     numpy = importlib.import_module("numpy")

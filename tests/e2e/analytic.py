@@ -147,6 +147,12 @@ def check_rms():
         close(post.measure(source, "f")["rms"] ** 2, 4.5**2 + (4 + 36 + 1) / 12)
 
 
+def check_basis_tells_the_mean_of_a_vector_from_that_of_its_magnitude():
+    _, source = next(bodies())
+    assert "component='magnitude' gives" in post.measure(source, "U")["basis"]
+    assert "magnitude is taken at the mesh's points" in post.measure(source, "U", component="magnitude")["basis"]
+
+
 def check_quadratic_field():
     for seed, kind in enumerate(["quadratic tetrahedra", "quadratic hexahedra"] * 2):
         close(post.measure(Body(seed).volume(kind, 0.2 * ("tet" in kind)), "q")["integral"], 8)

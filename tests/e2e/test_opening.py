@@ -91,6 +91,21 @@ def test_each_block_path_selects_its_block(wire):
     assert wire.value(cells) == "[4, 1, 1]"
 
 
+def test_foam_case_that_is_asked_for_its_time_zero_gets_it(wire):
+    result = opened(wire, "foam_serial", properties={"SkipZeroTime": 0})
+    for mend in re.findall("time 0 is missing.*Mend: `(.*)`", "\n".join(result["hints"] + result["notices"])):
+        wire.run(mend)
+    assert values_over_time(wire, "p")[0] == [0, 0]
+
+
+def test_template_that_hides_a_foam_field_gets_a_hint(wire, tmp_path):
+    case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
+    shutil.copy(case / "100/p", case / "0/p.orig")
+    wire.call("open_data", path=str(case))
+    wire.run("reader.SkipZeroTime = 0; ReloadFiles(reader)")
+    assert "p.orig" in " ".join(wire.call("measure", array="p")["hints"])
+
+
 def test_mesh_that_is_loaded_whole_and_by_region_gets_a_hint(wire, tmp_path):
     case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
     shutil.copytree(case / "constant/polyMesh", case / "constant/solid/polyMesh")
