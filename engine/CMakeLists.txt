@@ -1,6 +1,6 @@
 add_library(pvmcp_engine STATIC
-  MessageCapture.cxx ParaViewEngine.cxx Proxies.cxx RegistrationWatcher.cxx ResultCollector.cxx ServerFiles.cxx
-  StepRunner.cxx StringLists.cxx
+  MessageCapture.cxx ParaViewEngine.cxx Proxies.cxx RegistrationWatcher.cxx ResultCollector.cxx ScriptRunner.cxx
+  ServerFiles.cxx StringLists.cxx
   findings/Coloring.cxx findings/Marks.cxx findings/Plots.cxx findings/RenderViews.cxx findings/SceneJudge.cxx
   findings/Texts.cxx
   inspect/Catalog.cxx inspect/Decorators.cxx inspect/Diagnosis.cxx inspect/Emptiness.cxx inspect/Inspection.cxx

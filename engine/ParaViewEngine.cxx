@@ -4,7 +4,7 @@
 #include "common/platform/Platform.h"
 #include "engine/MessageCapture.h"
 #include "engine/ResultCollector.h"
-#include "engine/StepRunner.h"
+#include "engine/ScriptRunner.h"
 #include "engine/findings/SceneJudge.h"
 #include "engine/inspect/Catalog.h"
 #include "engine/inspect/Diagnosis.h"
@@ -55,7 +55,7 @@ public:
       callbacks.reloadReader = [this](unsigned id) { tracker_.recorder().readerFiles().reload(proxyWithId(id)); };
       callbacks.markScene = [this](const std::vector<unsigned>& ids) { return collector_.mark(ids); };
       callbacks.runsCases = host.runsCases();
-      steps_.addTo(callbacks);
+      scripts_.addTo(callbacks);
       callbacks.hasWindow = host.hasWindow();
       python_.emplace(callbacks);
       tracker_.recorder().repeatability().unrepeatableNameIn = [this](const std::string& code) {
@@ -69,7 +69,7 @@ public:
   std::string version() override { return paraViewVersion().text(); }
   std::string pythonFault() override { return pythonFault_; }
 
-  Outcome execute(const Script& script) override { return steps_.run(script); }
+  Outcome execute(const Script& script) override { return scripts_.run(script); }
 
   void runStoppably(const std::function<void(const std::function<void()>&)>& work) override {
     runQuery([&] {
@@ -221,7 +221,7 @@ public:
     // Text that was right in the file is right, whatever the window's size and palette make of it.
     findings.erase(std::remove_if(findings.begin(), findings.end(),
                                   [&](const Finding& finding) {
-                                    return isAboutText(finding.rule) && steps_.hasJudgedAsSaved(finding.view);
+                                    return isAboutText(finding.rule) && scripts_.hasJudgedAsSaved(finding.view);
                                   }),
                    findings.end());
     return findings;
@@ -317,8 +317,8 @@ private:
   Frames frames_;
   Measurer measurer_;
   SceneJudge judge_;
-  StepRunner steps_{host_,        activity_, tracker_, collector_,
-                    interrupter_, frames_,   judge_,   [this]() -> PythonBridge& { return python(); }};
+  ScriptRunner scripts_{host_,        activity_, tracker_, collector_,
+                        interrupter_, frames_,   judge_,   [this]() -> PythonBridge& { return python(); }};
   std::function<JsonValue(const Request&)> command_;
   std::optional<PythonBridge> python_;
   int screenHolds_ = 0;

@@ -6,6 +6,7 @@
 #include "cases/StudyOutput.h"
 #include "cases/StudyRun.h"
 #include "cases/Task.h"
+#include "common/platform/Platform.h"
 #include "history/results/Basis.h"
 
 namespace pvmcp::commands {
@@ -163,6 +164,8 @@ struct RunCases {
     timeline.recordManualEditsIfCheap();
     const Task task(history, timeline.line(), firstStep);
     Study study = plan(task, timeline);
+    if (output.empty())
+      platform::makePrivateFolder(study.folder);
     task.writeInto(study);
     study.save();
     throw ContinueInBackground{[study, options = options()](const Progress& progress) {

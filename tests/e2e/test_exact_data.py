@@ -153,6 +153,8 @@ def test_plugin_and_custom_filter_are_offered_in_a_new_paraview(home, tmp_path):
         assert "Marble1: ParaView" in losses(wire.restore(step, "after", accept_inexact=True))
         second.click_step(step)
         second.step_menu("Restore…")
+        second.answer("After")
+        until(lambda: "after" in second.get("@dialog"))
         second.answer("Restore")
         assert "needs plugins" in second.answer("Load and Restore")
         until(lambda: wire.sources() == ["Marble1", "Crumbs"])

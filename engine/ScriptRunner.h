@@ -10,10 +10,10 @@
 namespace pvmcp {
 
 /// Runs a step's code, and gathers all that came of it.
-class StepRunner {
+class ScriptRunner {
 public:
-  StepRunner(Host& host, Activity& activity, Tracker& tracker, ResultCollector& collector, Interrupter& interrupter,
-             Frames& frames, SceneJudge& judge, std::function<PythonBridge&()> python)
+  ScriptRunner(Host& host, Activity& activity, Tracker& tracker, ResultCollector& collector, Interrupter& interrupter,
+               Frames& frames, SceneJudge& judge, std::function<PythonBridge&()> python)
       : host_(host), activity_(activity), tracker_(tracker), collector_(collector), interrupter_(interrupter),
         frames_(frames), judge_(judge), python_(std::move(python)) {}
 

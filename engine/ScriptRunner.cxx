@@ -1,4 +1,4 @@
-#include "engine/StepRunner.h"
+#include "engine/ScriptRunner.h"
 
 #include "common/ScopeExit.h"
 #include "engine/MessageCapture.h"
@@ -42,7 +42,7 @@ void updateViewsAfterStep(Outcome& outcome) {
 
 } // namespace
 
-void StepRunner::addTo(PythonBridge::Callbacks& callbacks) {
+void ScriptRunner::addTo(PythonBridge::Callbacks& callbacks) {
   callbacks.scratchFile = [this](const std::string& name) {
     return ((scratch_ ? *scratch_ : scratch_.emplace()) / name).string();
   };
@@ -62,7 +62,7 @@ void StepRunner::addTo(PythonBridge::Callbacks& callbacks) {
   };
 }
 
-Outcome StepRunner::run(const Script& script) {
+Outcome ScriptRunner::run(const Script& script) {
   const Host::Scope editing = host_.beginEditing();
   const MessageCapture capture;
   const std::uint64_t revision = tracker_.revision();
@@ -93,7 +93,7 @@ Outcome StepRunner::run(const Script& script) {
   return outcome;
 }
 
-void StepRunner::runCode(const Script& script, Outcome& outcome) {
+void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
   const auto noteIn = [](Strings& list, const char* rest) {
     return [&list, rest](const std::string& what) {
       const std::string text = shortened(replaced(trimmed(what), "\n", "; "), 200);
@@ -166,7 +166,7 @@ void StepRunner::runCode(const Script& script, Outcome& outcome) {
   }
 }
 
-void StepRunner::noteAssignments(Outcome& outcome) {
+void ScriptRunner::noteAssignments(Outcome& outcome) {
   if (!assigned_.empty())
     tracker_.capture(); // Gives the new proxies their keys.
   for (const auto& [id, property, hasChanged] : std::exchange(assigned_, {})) {
