@@ -9,7 +9,7 @@ import time
 import cylinder
 import harness
 
-AROUND = 1500  # Points around the cylinder, for 450,000 cells.
+AROUND = 1080  # Points around the cylinder, for 233,000 cells.
 TASK = """flow = XMLUnstructuredGridReader(FileName='{case}/flow.vtu')
 vortex = Gradient(flow, ScalarArray=['POINTS', 'U'], ComputeVorticity=1, ComputeGradient=0)
 post.result('suction', post.measure(flow, 'p', where='y > 0')['mean'], 'Pa')
