@@ -67,6 +67,10 @@ Strings notesOnFoamCase(DataFiles& server, const fs::path& folder) {
   Strings notes;
   if (times.size() > 1)
     notes.push_back("The last time is " + last + "; `GetAnimationScene().GoToLast()` goes there.");
+  const std::string first = *std::min_element(times.begin(), times.end(), isEarlier);
+  if (first != last && server.listFolder((folder / first).generic_string()) == Strings{"polyMesh"})
+    notes.push_back(fmt::format("The time {} has only a mesh. The last has: {}.", first,
+                                listed(server.listFolder((folder / last).generic_string()), 20)));
   if (const fs::path pressure = folder / last / "p";
       server.isLocal() && fs::is_regular_file(pressure) && std::regex_search(headOf(pressure).bytes, kinematic))
     notes.emplace_back("p is kinematic, in m²/s². Multiply it by the density for Pa.");

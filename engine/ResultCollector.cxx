@@ -55,20 +55,41 @@ void ResultCollector::noteOpened(const std::string& path, bool isForWriting) {
   }
 }
 
+std::optional<double> ResultCollector::timeBehind(const JsonValue& groups) const {
+  std::vector<const Mark*> atOneTime;
+  bool hasLoopOverTime = false;
+  for (const JsonValue& group : groups) {
+    std::map<double, const Mark*> byTime;
+    for (const std::int64_t number : group)
+      if (const Mark* mark = findIn(marks_, number); mark && mark->hasTimeSteps)
+        byTime.emplace(timeOf(*mark->scene), mark);
+    hasLoopOverTime = hasLoopOverTime || byTime.size() > 1;
+    if (byTime.size() == 1)
+      atOneTime.push_back(byTime.begin()->second);
+  }
+  // A loop chooses its own times. The time at which it was left only counts if a source or a view was then used.
+  for (const Mark* mark : atOneTime)
+    if (!hasLoopOverTime || !mark->roots.empty())
+      return timeOf(*mark->scene);
+  return std::nullopt;
+}
+
 FoundResult ResultCollector::resultFrom(const JsonValue& description) {
   FoundResult found{description.get<NamedResult>()};
   found.isComputed = description.value("computed", false);
   found.suppliers = description.value("suppliers", std::vector<StepId>());
   ResultBasis& basis = found.result.basis;
-  for (const std::int64_t number : member(description, "marks")) {
+  basis.time = timeBehind(member(description, "marks"));
+  std::vector<std::int64_t> numbers;
+  for (const JsonValue& group : member(description, "marks"))
+    append(numbers, group.get<std::vector<std::int64_t>>());
+  for (const std::int64_t number : numbers) {
     const Mark* mark = findIn(marks_, number);
     if (!mark) {
       basis.doubt = "the scene from which its variables were computed is no longer known";
       continue;
     }
     addToBasis(basis, found.stamps, *mark->scene, mark->roots);
-    if (mark->hasTimeSteps && !basis.time)
-      basis.time = timeOf(*mark->scene);
     if (mark->isOnServer)
       basis.serverFiles = basis.files;
     if (!found.result.question.empty())
@@ -88,7 +109,7 @@ FoundResults ResultCollector::takeResults(const JsonValue& found) {
     if ((isFigureFile(path) || isTableFile(path)) && paths.insert(path).second && fs::exists(path)) {
       JsonValue description = found["origin"];
       description.update({{"name", fs::path(path).filename().string()}, {"path", path}});
-      description["marks"].push_back(mark({}));
+      description["marks"].push_back(JsonValue::array({mark({})}));
       results.push_back(resultFrom(description));
     }
   return results;

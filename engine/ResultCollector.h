@@ -30,6 +30,8 @@ private:
     auto tied() const { return std::tuple(scene->id(), roots, hasTimeSteps, isOnServer); }
   };
 
+  /// `groups` has the marks of each statement that fed a result.
+  std::optional<double> timeBehind(const JsonValue& groups) const;
   FoundResult resultFrom(const JsonValue& description);
 
   Tracker& tracker_;

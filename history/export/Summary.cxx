@@ -84,10 +84,15 @@ public:
     summary_.facts = fmt::format("ParaView {} · {} · {}, {} failed", selection_.recording.paraview,
                                  localTime(first.startedMs, "%F %H:%M"), counted(steps_, "step"), failed_);
     addRequests();
+    if (!failedCases_.empty())
+      summary_.facts += " · " + counted(failedCases_.size(), "failed or doubtful case");
     addProblems(findings());
     addProblems(harm_);
     addProblems(failures_);
-    add("What is wrong with the final picture", findings());
+    Items aboutPictures = findings();
+    append(aboutPictures, aboutFigures_);
+    append(failures_, failedCases_);
+    add("What is wrong with the final picture or a saved figure", aboutPictures);
     add("Files, programs and hosts", effects_);
     add("Failures and dead ends", failures_);
     add("Data read", dataRead());
@@ -142,6 +147,8 @@ private:
       tally.failed += step.failed() ? 1 : 0;
     }
     const bool hasEffects = noteEffects(step, stands);
+    for (const auto& [path, stamp] : step.results.readByPython.stamps)
+      dataFiles_.insert(path);
     if (const StepId* revert = findIn(reverted_, step.id))
       failures_.push_back({fmt::format("{} was reverted by step {}", quotedHeading(step), *revert), step.id});
     else
@@ -222,6 +229,18 @@ private:
       dataFiles_.insert(originalOf(path).value_or(Original{path}).path);
   }
 
+  void noteStudy(const Step& step, Summary::Result& table) {
+    table.table = tableIn(step.out);
+    for (const auto& [path, stamp] : step.results.inputs.stamps)
+      dataFiles_.insert(path);
+    effects_.push_back({fmt::format("{} wrote the study in {}", quotedHeading(step),
+                                    fs::path(table.listed.result.path).parent_path().string()),
+                        step.id});
+    for (const std::string& warning : table.warnings)
+      if (contains(warning, ": failed: ") || contains(warning, ": unchecked: "))
+        failedCases_.push_back({"Case " + warning, step.id, true});
+  }
+
   void addRequests() {
     std::map<RequestKey, Summary::Request> requests;
     for (const auto& [key, tally] : requests_)
@@ -232,7 +251,7 @@ private:
 
     std::map<ResultState, Items> outdated;
     std::map<std::string, Strings> namesByReason;
-    std::map<bool, Items> warned; // By whether a study gave the warning.
+    Items warned;
     const ListedResults results = resultsOf(history_, selection_);
     for (const ListedResult& one : results)
       if (one.needsAttention())
@@ -245,16 +264,18 @@ private:
       if (std::exchange(last, one.step) != one.step && reverted_.count(one.step) == 0) {
         const Step step = history_.step(one.step);
         const std::vector<NamedResult>& own = step.results.named;
-        result.warnings = warningsOf(step, std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)));
+        const auto figure = std::find_if(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure));
+        result.warnings = warningsOf(step, figure != own.end());
         if (step.command == kRunCases)
-          result.table = tableIn(step.out);
-        for (const std::string& warning : result.warnings)
-          if (step.command != kRunCases || contains(warning, ": failed: ") || contains(warning, ": unchecked: "))
-            warned[step.command == kRunCases].push_back(
-                {step.command == kRunCases ? "Case " + warning : warning, one.step, true});
+          noteStudy(step, result);
+        for (const std::string& warning : step.command == kRunCases ? Strings() : result.warnings) {
+          warned.push_back({warning, one.step, true});
+          if (figure != own.end())
+            aboutFigures_.push_back({figure->name + ": " + warning, one.step, true});
+        }
       }
       if (one.needsAttention())
-        outdated[one.state].push_back({fmt::format("{}: {}, since {}", listed(namesByReason[one.why], 3),
+        outdated[one.state].push_back({fmt::format("{}: {}, because {}", listed(namesByReason[one.why], 3),
                                                    one.state == ResultState::DataChanged    ? "from older data"
                                                    : one.state == ResultState::SceneChanged ? "from an earlier scene"
                                                                                             : "cannot be checked",
@@ -263,8 +284,8 @@ private:
     }
     for (auto& [key, request] : requests)
       summary_.requests.push_back(std::move(request));
-    for (const Items& items : {outdated[ResultState::DataChanged], warned[true], outdated[ResultState::SceneChanged],
-                               warned[false], outdated[ResultState::Unknown]})
+    for (const Items& items : {outdated[ResultState::DataChanged], failedCases_, outdated[ResultState::SceneChanged],
+                               warned, outdated[ResultState::Unknown]})
       addProblems(items);
   }
 
@@ -316,6 +337,8 @@ private:
   Items effects_;
   Items harm_;
   Items failures_;
+  Items failedCases_;
+  Items aboutFigures_;
 };
 
 } // namespace

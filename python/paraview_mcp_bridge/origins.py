@@ -5,6 +5,7 @@ It follows names through a step's statements. A proxy has no origin, since it al
 
 import ast
 import dataclasses
+import itertools
 import types
 from typing import Any, Callable
 
@@ -25,8 +26,9 @@ class Origin:
     def __or__(self, other: "Origin") -> "Origin":
         return Origin(self.steps | other.steps, self.marks | other.marks)
 
-    def ordered_marks(self) -> list[int]:
-        return [mark for _, mark in sorted(self.marks, key=lambda pair: (pair[0], -pair[1]))]
+    def marks_by_statement(self) -> list[list[int]]:
+        ordered = sorted(self.marks, key=lambda pair: (pair[0], -pair[1]))
+        return [[mark for _, mark in pairs] for _, pairs in itertools.groupby(ordered, key=lambda pair: pair[0])]
 
 
 @dataclasses.dataclass

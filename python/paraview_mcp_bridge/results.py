@@ -128,7 +128,7 @@ def note_plot(figure: Any, fname: Any, *_: Any, **params: Any) -> None:
 
 def describe(found: Found, statements: list[origins.Statement]) -> dict[str, Any]:
     if found.line is None:
-        return found.fields | {"marks": found.marks}
+        return found.fields | {"marks": [[one] for one in found.marks]}
     earlier = [one for one in statements if one.last_line < found.line]
     feeding = statements[len(earlier) : len(earlier) + 1] + [
         one for one in earlier if found.is_plot and one.uses_matplotlib
@@ -138,7 +138,8 @@ def describe(found: Found, statements: list[origins.Statement]) -> dict[str, Any
 
 def computed_from(statements: list[origins.Statement], marks: list[int]) -> dict[str, Any]:
     origin = functools.reduce(operator.or_, (one.origin for one in statements), origins.Origin())
-    return {"marks": origin.ordered_marks() + marks, "suppliers": sorted(origin.steps), "computed": True}
+    groups = origin.marks_by_statement() + [[one] for one in marks]
+    return {"marks": groups, "suppliers": sorted(origin.steps), "computed": True}
 
 
 def take(module: ast.Module | None = None, step: int = 0, namespace: Namespace | None = None) -> dict[str, Any]:

@@ -259,6 +259,11 @@ class Measurement:
             else "at the point"
         )
         texts = [f"{kinds.capitalize()} data {where}.", *self.describe_components(bool(counts))]
+        if self.is_probe and "cell" in kinds:
+            texts.append(
+                "On a face between two cells, it has the value of either. For values that are interpolated, measure "
+                "CellDatatoPointData(source)."
+            )
         if counts and counts["curved"]:
             texts.append(
                 "Higher-order cells are integrated as such; their extremes and cuts are taken on a finer lattice."

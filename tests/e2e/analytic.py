@@ -201,6 +201,13 @@ def check_box_cuts_cells():
         close([found["volume"], found["mean"]], [0.8, 4.2])
 
 
+def check_extreme_of_cell_data_along_a_line_lies_in_the_middle_of_its_cell():
+    cells = simple.PointDatatoCellData(simple.Calculator(simple.Wavelet(), Function="coordsX", ResultArrayName="f"))
+    found = post.measure(cells, "f", line=[-10, 0.5, 0.5, 10, 0.5, 0.5])
+    assert_allclose([found["min_at"][0], found["max_at"][0]], [-9.5, 9.5], atol=0.02)
+    assert "CellDatatoPointData" in found["basis"]
+
+
 def check_crossing():
     for body, source in bodies(jitter=0):
         found = post.measure(source, "f", line=[body.place([-1, 1.1, 0.4]), body.place([3, 1.1, 0.4])], crossing=3.57)

@@ -71,6 +71,15 @@ axes.transData.transform(panel.project([5, 3, 2])).tolist()"""
     assert numpy.mean((red > green + 40).nonzero(), axis=1) == pytest.approx([450 - y, x], abs=2)
 
 
+@pytest.mark.parametrize("x, y", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+def test_label_of_a_mark_goes_where_nothing_is_drawn(wire, folder, x, y):
+    code = f"""Show(Box(XLength=9, ZLength=0.1)); Show(Box(YLength=9, ZLength=0.1))
+v.CameraPosition = [0, 0, 40]; v.CameraFocalPoint = [0, 0, 0]
+figure, axes = plt.subplots(figsize=(3, 3))
+post.draw(v, axes).mark([{0.5 * x}, {0.5 * y}, 0], 'Corner').xyann"""
+    assert numpy.sign(eval(wire.value(SOLID + code))).tolist() == [x, y]
+
+
 def test_lines_keep_their_width_at_any_dpi(wire, folder):
     wire.run(SOLID + "Show(Line(Point1=[0, 10, 0], Point2=[40, 10, 0])).LineWidth = 4")
     for dpi in (100, 400):

@@ -98,6 +98,12 @@ def test_foam_case_that_is_asked_for_its_time_zero_gets_it(wire):
     assert values_over_time(wire, "p")[0] == [0, 0]
 
 
+def test_foam_case_that_starts_with_a_bare_mesh_names_its_later_fields(wire, tmp_path):
+    case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
+    shutil.copytree(case / "constant/polyMesh", case / "1/polyMesh")
+    assert "The time 1 has only a mesh. The last has: p." in wire.call("open_data", path=str(case))["notices"]
+
+
 def test_template_that_hides_a_foam_field_gets_a_hint(wire, tmp_path):
     case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
     shutil.copy(case / "100/p", case / "0/p.orig")

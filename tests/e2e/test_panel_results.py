@@ -248,3 +248,6 @@ def test_five_problems_are_on_the_first_screen_of_the_report(paraview, wire, run
         "speed.png: from an earlier scene",
     ):
         assert re.search(words, seen), seen
+    summary = page.partition(">Summary<")[2].partition(">Steps<")[0]
+    for words in ("pressure.png: The p color map", "Case run_2: failed", "wrote the study in", "tunnel.csv"):
+        assert words in summary

@@ -103,6 +103,23 @@ def test_other_time_outdates_a_measurement(wire, all_runs):
     assert states(wire) == {"min p": "scene_changed"} and "time" in results(wire)["min p"]["why"]
 
 
+def test_loop_over_times_does_not_depend_on_the_present_time_but_its_figure_does(wire, all_runs, tmp_path):
+    wire.call("open_data", path=f"{all_runs}/series/wall_*.vtu")
+    wire.run("""scene, times, lows = GetAnimationScene(), list(reader.TimestepValues), []
+for time in times:
+    scene.AnimationTime = time
+    lows.append(post.measure(reader, 'p')['min'])""")
+    wire.run(f"""import matplotlib.pyplot as plt
+scene.AnimationTime = times[0]
+post.result('lowest', min(lows))
+figure, axes = plt.subplots(); panel = post.draw(GetActiveView(), axes)
+axes.set_title(min(lows))
+figure.savefig('{tmp_path}/first.png', dpi=50)""")
+    assert states(wire) == {"lowest": "current", "first.png": "current"}
+    wire.run("scene.GoToLast()")
+    assert states(wire) == {"lowest": "current", "first.png": "scene_changed"}
+
+
 @pytest.mark.parametrize(
     "code", ["import subprocess; x = len(subprocess.check_output('date'))", "import random; x = random.random()"]
 )

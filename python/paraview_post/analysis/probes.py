@@ -159,6 +159,11 @@ def sign_changes(levels: Any) -> tuple[Any, Any]:
     return indices[changes], indices[changes + 1]
 
 
+def middle_of_run(values: Any, first: int) -> int:
+    """Of the equal values from the first on, so that an extreme of cell data lies in the middle of its cell."""
+    return first + (int(numpy.append(values[first:] != values[first], True).argmax()) - 1) // 2
+
+
 def along_line(
     data: Any,
     fields: Fields,
@@ -202,7 +207,8 @@ def along_line(
                 "integral": plain(middles.sum(axis=0) * length / LINE_PIECES),
             }
             result["rms"] = float(numpy.sqrt((scalar_of(fields[name], middles.T) ** 2).mean()))
-            for key, index in (("min", numpy.nanargmin(scalars)), ("max", numpy.nanargmax(scalars))):
+            for key, first in (("min", numpy.nanargmin(scalars)), ("max", numpy.nanargmax(scalars))):
+                index = middle_of_run(scalars, int(first))
                 result |= {key: float(scalars[index]), f"{key}_at": (start + dense[index] * step).tolist()}
         if 0 < len(middles) < LINE_PIECES:
             result["length_without_values"] = length * (1 - len(middles) / LINE_PIECES)

@@ -9,6 +9,7 @@ from .. import events
 from .charts import draw_chart
 from .colors import Legend, legends_of
 from .framing import Framing, data_displays, framing_of
+from .labels import offset_of_label
 from .proxies import source_of, state_of
 from .rendering import render
 
@@ -83,12 +84,12 @@ class Panel(cm.ScalarMappable):  # type: ignore[misc]
             scalex=False,
             scaley=False,
         )
-        across, upwards = self.axes.transLimits.transform((x, y))
-        dx, dy = (-1 if across > 0.5 else 1), (-1 if upwards > 0.75 else 1)
+        size = self.axes.xaxis.label.get_fontsize()
+        dx, dy = style.get("xytext") or offset_of_label(self.axes, (x, y), label, size)
         usual = {
-            "xytext": (14 * dx, 12 * dy),
+            "xytext": (dx, dy),
             "textcoords": "offset points",
-            "fontsize": self.axes.xaxis.label.get_fontsize(),
+            "fontsize": size,
             "ha": "right" if dx < 0 else "left",
             "va": "top" if dy < 0 else "bottom",
             "bbox": {"boxstyle": "square,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.85},
