@@ -57,6 +57,8 @@ class Measurement:
         everything = self.arrays.components["points"] | self.arrays.components["cells"]
         self.names = self.names or [name for name in everything if not name.startswith("vtk")][:MOST_ARRAYS]
         self.fields = {name: self.arrays.field(name, ON_MESH, params["component"]) for name in self.names}
+        for field in self.fields.values():  # Where a flow turns, interpolating the speed would overrate it.
+            field["is_reduced_last"] = field["is_reduced"] and field["scalar"] == "magnitude"
         for key in ("weight", "shear"):
             if params[key]:
                 self.fields[f"#{key}"] = self.arrays.field(params[key], ON_MESH)
@@ -242,7 +244,8 @@ class Measurement:
         if not field or len(field["columns"]) == 1 or isinstance(kind := field["scalar"], int):
             return []
         if field["is_reduced"]:
-            return [f"The {kind} is taken at the mesh's points, and then interpolated."] * (field["group"] == "points")
+            is_taken_first = field["group"] == "points" and not field["is_reduced_last"]
+            return [f"The {kind} is taken at the mesh's points, and then interpolated."] * is_taken_first
         return [f"mean and integral are by component; component='{kind}' gives those of the {kind}."] * is_integral
 
     def describe_basis(self, found: Answer) -> list[str]:

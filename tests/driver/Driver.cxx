@@ -99,9 +99,11 @@ QJsonValue chooseFromMenu(QWidget* widget, const QJsonObject& request) {
   for (const auto text : request["items"].toArray()) {
     Q_EMIT menu->aboutToShow();
     chosen = nullptr;
-    for (QAction* action : menu->actions())
-      chosen = !chosen && action->isEnabled() && plainText(action->text()).contains(text.toString()) ? action : chosen;
-    if (!chosen)
+    for (QAction* action : menu->actions()) // The whole text wins, so that "Undo" never means "Camera Undo".
+      if (const QString own = plainText(action->text());
+          own == text.toString() || (!chosen && action->isEnabled() && own.contains(text.toString())))
+        chosen = action;
+    if (!chosen || !chosen->isEnabled())
       throw std::runtime_error("no enabled menu item " + text.toString().toStdString());
     menu = chosen->menu();
   }

@@ -150,7 +150,13 @@ def check_rms():
 def check_basis_tells_the_mean_of_a_vector_from_that_of_its_magnitude():
     _, source = next(bodies())
     assert "component='magnitude' gives" in post.measure(source, "U")["basis"]
-    assert "magnitude is taken at the mesh's points" in post.measure(source, "U", component="magnitude")["basis"]
+
+
+def check_magnitude_is_that_of_the_interpolated_vector():
+    for body, source in bodies(jitter=0):
+        close(post.measure(source, "U", component="magnitude")["rms"] ** 2, (4 + 36 + 1) / 3)
+        found = post.measure(source, "U", component="magnitude", point=body.place([0.3, 0.2, 0.12]))
+        close(found["value"], numpy.linalg.norm([0.3, 0.4, 0.12]))
 
 
 def check_quadratic_field():

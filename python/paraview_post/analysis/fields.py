@@ -6,6 +6,8 @@ A field is a dictionary, so that it can be sent to a server:
     tensor       for a tensor, which column has each of xx, xy, xz, yx, yy, yz, zx, zy and zz
     scalar       how several components become one number: an index, "magnitude", "norm", "von_mises" and so on
     is_reduced   whether the question is about that number alone
+    is_reduced_last
+                 whether that number is taken after the components have been interpolated; may be left out
     is_vector    whether it has a flux
 """
 
@@ -48,7 +50,7 @@ def values_in(leaf: Any, field: Field) -> Any:
     if others or len(field["columns"]) < values[:1].size:
         columns = [arrays[name] if arrays[name].ndim == 1 else arrays[name][:, at] for name, at in field["columns"]]
         values = columns[0] if len(columns) == 1 else numpy.column_stack(columns)
-    if values.ndim == 1 or not field["is_reduced"]:
+    if values.ndim == 1 or not field["is_reduced"] or field.get("is_reduced_last"):
         return values
     scalars = numpy.empty(len(values))
     for start in range(0, len(values), ROWS_AT_ONCE):

@@ -116,7 +116,11 @@ class Prober:
     """For places on one line."""
 
     def __init__(self, data: Any, fields: Fields, line: list[float], tolerance: float, is_geographic: bool) -> None:
-        self.widths = {name: 1 if field["is_reduced"] else len(field["columns"]) for name, field in fields.items()}
+        self.reduced_last = {name: field for name, field in fields.items() if field.get("is_reduced_last")}
+        self.widths = {
+            name: 1 if field["is_reduced"] and name not in self.reduced_last else len(field["columns"])
+            for name, field in fields.items()
+        }
         meshes = [mesh for leaf in with_cells(data) for mesh in meshes_of(with_only(leaf, fields))]
         sources = [
             tetrahedra_along(mesh, line, tolerance) if mesh.has_polyhedra else mesh.leaf
@@ -139,7 +143,7 @@ class Prober:
         found, *others = ranks.together(own)
         for other in others:
             found = {name: numpy.where(numpy.isnan(values), other[name], values) for name, values in found.items()}
-        return found
+        return found | {name: scalar_of(field, found[name].T)[:, None] for name, field in self.reduced_last.items()}
 
 
 def plain(value: Any) -> Any:

@@ -63,6 +63,9 @@ class Sums:
 
     def add_known(self, rule: Quadrature, low: float, high: float) -> None:
         values = rule.at_gauss(self.name)
+        if len(values) > 1:
+            low, high = -numpy.inf, numpy.inf  # They bound the components, and not the number made of those.
+            values = scalar_of(self.field, values)[None] if self.field["is_reduced"] else values
         weight = rule.at_gauss(WEIGHT) if WEIGHT in rule.cells.values else None
         weighted = values if weight is None else values * weight
         size = rule.sizes.sum()
@@ -71,7 +74,7 @@ class Sums:
         if not self.wanted.is_mean_only:
             scalars = values if len(values) == 1 else scalar_of(self.field, values)[None]
             found["square"] = rule.integral(scalars * scalars if weight is None else scalars * scalars * weight)[0]
-            self.find_extremes(rule.cells, *((low, high) if len(values) == 1 else (-numpy.inf, numpy.inf)))
+            self.find_extremes(rule.cells, low, high)
             if self.wanted.about is not None:
                 found |= self.force(rule, weighted, weight)
             elif self.field["is_vector"] and len(values) > 1:
