@@ -100,6 +100,7 @@ private:
       facts.at("ranges").get_to(record_.ownRanges);
       facts.at("caveats").get_to(record_.caveats);
       facts.at("read").get_to(readByReaders_);
+      facts.at("unreadable").get_to(unreadable_);
       return JsonValue::object();
     }
     try {
@@ -125,6 +126,13 @@ private:
     return {{"error", verdict.error}};
   }
 
+  /// A reader's complaint often lacks the file's name, and what the code raised next is only its consequence.
+  std::string errorFor(const std::string& complaint) const {
+    if (!unreadable_.empty())
+      return fmt::format("{} could not be read. ParaView reported: {}", listed(unreadable_, 3), complaint);
+    return "ParaView reported: " + complaint + (record_.error.empty() ? "" : " Then: " + record_.error);
+  }
+
   /// VTK's errors raise nothing, and leave a filter with no data or a part of it.
   void noteVerdicts(const Outcome& outcome) {
     record_.error = outcome.error.empty() ? "" : withPlace(outcome);
@@ -137,7 +145,7 @@ private:
       if (message.level != "error" && !startsWith(text, "Error reading"))
         record_.hints.push_back("ParaView warned: " + text);
       else if (!std::exchange(hasReportedError, true))
-        record_.error = "ParaView reported: " + text + (record_.error.empty() ? "" : " Then: " + record_.error);
+        record_.error = errorFor(text);
     }
     if (outcome.error.empty()) {
       Findings findings = diagnose(engine_, describeChanges({*empty_, *engine_.capture()}), outcome);
@@ -203,6 +211,7 @@ private:
   bool isSpoiled_ = false;
   CaseRecord record_;
   Strings readByReaders_;
+  Strings unreadable_; ///< The names of the files whose readers gave no data.
   Opening opening_;
   std::unique_ptr<Reading> reading_;
 };

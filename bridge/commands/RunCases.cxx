@@ -21,7 +21,7 @@ using FinishedStudy = std::pair<fs::path, StudyReport>;
 JsonValue timeFrom(const std::optional<JsonValue>& given) {
   if (!given || given->is_number() || *given == "first" || *given == "last")
     return given.value_or(JsonValue());
-  const JsonValue number = JsonValue::parse(given->is_string() ? given->get<std::string>() : "", nullptr, false);
+  JsonValue number = JsonValue::parse(given->is_string() ? given->get<std::string>() : "", nullptr, false);
   if (!number.is_number())
     throw std::invalid_argument("'time' must be first, last or a number");
   return number;

@@ -231,11 +231,9 @@ private:
 
   void noteStudy(const Step& step, Summary::Result& table) {
     table.table = tableIn(step.out);
-    for (const auto& [path, stamp] : step.results.inputs.stamps)
-      dataFiles_.insert(path);
-    effects_.push_back({fmt::format("{} wrote the study in {}", quotedHeading(step),
-                                    fs::path(table.listed.result.path).parent_path().string()),
-                        step.id});
+    const std::string folder = fs::path(table.listed.result.path).parent_path().string();
+    effects_.push_back({quotedHeading(step) + " wrote the study in " + folder, step.id});
+    studies_.push_back({"The files of each case, which are listed in " + folder, step.id});
     for (const std::string& warning : table.warnings)
       if (contains(warning, ": failed: ") || contains(warning, ": unchecked: "))
         failedCases_.push_back({"Case " + warning, step.id, true});
@@ -317,6 +315,7 @@ private:
       for (const std::size_t i : series.size() > 3 ? std::vector{series[0]} : series)
         items.push_back(
             {untouched[i] + (series.size() > 3 ? fmt::format(" and {} more of its series", series.size() - 1) : "")});
+    append(items, studies_);
     return items;
   }
 
@@ -337,6 +336,7 @@ private:
   Items effects_;
   Items harm_;
   Items failures_;
+  Items studies_;
   Items failedCases_;
   Items aboutFigures_;
 };

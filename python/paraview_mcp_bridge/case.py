@@ -31,6 +31,7 @@ class Case:
     figures_saved: int = 0
     # The rest goes into the case's record.
     read: set[str] = dataclasses.field(default_factory=set)
+    unreadable: set[str] = dataclasses.field(default_factory=set)
     bounds: list[float] = dataclasses.field(default_factory=list)
     time_steps: int = 0
     ranges: dict[str, list[float]] = dataclasses.field(default_factory=dict)
@@ -62,7 +63,7 @@ def end() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
     facts = {name: getattr(case, name) for name in ("bounds", "time_steps", "ranges", "caveats")}
-    host.ask(json.dumps({"facts": facts | {"read": sorted(case.read)}}))
+    host.ask(json.dumps({"facts": facts | {"read": sorted(case.read), "unreadable": sorted(case.unreadable)}}))
 
 
 def stand_in_for(path: str) -> str:
@@ -150,6 +151,8 @@ def note_output(reader_index: int, algorithm: Any) -> None:
         return
     _case.read.update(files_of(_case.readers[reader_index]))
     outputs: list[Any] = [algorithm.GetOutputDataObject(port) for port in range(algorithm.GetNumberOfOutputPorts())]
+    if not any(data and data.GetNumberOfElements(data.POINT) + data.GetNumberOfElements(data.ROW) for data in outputs):
+        _case.unreadable.update(map(os.path.basename, files_of(_case.readers[reader_index])))
     for data in filter(bool, outputs):
         rename_arrays(data, _case.job["rename"])
         bounds = [1.0, -1.0] * 3

@@ -3,6 +3,7 @@
 #include "server/cli/Subcommands.h"
 
 #include <iostream>
+#include <thread>
 
 namespace pvmcp {
 namespace {
@@ -110,9 +111,12 @@ int demoCommand(const fs::path& given) {
   client.call("run_cases", {{"cases", (output / "runs/*").string()},
                             {"output", (output / "study").string()},
                             {"request", "Now do the same for all the runs."}});
+  std::this_thread::sleep_for(std::chrono::seconds(2)); // The panel checks and shows results when ParaView is idle.
   client.picture("4-window", "window");
-  std::cout << (isExact ? "The restored picture equals the first, pixel for pixel.\n"
-                        : "The restored picture differs from the first.\n");
+  std::cout << (isExact ? "\nThe picture after the undo equals the one before the mesh was tried, pixel for pixel.\n"
+                        : "\nThe picture after the undo differs from the one before the mesh was tried.\n")
+            << "In " << output.string() << ", open pressure.png, study/table.csv and study/sheets/pressure.png.\n"
+            << "The tutorial, docs/tutorial.md, goes on with this data.\n";
   if (platform::hasDisplay()) {
     std::cout << "The window stays open: try Restore in the ParaView MCP panel." << std::endl;
     return paraview.waitUntilEnded();

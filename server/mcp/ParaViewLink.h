@@ -29,7 +29,7 @@ public:
   /// Turns a command's result into a tool's.
   using Present = std::function<JsonValue(const JsonValue& result)>;
 
-  explicit ParaViewLink(Options options) : options_(options) {}
+  explicit ParaViewLink(Options options) : options_(std::move(options)) {}
 
   /// Gives "still running" if the call's time runs out; `resume` then takes it up again.
   JsonValue run(ToolCall& call, const std::string& type, const JsonValue& params, const Present& present);

@@ -69,6 +69,19 @@ def test_bad_case_fails_alone_with_its_cause(study, name, cause):
     )
 
 
+def test_file_that_is_cut_short_is_named_whichever_way_it_was_opened(wire, runs, tmp_path):
+    file = runs / "run_2/flow.vtu"
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    readers = "\n".join(
+        f"{name} = XMLUnstructuredGridReader(FileName='{runs}/run_1/{name}.vtu')" for name in ("flow", "wall")
+    )
+    wire.run(
+        f"{readers}\npost.result('p', post.measure(wall, 'p')['min'] - post.measure(flow, 'p')['min'])", fresh=True
+    )
+    result = wire.call("run_cases", cases=[str(file.parent)], like=f"{runs}/run_1", output=str(tmp_path / "study"))
+    assert result["cases"][-1]["error"].startswith("flow.vtu could not be read.")
+
+
 def test_table_has_units_and_is_a_variable(study):
     with open(study["table"], encoding="utf-8-sig") as file:
         rows = list(csv.reader(file))
