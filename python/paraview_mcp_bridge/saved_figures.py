@@ -74,18 +74,21 @@ def picture_of(view: Any) -> bytes:
     return figures.png_of(image)
 
 
-def check_export(filename: Any, view: Any = None, *_: Any, **__: Any) -> None:
+def check_export(filename: Any, view: Any = None, *_: Any, **params: Any) -> None:
     path, view = pathlib.Path(os.fsdecode(filename)), view or simple.GetActiveView()
     if path.suffix.lower() not in VECTOR_FORMATS or not path.exists():
         return
     figures.add([("", picture_of(view))], str(path.absolute()))
-    marks = (b"<image", b"/Subtype /Image", b"colorimage")
-    if view.IsA("vtkSMRenderViewProxy") and any(map(path.read_bytes().__contains__, marks)):
+    if not view.IsA("vtkSMRenderViewProxy"):
+        return
+    has = path.read_bytes().__contains__
+    if any(map(has, (b"<image", b"/Subtype /Image", b"colorimage"))):
         width, height = view.ViewSize
-        text = (
-            f"{path.name} is really a bitmap of {width} × {height} pixels. post.figure gives the dpi that you choose."
-        )
-        _findings.append(finding("bitmap", path.name, text))
+        text = f"is really a bitmap of {width} × {height} pixels. post.figure gives the dpi that you choose."
+        _findings.append(finding("bitmap", path.name, f"{path.name} {text}"))
+    elif has(b"<svg") and params.get("Rasterize3Dgeometry", True):
+        text = "lacks the picture, since this ParaView cannot put a bitmap into an SVG. post.figure can."
+        _findings.append(finding("bitmap", path.name, f"{path.name} {text}"))
 
 
 def save_plot(original: Callable[..., Any], figure: Any, fname: Any, *args: Any, **params: Any) -> Any:

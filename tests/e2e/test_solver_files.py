@@ -140,10 +140,8 @@ def test_corrected_source_is_restored_and_keeps_the_readers_properties(wire):
     assert wire.call("measure", array="ta", point=[90, 45, 500])["value"] == 253
 
 
-def test_cgns_file_opens_with_its_fields(wire, tmp_path):
-    code = "SaveData(path, Tetrahedralize(Wavelet(WholeExtent=[0, 2] * 3)))"
-    wire.run(code, arguments={"path": str(tmp_path / "a.cgns")})
-    assert "RTData" in opened(wire, tmp_path / "a.cgns")["source"]["outputs"][0]["arrays"]["points"]
+def test_cgns_file_opens_with_its_fields(wire):
+    assert "RTData" in opened(wire, "wavelet.cgns")["source"]["outputs"][0]["arrays"]["points"]
 
 
 MISLEADING = {
