@@ -59,17 +59,18 @@ public:
   }
 
 private:
+  /// With forward slashes, which Python code can use on any system.
   void addPath(const fs::path& path, const std::string& field) {
-    const std::string relative = path.lexically_relative(original_.workingFolder).string();
+    const std::string relative = path.lexically_relative(original_.workingFolder).generic_string();
     const std::string home = platform::userFolder().string();
-    paths_.emplace_back(path.string(), field);
+    paths_.emplace_back(path.generic_string(), field);
     if (!relative.empty() && relative != "." && (contains(relative, "/") || isDistinctive(relative)))
       paths_.emplace_back(relative, field);
     else if (!relative.empty() && relative != ".")
       paths_.emplace_back(relative + "/", field + "/");
     paths_.emplace_back("./" + relative, field);
     if (isWithin(path.string(), home))
-      paths_.emplace_back("~" + path.string().substr(home.size()), field);
+      paths_.emplace_back("~" + path.generic_string().substr(home.size()), field);
   }
 
   bool isShared(const std::string& text) const {

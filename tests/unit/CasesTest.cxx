@@ -7,7 +7,7 @@ namespace pvmcp {
 namespace {
 
 std::string forAnyCase(const std::string& code, const std::string& path = "/runs/run_07", bool isFolder = true) {
-  return withCaseVariable(code, {path, isFolder, "/work", {"/runs/run_07/mesh.stl"}}, "CASE");
+  return withCaseVariable(code, {path, isFolder, "/work", {plainPath("/runs/run_07/mesh.stl")}}, "CASE");
 }
 
 TEST(CaseLiterals, ReplaceTheOriginalsFolder) {
