@@ -4,6 +4,7 @@
 #include "bridge/session/StepRunner.h"
 #include "cases/CaseLiterals.h"
 #include "cases/CasePaths.h"
+#include "cases/OwnFiles.h"
 #include "history/files/CleanedCopies.h"
 #include "history/files/Pieces.h"
 #include "scene/PythonText.h"
@@ -42,8 +43,7 @@ public:
       require(readFileIfThere(study_.viewsFile()));
       empty_ = engine_.capture();
     }
-    fs::remove_all(job.folder);
-    fs::create_directories(job.folder);
+    draft_ = makeDraftOf(job.folder).string();
     record_ = {job, study_.folder.string()};
     record_.listing = listingOf(job.subject.path);
     engine_.resetNamespace();
@@ -56,8 +56,12 @@ public:
     noteInputs(outcome, started);
     record_.seconds = static_cast<double>(nowMs() - started) / 1000;
     if (const std::string log = outcome.out + outcome.err + outcome.traceback; !log.empty())
-      writeFile(fs::path(job.folder) / "log.txt", log);
-    record_.save();
+      writeFile(fs::path(draft_) / "log.txt", log);
+    try {
+      record_.publishWith(draft_);
+    } catch (const std::runtime_error& error) {
+      recordFailure(job, error.what());
+    }
     isSpoiled_ = outcome.mustRollBack || !engine_.restore(empty_, {false, false, false}).isDone;
   }
 
@@ -83,8 +87,8 @@ private:
     const fs::path folder = isWithin(study_.workingFolder, original.string())
                                 ? homeOf(job.subject.path) / fs::path(study_.workingFolder).lexically_relative(original)
                                 : fs::path(study_.workingFolder);
-    return {{"folder", job.folder},
-            {"working_folder", fs::is_directory(folder) ? folder.string() : job.folder},
+    return {{"folder", draft_},
+            {"working_folder", fs::is_directory(folder) ? folder.string() : draft_},
             {"allow_effects", study_.allowsEffects},
             {"written_by_task", study_.writtenByTask},
             {"rename", study_.rename},
@@ -165,11 +169,11 @@ private:
   void noteResults(const Outcome& outcome) {
     for (const FoundResult& found : outcome.results) {
       const NamedResult& result = found.result;
-      if (result.isFile() && !isWithin(result.path, record_.job.folder))
+      if (result.isFile() && !isWithin(result.path, draft_))
         continue; // It is a temporary file.
       record_.results.push_back(
           {result.name, result.value, result.unit,
-           result.isFile() ? fs::path(result.path).lexically_relative(record_.job.folder).string() : ""});
+           result.isFile() ? fs::path(result.path).lexically_relative(draft_).string() : ""});
       for (const Figure& figure : outcome.figures)
         if (result.isFile() && figure.path == result.path && previewOf(result.path) != result.path)
           writeFile(previewOf(result.path), figure.tiles.back().png);
@@ -191,7 +195,7 @@ private:
     LocalFiles files;
     std::int64_t bytesToRead = kBytesHashedForACase;
     for (const std::string& path : paths) {
-      if (isWithin(path, record_.job.folder) || isWithin(path, environment("TMPDIR")))
+      if (isWithin(path, draft_) || isWithin(path, environment("TMPDIR")))
         continue;
       const std::optional<FileStamp>& stamp = record_.inputs.stamps[path] = files.stamp(path, bytesToRead);
       if (stamp && !fs::is_directory(path) &&
@@ -210,6 +214,7 @@ private:
   std::int64_t steps_ = 0;
   bool isSpoiled_ = false;
   CaseRecord record_;
+  std::string draft_; ///< The folder into which the running case writes.
   Strings readByReaders_;
   Strings unreadable_; ///< The names of the files whose readers gave no data.
   Opening opening_;

@@ -1,5 +1,7 @@
 #include "cases/Study.h"
 
+#include "cases/OwnFiles.h"
+
 namespace pvmcp {
 
 Study Study::load(const fs::path& folder) {
@@ -9,6 +11,8 @@ Study Study::load(const fs::path& folder) {
   Study study;
   try {
     const JsonValue json = JsonValue::parse(readFile(file));
+    if (!json.contains("recorded_task") || !json.contains("made_in"))
+      throw std::invalid_argument(file.string() + " was not made by run_cases, so its folder cannot hold a study");
     if (member(json, "format") != kStudyFormat)
       throw std::invalid_argument(fmt::format("{} has format {}; this version reads format {}", file.string(),
                                               dump(member(json, "format")), kStudyFormat));
@@ -58,16 +62,16 @@ std::optional<CaseRecord> CaseRecord::load(const fs::path& folder) {
   }
 }
 
-void CaseRecord::save() const {
-  fs::create_directories(job.folder);
-  replaceFile(fileIn(job.folder), dump(*this, 1) + "\n");
+void CaseRecord::publishWith(const fs::path& draft) const {
+  writeFile(fileIn(draft), dump(*this, 1) + "\n");
+  publishDraftOf(job.folder);
 }
 
 void recordFailure(const CaseJob& job, const std::string& error) {
   CaseRecord record{job};
   record.isWorthRetrying = true;
   record.error = error;
-  record.save();
+  record.publishWith(makeDraftOf(job.folder));
 }
 
 fs::path previewOf(const fs::path& figure) {

@@ -111,7 +111,8 @@ struct CaseRecord {
   static fs::path fileIn(const fs::path& folder) { return folder / "case.json"; }
   /// Nothing if there is none, or if it is damaged: the case then runs again.
   static std::optional<CaseRecord> load(const fs::path& folder);
-  void save() const;
+  /// Moves it into the case's folder, with all else that the case has written into that folder's draft.
+  void publishWith(const fs::path& draft) const;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {

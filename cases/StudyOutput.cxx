@@ -1,5 +1,6 @@
 #include "cases/StudyOutput.h"
 
+#include "cases/OwnFiles.h"
 #include "scene/PythonText.h"
 
 #include <regex>
@@ -79,7 +80,7 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
   const fs::path folder = study.folder / "sheets";
   const std::size_t count = std::min(cases.size(), kMostOnASheet);
   Strings sheets;
-  std::string code;
+  JsonValue tilesByName = JsonValue::object();
   std::string versions;
   for (const NamedResult& figure : originals) {
     JsonValue tiles = JsonValue::array();
@@ -95,19 +96,29 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
     }
     if (!hasPicture)
       continue;
-    sheets.push_back((folder / (endsWith(figure.name, ".png") ? figure.name : figure.name + ".png")).string());
-    code += fmt::format("sheets.draw({}, {})\n", dump(sheets.back()), pythonLiteral(tiles));
+    const std::string name = endsWith(figure.name, ".png") ? figure.name : figure.name + ".png";
+    sheets.push_back((folder / name).string());
+    tilesByName[name] = tiles;
   }
-  const std::string key = fmt::to_string(hashOf(code + versions));
+  const std::string key = fmt::to_string(hashOf(dump(tilesByName) + versions));
   const auto exists = [](const std::string& sheet) { return fs::exists(sheet); };
   if (readFileIfThere(folder / ".drawn") == key && std::all_of(sheets.begin(), sheets.end(), exists))
     return sheets;
-  fs::remove_all(folder);
-  if (!sheets.empty()) {
-    fs::create_directories(folder);
-    workers.runCode("from paraview_mcp_bridge import sheets\n" + code, whileWaiting);
-    writeFile(folder / ".drawn", key);
+  if (sheets.empty() && !fs::exists(folder))
+    return sheets;
+  const fs::path draft = makeDraftOf(folder);
+  Strings names{".drawn"};
+  std::string code;
+  for (const auto& [name, tiles] : tilesByName.items()) {
+    names.push_back(name);
+    code += fmt::format("sheets.draw({}, {})\n", dump((draft / name).string()), pythonLiteral(tiles));
   }
+  if (!hasOwnFiles(folder) && fs::exists(folder / ".drawn"))
+    adoptFiles(folder, names);
+  if (!sheets.empty())
+    workers.runCode("from paraview_mcp_bridge import sheets\n" + code, whileWaiting);
+  writeFile(draft / ".drawn", key);
+  publishDraftOf(folder);
   return sheets;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cases/CaseLiterals.h"
 #include "cases/CasePaths.h"
+#include "cases/OwnFiles.h"
 #include "cases/Slurm.h"
 #include "cases/StudyOutput.h"
 #include "history/files/LocalFiles.h"
@@ -80,10 +81,28 @@ private:
     bool isAbsent = false; ///< It has a record, and its data is not on this machine.
   };
 
+  /// The first release kept no list of a case's files, so its record and the task tell which they are.
+  void claim(const fs::path& folder, const std::optional<CaseRecord>& record) const {
+    if (!record || record->job.key == Hash::None) {
+      if (fs::exists(CaseRecord::fileIn(folder)))
+        throw std::runtime_error("the study did not make " + CaseRecord::fileIn(folder).string() + "; move it away");
+      return;
+    }
+    Strings names{"case.json", "log.txt"};
+    for (const NamedResult& result : record->results)
+      if (result.isFile())
+        append(names, {result.path, previewOf(result.path).string()});
+    for (const std::string& written : study_.writtenByTask)
+      names.push_back(fs::path(written).filename().string());
+    adoptFiles(folder, names);
+  }
+
   Entry entryFor(const Case& subject, const fs::path& folder, bool isControl) {
     const JsonValue settings{isControl ? JsonValue() : JsonValue{study_.time, study_.rename}, study_.allowsEffects};
     Entry entry{{subject, folder.string(), hashOf(essence_ + dump(settings)), isControl}};
     std::optional<CaseRecord> record = CaseRecord::load(folder);
+    if (!hasOwnFiles(folder))
+      claim(folder, record);
     if (!record)
       return entry;
     entry.earlier = record->results;
@@ -268,13 +287,31 @@ std::string StudyReport::summary() const {
                      cached == 0 ? "" : fmt::format(" {} unchanged since the last run.", cached));
 }
 
-void requireIdle(const fs::path& studyFolder) {
-  if (platform::ProcessLock::isHeld(lockOf(studyFolder)))
-    throw std::invalid_argument("the study in " + studyFolder.string() + " is running already");
+void requireFitFolder(const Study& study) {
+  if (platform::ProcessLock::isHeld(lockOf(study.folder)))
+    throw std::invalid_argument("the study in " + study.folder.string() + " is running already");
+  const fs::path folder = fs::weakly_canonical(study.folder);
+  const Strings filled{"cases", "control", "sheets", "slurm"};
+  for (const Case& one : study.cases) {
+    const std::string data = fs::weakly_canonical(one.path).string();
+    const auto holdsData = [&](const std::string& name) { return isWithin(data, (folder / name).string()); };
+    if (isWithin(folder.string(), data) || std::any_of(filled.begin(), filled.end(), holdsData))
+      throw std::invalid_argument("the study would be written among the data of " + one.path +
+                                  "; move that data, or choose another output");
+  }
+  if (fs::exists(folder / "study.json")) {
+    Study::load(study.folder); // It refuses someone else's file of that name.
+    return;
+  }
+  Strings names{"task.py", "task.previous.py", "views.py", "table.csv"};
+  append(names, filled);
+  for (const std::string& name : names)
+    if (fs::exists(folder / name))
+      throw std::invalid_argument((study.folder / name).string() + " exists, and is of no study; choose another output");
 }
 
 StudyReport runStudy(const Study& study, const StudyOptions& options, const Progress& progress) {
-  requireIdle(study.folder);
+  requireFitFolder(study);
   const platform::ProcessLock lock(lockOf(study.folder));
   return StudyRunner(study, options, progress).run();
 }

@@ -27,7 +27,8 @@ struct StudyReport {
 /// Brings a saved study up to date: runs the control and the cases that have changed, and writes the table and the
 /// sheets. Throws std::runtime_error if it cannot work at all.
 StudyReport runStudy(const Study& study, const StudyOptions& options, const Progress& progress);
-/// Throws std::invalid_argument if another process is running the study.
-void requireIdle(const fs::path& studyFolder);
+/// Throws std::invalid_argument if another process is running the study, or if it would write over data or over files
+/// that no study made.
+void requireFitFolder(const Study& study);
 
 } // namespace pvmcp

@@ -62,19 +62,6 @@ std::string firstRowsOf(const StudyReport& report) {
   return text;
 }
 
-void requireFitFolder(const Study& study) {
-  requireIdle(study.folder);
-  for (const Case& one : study.cases)
-    if (isWithin(study.folder.string(), one.path) || isWithin(one.path, (study.folder / "cases").string()))
-      throw std::invalid_argument("the study would be written among the data of " + one.path +
-                                  "; choose another output");
-  if (!fs::exists(study.folder / "study.json"))
-    for (const char* name : {"task.py", "views.py", "table.csv", "cases", "control", "sheets", "slurm"})
-      if (fs::exists(study.folder / name))
-        throw std::invalid_argument((study.folder / name).string() +
-                                    " exists, and is of no study; choose another output");
-}
-
 struct RunCases {
   Strings cases;
   std::string output;

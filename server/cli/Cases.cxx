@@ -39,8 +39,8 @@ int casesCommand(const CasesRequest& request) {
     return 0;
   }
   platform::catchTermination();
-  requireIdle(study.folder);
   addCases(study, request.cases);
+  requireFitFolder(study);
   study.save();
   const StudyReport report = runStudy(study, request.options, {drawProgressBar, platform::terminationRequested});
   if (!report.error.empty())

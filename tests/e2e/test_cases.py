@@ -276,3 +276,50 @@ def test_agent_reads_the_table_and_what_needs_attention(mcp, wire, runs):
     text = mcp.text("run_cases", cases=f"{runs}/*")
     assert text.startswith("3 cases: 2 ok, 1 failed.\ncase | Gamma [m²/s] | lift [N/m] | status\nrun_1 | 9.99")
     assert "Needs attention: run_2: failed: FileNotFoundError" in text
+
+
+@pytest.mark.parametrize("content", ['{"format": 1, "title": "mine"}', "[1, 2]", "notes"])
+def test_output_with_someone_elses_study_json_is_refused_untouched(wire, runs, content):
+    output = runs.parent / "study"
+    (output / "cases/run_2").mkdir(parents=True)
+    theirs = {output / "study.json": content, output / "cases/run_2/data.txt": "data"}
+    for file, text in theirs.items():
+        file.write_text(text)
+    cylinder.measure_lift(wire, runs / "run_1")
+    with pytest.raises(WireError, match="study.json"):
+        run_cases(wire, runs)
+    assert {file: file.read_text() for file in output.rglob("*") if file.is_file()} == theirs
+
+
+def test_data_inside_the_studys_own_folders_is_refused_untouched(wire, runs, home):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs)
+    data = shutil.copytree(runs / "run_2", runs.parent / "study/cases/run9")
+    outcome = cli(home, "cases", runs.parent / "study", data)
+    assert outcome.returncode != 0 and "among the data" in outcome.stderr
+    assert sorted(os.listdir(data)) == sorted(os.listdir(runs / "run_2"))
+
+
+@pytest.mark.parametrize("is_from_first_release", [False, True])
+def test_study_that_runs_again_keeps_what_others_put_into_its_folders(wire, runs, is_from_first_release):
+    study = runs.parent / "study"
+    cylinder.measure_lift(wire, runs / "run_1")
+    cylinder.draw_pressure(wire, runs / "run_1", runs.parent / "p.png")
+    run_cases(wire, runs)
+    for made in study.rglob(".made.json") if is_from_first_release else ():
+        made.unlink()
+    notes = [study / folder / "notes.txt" for folder in ("cases/run_2", "control", "sheets")]
+    for note in notes:
+        note.write_text("mine")
+    wire.run("post.result('twice', 2 * lift)")
+    assert {case["status"] for case in run_cases(wire, runs).values()} == {"ok"}
+    assert [note.read_text() for note in notes] == ["mine"] * 3
+
+
+def test_case_fails_rather_than_overwrite_a_file_that_the_study_did_not_make(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs)
+    (theirs := runs.parent / "study/cases/run_2/p.png").write_text("mine")
+    cylinder.draw_pressure(wire, runs / "run_1", runs.parent / "p.png")
+    case = run_cases(wire, runs)["run_2"]
+    assert case["status"] == "failed" and str(theirs) in case["error"] and theirs.read_text() == "mine"
