@@ -91,7 +91,8 @@ struct Measure {
     spec.parameters.add("about", json, "The moment's point.").numbers();
     spec.parameters.add("samples", samples, "Along a line.").within(2, 10'000);
     spec.parameters.add("over_time", flag, "Also each time's result, and their mean.");
-    spec.parameters.add("name", text, "Keep it as a result. 'max T' keeps the max.");
+    spec.parameters.add("name", text, "Keep it as a result.");
+    spec.parameters.add("quantity", text, "The field that name keeps, such as max.");
     spec.parameters.add("unit", text);
   }
 

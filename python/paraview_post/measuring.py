@@ -350,6 +350,7 @@ def measure(
     over_time: bool = False,
     tolerance: float = 1e-7,
     name: str | None = None,
+    quantity: str | None = None,
     unit: str | None = None,
 ) -> Answer:
     """Measures an array: its integral, mean, RMS and extremes, a vector's flux, or the force of a pressure.
@@ -369,7 +370,7 @@ def measure(
         moment is taken `about` a point.
     over_time: adds the answer for each time, and their `time_mean`.
     tolerance: how far off the mesh a point may be, as a share of the mesh's size.
-    name: makes it a result, in this `unit`. Its value is the quantity that the name mentions, as in "max T", or else
+    name: makes it a result, in this `unit`. Its value is the answer's field `quantity`, such as "max", or else
         the force, the crossings, the value at the point, the flux, or all of the mean, integral and extremes.
     """
     params = dict(locals())
@@ -386,7 +387,7 @@ def measure(
     if name is not None:
         defaults = (measure.__kwdefaults__ or {}) | {"minus": minus, "source": source, "array": None}
         question = {key: results.plain(value) for key, value in params.items() if value is not defaults[key]}
-        value = results.main_value_of(answer.get("time_mean", answer), name)
+        value = results.main_value_of(answer.get("time_mean", answer), quantity)
         can_be_asked_again = not any(one.port for one in sources)
         results.publish(name, value, unit, question if can_be_asked_again else {}, [one.proxy for one in sources])
     return answer

@@ -14,7 +14,6 @@ Value = TypeVar("Value")
 MOST_BYTES = 1 << 20
 LONGEST_NAME = 200
 QUANTITIES = "force crossings value flux mean integral min max rms volume area length".split()
-OTHER_WORDS = {"average": "mean", "avg": "mean", "peak": "max", "maximum": "max", "minimum": "min"}
 
 
 def plain(value: Any) -> Any:
@@ -44,15 +43,16 @@ def publish(name: str, value: Any, unit: str | None, question: dict[str, Any] | 
     events.named(name, value, str(unit or ""), question, sources)
 
 
-def main_value_of(answer: dict[str, Any], name: str) -> Any:
-    """What a measurement's name stands for: the quantity that it mentions, else the one that was asked for."""
+def main_value_of(answer: dict[str, Any], quantity: str | None) -> Any:
+    """What a named measurement keeps: that quantity, else the one that was asked for, else all."""
+    if quantity in answer:
+        return answer[str(quantity)]
     if "arrays" in answer:
-        return {array: main_value_of(part, name) for array, part in answer["arrays"].items()}
-    words = [OTHER_WORDS.get(word, word) for word in re.findall("[a-z]+", name.lower())]
-    for quantity in [word for word in words if word in (*QUANTITIES, "moment")] + QUANTITIES[:4]:
-        if quantity in answer:
-            return answer[quantity]
-    return {quantity: answer[quantity] for quantity in QUANTITIES if quantity in answer}
+        return {array: main_value_of(part, quantity) for array, part in answer["arrays"].items()}
+    if quantity is not None:
+        raise ValueError(f"this answer has no quantity '{quantity}'; it has: {', '.join(answer)}")
+    asked = [answer[one] for one in QUANTITIES[:4] if one in answer]
+    return asked[0] if asked else {one: answer[one] for one in QUANTITIES if one in answer}
 
 
 def result(name: str, value: Value, unit: str | None = None) -> Value:

@@ -228,7 +228,7 @@ def study_with_five_problems(paraview, wire, runs):
     wire.call("open_data", path=f"{runs}/run_1/wall.vtu", show=False, request="What is the lift in run_1?")
     wire.run("wall = reader; wall.GetDataInformation()", title="Look at the wall")
     wire.call("measure", source="wall.vtu", array="p", force=True, name="force", unit="N/m")
-    wire.call("measure", source="wall.vtu", array="p", name="min p", unit="Pa")
+    wire.call("measure", source="wall.vtu", array="p", name="min p", quantity="min", unit="Pa")
     wire.call("open_data", path=f"{runs}/run_1/flow.vtu", request="Show me the speed around it")
     wire.run("view = GetActiveView(); d = GetDisplayProperties(reader); ColorBy(d, ('POINTS', 'U'))", title="Speed")
     for zoom in range(5):

@@ -22,7 +22,7 @@ def states(wire):
 def measured(wire, tmp_path):
     """A measurement, a value that Python computed, and a figure."""
     wire.run(SLICE)
-    wire.call("measure", source="Slice1", array="RTData", name="mean")
+    wire.call("measure", source="Slice1", array="RTData", name="mean", quantity="mean")
     wire.run("post.result('twice', 2 * post.measure(s, 'RTData')['mean'], 'K')")
     wire.run(f"SaveScreenshot('{tmp_path}/slice.png', ImageResolution=[200, 150])")
 
@@ -98,7 +98,7 @@ def test_value_that_is_published_after_its_slice_has_moved_is_outdated(wire):
 
 def test_other_time_outdates_a_measurement(wire, all_runs):
     wire.call("open_data", path=f"{all_runs}/series/wall_*.vtu")
-    wire.call("measure", array="p", name="min p")
+    wire.call("measure", array="p", name="min p", quantity="min")
     wire.run("GetAnimationScene().GoToLast()")
     assert states(wire) == {"min p": "scene_changed"} and "time" in results(wire)["min p"]["why"]
 
@@ -246,3 +246,11 @@ def test_recipe_with_an_edit_by_hand_is_readable_and_runs_in_a_new_paraview(para
     assert ".SliceType.Origin = [5" in code and len(code.splitlines()) < 15
     with ParaView(paraview.home, "--headless") as other:
         assert other.connect().call("run_recipe", name=recipe)["results"][0]["value"] == 5
+
+
+def test_quantity_chooses_what_a_measurement_keeps_and_its_name_does_not(wire):
+    wire.run("Wavelet()")
+    answer = wire.call("measure", array="RTData", name="volume-averaged p", quantity="mean")
+    wire.call("measure", array="RTData", name="max of it")
+    listed = results(wire)
+    assert listed["volume-averaged p"]["value"] == answer["mean"] and listed["max of it"]["value"]["min"] == answer["min"]
