@@ -79,7 +79,8 @@ FoundResult ResultCollector::resultFrom(const JsonValue& description) {
   found.isComputed = description.value("computed", false);
   found.suppliers = description.value("suppliers", std::vector<StepId>());
   ResultBasis& basis = found.result.basis;
-  basis.time = timeBehind(member(description, "marks"));
+  if (!found.result.question.contains("time")) // A measurement that names its time does not follow the scene's.
+    basis.time = timeBehind(member(description, "marks"));
   std::vector<std::int64_t> numbers;
   for (const JsonValue& group : member(description, "marks"))
     append(numbers, group.get<std::vector<std::int64_t>>());

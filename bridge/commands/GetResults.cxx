@@ -44,7 +44,8 @@ struct GetResults {
     ListedResults renewed;
     std::string code;
     for (const ListedResult& one : listing.results)
-      if (const std::string line = one.state == ResultState::Current ? "" : codeToMeasure(one.result, *scene);
+      if (const std::string line =
+              one.state == ResultState::Current || one.hasLostItsPlace ? "" : codeToMeasure(one.result, *scene);
           !line.empty()) {
         renewed.push_back(one);
         code += line;

@@ -5,6 +5,25 @@
 #include "history/results/Basis.h"
 
 namespace pvmcp {
+namespace {
+
+bool haveSameFilterSetOtherwise(const ResultBasis& a, const ResultBasis& b) {
+  const auto isSetOtherwise = [](const ResultInput& x, const ResultInput& y) {
+    return x.key == y.key && x.settings != y.settings;
+  };
+  return std::find_first_of(a.inputs.begin(), a.inputs.end(), b.inputs.begin(), b.inputs.end(), isSetOtherwise) !=
+         a.inputs.end();
+}
+
+bool hasLostItsPlace(const NamedResult& result, const Step& step, const Scene& scene) {
+  ResultBasis atAnyTime = result.basis;
+  atAnyTime.time.reset();
+  const auto isOfSameLoop = [&](const NamedResult& other) { return haveSameFilterSetOtherwise(result.basis, other.basis); };
+  return !editsSince(atAnyTime, scene).empty() &&
+         std::any_of(step.results.named.begin(), step.results.named.end(), isOfSameLoop);
+}
+
+} // namespace
 
 std::string stateInWords(ResultState state) {
   return state == ResultState::Unknown ? "cannot be checked" : replaced(wordFor(state), "_", " ");
@@ -75,6 +94,7 @@ void ResultJudge::judge(ListedResult& listed, const Step& step, const ScenePtr& 
                  : !doubt.empty() ? ResultState::Unknown
                                   : ResultState::Current;
   listed.why = !changes.empty() ? pvmcp::listed(changes, 3) : !edits.empty() ? pvmcp::listed(edits, 3) : doubt;
+  listed.hasLostItsPlace = !edits.empty() && !result.question.empty() && hasLostItsPlace(result, step, *scene);
   if (listed.state == ResultState::SceneChanged && result.identity() != step.results.named.back().identity())
     if (const ScenePtr left = history_.snapshots().load(step.after).scene())
       listed.isOneOfASeries = !editsSince(result.basis, *left).empty();

@@ -15,6 +15,8 @@ struct ListedResult {
   /// These are not sent.
   RequestKey request = RequestKey::None;
   bool isOneOfASeries = false; ///< Its own step went on to edit the scene for another result, as a loop does.
+  /// Its step took several results from one filter that it kept editing, and that filter is no longer as it was.
+  bool hasLostItsPlace = false;
 
   bool needsAttention() const {
     return state != ResultState::Current && !(state == ResultState::SceneChanged && isOneOfASeries);

@@ -347,6 +347,7 @@ def measure(
     shear: str | None = None,
     about: Any = None,
     samples: int = 21,
+    time: float | None = None,
     over_time: bool = False,
     tolerance: float = 1e-7,
     name: str | None = None,
@@ -368,13 +369,14 @@ def measure(
     crossing: a value. The answer has the points at which the array crosses it along the line.
     force: the array is a pressure on a wall, such as for lift and drag. `shear` names the wall shear stress, and the
         moment is taken `about` a point.
+    time: the time to measure at. The scene's time does not move.
     over_time: adds the answer for each time, and their `time_mean`.
     tolerance: how far off the mesh a point may be, as a share of the mesh's size.
     name: makes it a result, in this `unit`. Its value is the answer's field `quantity`, such as "max", or else
         the force, the crossings, the value at the point, the flux, or all of the mean, integral and extremes.
     """
     params = dict(locals())
-    with Source(source).with_data(over_time) as data:
+    with Source(source).with_data(over_time, time) as data:
         measurement = Measurement(data, array, params)
         try:
             answer = measurement.answer()

@@ -65,10 +65,10 @@ class Source:
         return not data.GetNumberOfPoints() + data.GetNumberOfCells() + data.GetNumberOfRows()
 
     @contextlib.contextmanager
-    def with_data(self, over_time: bool = False) -> Iterator["Source"]:
+    def with_data(self, over_time: bool = False, at: float | None = None) -> Iterator["Source"]:
         """At the present time or, for a question about all times, at the first that has data if it has none."""
         try:
-            self.go_to(self.now)
+            self.go_to(self.now if at is None else at)
             for time in self.times() if over_time else ():
                 if self.is_empty():
                     events.progress("", 0)

@@ -5,7 +5,7 @@ import shutil
 
 import cylinder
 import pytest
-from harness import ParaView, cli
+from harness import SOURCE, ParaView, cli
 
 SLICE = "w = Wavelet(); s = Slice(w); d = Show(s); ColorBy(d, ('POINTS', 'RTData')); ResetCamera()"
 
@@ -254,3 +254,24 @@ def test_quantity_chooses_what_a_measurement_keeps_and_its_name_does_not(wire):
     wire.call("measure", array="RTData", name="max of it")
     listed = results(wire)
     assert listed["volume-averaged p"]["value"] == answer["mean"] and listed["max of it"]["value"]["min"] == answer["min"]
+
+
+def test_refresh_repeats_each_measurement_of_a_loop_at_its_own_time(wire):
+    wire.call("open_data", path=str(SOURCE / "tests/fixtures/solver-files/uneven/run.pvd"))
+    wire.run(
+        "for t in reader.TimestepValues[1:4]:\n"
+        "    GetAnimationScene().AnimationTime = t; post.measure(reader, 'T', name=f'at {t}', quantity='max')"
+    )
+    before = [one["value"] for one in results(wire).values()]
+    after = sorted(one["value"] for one in results(wire, refresh=True).values())
+    assert len(set(before)) == 3 and after == sorted(before) and set(states(wire).values()) == {"current"}
+
+
+def test_refresh_leaves_the_measurements_that_a_loop_took_from_one_moving_filter(wire):
+    wire.run(
+        f"{SLICE}\nfor x in (-5, 0, 5):\n"
+        "    s.SliceType.Origin = [x, 0, 0]; post.measure(s, 'RTData', name=f'at {x}', quantity='max')"
+    )
+    before = {name: one["value"] for name, one in results(wire).items()}
+    wire.run("s.SliceType.Origin = [9, 0, 0]")
+    assert {name: one["value"] for name, one in results(wire, refresh=True).items()} == before
