@@ -62,7 +62,9 @@ Strings notesOnFoamCase(DataFiles& server, const fs::path& folder) {
   const Strings times = timesIn(server, folder);
   if (times.empty())
     return {};
-  const auto isEarlier = [](const std::string& a, const std::string& b) { return asNumber(a, '.') < asNumber(b, '.'); };
+  const auto isEarlier = [](const std::string& a, const std::string& b) {
+    return JsonValue::parse(a, nullptr, false) < JsonValue::parse(b, nullptr, false);
+  };
   const std::string last = *std::max_element(times.begin(), times.end(), isEarlier);
   Strings notes;
   if (times.size() > 1)

@@ -240,3 +240,9 @@ def test_probe_that_misses_gets_a_hint(wire, ending):
     opened(wire, "legacy.vtk")
     assert "outside" in wire.run("p = ProbeLocation(reader); p.ProbeType.Center = [0.5, 0.5, 0.2]" + ending)["hints"][0]
     assert wire.call("measure", source="legacy.vtk", array="p", point=[0.5, 0.5, 0.2])["value"] is None
+
+
+def test_last_time_of_a_foam_case_is_the_largest_number(wire, tmp_path):
+    case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
+    (case / "100").rename(case / "9")
+    assert "The last time is 200" in " ".join(wire.call("open_data", path=str(case))["notices"])
