@@ -7,14 +7,14 @@ target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVAT
 
 add_library(pvmcp_session STATIC
   session/Activity.cxx session/BackgroundWork.cxx session/CommandQueue.cxx session/Figures.cxx session/Losses.cxx
-  session/Notices.cxx session/Proposal.cxx session/QueryLog.cxx session/Reading.cxx session/Restorer.cxx
+  session/Notices.cxx session/Proposal.cxx session/QueryLog.cxx session/Restorer.cxx
   session/ResultKeeper.cxx session/Reverter.cxx session/Settings.cxx session/StepRunner.cxx
   session/StepTransaction.cxx session/Timeline.cxx
   guidance/Briefing.cxx guidance/DocumentationSearch.cxx guidance/Examples.cxx guidance/FindingReporter.cxx
   guidance/Synonyms.cxx)
 set_target_properties(pvmcp_session PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 pvmcp_embed(pvmcp_session SessionResources.h sessionFiles "examples.md=${PROJECT_SOURCE_DIR}/docs/examples.md")
-target_link_libraries(pvmcp_session PUBLIC pvmcp_data pvmcp_wire)
+target_link_libraries(pvmcp_session PUBLIC pvmcp_history pvmcp_wire)
 
 add_subdirectory(commands)
 

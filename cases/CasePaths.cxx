@@ -1,6 +1,6 @@
 #include "cases/CasePaths.h"
 
-#include "data/Folders.h"
+#include "history/files/Pieces.h"
 
 #include <regex>
 

@@ -1,6 +1,5 @@
 #include "cases/CaseRunner.h"
 
-#include "bridge/session/Reading.h"
 #include "bridge/session/StepRunner.h"
 #include "cases/CaseLiterals.h"
 #include "cases/CasePaths.h"
@@ -97,37 +96,14 @@ private:
             {"names", counterpartNames(study_.like, job.subject.path)}};
   }
 
-  JsonValue answer(const JsonValue& question) {
-    if (const JsonValue& facts = member(question, "facts"); !facts.is_null()) {
-      facts.at("bounds").get_to(record_.bounds);
-      facts.at("time_steps").get_to(record_.timeSteps);
-      facts.at("ranges").get_to(record_.ownRanges);
-      facts.at("caveats").get_to(record_.caveats);
-      facts.at("read").get_to(readByReaders_);
-      facts.at("unreadable").get_to(unreadable_);
-      return JsonValue::object();
-    }
-    try {
-      return question.contains("open") ? beginOpening(question["open"]) : continueOpening();
-    } catch (const std::invalid_argument& error) {
-      return {{"error", error.what()}};
-    }
-  }
-
-  JsonValue beginOpening(const OpenRequest& request) {
-    const Strings names = engine_.sourceNames();
-    opening_ = planOpening(request, engine_, names);
-    reading_ = std::make_unique<Reading>(opening_, opening_.attempts.at(0), engine_, names.empty());
-    return {{"code", opening_.attempts[0].code}};
-  }
-
-  JsonValue continueOpening() {
-    if (const std::string code = reading_->nextCode(); !code.empty())
-      return {{"code", code}};
-    Outcome verdict;
-    reading_->check(verdict);
-    append(record_.caveats, verdict.error.empty() ? verdict.hints : Strings());
-    return {{"error", verdict.error}};
+  JsonValue answer(const JsonValue& facts) {
+    facts.at("bounds").get_to(record_.bounds);
+    facts.at("time_steps").get_to(record_.timeSteps);
+    facts.at("ranges").get_to(record_.ownRanges);
+    facts.at("caveats").get_to(record_.caveats);
+    facts.at("read").get_to(readByReaders_);
+    facts.at("unreadable").get_to(unreadable_);
+    return JsonValue::object();
   }
 
   /// A reader's complaint often lacks the file's name, and what the code raised next is only its consequence.
@@ -146,8 +122,8 @@ private:
       const Strings& known = study_.knownErrors;
       if (std::count(known.begin(), known.end(), withoutNumbers(firstLine(message.text))) != 0)
         continue;
-      if (message.level != "error" && !startsWith(text, "Error reading"))
-        record_.hints.push_back("ParaView warned: " + text);
+      if (message.level != "error")
+        record_.caveats.push_back({"reader_warning", Severity::Doubt, "ParaView warned: " + text});
       else if (!std::exchange(hasReportedError, true))
         record_.error = errorFor(text);
     }
@@ -171,9 +147,8 @@ private:
       const NamedResult& result = found.result;
       if (result.isFile() && !isWithin(result.path, draft_))
         continue; // It is a temporary file.
-      record_.results.push_back(
-          {result.name, result.value, result.unit,
-           result.isFile() ? fs::path(result.path).lexically_relative(draft_).string() : ""});
+      record_.results.push_back({result.name, result.value, result.unit,
+                                 result.isFile() ? fs::path(result.path).lexically_relative(draft_).string() : ""});
       for (const Figure& figure : outcome.figures)
         if (result.isFile() && figure.path == result.path && previewOf(result.path) != result.path)
           writeFile(previewOf(result.path), figure.tiles.back().png);
@@ -217,8 +192,6 @@ private:
   std::string draft_; ///< The folder into which the running case writes.
   Strings readByReaders_;
   Strings unreadable_; ///< The names of the files whose readers gave no data.
-  Opening opening_;
-  std::unique_ptr<Reading> reading_;
 };
 
 } // namespace

@@ -56,7 +56,16 @@ std::string Study::locate(const std::string& path, const std::string& then) cons
 std::optional<CaseRecord> CaseRecord::load(const fs::path& folder) {
   try {
     const std::string text = readFileIfThere(fileIn(folder));
-    return text.empty() ? std::nullopt : std::optional(JsonValue::parse(text).get<CaseRecord>());
+    if (text.empty())
+      return std::nullopt;
+    JsonValue json = JsonValue::parse(text);
+    // The first release kept only the texts of caveats. They count as doubts until the case has run again.
+    for (std::size_t i = 0; i < member(json, "caveats").size(); ++i)
+      if (JsonValue& caveat = json["caveats"][i]; caveat.is_string()) {
+        caveat = Caveat{withoutNumbers(caveat.get<std::string>()), Severity::Doubt, caveat};
+        json["retry"] = true;
+      }
+    return json.get<CaseRecord>();
   } catch (const JsonValue::exception&) {
     return std::nullopt;
   }

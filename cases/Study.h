@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Files.h"
+#include "history/Caveat.h"
 #include "history/Finding.h"
 #include "history/results/NamedResult.h"
 
@@ -101,7 +102,7 @@ struct CaseRecord {
   std::string error;
   std::vector<NamedResult> results; ///< A file's path is from the case's folder.
   Strings hints;
-  Strings caveats; ///< Those of `post.measure`.
+  Caveats caveats; ///< Those of `post.measure`.
   std::string unseenInput;
   std::vector<double> bounds;
   int timeSteps = 0;

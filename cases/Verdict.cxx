@@ -158,16 +158,18 @@ private:
     for (const std::string& hint : record_.hints)
       if (isNews(hint, control_.hints) || record_.job.subject.path == study_.like)
         report_.hints.push_back(hint);
-    for (const std::string& caveat : record_.caveats) {
-      if (!isNews(caveat, control_.caveats))
+    for (const Caveat& caveat : record_.caveats) {
+      const auto isAlike = [&](const Caveat& other) { return other.code == caveat.code; };
+      if (std::any_of(control_.caveats.begin(), control_.caveats.end(), isAlike))
         continue;
-      if (contains(caveat, " is NaN or missing in "))
-        fail("its data is not finite: " + caveat);
-      else if (contains(caveat, " reaches ") || startsWith(caveat, "It has no step at"))
-        doubt(caveat);
+      if (caveat.code == "missing_values")
+        fail("its data is not finite: " + caveat.text);
+      else if (caveat.severity == Severity::Doubt && report_.status == CaseStatus::Ok)
+        doubt(caveat.text);
       else
-        report_.hints.push_back(caveat);
+        report_.hints.push_back(caveat.text);
     }
+    report_.caveats = record_.caveats;
   }
 
   bool boundsDiffer() const {

@@ -17,6 +17,7 @@ struct CaseReport {
   JsonValue results = JsonValue::object(); ///< Values by name; for a file, its path. A failed case has none.
   std::string error;                       ///< Why it is not ok.
   Strings hints;
+  Caveats caveats;
   bool isCached = false;
   Strings moved; ///< "lift 12.1 → 13.4", since the run before.
 
@@ -29,6 +30,7 @@ struct CaseReport {
     visit("results", self.results, kAlways);
     visit("error", self.error, kOrNull);
     visit("hints", self.hints, kAlways);
+    visit("caveats", self.caveats, kAlways);
     visit("cached", self.isCached, kAlways);
     visit("moved", self.moved);
   }

@@ -4,8 +4,7 @@ add_library(pvmcp_engine STATIC
   findings/Coloring.cxx findings/Marks.cxx findings/Plots.cxx findings/RenderViews.cxx findings/SceneJudge.cxx
   findings/Texts.cxx
   inspect/Catalog.cxx inspect/Decorators.cxx inspect/Diagnosis.cxx inspect/Emptiness.cxx inspect/Inspection.cxx
-  inspect/Measurer.cxx inspect/MisleadingFilters.cxx inspect/NetCdfHeader.cxx inspect/Phrases.cxx
-  inspect/Presets.cxx inspect/Readers.cxx
+  inspect/Measurer.cxx inspect/MisleadingFilters.cxx inspect/Phrases.cxx inspect/Presets.cxx
   python/Interrupter.cxx python/PythonAudit.cxx python/PythonBridge.cxx
   render/Frames.cxx render/Images.cxx render/Picking.cxx render/Placement.cxx render/Screenshots.cxx
   snapshot/CameraExtras.cxx snapshot/Definitions.cxx snapshot/ProxyEditor.cxx snapshot/ReaderFiles.cxx
@@ -15,7 +14,7 @@ set_target_properties(pvmcp_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 target_link_libraries(pvmcp_engine
   PUBLIC pvmcp_findings pvmcp_session
   PRIVATE pvmcp_python ParaView::RemotingServerManager ParaView::RemotingViews VTK::ImagingCore VTK::IOImage
-          VTK::InteractionWidgets VTK::netcdf VTK::PythonInterpreter Python3::Python pugixml::pugixml)
+          VTK::InteractionWidgets VTK::PythonInterpreter Python3::Python pugixml::pugixml)
 target_compile_options(pvmcp_engine PUBLIC "SHELL:$<IF:$<BOOL:${MSVC}>,/FI,-include> \"${CMAKE_CURRENT_SOURCE_DIR}/Compatibility.h\"")
 target_include_directories(pvmcp_engine SYSTEM PUBLIC "${PYBIND11_INCLUDE_DIR}")
 

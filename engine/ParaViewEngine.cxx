@@ -11,10 +11,8 @@
 #include "engine/inspect/Inspection.h"
 #include "engine/inspect/Measurer.h"
 #include "engine/inspect/MisleadingFilters.h"
-#include "engine/inspect/NetCdfHeader.h"
 #include "engine/inspect/Phrases.h"
 #include "engine/inspect/Presets.h"
-#include "engine/inspect/Readers.h"
 #include "engine/python/Interrupter.h"
 #include "engine/python/PythonBridge.h"
 #include "engine/render/Screenshots.h"
@@ -53,6 +51,7 @@ public:
           pause();
       };
       callbacks.reloadReader = [this](unsigned id) { tracker_.recorder().readerFiles().reload(proxyWithId(id)); };
+      callbacks.summarise = summariseSource;
       callbacks.markScene = [this](const std::vector<unsigned>& ids) { return collector_.mark(ids); };
       callbacks.runsCases = host.runsCases();
       scripts_.addTo(callbacks);
@@ -71,11 +70,8 @@ public:
 
   Outcome execute(const Script& script) override { return scripts_.run(script); }
 
-  void runStoppably(const std::function<void(const std::function<void()>&)>& work) override {
-    runQuery([&] {
-      work([this] { pause(); });
-      return JsonValue::object();
-    });
+  OpeningCode prepareOpening(const JsonValue& request) override {
+    return runQuery([&] { return python().call("prepare_opening", request); });
   }
 
   Findings diagnose(const Changes& changes, const Outcome& outcome) override {
@@ -157,8 +153,7 @@ public:
   JsonValue inspect(const std::string& source, std::size_t maxBytes) override {
     return inspectPipeline(source, maxBytes);
   }
-  JsonValue summarise(const std::string& source) override { return summariseSource(source); }
-  Strings sourceNames() override { return namesOf(registered(ProxyKind::Source)); }
+  bool areFilesLocal() override { return ServerFiles::areLocal(); }
 
   JsonValue arrayStatistics(const DataQuery& query) override {
     return runQuery([&] { return measurer_.statistics(query); });
@@ -173,7 +168,6 @@ public:
     return ServerFiles::areLocal() ? std::nullopt : std::optional(files_.currentStamps(earlier));
   }
 
-  Survey survey(const std::string& source) override { return measurer_.survey(source); }
   JsonValue selections() override { return measurer_.selections(); }
 
   Strings describeChangedFiles(const std::string& source) override {
@@ -240,20 +234,6 @@ public:
                ? python().call("describe_function", {{"name", name}}).get<std::string>()
                : proxyReference(kind, name);
   }
-
-  bool isLocal() override {
-    files_.forget();
-    return ServerFiles::areLocal();
-  }
-  bool fileExists(const std::string& path) override { return files_.exists(path); }
-  Strings listFolder(const std::string& folder) override { return files_.list(folder); }
-  std::vector<ReaderNames> readersFor(const std::string& path, const std::string& extension) override {
-    const MessageCapture capture; // Some readers complain when they are only asked.
-    return findReaders(path, extension);
-  }
-  ReaderNames readerNamed(const std::string& name) override { return findReaderNamed(name); }
-  std::vector<NetCdfVariable> netCdfVariables(const std::string& path) override { return readNetCdfHeader(path); }
-  std::string explainUnreadable(const std::string& path) override { return explainUnreadableFile(path); }
 
 private:
   PythonBridge& python() {

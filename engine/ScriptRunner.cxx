@@ -26,7 +26,7 @@ void recoverFrom(const std::exception& error, Outcome& outcome) {
   vtkSMSession* session = proxyManager().GetSession();
   while (session->GetPendingProgress()) // The window takes no input until then.
     session->CleanupPendingProgress();
-  outcome.error = Outcome::kThrown + std::string(error.what());
+  outcome.error = "ParaView threw a C++ exception: " + std::string(error.what());
   outcome.mustRollBack = true;
   outcome.hints.emplace_back("What threw would do so again, so the step is rolled back. Should ParaView misbehave from "
                              "here on, restart it and restore to before this step.");
@@ -51,7 +51,6 @@ void ScriptRunner::addTo(PythonBridge::Callbacks& callbacks) {
     for (const std::string& file : figure.at("files").get<Strings>())
       saved.contents[file] = hashOf(readFile(file));
   };
-  callbacks.nextCode = [this] { return script_ && script_->nextCode ? script_->nextCode() : ""; };
   callbacks.ask = [this](const JsonValue& question) {
     return script_ && script_->answer ? script_->answer(question) : JsonValue{{"error", "this needs a study's worker"}};
   };
@@ -154,6 +153,8 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
   assigned_ = run.assigned;
   append(outcome.untracked, run.untracked);
   append(outcome.hints, run.hints);
+  outcome.notices = run.notices;
+  outcome.opened = run.opened;
   outcome.findings = run.findings;
   for (const Finding& finding : savedFindings_) // A loop that saves many files would repeat them.
     if (std::none_of(outcome.findings.begin(), outcome.findings.end(),

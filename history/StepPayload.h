@@ -156,7 +156,7 @@ struct EditDetails {
   std::vector<StepId> reverted; ///< By a revert.
   /// For a step that began with an empty scene: Python that makes that scene.
   std::optional<std::string> taskStart;
-  JsonValue opened;        ///< For `open_data`: its parameters, by which it is planned again for another case.
+  JsonValue opened;        ///< The parameters of an `open_data` of the first release, whose code fits one file alone.
   std::string deliveredTo; ///< For a note: the first agent that got it.
 
   template <typename Self, typename Visit>

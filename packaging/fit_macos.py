@@ -8,12 +8,9 @@ with @executable_path/.. serves both paraview and pvpython, wherever the applica
 import argparse
 import pathlib
 import re
-import shutil
 import subprocess
 
 SYSTEM_FOLDERS = ("/usr/lib/", "/System/Library/")
-# Kitware builds these apart from VTK, under other names and symbols, so the package carries the SDK's.
-CARRIED = ("libvtknetcdf", "libvtkhdf5", "libvtkzlib")
 
 
 def run(*command: str | pathlib.Path) -> str:
@@ -38,20 +35,13 @@ def place_in_application(library: str) -> str:
     return f"Libraries/{library.rpartition('/')[2]}"
 
 
-def fit(binary: pathlib.Path, application: pathlib.Path, sdk: pathlib.Path) -> None:
+def fit(binary: pathlib.Path, application: pathlib.Path) -> None:
     changes: list[str] = []
     for library in libraries_of(binary):
         place = place_in_application(library)
-        copy = binary.with_name(library.rpartition("/")[2])
-        if (application / "Contents" / place).exists():
-            changes += ["-change", library, f"@executable_path/../{place}"]
-        elif copy.name.startswith(CARRIED):
-            changes += ["-change", library, f"@loader_path/{copy.name}"]
-            if not copy.exists():
-                shutil.copyfile(sdk / "lib" / copy.name, copy)
-                fit(copy, application, sdk)
-        else:
+        if not (application / "Contents" / place).exists():
             raise SystemExit(f"{binary} needs {library}, and {application} has no Contents/{place}")
+        changes += ["-change", library, f"@executable_path/../{place}"]
     for folder in named_by(binary, "LC_RPATH"):
         changes += ["-delete_rpath", folder]
     if changes:
@@ -69,10 +59,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("package", type=pathlib.Path, help="the folder that holds bin and lib")
     parser.add_argument("application", type=pathlib.Path, help="Kitware's ParaView.app")
-    parser.add_argument("sdk", type=pathlib.Path, help="the prefix of the ParaView that it was built against")
     options = parser.parse_args()
     for module in ("ParaViewMCP/ParaViewMCP.so", "headless/paraview_mcp_headless.so"):
-        fit(options.package / "lib/paraview-mcp" / module, options.application, options.sdk)
+        fit(options.package / "lib/paraview-mcp" / module, options.application)
     server = options.package / "bin/paraview-mcp"
     if libraries := libraries_of(server):  # It runs outside the application, and cannot know where that is.
         raise SystemExit(f"{server} needs {', '.join(libraries)}; link statically")

@@ -94,16 +94,11 @@ jobs:
         name: Fit to Kitware's application, sign and pack
         run: |
           python packaging/download_paraview.py ${{ matrix.paraview }} ParaView.app
-          python packaging/fit_macos.py "$PACKAGE" ParaView.app sdk
+          python packaging/fit_macos.py "$PACKAGE" ParaView.app
           cmake -E tar czf "packages/$PACKAGE.tar.gz" "$PACKAGE"
-      # Kitware builds netCDF apart from VTK, under other names and symbols, so the package carries the SDK's.
       - if: runner.os == 'Windows'
-        name: Add netCDF and pack
-        run: |
-          for module in ParaViewMCP headless; do
-            cp sdk/bin/vtk{netcdf,hdf5,zlib}*.dll "$PACKAGE/lib/paraview-mcp/$module/"
-          done
-          cmake -E tar cf "packages/$PACKAGE.zip" --format=zip "$PACKAGE"
+        name: Pack
+        run: cmake -E tar cf "packages/$PACKAGE.zip" --format=zip "$PACKAGE"
       - uses: actions/upload-artifact@v6
         with: {name: "${{ matrix.system }}-${{ matrix.paraview }}", path: packages/*}
 

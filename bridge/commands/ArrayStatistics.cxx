@@ -10,8 +10,8 @@ struct Statistics {
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
     visit(Members{"source array association component count missing range mean weighted_mean weighted_by min_at max_at "
-                  "time percentiles bin_edges bin_counts min_time max_time over_time time_mean date array_unit hints "
-                  "messages"},
+                  "time percentiles bin_edges bin_counts min_time max_time over_time time_mean date array_unit "
+                  "caveats hints messages"},
           self.numbers);
   }
 };
@@ -36,7 +36,7 @@ struct ArrayStatistics {
     spec.parameters.add("association", association);
     spec.parameters.add("component", component, "As for measure. Default: the magnitude.").nameOrIndex();
     spec.parameters.add("bins", bins).within(1, 200);
-    spec.parameters.add("over_time", isOverTime, "Make range, min_at and max_at those of all times, and say when.");
+    spec.parameters.add("over_time", isOverTime, "Over all times.");
   }
 
   Statistics run(const Request& request, Inspector& inspector, QueryNote& note) const {

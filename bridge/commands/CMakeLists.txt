@@ -48,6 +48,18 @@ inline std::vector<Command> listCommands() { return {@calls@}; }
 }
 ]])
 
+# The fields of `measure` are the rows of the library's table.
+set(table "${PROJECT_SOURCE_DIR}/python/paraview_post/quantities.py")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
+file(READ "${table}" text)
+string(REGEX MATCHALL "Quantity\\([ \n]*\"[a-z_]+" quantities "${text}")
+list(TRANSFORM quantities REPLACE ".*\"" "")
+list(JOIN quantities " " quantities)
+file(CONFIGURE OUTPUT generated/Quantities.h CONTENT [[
+#pragma once
+namespace pvmcp { constexpr const char* kFieldsOfMeasurement = "@quantities@ messages"; }
+]])
+
 list(TRANSFORM commands APPEND .cxx)
 add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx ${commands})
 set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 19)

@@ -23,7 +23,7 @@ struct CaptureScreenshot {
                         "A view's or layout's name, 'layout' for all views of the active layout, or 'window'. Default: "
                         "the active view.");
     spec.parameters.add("widgets", wanted.widgets, "Include 3D widgets.");
-    spec.parameters.add("angles", wanted.angles, "One labelled sheet of a render view from six directions.");
+    spec.parameters.add("angles", wanted.angles, "From six directions.");
     spec.parameters.add("padded", wanted.isPadded).wireOnly();
     spec.parameters.add("max_bytes", wanted.maxBytes).within(10'000, limits::kPayloadBytes).wireOnly();
   }

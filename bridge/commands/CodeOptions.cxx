@@ -13,7 +13,7 @@ void CodeOptions::declare(Parameters& parameters, bool explains) {
                           : "Start a new task.");
   parameters.add("timeout_s", timeoutSeconds);
   parameters.add("on_error", onError, help("rollback takes back the scene, files and variables."));
-  parameters.add("screenshot", wantsPicture, help("Also return a small picture of the active view."));
+  parameters.add("screenshot", wantsPicture, help("Return a picture too."));
   parameters.add("keep", keeps, help("false makes it a trial: it is run, pictured and taken back."));
 }
 

@@ -5,7 +5,7 @@
 
 namespace pvmcp {
 
-constexpr const char* kRequestAdvice = "The user's request in their words, with its first step.";
+constexpr const char* kRequestAdvice = "The user's words, with the first step.";
 
 /// The parameters that all commands which run code share.
 struct CodeOptions {

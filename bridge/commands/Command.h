@@ -10,7 +10,6 @@ namespace pvmcp {
 
 class Briefing;
 class CodeRunner;
-class DataFiles;
 class DocumentationSearch;
 class FindingReporter;
 class History;
@@ -28,7 +27,7 @@ struct QueryNote;
 
 /// What a command's `run` may take references to, in any order. It gets those that it names, and can reach no others.
 ///
-/// | CodeRunner, Snapshotter, Inspector, Renderer, DataFiles | ParaView itself: bridge/session/Engine.h         |
+/// | CodeRunner, Snapshotter, Inspector, Renderer            | ParaView itself: bridge/session/Engine.h         |
 /// | StepRunner, Restorer, Reverter, Timeline, Notices       | Each in its header in bridge/session             |
 /// | ResultKeeper                                            | bridge/session/ResultKeeper.h                    |
 /// | History, RecipeBook                                     | history/History.h, history/Recipes.h             |
@@ -36,8 +35,8 @@ struct QueryNote;
 /// | const Request                                           | Who sent it, for a command that makes a step     |
 /// | QueryNote                                               | For Effect::Inspects: bridge/session/QueryLog.h  |
 using Collaborators =
-    std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DataFiles&, DocumentationSearch&, FindingReporter&,
-               History&, RecipeBook&, Timeline&, StepRunner&, Restorer&, Reverter&, Notices&, ResultKeeper&, Briefing&>;
+    std::tuple<CodeRunner&, Snapshotter&, Inspector&, Renderer&, DocumentationSearch&, FindingReporter&, History&,
+               RecipeBook&, Timeline&, StepRunner&, Restorer&, Reverter&, Notices&, ResultKeeper&, Briefing&>;
 
 struct Command {
   CommandSpec spec;

@@ -13,8 +13,8 @@ Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& setting
       restorer_(engine, engine, history, timeline_, notices_),
       reverter_(engine, engine, history, timeline_, notices_, findings_), recipes_(history.database()),
       documentation_(engine, history.database()),
-      collaborators_(engine, engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_,
-                     steps_, restorer_, reverter_, notices_, results_, briefing_) {
+      collaborators_(engine, engine, engine, engine, documentation_, findings_, history, recipes_, timeline_, steps_,
+                     restorer_, reverter_, notices_, results_, briefing_) {
   briefing_.delivered = [this](StepId id, const Caller& caller) {
     notices_.tryStoring([&] {
       if (std::optional<Step> note = history_.find(id)) {

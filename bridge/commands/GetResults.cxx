@@ -21,6 +21,17 @@ std::string codeToReload(const ListedResults& results, const Scene& scene) {
   return join({lines.begin(), lines.end()}, "");
 }
 
+/// The line measures at the result's own time. A result of the first release does not know its data's, only the
+/// scene's.
+std::string codeToRepeat(NamedResult result, const Scene& scene) {
+  const bool hasTimeMoved = result.basis.time && *result.basis.time != timeOf(scene);
+  if (hasTimeMoved && !result.dataTime)
+    return "";
+  if (hasTimeMoved && !result.question.empty())
+    result.question["time"] = *result.dataTime;
+  return codeToMeasure(result, scene);
+}
+
 struct GetResults {
   bool refreshes = false;
 
@@ -45,7 +56,7 @@ struct GetResults {
     std::string code;
     for (const ListedResult& one : listing.results)
       if (const std::string line =
-              one.state == ResultState::Current || one.hasLostItsPlace ? "" : codeToMeasure(one.result, *scene);
+              one.state == ResultState::Current || one.hasLostItsPlace ? "" : codeToRepeat(one.result, *scene);
           !line.empty()) {
         renewed.push_back(one);
         code += line;

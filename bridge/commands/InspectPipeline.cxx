@@ -29,10 +29,9 @@ struct InspectPipeline {
     spec.name = "inspect_pipeline";
     spec.effect = Effect::Inspects;
     spec.tool = "get_pipeline_info";
-    spec.toolDescription = "Describe the pipeline: sources, inputs, non-default properties, data sizes, bounds, arrays "
-                           "with ranges, what each view shows, what the analyst has selected, and what is still wrong "
-                           "with the picture. Runs no filter.";
-    spec.parameters.add("source", source, "The name of one source, to get it in full.");
+    spec.toolDescription = "Describe the sources with their properties, sizes and arrays, the views, the analyst's "
+                           "selection, and what is wrong with the picture.";
+    spec.parameters.add("source", source, "One source, in full.");
     spec.parameters.add("max_bytes", maxBytes).within(1000, limits::kPayloadBytes).wireOnly();
   }
 

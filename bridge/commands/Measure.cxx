@@ -1,3 +1,4 @@
+#include "Quantities.h"
 #include "bridge/commands/Command.h"
 #include "bridge/session/Engine.h"
 #include "bridge/session/QueryLog.h"
@@ -17,6 +18,8 @@ std::string questionInWords(const JsonValue& params, const Strings& arrays, cons
   std::string text = fmt::format("Measured {}{} on {}", member(params, "force") == true ? "the force of " : "",
                                  arrays.empty() ? "all arrays" : shortened(join(arrays, ", "), 80), source);
   for (const auto& [name, words] : {std::pair("minus", "minus"),
+                                    {"part", "part"},
+                                    {"time", "at the time"},
                                     {"point", "at"},
                                     {"pixel", "at the pixel"},
                                     {"line", "along"},
@@ -28,29 +31,13 @@ std::string questionInWords(const JsonValue& params, const Strings& arrays, cons
   return shortened(firstLine(text), 200);
 }
 
-/// "mean 3.2, min 0, max 7".
-std::string answerInWords(const JsonValue& answer) {
-  Strings parts;
-  for (const char* name : {"force", "crossings", "value", "flux", "mean", "min", "max", "integral"})
-    if (answer.contains(name))
-      parts.push_back(fmt::format("{} {}", name, valueInWords(answer[name])));
-  for (const auto& [array, part] : member(answer, "arrays").items())
-    parts.push_back(array + ": " + answerInWords(part));
-  return join(parts, ", ");
-}
-
 struct Measurement {
   JsonValue numbers;
   ListedResults results;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
-    visit(
-        Members{"source time date point value values distances integral mean rms min min_at max max_at crossings flux "
-                "force moment pressure_force pressure_moment shear_force shear_moment closed mean_normal length area "
-                "volume length_without_values area_without_values volume_without_values unmatched component "
-                "components array_unit arrays over_time time_mean basis note hints messages"},
-        self.numbers);
+    visit(Members{kFieldsOfMeasurement}, self.numbers);
     visit("results", self.results);
   }
 };
@@ -64,6 +51,8 @@ struct Measure {
   std::optional<JsonValue> json;
   std::optional<std::string> text;
   std::optional<double> number;
+  Strings texts;
+  Association association = Association::Any;
   bool flag = false;
   int samples = 21;
 
@@ -72,25 +61,32 @@ struct Measure {
     spec.effect = Effect::Inspects;
     spec.tool = "measure";
     spec.toolDescription =
-        "Measure without changing the scene: the value at a point or pixel, along a line, or the integral, mean, rms, "
-        "min, max, flux or pressure force over a plane or the whole source.";
-    spec.parameters.add("source", source, "Default: the active source, or the one at the pixel.");
+        "Measure at a point, along a line, or the integral, mean, extremes, flux or force over a plane, a part or all. "
+        "It changes nothing.";
+    spec.parameters.add("source", source, "Default: the active one.");
     spec.parameters.add("array", arrays, "Default: all.");
-    spec.parameters.add("component", json, "A name or index, von_mises or max_principal.").nameOrIndex();
+    spec.parameters.add("part", texts, "A patch, block or set, loaded or not.");
+    spec.parameters.add("time", json, "A time, first or last.").textOrScalar();
+    spec.parameters.add("association", association);
+    spec.parameters.add("component", json, "Such as x, 2 or von_mises.").nameOrIndex();
+    spec.parameters.add("order", text, "A tensor's: 'xx yy zz yz xz xy'.");
+    spec.parameters.add("tensor", text, "stress, strain or engineering_strain.");
     spec.parameters.add("point", json, "[x, y, z]").numbers();
-    spec.parameters.add("pixel", pixel, "[x, y] from the top left of the active view's last screenshot.").numbers();
+    spec.parameters.add("pixel", pixel, "[x, y] in the last screenshot.").numbers();
     spec.parameters.add("line", json, "[x1, y1, z1, x2, y2, z2]").numbers();
     spec.parameters.add("plane", json, "[origin x, y, z, normal x, y, z]").numbers();
     spec.parameters.add("box", json, "[x0, x1, y0, y1, z0, z1]").numbers();
     spec.parameters.add("where", text, "Such as 'T > 300 and x < 2'.");
-    spec.parameters.add("weight", text, "A scalar array, such as density, for a weighted mean and a mass flux.");
+    spec.parameters.add("axis", text, "x, y or z: revolve flat data or a wedge.");
+    spec.parameters.add("weight", text, "An array such as rho, or flux.");
     spec.parameters.add("minus", text, "A source to subtract, on any mesh.");
-    spec.parameters.add("crossing", number, "Find where the line crosses this value.").anyNumber();
-    spec.parameters.add("force", flag, "The array is a pressure on a wall: give the force and moment.");
+    spec.parameters.add("crossing", number, "A value to find on the line.").anyNumber();
+    spec.parameters.add("force", flag, "The array is a pressure on a wall.");
     spec.parameters.add("shear", text, "The wall shear stress array.");
     spec.parameters.add("about", json, "The moment's point.").numbers();
     spec.parameters.add("samples", samples, "Along a line.").within(2, 10'000);
     spec.parameters.add("over_time", flag, "Also each time's result, and their mean.");
+    spec.parameters.add("between", json, "[t0, t1] for over_time.").numbers();
     spec.parameters.add("name", text, "Keep it as a result.");
     spec.parameters.add("quantity", text, "The field that name keeps, such as max.");
     spec.parameters.add("unit", text);
@@ -105,7 +101,9 @@ struct Measure {
       throw std::invalid_argument("give only one of point, pixel, line and plane");
     JsonValue result = inspector.measure(query);
     note.title = questionInWords(query.params, arrays, textOf(result, "source"));
-    note.output = shortened(answerInWords(result), 600) + "\n" + headAndTail(dump(result), 4000);
+    const std::string words = shortened(textOf(result, "in_words"), 600);
+    result.erase("in_words");
+    note.output = words + "\n" + headAndTail(dump(result), 4000);
     if (query.params.contains("name"))
       note.results = inspector.takeResults();
     for (const FoundResult& found : note.results)

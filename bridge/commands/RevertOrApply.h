@@ -15,7 +15,7 @@ struct RevertOrApply {
     spec.effect = Effect::Restores;
     spec.failureCode = "RESTORE_ERROR";
     spec.parameters.add("entry_id", wanted.step).required();
-    spec.parameters.add("dry_run", wanted.isDryRun, "For revert and apply: only say what would change.");
+    spec.parameters.add("dry_run", wanted.isDryRun, "For revert and apply.");
     if (kDirection == Direction::Backward) {
       spec.parameters.add("and_later", wanted.takesLaterStepsOfAgents,
                           "For revert: also all later steps but the analyst's.");

@@ -142,11 +142,11 @@ struct RunCases {
     return study;
   }
 
-  CasesResult run(const Request& request, History& history, Timeline& timeline, DataFiles& files, StepRunner& steps,
+  CasesResult run(const Request& request, History& history, Timeline& timeline, Inspector& inspector, StepRunner& steps,
                   Snapshotter& snapshotter, Renderer& renderer) const {
     if (request.background)
       return record(request, steps, snapshotter, renderer);
-    if (!files.isLocal())
+    if (!inspector.areFilesLocal())
       throw std::invalid_argument("the data is on a remote server. Record the task in a ParaView on that machine");
     timeline.recordManualEditsIfCheap();
     const Task task(history, timeline.line(), firstStep);

@@ -23,7 +23,7 @@ struct TryVariants {
         "Run code once for each of up to 16 values, and get one labelled sheet of pictures. The scene stays as it was; "
         "adopt a variant with restore's action apply. Programs that it runs and network calls are not taken back.";
     spec.parameters.add("code", each.code).required();
-    spec.parameters.add("variable", variable, "The name under which the code gets each value.").required();
+    spec.parameters.add("variable", variable, "Its name in the code.").required();
     spec.parameters.add("values", values).required();
     spec.parameters.add("title", each.title);
     spec.parameters.add("request", each.request, kRequestAdvice);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/DataFiles.h"
+#include "bridge/session/OpenedSource.h"
 #include "history/Step.h"
 #include "history/files/FileListener.h"
 #include "scene/Describer.h"
@@ -22,8 +22,6 @@ struct Script {
   bool isRecipe = false;
   /// Answers the code's calls of `host.ask`.
   std::function<JsonValue(const JsonValue&)> answer;
-  /// Asked once the code has run without an error, and again after what it gives, until it gives "".
-  std::function<std::string()> nextCode;
   /// Hears `Outcome::untracked` each time that it grows, since the step may not live to its end.
   std::function<void(const Strings&)> untrackedGrew = [](const Strings&) {};
 };
@@ -52,7 +50,6 @@ struct FoundResult {
 using FoundResults = std::vector<FoundResult>;
 
 struct Outcome {
-  static constexpr const char* kThrown = "ParaView threw a C++ exception: "; ///< How such an error begins.
   std::string out;
   std::string err;
   std::string error; ///< Empty for success.
@@ -60,6 +57,8 @@ struct Outcome {
   std::string value;
   Messages messages;
   Strings hints;
+  Strings notices;
+  std::vector<OpenedSource> opened;
   Findings findings;           ///< About the figures that it saved.
   Strings variables;           ///< Those that the code bound or deleted.
   Strings untracked;           ///< What it did that may have written files unseen: "ran rm -r out".
@@ -104,6 +103,19 @@ struct RiskyLine {
   bool reachesBeyondScene = true;
 };
 
+struct OpeningCode {
+  std::string code;
+  std::string name; ///< Of the source that it makes.
+  std::string reader;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("code", self.code);
+    visit("name", self.name);
+    visit("reader", self.reader);
+  }
+};
+
 class CodeRunner {
 public:
   virtual ~CodeRunner() = default;
@@ -111,8 +123,8 @@ public:
   virtual std::string pythonFault() = 0;
   /// Python's exceptions are outcomes, not failures.
   virtual Outcome execute(const Script& script) = 0;
-  /// For long work of our own. Its `pause` gives the window a turn, and throws QueryStopped once it must stop.
-  virtual void runStoppably(const std::function<void(const std::function<void()>& pause)>& work) = 0;
+  /// Takes the parameters of `open_data`. It refuses what cannot be opened, before there is a step.
+  virtual OpeningCode prepareOpening(const JsonValue& request) = 0;
   /// What looks wrong in the proxies that a step changed, each with the valid choices.
   virtual Findings diagnose(const Changes& changes, const Outcome& outcome) = 0;
   /// After a restore: binds the variables as the new line left them, to the proxies of the scene as it is now.
@@ -170,18 +182,6 @@ struct DataQuery {
   std::vector<double> pixel; ///< From the top left of the active view's last screenshot, or else of the view.
 };
 
-/// What a source's data tells beyond its ranges.
-struct Survey {
-  JsonValue facts = JsonValue::object(); ///< Units, dates, spacing and so on.
-  Strings hints;
-
-  template <typename Self, typename Visit>
-  static void fields(Self& self, Visit visit) {
-    visit("facts", self.facts);
-    visit("hints", self.hints);
-  }
-};
-
 /// Thrown by a long query that the analyst or its sender has stopped.
 class QueryStopped : public std::runtime_error {
 public:
@@ -194,10 +194,8 @@ public:
   virtual ~Inspector() = default;
   /// An overview within `maxBytes`, or one source in full.
   virtual JsonValue inspect(const std::string& source, std::size_t maxBytes) = 0;
-  /// One source as the overview has it.
-  virtual JsonValue summarise(const std::string& source) = 0;
-  /// In the order of their making.
-  virtual Strings sourceNames() = 0;
+  /// Whether the data server sees this process's files.
+  virtual bool areFilesLocal() = 0;
   /// These two compute the source for the present time, and work where the data is.
   virtual JsonValue arrayStatistics(const DataQuery& query) = 0;
   virtual JsonValue measure(const DataQuery& query) = 0;
@@ -205,8 +203,6 @@ public:
   virtual FoundResults takeResults() = 0;
   /// These files of a remote server as they are now. Nothing unless there is such a server.
   virtual std::optional<FileStamps> serverStamps(const FileStamps& earlier) = 0;
-  /// It takes one pass over the data.
-  virtual Survey survey(const std::string& source) = 0;
   /// For each source in which something is selected: what, how much, where, and the first values.
   virtual JsonValue selections() = 0;
   /// A hint for each reader whose files have changed since it read them. With a `source`, only for its readers.
@@ -286,7 +282,6 @@ class Engine : public CodeRunner,
                public Inspector,
                public Renderer,
                public PictureJudge,
-               public Documentation,
-               public DataFiles {};
+               public Documentation {};
 
 } // namespace pvmcp

@@ -86,7 +86,7 @@ void MoveOptions::propose(Proposal& proposal) const {
 
 void MoveOptions::declare(Parameters& parameters) {
   parameters.add("files", putsFilesBack, "Also put back the files that those steps wrote.");
-  parameters.add("relocate", relocations, "Old file or folder → new one, for data that has moved.");
+  parameters.add("relocate", relocations, "Moved data: old path → new.");
   parameters.add("accept_inexact", restore.acceptsInexact, "Keep a result that fails verification.");
   parameters.add("load_plugins", restore.loadsPlugins, "Load the plugins that a refusal named.");
   parameters.add("run_code", runsImportedCode, "Run the code that a refusal showed.");

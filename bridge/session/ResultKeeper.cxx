@@ -167,8 +167,6 @@ std::string codeToMeasure(const NamedResult& result, const Scene& scene) {
   for (const auto& [name, value] : result.question.items())
     if (isPythonName(name))
       arguments.push_back(name + "=" + pythonLiteral(value));
-  if (result.basis.time)
-    arguments.push_back("time=" + pythonLiteral(*result.basis.time));
   return result.question.empty() || result.measured.empty() ? "" : "post.measure(" + join(arguments, ", ") + ")\n";
 }
 

@@ -37,7 +37,7 @@ private:
   std::map<std::string, std::set<std::pair<StepId, std::string>>> told_; ///< By the caller's id.
 };
 
-/// A line of Python that measures as the result did, at its own time, or "" if it is no measurement, or no name finds its source.
+/// A line of Python that measures as the result did, or "" if it is no measurement, or no name finds its source.
 std::string codeToMeasure(const NamedResult& result, const Scene& scene);
 
 } // namespace pvmcp

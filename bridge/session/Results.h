@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/session/OpenedSource.h"
 #include "history/HistoryEntry.h"
 #include "history/results/ResultList.h"
 
@@ -103,6 +104,7 @@ struct StepResult : EditResult {
   std::vector<EncodedImage> images;
   std::optional<EncodedImage> screenshot;
   ListedResults results;
+  std::vector<OpenedSource> opened;
   std::optional<Strings> otherChanges; ///< Those that the code did not assign itself.
 
   template <typename Self, typename Visit>
@@ -110,6 +112,7 @@ struct StepResult : EditResult {
     EditResult::fields(self, visit);
     visit("other_changes", self.otherChanges);
     visit("results", self.results, kAlways);
+    visit("opened", self.opened);
     visit("messages", self.effects.messages, kAlways);
     visit("status", self.status);
     visit("stdout", self.out, kAlways);
@@ -127,17 +130,13 @@ struct StepResult : EditResult {
 
 struct OpenResult : StepResult {
   std::string code;
-  JsonValue source; ///< As `inspect_pipeline` has it.
-  std::string reader;
-  Strings otherReaders;
+  OpenedSource only;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
     StepResult::fields(self, visit);
     visit("code", self.code);
-    visit("source", self.source);
-    visit("reader", self.reader);
-    visit("other_readers", self.otherReaders, kAlways);
+    visit(kInline, self.only);
   }
 };
 

@@ -52,9 +52,8 @@ PropertySet chosenByCode(const Outcome& outcome) {
 
 /// A reader that fails raises nothing, and its view goes on showing the file that it read before.
 std::string readerFailureIn(const Patch& patch, const Messages& messages) {
-  const auto error = std::find_if(messages.begin(), messages.end(), [](const Message& message) {
-    return (message.level == "error" && contains(message.text, "Reader")) || startsWith(message.text, "Error reading");
-  });
+  const auto error =
+      std::find_if(messages.begin(), messages.end(), [](const Message& message) { return message.level == "error"; });
   for (const ProxyKey key : patch.proxies()) {
     const FileStamps& files = patch.after().proxy(key).files;
     if (files.empty() || patch.after().proxy(key).kind() != ProxyKind::Source)
@@ -81,6 +80,8 @@ void fillResult(StepResult& result, const Step& step, const Outcome& outcome, co
     if (!change.isAssigned && change.kind != ChangeKind::Active)
       result.otherChanges->push_back(change.text);
   result.hints = outcome.hints;
+  if (!step.edit().isRolledBack)
+    result.opened = outcome.opened;
   result.status = step.status;
   result.out = outcome.out;
   result.err = outcome.err;
@@ -120,12 +121,6 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
       std::get<EditDetails>(step.details).untracked = untracked;
       notices_.tryStoring([&] { timeline_.storeProgress(step); });
     };
-    if (run.nextCode)
-      script.nextCode = [&] {
-        std::string next = run.nextCode();
-        step.code += next;
-        return next;
-      };
     outcome = python_.execute(script);
     if (run.check && outcome.error.empty() && !outcome.interrupted)
       run.check(outcome);
@@ -253,7 +248,6 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   planned.code = run.code;
   auto& details = planned.details.emplace<EditDetails>(EditDetails{run.arguments, whyNoSnapshot});
   details.trial = run.trial;
-  details.opened = run.opened;
   std::error_code gone;
   details.folder = fs::current_path(gone).string();
   StepTransaction transaction(timeline_, std::move(planned), request.caller, before);
@@ -262,6 +256,8 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   FileVersions files = timeline_.fileVersionsFor(step.id);
   const ScenePtr start = run.startsTask ? emptyScene(step) : before.scene();
   Outcome outcome = runCode(step, run, files);
+  for (const std::string& notice : outcome.notices)
+    notices_.add(notice);
   notices_.tryStoring([&] { step.effects.files = files.finish(); });
   for (const SkippedFile& fault : files.faults())
     notices_.add(fault.path + ": " + fault.reason);

@@ -27,11 +27,8 @@ struct CodeRun {
   /// Looks at what code that raised nothing has left. It may give the outcome an error, or hints.
   std::function<void(Outcome&)> check;
   std::string request;
-  /// For code that depends on what the earlier code finds. What it gives becomes part of the step's code.
-  std::function<std::string()> nextCode;
   bool startsTask = false;
   bool isRecipe = false;
-  JsonValue opened; ///< For EditDetails.
 };
 
 /// What looks wrong in the proxies that a step has changed.

@@ -41,10 +41,6 @@ JsonValue Measurer::statistics(const DataQuery& query) const {
   return python_("array_statistics", argumentsFor({findSource(query.source)}, query.params));
 }
 
-Survey Measurer::survey(const std::string& source) const {
-  return python_("survey", {{"source", addressOf({findSource(source)})}});
-}
-
 std::string Measurer::fingerprintOfPoints(const Port& port) const {
   return python_("fingerprint_of_points", {{"source", addressOf(port)}});
 }

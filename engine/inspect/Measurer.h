@@ -14,7 +14,6 @@ public:
 
   JsonValue statistics(const DataQuery& query) const;
   JsonValue measure(const DataQuery& query) const;
-  Survey survey(const std::string& source) const;
   std::string fingerprintOfPoints(const Port& port) const;
   std::vector<double> percentiles(const ColoredArray& array) const;
   JsonValue selections() const;

@@ -15,6 +15,7 @@ namespace {
 
 const StepListener* stepListener = nullptr;
 Strings openedForWriting;
+thread_local bool isPaused = false;
 
 std::string bytesOf(py::handle text) {
   return py::module_::import("os").attr("fsencode")(text).cast<std::string>();
@@ -159,7 +160,7 @@ const std::map<std::string_view, Handler>& handlers() {
 
 /// In C++, because it is called for every audited event in the process.
 int audit(const char* event, PyObject* arguments, void*) {
-  if (!stepListener)
+  if (!stepListener || isPaused)
     return 0;
   try {
     if (const auto handler = handlers().find(event); handler != handlers().end())
@@ -180,6 +181,11 @@ int audit(const char* event, PyObject* arguments, void*) {
 void auditFor(const StepListener* listener) {
   [[maybe_unused]] static const int hooked = PySys_AddAuditHook(audit, nullptr);
   stepListener = listener;
+  isPaused = false;
+}
+
+bool pauseAudit(bool pauses) {
+  return std::exchange(isPaused, pauses);
 }
 
 const char* verbForWriting(const fs::path& path) {

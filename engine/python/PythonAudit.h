@@ -17,4 +17,7 @@ const char* verbForWriting(const std::filesystem::path& path);
 /// Returns once the listener allows the effect; else raises what stops the step. Hold the GIL.
 void awaitConsent(const std::string& effect);
 
+/// While it is paused, what this thread does is not the step's. Gives whether it was paused before.
+bool pauseAudit(bool pauses);
+
 } // namespace pvmcp

@@ -1,10 +1,12 @@
 #include "engine/python/PythonBridge.h"
 
 #include "PythonResources.h"
+#include "common/ParaViewPrograms.h"
 #include "common/ScopeExit.h"
 #include "common/Text.h"
 #include "common/platform/Platform.h"
 #include "engine/python/PythonAudit.h"
+#include "history/files/CleanedCopies.h"
 
 #include <pybind11/pybind11.h>
 
@@ -49,7 +51,13 @@ void defineHostFunctions(const py::module_& host) {
   });
   host.attr("ask") =
       py::cpp_function([](const std::string& question) { return dump(callbacks().ask(parseUntrusted(question))); });
-  host.attr("next_code") = py::cpp_function([] { return callbacks().nextCode(); });
+  host.attr("summarise") = py::cpp_function([](const std::string& name) { return dump(callbacks().summarise(name)); });
+  host.attr("pause_audit") = py::cpp_function(pauseAudit);
+  host.attr("pvpython") = py::cpp_function([] { return paraViewProgram("pvpython").string(); });
+  host.attr("folder_of_copies") = py::cpp_function([] { return folderOfCopies().string(); });
+  host.attr("note_copy") = py::cpp_function([](const std::string& copy) { noteCleanedCopy(parseUntrusted(copy)); });
+  host.attr("original_of") =
+      py::cpp_function([](const std::string& path) { return dump(originalOf(path).value_or(Original())); });
   host.attr("watch_saving") = py::cpp_function([](unsigned id) { callbacks().watchSaving(id); });
   host.attr("judge_saved") =
       py::cpp_function([](unsigned id, const std::string& file) { callbacks().judgeSaved(id, file); });

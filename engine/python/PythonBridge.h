@@ -40,7 +40,7 @@ public:
     std::function<std::string(const std::string& name)> scratchFile;
     std::function<void(const JsonValue&)> noteFigure;
     std::function<void(unsigned id)> reloadReader;
-    std::function<std::string()> nextCode;
+    std::function<JsonValue(const std::string& source)> summarise;
     std::function<void(unsigned)> watchSaving;
     std::function<void(unsigned, const std::string&)> judgeSaved;
     std::function<std::int64_t(const std::vector<unsigned>& ids)> markScene;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/session/OpenedSource.h"
 #include "history/StepPayload.h"
 
 namespace pvmcp {
@@ -33,6 +34,8 @@ struct PythonRun {
   Strings picturedViews;
   std::vector<Picture> figures;
   Strings hints;
+  Strings notices;
+  std::vector<OpenedSource> opened;
   Findings findings;
   JsonValue found; ///< For ResultCollector.
   std::string unseenInput;
@@ -52,6 +55,8 @@ struct PythonRun {
     visit("pictured_views", self.picturedViews);
     visit("figures", self.figures);
     visit("hints", self.hints);
+    visit("notices", self.notices);
+    visit("opened", self.opened);
     visit("findings", self.findings);
     visit("found", self.found);
     visit("unseen_input", self.unseenInput);

@@ -1,7 +1,6 @@
 #include "engine/snapshot/ReaderFiles.h"
 
 #include "common/Files.h"
-#include "data/Cleaning.h"
 #include "engine/Proxies.h"
 #include "history/files/CleanedCopies.h"
 
@@ -158,10 +157,8 @@ Strings ReaderFiles::changesSinceRead(vtkSMProxy* proxy) {
 }
 
 void ReaderFiles::reload(vtkSMProxy* proxy) {
-  if (!readers_.find(proxy))
-    return;
-  replaceFileNames(proxy, cleanedAgain);
-  reloadIfNeeded(proxy, true);
+  if (readers_.find(proxy))
+    reloadIfNeeded(proxy, true);
 }
 
 void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {

@@ -24,7 +24,7 @@ public:
   FileStamps stampsOf(vtkSMProxy* proxy);
   /// For each file that differs from what the reader holds: "/data/a.vtu has changed".
   Strings changesSinceRead(vtkSMProxy* proxy);
-  /// Makes it read its files again. A cleaned copy is made anew from its original.
+  /// Makes it read its files again.
   void reload(vtkSMProxy* proxy);
   /// Makes it read its files again, from their places, if they now lead elsewhere or if `isOutdated`.
   void reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated);

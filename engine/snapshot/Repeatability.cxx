@@ -93,6 +93,8 @@ std::string Repeatability::obstacle(vtkSMProxy* proxy) {
     return "it was only in memory";
   if (isRandom(proxy) && seedOf(proxy) == 0)
     return localObject(proxy) ? "it draws random numbers" : "it draws random numbers on the server";
+  if (proxy->HasAnnotation("paraview_post.reads_input_files")) // Those files are watched as its input's.
+    return "";
   for (vtkSMProxy* part : partsOf(proxy))
     for (const char* name : {"Script", "Expression", "MultilineExpression"})
       for (const Element& script : valuesOf(part->GetProperty(name)))

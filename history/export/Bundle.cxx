@@ -113,7 +113,8 @@ JsonValue filesForBundle(const std::set<std::string>& files, std::uintmax_t room
     for (const fs::path& part : isWhole ? parts : std::vector<fs::path>())
       bytes += fs::file_size(part);
     JsonValue& entry = entries.emplace_back(JsonValue{{"path", path}, {"bytes", bytes}});
-    const bool isOurs = isCleanedCopy(path);
+    const bool isOurs =
+        std::all_of(parts.begin(), parts.end(), [](const fs::path& part) { return isCleanedCopy(part.string()); });
     if (const std::optional<Original> original = originalOf(path))
       entry["original"] = original->path;
     // OpenFOAM's controlDict stands for a whole case.

@@ -3,7 +3,9 @@
 #include "common/JsonFields.h"
 #include "scene/FileStamp.h"
 
-/// A table that needs repairs is read through a cleaned copy in the home folder. The copy stays for later restores.
+#include <filesystem>
+
+/// A text file that needs repairs is read through a cleaned copy in the home folder. The copy stays for later restores.
 namespace pvmcp {
 
 /// What a cleaned copy was made from, and how.
@@ -20,8 +22,11 @@ struct Original {
   }
 };
 
-/// Gives the copy's path.
-std::string keepCleanedCopy(const std::string& name, const std::string& content, const Original& original);
+/// A copy of a server's file is on that server, and its original is noted here all the same.
+std::filesystem::path folderOfCopies();
+
+/// Takes what `Plan.keep_copy` in `paraview_post` knows of a copy.
+void noteCleanedCopy(const JsonValue& copy);
 
 bool isCleanedCopy(const std::string& path);
 

@@ -151,6 +151,13 @@ bool mayHavePieces(const fs::path& file) {
   return pieceReaderFor(file) != nullptr;
 }
 
+fs::path foamCaseOf(const fs::path& file) {
+  if (file.filename() == "controlDict")
+    return file.parent_path().parent_path();
+  const bool isInCase = file.filename() == "constant" || lowerCase(file.extension().string()) == ".foam";
+  return isInCase ? file.parent_path() : fs::path();
+}
+
 std::vector<fs::path> piecesOf(const fs::path& file) {
   std::set<fs::path> found;
   collectPieces(file, found);

@@ -45,6 +45,7 @@ struct NamedResult {
   std::string thumbnail;          ///< A JPEG, in base64.
   JsonValue question;             ///< For a measurement, the parameters of `post.measure` other than its sources.
   std::vector<ProxyKey> measured; ///< Its source, and the one that it subtracts.
+  std::optional<double> dataTime; ///< The time step that was measured.
   ResultBasis basis;
 
   bool isFile() const { return !path.empty(); }
@@ -62,6 +63,7 @@ struct NamedResult {
     visit("thumbnail", self.thumbnail);
     visit("question", self.question);
     visit("measured", self.measured);
+    visit("data_time", self.dataTime);
     visit(kInline, self.basis);
   }
 };

@@ -3,6 +3,7 @@
 from typing import Any, Callable
 
 from paraview import servermanager, simple
+from paraview_post.source import follow_animation_time
 
 _has_changed: dict[tuple[int, str], bool] = {}
 
@@ -29,6 +30,8 @@ def assign(original: Callable[..., None], proxy: Any, pname: str, arg: Any) -> N
     prop = proxy.SMProxy.GetProperty(pname)
     before = prop.GetMTime() if prop else 0
     original(proxy, pname, arg)
+    if pname == "AnimationTime" and prop:
+        follow_animation_time(proxy.SMProxy)
     if prop:
         note(proxy.SMProxy, pname, prop.GetMTime() != before)
 

@@ -9,7 +9,10 @@ import sys
 from typing import Any, Callable
 
 from paraview import servermanager, simple
-from paraview_post.source import strings_in
+from paraview_post import source
+from paraview_post.caveats import Caveat, caveat
+from paraview_post.opening import opener
+from paraview_post.source import set_scene_time, strings_in
 
 from . import case_files, compat, current_step, figures, host, namespace
 
@@ -35,7 +38,7 @@ class Case:
     bounds: list[float] = dataclasses.field(default_factory=list)
     time_steps: int = 0
     ranges: dict[str, list[float]] = dataclasses.field(default_factory=dict)
-    caveats: list[str] = dataclasses.field(default_factory=list)
+    caveats: list[Caveat] = dataclasses.field(default_factory=list)
 
 
 _case: Case | None = None
@@ -63,7 +66,7 @@ def end() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
     facts = {name: getattr(case, name) for name in ("bounds", "time_steps", "ranges", "caveats")}
-    host.ask(json.dumps({"facts": facts | {"read": sorted(case.read), "unreadable": sorted(case.unreadable)}}))
+    host.ask(json.dumps(facts | {"read": sorted(case.read), "unreadable": sorted(case.unreadable)}))
 
 
 def stand_in_for(path: str) -> str:
@@ -81,15 +84,17 @@ def stand_in_for(path: str) -> str:
     return path
 
 
-def open_data(path: str | list[str], **params: Any) -> None:
-    """As the tool of that name does, it chooses the reader for this case's files, and binds `reader`."""
-    paths = [stand_in_for(case_files.for_reading(one)) for one in ([path] if isinstance(path, str) else path)]
-    answer = json.loads(host.ask(json.dumps({"open": params | {"path": paths}})))
-    while answer.get("code"):
-        exec(answer["code"], namespace.shared.values)
-        answer = json.loads(host.ask("{}"))
-    if answer.get("error"):
-        raise RuntimeError(answer["error"])
+def opening_for(request: opener.Request) -> opener.Opening:
+    paths = tuple(stand_in_for(case_files.for_reading(path)) for path in request.paths)
+    return opener.Opening(dataclasses.replace(request, paths=paths))
+
+
+def open_data(path: str | list[str], show: bool | None = None, **options: Any) -> None:
+    """For the steps and studies of the first release, which opened data at the time that the scene had."""
+    paths, name = tuple([path] if isinstance(path, str) else path), options.pop("name", None)
+    opening = opening_for(opener.Request(paths, **options))
+    show = opening.first_reader != "CSVReader" if show is None else show
+    namespace.shared.values["reader"] = opener.open_prepared(opening, show, name, goes_to_last_time=False)
 
 
 def skip_draft(*_: Any, **__: Any) -> None:
@@ -117,7 +122,8 @@ def chosen_time(recorded: float) -> float:
         return (times[0] if wanted == "first" else times[-1]) if times else recorded
     time = recorded if wanted is None else float(wanted)
     if _case and times and not any(abs(step - time) <= 1e-6 * abs(time) for step in times):
-        _case.caveats.append(f"It has no step at the time {time:g}: its steps are from {times[0]:g} to {times[-1]:g}.")
+        text = f"It has no step at the time {time:g}: its steps are from {times[0]:g} to {times[-1]:g}."
+        _case.caveats.append(caveat("other_time", text))
     return time
 
 
@@ -127,8 +133,7 @@ def update(original: Function, proxy: Any, time: float | None = None) -> Any:
 
 
 def files_of(reader: Any) -> list[str]:
-    name = servermanager.vtkSMCoreUtilities.GetFileNameProperty(reader)
-    return [os.path.abspath(file) for file in strings_in(reader, name) if file] if name else []
+    return [os.path.abspath(file) for file in source.files_of(reader)]
 
 
 def rename_arrays(data: Any, names: dict[str, list[str]]) -> None:
@@ -163,8 +168,7 @@ def note_output(reader_index: int, algorithm: Any) -> None:
 
 
 def note_registration(_: Any, __: str) -> None:
-    for source in simple.GetSources().values() if _case else ():
-        reader = source.SMProxy
+    for reader in (one.SMProxy for one in simple.GetSources().values()) if _case else ():
         if _case and reader not in _case.readers and not reader.GetProperty("Input") and files_of(reader):
             _case.readers.append(reader)
             index = len(_case.readers) - 1
@@ -173,10 +177,13 @@ def note_registration(_: Any, __: str) -> None:
             )
             reader.UpdatePipelineInformation()
             _case.time_steps = len(time_steps())
-            if _case.job["time"] is not None and times_of(reader):
-                scene = simple.GetAnimationScene()
-                scene.UpdateAnimationUsingDataTimeSteps()
-                scene.AnimationTime = scene.TimeKeeper.Time = chosen_time(0)
+            go_to_chosen_time()
+
+
+def go_to_chosen_time() -> None:
+    if _case and _case.job["time"] is not None and time_steps():
+        simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+        set_scene_time(chosen_time(0))
 
 
 def watch_readers() -> None:
@@ -203,7 +210,7 @@ def find_source(original: Function, name: str) -> Any:
 
 def note_answer(answer: dict[str, Any]) -> None:
     if _case:
-        _case.caveats += [hint for hint in answer.get("hints", []) if hint not in _case.caveats]
+        _case.caveats += [one for one in answer["caveats"] if one not in _case.caveats]
 
 
 def points_of(colors: Any) -> list[float]:

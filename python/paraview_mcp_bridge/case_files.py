@@ -4,7 +4,7 @@ import os
 import tempfile
 from typing import Any, Callable
 
-from . import current_step
+from . import current_step, opening
 
 Function = Callable[..., Any]
 PATH_KEYWORDS = ("filename", "fname", "file", "path")
@@ -90,7 +90,7 @@ def refuse(what: str) -> None:
 
 def guard(event: str, arguments: tuple[Any, ...]) -> None:
     """An audit hook, for what the functions above do not catch."""
-    if not _folder or not (current_step.is_running() or current_step.is_on_thread_of_a_step()):
+    if not _folder or opening.is_unwatched or not (current_step.is_running() or current_step.is_on_thread_of_a_step()):
         return
     writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
     for position in [0] if writes else CHANGES.get(event, []):

@@ -8,7 +8,7 @@ has_window: bool
 runs_cases: bool
 #: Remembers these sources or views, by their ids, as they are now; for none, all sources. Gives a number for that.
 mark_scene: Callable[[list[int]], int]
-#: Asks whoever runs the step, in JSON. A study's worker plans how to open data that way.
+#: Hands a case's facts to the study's worker, in JSON.
 ask: Callable[[str], str]
 #: Gives the window a turn, and says whether the step must stop.
 tick: Callable[[], bool]
@@ -28,8 +28,18 @@ check_progress: Callable[[str, float], None]
 keep_file: Callable[[bytes], None]
 #: The files that the step has opened for writing.
 take_files_opened_for_writing: Callable[[], list[bytes]]
-#: More code for the running step, which depends on what its code has done so far, or "".
-next_code: Callable[[], str]
+#: The source of this name as `inspect_pipeline` has it, in JSON.
+summarise: Callable[[str], str]
+#: While the audit is paused, what this thread does is not the step's. Gives whether it was paused before.
+pause_audit: Callable[[bool], bool]
+#: The program that belongs to this ParaView.
+pvpython: Callable[[], str]
+#: Where cleaned copies of tables are kept.
+folder_of_copies: Callable[[], str]
+#: Takes what the library knows of a cleaned copy, in JSON.
+note_copy: Callable[[str], None]
+#: The `path` and the `decimal` mark of a cleaned copy's original, in JSON. Any other file has none.
+original_of: Callable[[str], str]
 #: The view with this id is about to be saved.
 watch_saving: Callable[[int], None]
 #: It has been saved as this file, or is drawn into a figure if that is "". The findings go into the step's reply.

@@ -27,6 +27,7 @@ from . import (
     figures,
     host,
     namespace,
+    opening,
     outputs,
     recipe,
     results,
@@ -73,6 +74,7 @@ def reload_reader(original: Function, proxy: Any = None) -> Any:
     reader = proxy or simple.GetActiveSource()
     while reader.GetProperty("Input") and reader.Input:  # A correcting filter stands in for its reader.
         reader = reader.Input[0] if reader.GetXMLName() == "ProgrammableFilter" else reader.Input
+    opening.renew_copies(reader.SMProxy)
     host.reload_reader(reader.GetGlobalID())
     return original(reader)
 
@@ -110,7 +112,7 @@ PATCHES = [
     Patch(Vector, "SetData __setitem__", before(checks.check_assignment), "NaN may crash, and defaults are overruled."),
     Patch(Proxy, "SetRepresentationType", before(checks.check_representation), "A wrong name only gives False."),
     Patch(Maps, "ApplyPreset", before(checks.check_preset), "A wrong name only gives False."),
-    Patch(Proxy, "SetPropertyWithName", assignments.assign, "Tells the code's values from ParaView's defaults."),
+    Patch(Proxy, "SetPropertyWithName", assignments.assign, "Tells the code's values from defaults; moves the time."),
     Patch(simple, "Show Hide", after(assignments.note_visibility), SAME_VALUE),
     Patch(simple, "ColorBy", after(assignments.note_coloring), SAME_VALUE),
     Patch(Proxy, "SetScalarBarVisibility", after(assignments.note_legend), SAME_VALUE),

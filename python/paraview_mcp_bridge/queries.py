@@ -4,9 +4,9 @@ from typing import Any
 
 import paraview_post as post
 from paraview import servermanager
-from paraview_post import summary
 from paraview_post.naming import Arrays
 from paraview_post.numbers import shortened
+from paraview_post.quantities import QUANTITIES
 from paraview_post.source import Source
 
 from . import results
@@ -26,22 +26,29 @@ def whole_numbers(params: Answer) -> Answer:
     return {name: int(value) if name in names and isinstance(value, float) else value for name, value in params.items()}
 
 
+def in_words(answer: Answer) -> str:
+    """Such as "mean 3.2, min 0, max 7", for the history."""
+    own = [
+        f"{one.name} {shortened(answer[one.name], 7)}"
+        for one in QUANTITIES
+        if one.name in answer and (one.is_asked or one.is_main)
+    ]
+    return ", ".join(own + [f"{array}: {in_words(part)}" for array, part in answer.get("arrays", {}).items()])
+
+
 def measure(source: Address, minus: Address | None = None, **params: Any) -> Answer:
     results.begin("")
-    return post.measure(port_at(source), minus=minus and port_at(minus), **whole_numbers(params))
+    answer = post.measure(port_at(source), minus=minus and port_at(minus), **whole_numbers(params))
+    return answer | {"in_words": in_words(answer)}
 
 
 def statistics(source: Address, **params: Any) -> Answer:
     return post.statistics(port_at(source), **whole_numbers(params))
 
 
-def survey(source: Address) -> Answer:
-    return summary.survey(Source(port_at(source)))
-
-
 def percentiles(source: Address, array: str, association: int, component: int) -> list[float]:
     data = Source(port_at(source))
-    field = Arrays(data.information).field(
+    field = Arrays(data).field(
         array, ["cells" if association else "points"], "magnitude" if component < 0 else component
     )
     return list(data.ask("statistics", field=field, bins=1).get("percentiles", []))

@@ -11,6 +11,7 @@ import weakref
 from typing import Any, Callable
 
 from paraview import servermanager, simple
+from paraview_post import events
 
 from . import current_step, figures, host, origins, outputs
 from .namespace import Namespace
@@ -72,12 +73,11 @@ def note_fetch(input: Any, *_: Any, **__: Any) -> None:
     note_data_used([input.SMProxy])
 
 
-def note_value(name: str, value: Any, unit: str, question: dict[str, Any] | None, sources: list[Any]) -> None:
+def note_value(fields: dict[str, Any], sources: list[Any]) -> None:
     if not sources and not current_step.is_running():
-        print(f"{name} = {value} {unit}".rstrip())
-        return
-    fields = {"name": name, "value": value, "unit": unit, "question": question}
-    add(name, Found(fields, [mark(sources)], None if sources else running_line()))
+        events.print_result(fields, sources)
+    else:
+        add(fields["name"], Found(fields, [mark(sources)], None if sources else running_line()))
 
 
 def note_file(path: Any, marks: list[int], line: int | None = None, is_plot: bool = False, shown: str = "") -> None:

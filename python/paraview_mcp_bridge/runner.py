@@ -8,6 +8,8 @@ import sys
 import traceback
 from typing import Any
 
+from paraview_post.errors import DataError, ReadError
+
 from . import (
     assignments,
     checks,
@@ -17,6 +19,7 @@ from . import (
     hints,
     host,
     open_files,
+    opening,
     recipe,
     results,
     saved_figures,
@@ -42,7 +45,7 @@ def abridge(text: str, length: int) -> str:
 
 def describe_error(error: BaseException) -> str:
     try:
-        message = str(error)
+        message = error.cause if isinstance(error, ReadError) else str(error)
     except BaseException:
         message = "(its message cannot be printed)"
     if not message:
@@ -53,7 +56,8 @@ def describe_error(error: BaseException) -> str:
 
 def format_traceback(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if "paraview_mcp_bridge" not in frame.filename]
+    ours = ("<paraview_mcp_bridge", *["<paraview_post"] * isinstance(error, DataError))
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     context = report.__context__
     if context and not any(frame.filename.startswith(STEP_PREFIX) for frame in context.stack):
         report.__suppress_context__ = True  # A library raised and caught that one by itself.
@@ -121,11 +125,6 @@ class Run:
         self.value = "" if is_no_news else describe_value(value)
         if value is not None:
             current_step.attempt(figures.add_value, value)
-        while os.getpid() == self.process and (more := host.next_code()):
-            remember_source(code := code + more, name)
-            added = ast.increment_lineno(ast.parse(more, name), code.count("\n") - more.count("\n"))
-            module.body += added.body
-            exec(compile(added, name, "exec"), self.namespace.values)
 
     def execute(self, code: str) -> dict[str, Any]:
         failure = None
@@ -176,10 +175,12 @@ class Run:
             "assigned": assignments.take(),
             "findings": saved_figures.take(),
             **figures.take(),
+            **opening.take(),
         }
         if failure is not None:
             try:  # Both look into the step's objects, which can raise anything.
                 result["traceback"] = format_traceback(failure)
+                noticed += [failure.advice] if isinstance(failure, ReadError) and failure.advice else []
                 noticed += hints.explain(failure, self.namespace.values)
             except BaseException as error:
                 noticed.append(f"This error cannot be explained further: looking at it raised {describe_error(error)}")

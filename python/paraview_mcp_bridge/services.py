@@ -14,6 +14,7 @@ from . import (
     current_step,
     host,
     namespace,
+    opening,
     patches,
     queries,
     recipe,
@@ -35,11 +36,26 @@ def on_view_drawn(view: Any) -> None:
         saved_figures.judge_panel(view)
 
 
+def on_opened(source: Any, reader: str, other_readers: Callable[[], list[str]], notes: list[str]) -> None:
+    if host.runs_cases:
+        case.go_to_chosen_time()
+    elif current_step.is_running():
+        opening.describe(source, reader, other_readers, notes)
+    else:
+        events.print_notes(source, reader, other_readers, notes)
+
+
 events.progress = host.check_progress
 events.view_drawn = on_view_drawn
 events.data_used = results.note_data_used
 events.answered = case.note_answer
 events.named = results.note_value
+events.opened = on_opened
+events.unwatched = opening.unwatched
+events.folder_for_copies = opening.folder_for_copies
+events.copy_made = opening.note_copy
+events.pvpython = opening.pvpython
+events.take_prepared = case.opening_for if host.runs_cases else opening.take_prepared
 patches.install()
 system.on_fork(in_child=host.disown)
 system.on_fork(in_child=current_step.end)
@@ -56,12 +72,10 @@ list_functions = reference.entries
 measure = queries.measure
 nudge = stopping.nudge
 percentiles = queries.percentiles
+prepare_opening = opening.prepare
 reset_namespace = _namespace.reset
-
-
 risky_lines = functools.partial(code_facts.risky_lines, variables=_namespace.values)
 run_script = scripts.run
-survey = queries.survey
 take_results = results.take
 unrepeatable_name = code_facts.unrepeatable_name
 

@@ -10,6 +10,7 @@ from .counting import points, statistics, values
 from .derived import difference, time_mean
 from .figures import draw, figure
 from .measuring import measure
+from .opening.opener import open
 from .results import result, study_table
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "draw",
     "figure",
     "measure",
+    "open",
     "points",
     "result",
     "statistics",

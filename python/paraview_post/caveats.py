@@ -1,195 +1,54 @@
-"""The hints that say when a number is doubtful, because of how its data was read or of what was found in it."""
+"""What an answer says about itself. A doubt could change a conclusion; a note only says what was done or assumed."""
 
-import collections
-import os
-import pathlib
-from typing import Any
-from xml.etree import ElementTree
+from typing import Iterable
 
-from .source import Source, strings_in
-from .where_data_is import is_all_here
+Caveat = dict[str, str]
+NOTE, DOUBT = "note", "doubt"
 
-Answer = dict[str, Any]
-FEW_CELLS = 10
-
-
-def is_on(proxy: Any, name: str) -> bool:
-    return bool(proxy.GetProperty(name) and proxy.GetProperty(name).GetElement(0))
-
-
-def is_from_openfoam(source: Source) -> bool:
-    return any(proxy.GetXMLName() == "OpenFOAMReader" for proxy in source.upstream())
-
-
-def repeated_times(path: str) -> list[float]:
-    entries = ElementTree.parse(path).iter("DataSet")
-    keys = ((float(one.get("timestep", "nan")), tuple(map(one.get, ("part", "group", "name")))) for one in entries)
-    return sorted({time for (time, _), count in collections.Counter(keys).items() if count > 1})
-
-
-def loaded_regions(reader: Any) -> list[str]:
-    pairs = strings_in(reader, "MeshRegions")
-    return [name for name, state in zip(pairs[::2], pairs[1::2]) if state == "1"]
-
-
-def about_foam_case(reader: Source) -> list[str]:
-    hints, found = [], f"FindSource({reader.name!r})"
-    loaded = loaded_regions(reader.proxy)
-    if "internalMesh" in loaded and (regions := [name for name in loaded if name.endswith("/internalMesh")]):
-        hints.append(
-            "The mesh is loaded twice, whole and by region, so sizes count double. "
-            f"Mend: `{found}.MeshRegions = {regions}`"
-        )
-    file = pathlib.Path(strings_in(reader.proxy, "FileName")[0])
-    start = (file.parent.parent if file.name == "controlDict" else file.parent) / "0"
-    if is_on(reader.proxy, "SkipZeroTime") or not is_all_here() or not start.is_dir():
-        return hints
-    if 0 not in reader.times():
-        hints.append(f"The time 0 is missing until the case is read again. Mend: `ReloadFiles({found})`")
-    elif templates := sorted(path.name for path in start.glob("*.orig") if path.with_suffix("").exists()):
-        hints.append(
-            f"At the time 0, ParaView may read {', '.join(templates)} in place of the field that the solver started "
-            "from. Use a later time, or a copy of the case without such files."
-        )
-    return hints
+# By code, the severity and what it means.
+KINDS = {
+    "missing_values": (DOUBT, "The array is NaN in a part of what was measured, which is left out"),
+    "outside_data": (NOTE, "A part of the line lies outside the data"),
+    "runaway": (DOUBT, "A value is 10,000 times the 99th percentile, or as large as a fill value"),
+    "overlap": (DOUBT, "Cells cover some of the space twice"),
+    "masked": (NOTE, "Halo cells or overset holes are left out, as the file marks them"),
+    "left_out": (NOTE, "Shells, beams, particles, series or fields are not in this number"),
+    "not_loaded": (DOUBT, "The reader has not loaded all levels or blocks"),
+    "lacking_blocks": (DOUBT, "Blocks that lack the array are left out"),
+    "unmatched": (DOUBT, "A part of the mesh lies outside the one that is subtracted"),
+    "folded_cells": (DOUBT, "Cells are folded over themselves"),
+    "mended_cells": (NOTE, "Cells had their nodes in a wrong order, or too many nodes"),
+    "few_cells": (NOTE, "Few cells resolve the region"),
+    "nodal_range": (NOTE, "The range is that of the nodes of higher-order cells"),
+    "mixed_winding": (NOTE, "Faces were turned to agree with the rest"),
+    "unclear_side": (DOUBT, "The surface has no clear outside"),
+    "open_surface": (NOTE, "The force depends on the level of the pressure"),
+    "several_bodies": (DOUBT, "The force includes a far field, inlets or outlets"),
+    "kinematic": (NOTE, "The pressure may be divided by the density"),
+    "doubtful_shear": (DOUBT, "The shear stress is zero, or its sign is not known"),
+    "tensor_assumed": (NOTE, "A tensor's order or kind was assumed"),
+    "meaningless_magnitude": (NOTE, "The components are no vector's"),
+    "geometry_assumed": (DOUBT, "The coordinates are not what they are measured as"),
+    "displaced": (NOTE, "The reader has moved the points by the displacement"),
+    "other_time": (DOUBT, "The data is of another time than the one that was asked for"),
+    "times_left_out": (DOUBT, "Some of the run's times cannot be read"),
+    "times_unknown": (NOTE, "The times are only counted"),
+    "uncorrected": (DOUBT, "The reader gets something wrong that `post.open` corrects"),
+    "reader_warning": (DOUBT, "The reader or a filter complained"),
+}
 
 
-def about_reading(source: Source) -> list[str]:
-    *_, reader = source.upstream()
-    hints = []
-    arrays = reader.GetDataInformation().GetPointDataInformation()
-    moves = (
-        array
-        for array in map(arrays.GetArrayInformation, range(arrays.GetNumberOfArrays()))
-        if array.GetNumberOfComponents() > 1
-    )
-    moving = [
-        array.GetName()
-        for array in moves
-        if array.GetName().lower().startswith("dis") and array.GetComponentRange(-1)[1] > 0
-    ]
-    if is_on(reader, "ApplyDisplacements") and moving:
-        hints.append(
-            f"The mesh is displaced: its reader has already added {moving[0]} to the points, so places and sizes are "
-            "those of the deformed part. For the undeformed one, set the reader's ApplyDisplacements = 0."
-        )
-    if (
-        reader.GetXMLName() == "netCDFReader"
-        and is_on(reader, "SphericalCoordinates")
-        and reader.GetDataInformation().DataSetTypeIsA("vtkPointSet")
-    ):
-        hints.append(
-            "The reader has put this grid on a sphere, with any levels as radii, so places are not degrees, and sizes "
-            "are those of flat facets. SphericalCoordinates = 0 gives longitude and latitude."
-        )
-    if reader.GetXMLName() == "OpenFOAMReader":
-        hints += about_foam_case(Source((reader, 0)))
-    for path in strings_in(reader, "FileName") if reader.GetXMLName() == "PVDReader" and is_all_here() else ():
-        if os.path.exists(path) and (times := repeated_times(path)):
-            hints.append(
-                f"{os.path.basename(path)} lists the time {', '.join(f'{time:g}' for time in times[:5])} twice, as "
-                "after a "
-                "restart. ParaView reads the first entry, which is likely of the abandoned run; delete that line."
-            )
-    return hints
+def caveat(code: str, text: str) -> Caveat:
+    return {"code": code, "severity": KINDS[code][0], "text": text}
 
 
-def about_runaway(name: str, sizes: list[float]) -> list[str]:
-    if not sizes:
-        return []
-    usual = f", while most of its values are within {sizes[1]:.3g}" if 0 < sizes[1] and sizes[0] < 1e19 else ""
-    cause = "a fill value that is not masked" if sizes[0] >= 1e19 else "a run that has diverged"
-    return [
-        f"{name} reaches {sizes[0]:.3g}{usual}, which looks like {cause}. Such values count here; `where` leaves them "
-        "out."
-    ]
+def merged(earlier: list[Caveat], later: Iterable[Caveat]) -> list[Caveat]:
+    """Of a kind that comes again, as at each time step, only the first are kept."""
+    known = {one["code"] for one in earlier}
+    return earlier + [one for one in later if one["code"] not in known]
 
 
-def about_cells(counts: Answer) -> list[str]:
-    hints = []
-    if counts.get("misordered"):
-        hints.append(
-            f"The node order is that of another cell type in {counts['misordered']} of the cells, as for a hexahedron "
-            "in a "
-            "voxel's order. They were reordered for this number, but ParaView draws and filters them wrongly."
-        )
-    if counts.get("lacking"):
-        hints.append(f"Blocks that lack an array of this question are left out. They have {counts['lacking']} cells.")
-    if counts.get("folded"):
-        hints.append(
-            f"Cells are folded over themselves or have a wrong node order ({counts['folded']}), so their sizes are "
-            "doubtful."
-        )
-    return hints
-
-
-def about_region(counts: Answer) -> list[str]:
-    if (
-        not counts["cut_cells"]
-        or counts["cells"] - counts["cut_cells"] >= FEW_CELLS
-        and counts["cut_cells"] < 0.75 * counts["cells"]
-    ):
-        return []
-    return [
-        f"Few cells resolve this region: {counts['cut_cells']} of its {counts['cells']} are cut, so the result rests "
-        "on interpolation inside them."
-    ]
-
-
-def about_surface(orientation: Answer, is_force: bool) -> list[str]:
-    hints = []
-    if orientation["turned_faces"]:
-        hints.append(
-            f"The winding is mixed, so {orientation['turned_faces']} of the faces had to be turned to agree with the "
-            "rest."
-        )
-    if orientation["is_one_sided"]:
-        hints.append("The surface branches, or cannot be wound alike throughout, so its outside is doubtful.")
-    if is_force and orientation["has_net_area"]:
-        hints.append(
-            "The surface is open, so the force depends on the level of the pressure. Subtract the ambient pressure, "
-            "if it is absolute."
-        )
-    if is_force and orientation["is_nested"]:
-        hints.append(
-            "One closed part lies inside another, such as a body in its far field, and both count. Choose the body "
-            "with `box`."
-        )
-    return hints
-
-
-def about_force(params: Answer, pressure: str, found: Answer, is_openfoam: bool) -> list[str]:
-    hints, shear = [], params["shear"]
-    if is_openfoam and pressure in ("p", "p_rgh", "pMean") and not params["weight"]:
-        hints.append(
-            "An incompressible OpenFOAM solver writes p divided by the density. Then multiply the force by the density."
-        )
-    if is_openfoam and shear and not shear.startswith("wallShearStress"):
-        hints.append(
-            f"{shear} is taken to act on the wall. OpenFOAM's wallShearStress acts on the fluid, so an array made "
-            "from it must be negated."
-        )
-    if found.get("is_boundary") and params["box"] is None and not params["where"]:
-        hints.append(
-            "This is a volume, so inlets, outlets and the far field count too. Load only the wall's patch, or choose "
-            "the body with `box`."
-        )
-    if shear and not any(found["arrays"][pressure].get("shear_force", [1])):
-        hints.append(f"{shear} is 0 on these faces. Solvers often write it only on the wall's own patch; measure that.")
-    return hints
-
-
-def side_of_fluid(answer: Answer, is_openfoam: bool) -> str:
-    if answer.get("is_boundary"):
-        return "This is the force on all outer faces of the mesh, which is taken to be the fluid."
-    orientation = answer["orientation"]
-    state = "The surface is " + ("open" if orientation["is_open"] else "closed")
-    if is_openfoam:
-        return f"{state}. The fluid is on the side of OpenFOAM's cells."
-    if orientation["is_by_winding"]:
-        return (
-            f"{state}. The fluid is taken to be where its normals point, as mean_normal shows; else reverse the "
-            "pressure force."
-        )
-    side = "on its convex side" if orientation["open_parts"] else "outside it"
-    return f"{state}. The fluid is taken to be {side}; for a duct or a tank, reverse the pressure force."
+def as_fields(caveats: list[Caveat]) -> dict[str, object]:
+    """An answer's `caveats` and `hints`, with the doubts first."""
+    ordered = sorted({one["text"]: one for one in caveats}.values(), key=lambda one: one["severity"] != DOUBT)
+    return {"caveats": ordered, "hints": [one["text"] for one in ordered]}

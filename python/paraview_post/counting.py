@@ -1,10 +1,13 @@
 """Statistics of an array, and its values as NumPy arrays."""
 
 import functools
-from typing import Any
+import importlib
+from typing import Any, Callable
 
-from . import caveats
-from .naming import ASSOCIATIONS, Arrays, Field
+from . import caveats, doubts, events, parts, reader_checks
+from .caveats import caveat
+from .errors import require
+from .naming import ASSOCIATIONS, Arrays, Field, groups_for
 from .numbers import digits_for, mean_over_time, shortened
 from .source import Source
 
@@ -12,14 +15,9 @@ Answer = dict[str, Any]
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 
 
-def groups_for(association: str) -> list[str]:
-    if association != "any" and association not in ASSOCIATIONS:
-        raise ValueError(f"'association' must be any, points, cells or rows, not {association!r}")
-    return list(ASSOCIATIONS) if association == "any" else [association]
-
-
 def add_all_times(data: Source, field: Field, answer: Answer) -> None:
-    every = list(data.at_all_times(functools.partial(data.ask, "statistics", field=field, bins=0)))
+    found = data.at_each(data.times, functools.partial(data.ask, "statistics", field=field, bins=0))
+    every = [data.stamp(time) | step for time, step in zip(data.times, found)]
     steps = [step for step in every if step["count"]]
     low, high = min(steps, key=lambda at: float(at["range"][0])), max(steps, key=lambda at: float(at["range"][1]))
     answer |= {"range": [low["range"][0], high["range"][1]], "min_at": low["min_at"], "max_at": high["max_at"]}
@@ -28,7 +26,7 @@ def add_all_times(data: Source, field: Field, answer: Answer) -> None:
         {key: step[key] for key in ("time", "date", "range", "mean") if key in step} for step in steps
     ]
     answer["time_mean"] = {
-        "mean": mean_over_time([step["time"] for step in every], [step.get("mean") for step in every])
+        "mean": mean_over_time(data.times, [step.get("mean") for step in every], data.spans_of(data.times))
     }
 
 
@@ -49,36 +47,29 @@ def statistics(
     `mean` counts each point or cell alike, and `weighted_mean` weighs them by length, area or volume. `component` is
     an index or a name, as for `measure`. With `over_time`, the range and its places are those of all times.
     """
-    if bins < 1:
-        raise ValueError("'bins' must be at least 1")
-    with Source(source).with_data(over_time) as data:
-        arrays = Arrays(data.information)
-        field = arrays.field(array, groups_for(association), component, is_reduced=True)
+    require(bins >= 1, "'bins' must be at least 1")
+    data = Source(source)
+    with data.with_data(None, data.steps_between() if over_time else []):
+        arrays = Arrays(data)
+        field = arrays.measured(array, groups_for(association, list(ASSOCIATIONS)), component, is_reduced=True)
         answer: Answer = data.ask("statistics", field=field, bins=bins, weighs=True, is_geographic=data.is_geographic())
-        if not answer["count"]:
-            outside = f": all {answer['missing']} are NaN, or outside the data" if answer["missing"] else ""
-            raise ValueError(f"'{array}' holds no numbers{outside}")
+        outside = f": all {answer['missing']} are NaN, or outside the data" if answer["missing"] else ""
+        require(answer["count"], f"'{array}' holds no numbers{outside}")
         counts = answer.pop("counts", {})
-        hints = (
-            caveats.about_reading(data)
-            + caveats.about_runaway(array, answer.pop("runaway"))
-            + caveats.about_cells(counts)
-        )
+        found = reader_checks.about_reading(data, [array]) + doubts.about_runaway(array, answer.pop("runaway"))
+        found += doubts.about_covering(data, {key: answer.pop(key, None) for key in ("masked", "overlaps")})
+        found += doubts.about_cells(counts) + doubts.about_tensor(array, field)
         if counts.get("curved") and field["group"] == "points":
-            hints.append(
-                "The range is that of the nodes. In higher-order cells the values can go beyond it; measure looks "
-                "between the nodes."
-            )
+            text = "The range is that of the nodes. In higher-order cells the values can go beyond it;"
+            found.append(caveat("nodal_range", text + " measure looks between the nodes."))
         if (
             field["scalar"] == "magnitude"
             and array in arrays.has_own_names
             and not field["is_vector"]
             and component in (None, -1)
         ):
-            hints.append(
-                f"This is the magnitude of {', '.join(field['names'])}, which may mean nothing. Choose one as "
-                "`component`."
-            )
+            text = f"This is the magnitude of {', '.join(field['names'])}, which may mean nothing."
+            found.append(caveat("meaningless_magnitude", text + " Choose one as `component`."))
         answer["percentiles"] = {f"{percent:02}": answer["percentiles"][percent] for percent in PERCENTILES}
         digits = max(digits_for([*answer["range"], *answer["percentiles"].values()]), digits_for(answer["bin_edges"]))
         answer |= {"array": array, "association": field["group"], "component": field["scalar"]} | data.stamp(
@@ -89,32 +80,76 @@ def statistics(
         if over_time:
             add_all_times(data, field, answer)
     places = {key: shortened(answer[key], 12) for key in ("min_at", "max_at", "time")}
-    return dict(shortened(answer, digits)) | places | {"source": data.name, "hints": hints}
+    answer = dict(shortened(answer, digits)) | places | {"source": data.name} | caveats.as_fields(found)
+    events.answered(answer)
+    return answer
 
 
-def values(source: Any, array: str, *, association: str = "any", component: int | str | None = None) -> Any:
-    """Gives an array as a NumPy array, over all blocks, at the present time. From a server, it fetches all of it.
+def fetched(source: Any, part: Any, time: Any, question_for: Callable[[Source], Callable[[], Any]]) -> Any:
+    """With the time "all", the first axis is time."""
+    data = Source(source)
+    times, at = (data.steps_between(), "first") if time == "all" else ([], time)
+    with parts.choose(data, part, data.step_at(at)).with_data(at, times):
+        question = question_for(data)
+        if not times:
+            return question()
+        every = None
+        for index, found in enumerate(data.at_each(times, question)):
+            every = (
+                importlib.import_module("numpy").empty((len(times), *found.shape), found.dtype)
+                if every is None
+                else every
+            )
+            require(
+                found.shape == every.shape[1:],
+                f"the mesh is another at the time {times[index]:g}; ask for one time at once",
+            )
+            every[index] = found
+        return every
+
+
+def values(
+    source: Any,
+    array: str,
+    *,
+    part: str | list[str] | None = None,
+    time: float | str | None = None,
+    association: str = "any",
+    component: int | str | None = None,
+    order: str | list[str] | None = None,
+    tensor: str | None = None,
+) -> Any:
+    """Gives an array as a NumPy array, over all blocks. From a server, it fetches all of it.
 
     >>> post.values(Sphere(), "Normals").shape
     (50, 3)
 
     Its rows match those of `points`. They are NaN where a block lacks the array, or a probe was outside the data.
+    The parameters are as for `measure`. With time="all", the first axis is time.
     """
-    with Source(source).with_data() as data:
-        return data.ask("values", field=Arrays(data.information).field(array, groups_for(association), component))
+
+    def question_for(data: Source) -> Callable[[], Any]:
+        field = Arrays(data, order, tensor).field(array, groups_for(association, list(ASSOCIATIONS)), component)
+        return functools.partial(data.ask, "values", field=field)
+
+    return fetched(source, part, time, question_for)
 
 
-def points(source: Any, *, association: str = "points") -> Any:
-    """Gives the coordinates of the points as a NumPy array, over all blocks, at the present time.
+def points(
+    source: Any, *, part: str | list[str] | None = None, time: float | str | None = None, association: str = "points"
+) -> Any:
+    """Gives the coordinates of the points as a NumPy array, over all blocks.
 
     >>> float(post.points(Wavelet())[:, 0].max())
     10.0
 
-    With association="cells", it gives the centers of the cells.
+    With association="cells", it gives the centers of the cells. `part` and `time` are as for `values`.
     """
-    if association not in ("points", "cells"):
-        raise ValueError(f"'association' must be points or cells, not {association!r}")
-    with Source(source).with_data() as data:
-        if not data.information.GetNumberOfPoints() + data.information.GetNumberOfCells():
-            raise ValueError("a table has no points; `values` gives its columns")
-        return data.ask("points", association=ASSOCIATIONS[association])
+    require(association in ("points", "cells"), f"'association' must be points or cells, not {association!r}")
+
+    def question_for(data: Source) -> Callable[[], Any]:
+        has_points = data.information.GetNumberOfPoints() + data.information.GetNumberOfCells()
+        require(has_points, "a table has no points; `values` gives its columns")
+        return functools.partial(data.ask, "points", association=ASSOCIATIONS[association])
+
+    return fetched(source, part, time, question_for)

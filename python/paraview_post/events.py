@@ -1,6 +1,8 @@
-"""What a host, such as the ParaView MCP plugin, may ask to be told. It replaces these functions."""
+"""What a host, such as the ParaView MCP plugin, may ask to be told or may provide. It replaces these functions."""
 
-from typing import Any, Callable
+import contextlib
+import sys
+from typing import Any, Callable, ContextManager
 
 # Takes the task and how much of it is done, from 0 to 1. It may raise an exception to stop the work.
 progress: Callable[[str, float], None] = lambda task, fraction: None
@@ -10,11 +12,30 @@ view_drawn: Callable[[Any], None] = lambda view: None
 data_used: Callable[[list[Any]], None] = lambda sources: None
 # Takes the answer of `measure` or `statistics`.
 answered: Callable[[dict[str, Any]], None] = lambda answer: None
+# Surrounds the library's own work on files, which is not the caller's.
+unwatched: Callable[[], ContextManager[object]] = contextlib.nullcontext
+# Gives the folder for cleaned copies, or "" for one in the user's cache.
+folder_for_copies: Callable[[], str] = str
+# Takes what `Plan.keep_copy` knows of a cleaned copy.
+copy_made: Callable[[dict[str, Any]], None] = lambda copy: None
+# Gives the program in which a doubtful reader is tried, or "" for the pvpython beside this one.
+pvpython: Callable[[], str] = str
+# Takes a request to open data, and gives its `Opening` if the host has made that already.
+take_prepared: Callable[[Any], Any] = lambda request: None
 
 
-def print_result(name: str, value: Any, unit: str, question: dict[str, Any] | None, sources: list[Any]) -> None:
-    print(f"{name} = {value} {unit}".rstrip())
+def print_notes(source: Any, reader: str, other_readers: Callable[[], list[str]], notes: list[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
 
 
-# Takes a result's name, value and unit. For a measurement, it also takes its parameters and its sources' proxies.
-named: Callable[[str, Any, str, dict[str, Any] | None, list[Any]], None] = print_result
+# Takes a source that has been opened, its reader's name, a function that names the other readers, and notes.
+opened: Callable[[Any, str, Callable[[], list[str]], list[str]], None] = print_notes
+
+
+def print_result(fields: dict[str, Any], sources: list[Any]) -> None:
+    print(f"{fields['name']} = {fields['value']} {fields['unit']}".rstrip())
+
+
+# Takes a result's name, value and unit. For a measurement, it also takes its question and its sources' proxies.
+named: Callable[[dict[str, Any], list[Any]], None] = print_result

@@ -3,60 +3,67 @@
 The result is a field, as `analysis.fields` describes it.
 """
 
-import difflib
 import re
-from typing import Any, Iterable
+from typing import Any
+
+from . import reader_checks, tensors
+from .errors import DataError, require
+from .source import Source, arrays_in, is_on
+from .tensors import ENTRIES, axes_in
+from .wording import offer
 
 Field = dict[str, Any]
 ASSOCIATIONS = {"points": 0, "cells": 1, "rows": 6}
-ENTRIES = [a + b for a in "xyz" for b in "xyz"]
-USUAL_NAMES = {2: ["x", "y"], 3: ["x", "y", "z"], 6: ["xx", "yy", "zz", "xy", "yz", "xz"], 9: ENTRIES}
+USUAL_NAMES = {2: ["x", "y"], 3: ["x", "y", "z"]} | tensors.USUAL_ORDERS
 OF_TENSORS = ["von_mises", "max_principal", "mid_principal", "min_principal", "norm"]
 SYNONYMS = {"mises": "von_mises", "vonmises": "von_mises", "mag": "magnitude"}
 SYNONYMS |= {f"principal_{end}": f"{end}_principal" for end in ("max", "mid", "min")}
 SYNONYMS |= {f"principal_{rank}": f"{end}_principal" for rank, end in enumerate(("max", "mid", "min"), 1)}
+# These put a tensor's components into ParaView's order, whatever the file's is.
+ORDERING_READERS = ("OpenFOAMReader", "LSDynaReader", "ensight")
 
 
-def offer(wrong: str, choices: Iterable[str]) -> str:
-    names = list(choices)
-    near = [name for name in names if difflib.get_close_matches(wrong.lower(), [name.lower()])][:3]
-    suggestion = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
-    return f"{suggestion} The choices are: {', '.join(names[:40])}." if names else ""
-
-
-def axes_in(name: str, count: int) -> str:
-    """The axes that a component's name ends with: "xy" for "XY", "S12" and "stress_xy"."""
-    return name.lower()[-count:].translate(str.maketrans("123", "xyz"))
-
-
-def tensor_layout(names: list[str]) -> list[int] | None:
-    """Which component has each entry of the tensor. None if these are not the components of one."""
-    axes = [axes_in(name, 2) for name in names]
-    if len(names) not in (6, 9) or not all(entry in axes or entry[::-1] in axes for entry in ENTRIES):
-        return None
-    return [axes.index(entry if entry in axes else entry[::-1]) for entry in ENTRIES]
+def groups_for(association: str | None, choices: list[str]) -> list[str]:
+    if association in (None, "any"):
+        return choices
+    require(association in choices, f"'association' must be {' or '.join(choices)}, not {association!r}")
+    return [str(association)]
 
 
 class Arrays:
-    """Those that a source has now."""
+    """Those that a source has now. `order` and `kind` say how to take its tensors."""
 
-    def __init__(self, information: Any) -> None:
-        self.components: dict[str, dict[str, list[str]]] = {}  # Their names, by association and array.
+    def __init__(self, source: Source, order: str | list[str] | None = None, kind: str | None = None) -> None:
+        require(kind in (None, *tensors.KINDS), f"'tensor' must be {', '.join(tensors.KINDS)}, not {kind!r}")
+        self.source, self.order, self.kind = source, tensors.order_in(order) if order else [], kind
         self.has_own_names: set[str] = set()
-        for group, association in ASSOCIATIONS.items():
-            arrays = information.GetAttributeInformation(association)
-            self.components[group] = {}
-            for array in map(arrays.GetArrayInformation, range(arrays.GetNumberOfArrays())):
-                if array.GetDataTypeAsString() != "string":
-                    self.components[group][array.GetName()] = self.names_of(array)
+        self.has_assumed_order: set[str] = set()
+        information = source.information
+        self.is_flat = information.GetBounds()[4] == information.GetBounds()[5]
+        # The names of the components, by association and array.
+        self.components = {
+            group: {array.GetName(): self.names_of(array) for array in arrays_in(information, association)}
+            for group, association in ASSOCIATIONS.items()
+        }
 
     def names_of(self, array: Any) -> list[str]:
-        count = array.GetNumberOfComponents()
-        names, usual = [str(array.GetComponentName(at)) for at in range(count)], USUAL_NAMES.get(count, [])
-        if count == 1 or [name.lower() for name in names] == usual or names == [str(at) for at in range(count)]:
-            return usual or [str(at) for at in range(count)]
-        self.has_own_names.add(array.GetName())
-        return names
+        name, count = array.GetName(), array.GetNumberOfComponents()
+        numbers, usual = [str(at) for at in range(count)], USUAL_NAMES.get(count, [])
+        names = [str(array.GetComponentName(at)) for at in range(count)]
+        if count == len(self.order):
+            return self.order
+        if count == len(in_file := self.source.facts.get("components", {}).get(name.lower().rstrip("_"), [])):
+            return list(in_file)
+        # ParaView makes up the usual names, and its CGNS reader gives a 2D vector a third component called dummy.
+        if count > 1 and names != numbers and names[2:] != ["dummy"] and [one.lower() for one in names] != usual:
+            self.has_own_names.add(name)
+            return names
+        order = tensors.USUAL_ORDERS.get(count) or (tensors.plane_order(array) if self.is_flat else [])
+        if self.kind and not order:
+            order = tensors.PLANE_ORDERS.get(count, [])
+        if order and self.source.reader.GetXMLName() not in ORDERING_READERS:
+            self.has_assumed_order.add(name)
+        return order or usual or numbers
 
     def columns_of(self, name: str, group: str) -> dict[str, tuple[str, int]]:
         """By their names. Exodus readers make a vector `s_x` of `s_xx`, `s_xy` and `s_xz`, which is undone here."""
@@ -70,74 +77,92 @@ class Arrays:
                 spelled[f"{array.lower()}[{at}]"] = array, at
         if name.lower() in spelled and len(arrays[spelled[name.lower()][0]]) > 1:
             return {"": spelled[name.lower()]}
-        keys = {
-            entry: f"{name.lower()}{mark}{entry}"
-            for mark in ("", "_")
-            for entry in ENTRIES
-            if f"{name.lower()}{mark}{entry}" in spelled
-        }
+        keys = ((entry, f"{name.lower()}{mark}{entry}") for mark in ("", "_") for entry in ENTRIES)
+        entries = {entry: spelled[key] for entry, key in keys if key in spelled}
+        if in_file := self.source.facts.get("components", {}).get(name.lower()):  # A reader pads a vector with zeros.
+            entries = {entry: column for entry, column in entries.items() if entry in in_file}
+        if len(entries) == 6:
+            entries = {one: column for one in USUAL_NAMES[6] if (column := entries.get(one) or entries.get(one[::-1]))}
         parts = {axis: spelled.get(f"{name.lower()}_{axis}") for axis in "xyz"}
-        if not keys and parts["x"] and parts["y"]:  # A vector that is stored as scalars.
+        if not entries and parts["x"] and parts["y"]:  # A vector that is stored as scalars.
             return {axis: part for axis, part in parts.items() if part}
-        if len(keys) == 6:
-            keys = {entry: keys.get(entry, keys.get(entry[::-1], "")) for entry in USUAL_NAMES[6]}
-        return (
-            {entry: spelled[key] for entry, key in keys.items()}
-            if all(keys.values()) and tensor_layout(list(keys))
-            else {}
-        )
+        return entries if tensors.layout_of(list(entries)) else {}
 
     def split_tensors(self) -> list[str]:
         """The names of the tensors whose components lie in several arrays."""
         stems = {
-            (re.sub(r"_?[xX]{1,2}$", "", name), group) for group, arrays in self.components.items() for name in arrays
+            (re.sub(r"_?[xX]{1,2}$", "", name), group) for group, names in self.components.items() for name in names
         }
-        return sorted(
-            stem
-            for stem, group in stems
-            if stem not in self.components[group] and len(self.columns_of(stem, group)) > 3
-        )
+        split = ((stem, self.columns_of(stem, group)) for stem, group in stems if stem not in self.components[group])
+        return sorted({stem for stem, columns in split if tensors.layout_of(list(columns))})
+
+    def group_of(self, name: str, groups: list[str]) -> str:
+        """Where an array is on both points and cells, that of the mesh comes before that of parcels beside it."""
+        having = [group for group in groups if name in self.components[group]]
+        if having[:2] == ["points", "cells"] and self.source.information.IsCompositeDataSet():
+            on_points, on_cells = self.source.ask("dimensions_with", name=name)
+            return "cells" if on_cells > on_points else "points"
+        if group := next(iter(having or [group for group in groups if self.columns_of(name, group)]), None):
+            return group
+        for loader, names in reader_checks.unloaded_entries(self.source.reader).items():
+            require(name not in names, f"the array '{name}' is not loaded; add it to the reader's {loader}")
+        for other in self.components:
+            require(name not in self.components[other], f"the array '{name}' is only on the {other}")
+        known = [array for group in groups for array in self.components[group]] + self.split_tensors()
+        raise DataError(f"there is no array '{name}'.{offer(name, known)}")
+
+    def is_interpolated(self, name: str) -> bool:
+        """Before ParaView 6.0, the OpenFOAM reader adds each field to the points too, where a flux is 8% off."""
+        if not reader_checks.is_from_openfoam(self.source) or name not in self.components["cells"]:
+            return False
+        return is_on(self.source.reader, "CreateCellToPoint")
+
+    def measured(
+        self, name: str, groups: list[str], component: int | str | None = None, is_reduced: bool = False
+    ) -> Field:
+        """The field with the solver's own values, where there is a choice."""
+        own = ["cells"] if "cells" in groups and self.is_interpolated(name) else groups
+        return self.field(name, own, component, is_reduced)
 
     def field(
         self, name: str, groups: list[str], component: int | str | None = None, is_reduced: bool = False
     ) -> Field:
         """Its `scalar` is the chosen component, or else the usual one. It `is_reduced` to that if one was chosen."""
-        for group in sorted(groups, key=lambda group: name not in self.components[group]):
-            if columns := self.columns_of(name, group):
-                break
-        else:
-            known = [array for group in groups for array in self.components[group]] + self.split_tensors()
-            raise ValueError(f"there is no array '{name}'.{offer(name, known)}")
-        names, layout = list(columns), tensor_layout(list(columns))
-        is_vector = [axes_in(one, 1) for one in names] in (USUAL_NAMES[2], USUAL_NAMES[3])
-        usual = "magnitude" if not layout else "von_mises" if re.search(r"stress|^sig|^s$", name, re.I) else "norm"
+        group = self.group_of(name, groups)
+        columns = self.columns_of(name, group)
+        names, layout = list(columns), tensors.layout_of(list(columns))
+        kind = (self.kind or tensors.kind_of(name, names)) if layout else ""
+        usual = "magnitude" if not layout else "von_mises" if kind == "stress" else "norm"
         is_chosen = component not in (None, -1, "")
-        scalar = self.chosen(name, names, layout, component) if is_chosen else usual
         return {
             "association": ASSOCIATIONS[group],
             "columns": list(columns.values()),
             "tensor": layout,
-            "scalar": scalar,
+            "kind": kind,
+            "scalar": self.chosen(name, names, layout, component) if is_chosen else usual,
             "is_reduced": is_reduced or is_chosen,
-            "is_vector": is_vector,
+            "is_vector": not layout and [axes_in(one, 1) for one in names] in (USUAL_NAMES[2], USUAL_NAMES[3]),
             "group": group,
             "names": names,
+            "is_order_assumed": name in self.has_assumed_order,
+            "is_kind_assumed": not self.kind,
         }
 
     @staticmethod
     def chosen(array: str, names: list[str], layout: list[int] | None, component: Any) -> int | str:
         if isinstance(component, int) or re.fullmatch(r"\d+", str(component)) and str(component) not in names:
-            if not 0 <= int(component) < len(names):
-                raise ValueError(f"'{array}' has {len(names)} components, counted from 0")
+            require(0 <= int(component) < len(names), f"'{array}' has {len(names)} components, counted from 0")
             return int(component)
         word = str(component).lower().replace(" ", "_")
         word, lowered = SYNONYMS.get(word, word), [name.lower().replace(" ", "_") for name in names]
         if word in lowered:
             return lowered.index(word)
-        if layout and word in ENTRIES:
+        if layout and word in ENTRIES and layout[ENTRIES.index(word)] != tensors.ZERO:
             return layout[ENTRIES.index(word)]
+        if word in (axes := [axes_in(name, 1) for name in names]) and not layout:
+            return axes.index(word)
         if word in (quantities := OF_TENSORS * bool(layout) + ["magnitude"]):
             return word
-        raise ValueError(
-            f"'{array}' has no component '{component}'.{offer(str(component), names * (len(names) > 1) + quantities)}"
-        )
+        choices = offer(str(component), names * (len(names) > 1) + quantities)
+        as_tensor = " To take it as a tensor, pass `order`." * (word in OF_TENSORS and len(names) > 2)
+        raise DataError(f"'{array}' has no component '{component}'.{choices}{as_tensor}")

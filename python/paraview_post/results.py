@@ -9,11 +9,13 @@ import re
 from typing import Any, TypeVar
 
 from . import events
+from .errors import DataError
+from .quantities import QUANTITIES
+from .wording import offer
 
 Value = TypeVar("Value")
 MOST_BYTES = 1 << 20
 LONGEST_NAME = 200
-QUANTITIES = "force crossings value flux mean integral min max rms volume area length".split()
 
 
 def plain(value: Any) -> Any:
@@ -35,12 +37,12 @@ def plain(value: Any) -> Any:
     return parts
 
 
-def publish(name: str, value: Any, unit: str | None, question: dict[str, Any] | None, sources: list[Any]) -> None:
+def publish(name: str, value: Any, unit: str | None, sources: list[Any], **more: Any) -> None:
     if not isinstance(name, str) or not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
         raise ValueError(f"a result's name is one line of at most {LONGEST_NAME} characters, and not {name!r:.80}")
     if len(json.dumps(value := plain(value))) > MOST_BYTES:
         raise ValueError(f"{name} takes more than 1 MB. Save it as a .csv file, which is a result too")
-    events.named(name, value, str(unit or ""), question, sources)
+    events.named({"name": name, "value": value, "unit": str(unit or "")} | more, sources)
 
 
 def main_value_of(answer: dict[str, Any], quantity: str | None) -> Any:
@@ -50,9 +52,10 @@ def main_value_of(answer: dict[str, Any], quantity: str | None) -> Any:
     if "arrays" in answer:
         return {array: main_value_of(part, quantity) for array, part in answer["arrays"].items()}
     if quantity is not None:
-        raise ValueError(f"this answer has no quantity '{quantity}'; it has: {', '.join(answer)}")
-    asked = [answer[one] for one in QUANTITIES[:4] if one in answer]
-    return asked[0] if asked else {one: answer[one] for one in QUANTITIES if one in answer}
+        raise DataError(f"this answer has no quantity '{quantity}'.{offer(quantity, answer)}")
+    present = [one for one in QUANTITIES if one.name in answer]
+    asked = [answer[one.name] for one in present if one.is_asked]
+    return asked[0] if asked else {one.name: answer[one.name] for one in present if one.is_main}
 
 
 def result(name: str, value: Value, unit: str | None = None) -> Value:
@@ -64,7 +67,7 @@ def result(name: str, value: Value, unit: str | None = None) -> Value:
     ParaView MCP lists it with its step, says when its data or its pipeline has changed, and `run_cases` computes it
     for other cases. Without the plugin it is printed. A table is a dictionary of columns, or a list of dictionaries.
     """
-    publish(name, value, unit, None, [])
+    publish(name, value, unit, [])
     return value
 
 

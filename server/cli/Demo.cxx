@@ -95,11 +95,10 @@ int demoCommand(const fs::path& given) {
   client.call("open_data", {{"path", (output / "runs/spin_1/flow.vtu").string()},
                             {"fresh", true},
                             {"request", "What is the lift in spin_1? Show me the pressure."}});
-  client.run("Measure the lift",
-             "wall = XMLUnstructuredGridReader(registrationName='wall', FileName=" + quoted("runs/spin_1/wall.vtu") +
-                 ")\n"
-                 "drag, lift, _ = post.measure(wall, 'p', force=True)['force']\n"
-                 "post.result('lift', lift, 'N/m')");
+  client.run("Measure the lift", "wall = post.open(" + quoted("runs/spin_1/wall.vtu") +
+                                     ")\n"
+                                     "drag, lift, _ = post.measure(wall, 'p', force=True)['force']\n"
+                                     "post.result('lift', lift, 'N/m')");
   client.run("Color by pressure", "ColorBy(GetDisplayProperties(reader), ('POINTS', 'p'))\n"
                                   "GetColorTransferFunction('p').ApplyPreset('Cool to Warm', True)");
   const std::string before = client.picture("1-pressure");

@@ -6,18 +6,6 @@
 namespace pvmcp {
 namespace {
 
-/// The files of a series in some code, as ["a_1.vtu", … 98 more, "a_100.vtu"].
-std::string withListsSummedUp(std::string code) {
-  const std::size_t start = code.find("[\"");
-  const std::size_t end = code.find("\"]", start);
-  const Strings items =
-      end == std::string::npos ? Strings() : split(replaced(code.substr(start, end - start), "\", \"", "\n"), '\n');
-  return items.size() > 3
-             ? code.replace(start, end - start,
-                            fmt::format("{}\", … {} more, \"{}", items.front(), items.size() - 2, items.back()))
-             : code;
-}
-
 /// Sections of text, each with its own share of the room, so that a flood of output hides no error.
 class Reply {
 public:
@@ -102,9 +90,21 @@ Strings newsAmong(const ListedResults& results) {
   return lines;
 }
 
-JsonValue withoutId(JsonValue source) {
-  source.erase("id");
-  return source;
+Strings linesAboutOpened(const OpenResult& result) {
+  Strings lines;
+  for (OpenedSource opened : result.only.source.is_null() ? result.opened : std::vector{result.only}) {
+    opened.source.erase("id");
+    lines.push_back("Source: " + dump(opened.source));
+  }
+  return lines;
+}
+
+/// The hints have the texts of the caveats, in the same order.
+JsonValue withTextsOnce(JsonValue answer) {
+  if (const Caveats caveats = answer.value("caveats", Caveats()); answer.erase("caveats") != 0)
+    for (const Caveat& caveat : caveats)
+      answer["caveats"].push_back(wordFor(caveat.severity) + ": " + caveat.code);
+  return answer;
 }
 
 } // namespace
@@ -125,7 +125,7 @@ JsonValue presentStep(const OpenResult& result) {
   return Reply()
       .add("Step ", fmt::format("{} {}{}{}", result.step, result.ok ? "ok" : "failed", howItWasTakenBack(result),
                                 hasNoTraceback ? ": " + result.error : "."))
-      .add("Ran:\n", withListsSummedUp(result.code), 1500)
+      .add("Ran:\n", result.code, 1500)
       .add("Output:\n", result.out, 10'000)
       .add("Stderr:\n", result.err)
       .add("Value: ", result.value, 4000)
@@ -133,8 +133,8 @@ JsonValue presentStep(const OpenResult& result) {
       .addList("Results:", newsAmong(result.results), 3000)
       .addEffects(result.effects, result.outsideEffects, changes, result.ok ? result.otherChanges : std::nullopt)
       .addHints(result.hints)
-      .add("Source: ", result.source.is_null() ? "" : dump(withoutId(result.source)), 12'000)
-      .add("Other readers: ", listed(result.otherReaders, 12))
+      .add("", join(linesAboutOpened(result), "\n"), 12'000)
+      .add("Other readers: ", listed(result.only.otherReaders, 12))
       .add("Pictures: ", join(captions, "; "))
       .finish(!result.ok, images);
 }
@@ -278,7 +278,10 @@ JsonValue presentMeasurement(JsonValue result) {
   const ListedResults results = result.value("results", ListedResults());
   result.erase("results");
   result.erase("entry_id");
-  return Reply().add("", dump(result), kTextBytes - 1000).addList("Results:", newsAmong(results), 800).finish();
+  return Reply()
+      .add("", dump(withTextsOnce(result)), kTextBytes - 1000)
+      .addList("Results:", newsAmong(results), 800)
+      .finish();
 }
 
 JsonValue presentPipeline(JsonValue result) {
@@ -294,7 +297,7 @@ JsonValue presentPipeline(JsonValue result) {
 JsonValue presentData(const JsonValue& result) {
   JsonValue data = result;
   data.erase("entry_id");
-  return Reply().add("", dump(data), kTextBytes).finish();
+  return Reply().add("", dump(withTextsOnce(data)), kTextBytes).finish();
 }
 
 } // namespace pvmcp

@@ -61,10 +61,8 @@ struct RestoreTool {
     spec.effect = Effect::Restores;
     spec.tool = "restore";
     spec.toolDescription =
-        "Undo, redo, or take the scene to before or after any step. It says whether that was exact. Nothing is lost: "
-        "later steps stay as a branch, and a restore can be undone. Undo also takes back the analyst's steps. "
-        "revert takes back one step and keeps all later ones; apply makes the edits of a trial or of another branch's "
-        "step.";
+        "Undo (also the analyst's steps), redo, or go to before or after a step. Nothing is lost. revert takes back "
+        "one step and keeps later ones; apply makes the edits of a trial or of another branch's step.";
     spec.parameters.add("action", action).required();
     spec.parameters.add("step", step, "The step's id, except for undo and redo.");
     borrow(spec, "undo", {"steps", "files", "relocate", "accept_inexact", "load_plugins", "run_code"});

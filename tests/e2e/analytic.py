@@ -6,9 +6,6 @@ then moved, turned and perhaps mirrored, renumbered, and perhaps split into bloc
 
 import doctest
 import itertools
-import json
-import sys
-import traceback
 
 import numpy
 import paraview_post as post
@@ -365,19 +362,3 @@ def check_docstrings_examples():
         [test] = doctest.DocTestFinder().find(getattr(post, name), name, globs=vars(simple) | {"post": post})
         report = []
         assert doctest.DocTestRunner().run(test, out=report.append).failed == 0 and test.examples, report
-
-
-def main(report):
-    outcomes = {}
-    for name, check in [(name, value) for name, value in globals().items() if name.startswith("check_")]:
-        try:
-            outcomes[name] = check() or ""
-        except Exception:
-            outcomes[name] = traceback.format_exc()
-    with open(report, "w") as file:
-        json.dump(outcomes, file)
-
-
-# A programmable filter would put NumPy's `any` and `sum` into the globals of the script itself.
-if __name__ == "__main__":
-    __import__("analytic").main(sys.argv[1])

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import runpy
 
 from harness import SOURCE
 
@@ -43,7 +44,7 @@ def tool_section(tool):
 def public_functions():
     for imported in ast.parse((PACKAGE / "__init__.py").read_text()).body:
         if isinstance(imported, ast.ImportFrom) and imported.module:
-            for node in ast.parse((PACKAGE / f"{imported.module}.py").read_text()).body:
+            for node in ast.parse((PACKAGE / f"{imported.module.replace('.', '/')}.py").read_text()).body:
                 if isinstance(node, ast.FunctionDef) and node.name in [alias.name for alias in imported.names]:
                     yield node
 
@@ -56,8 +57,25 @@ def function_section(function):
     return f"\n### `post.{function.name}`\n\n    post.{function.name}({ast.unparse(function.args)})\n\n{text}\n"
 
 
+def tables_of_answer():
+    quantities, kinds = (runpy.run_path(PACKAGE / f"{name}.py") for name in ("quantities", "caveats"))
+    fields = "".join(f"| `{one.name}` | {one.meaning} |\n" for one in quantities["QUANTITIES"])
+    codes = "".join(f"| `{code}` | {severity} | {meaning} |\n" for code, (severity, meaning) in kinds["KINDS"].items())
+    return (
+        f"\n## The answer of `measure`\n\n| Field | Holds |\n|---|---|\n{fields}"
+        f"\n| Caveat | Severity | Means |\n|---|---|---|\n{codes}"
+    )
+
+
 def page(tools):
     functions = sorted(public_functions(), key=lambda function: function.name)
     return "".join(
-        [OPENING, "\n## Tools\n", *map(tool_section, tools), "\n## `post`\n", *map(function_section, functions)]
+        [
+            OPENING,
+            "\n## Tools\n",
+            *map(tool_section, tools),
+            "\n## `post`\n",
+            *map(function_section, functions),
+            tables_of_answer(),
+        ]
     )

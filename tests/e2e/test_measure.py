@@ -226,7 +226,7 @@ def test_long_measurement_shows_progress_and_can_be_stopped(paraview, wire):
         ({"plane": [0] * 6}, "must not be zero"),
         ({"array": "rtdata"}, "Did you mean 'RTData'"),
         ({"over_time": True}, "no time steps"),
-        ({"where": "RTData > 1 or x < 2"}, "joined by 'and'"),
+        ({"where": "RTData > x"}, "joined by 'and'"),
         ({"crossing": -1}, "needs a 'line'"),
         ({"array": "RTData", "component": "von_mises"}, "no component"),
     ],
@@ -265,3 +265,27 @@ def test_source_that_is_empty_for_now_is_said_to_be(wire):
     assert "empty at the time 0" in hint and "UpperThreshold =" not in hint
     with pytest.raises(WireError, match="empty at the time 0"):
         wire.call("array_statistics", array="x")
+
+
+@pytest.mark.core
+def test_server_opens_corrects_and_loads_a_part(server, tmp_path):
+    (table := tmp_path / "t.csv").write_text("a;b\n1;2,5\n3;4,5\n")
+    files = SOURCE / "tests/fixtures"
+    for path, question, expected in [
+        (files / "runs/lasttime", {"array": "p", "part": "inlet", "time": 9}, {"area": 0.0041, "time": 9}),
+        (files / "solver-files/halo_cells/step.vtm", {"array": "pressure", "part": "rank_0"}, {"volume": 4}),
+        (files / "solver-files/dicom_uneven", {"array": "DICOMImage"}, {"volume": 117}),
+        (files / "solver-files/valid_range.nc", {"array": "T"}, {"mean": 280}),
+        (
+            files / "solver-files/nodal_reactions/bar.vtu",
+            {"array": "RF", "component": "z", "plane": [0, 0, 0, 1, 0, 0]},
+            {"sum": 50},
+        ),
+    ]:
+        assert not server.call("open_data", path=str(path), show=False)["error"]
+        found = server.call("measure", **question)
+        assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-5)
+    assert server.call("open_data", path=str(table))["ok"]
+    assert server.call("array_statistics", array="b")["range"] == [2.5, 4.5]
+    table.write_text("a;b\n1;2,5\n3;14,5\n")
+    assert "has changed" in server.call("array_statistics", array="b")["hints"][0]

@@ -75,7 +75,7 @@ def test_series_names_what_it_leaves_out(wire, tmp_path):
 def test_foam_case_has_all_its_times(wire, name):
     source = opened(wire, name)["source"]
     assert source["time_steps"] == [100, 200] and values_over_time(wire, "p")[1] == [200, 203]
-    assert source["outputs"][0]["time"] == 100 and "patch/inlet" in source["not_loaded"]["MeshRegions"]
+    assert source["outputs"][0]["time"] == 200 and "patch/inlet" in source["not_loaded"]["MeshRegions"]
 
 
 def test_foam_case_tells_its_last_time_and_that_its_pressure_is_kinematic(wire):
@@ -137,7 +137,7 @@ def test_netcdf_offers_its_other_dimensions(wire):
     assert "ssh" in arrays(first, "cells") and "NetCDFCAMreader" in first["other_readers"]
     second = opened(wire, "ocean.nc", properties={"Dimensions": first["source"]["not_loaded"]["variables"]["temp"]})
     low, high = arrays(second, "cells")["temp"]
-    assert 8 <= low < high <= 12 or "fill value that is not masked" in second["hints"][0]
+    assert 8 <= low < high <= 12
 
 
 @pytest.mark.core
@@ -246,3 +246,62 @@ def test_last_time_of_a_foam_case_is_the_largest_number(wire, tmp_path):
     case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
     (case / "100").rename(case / "9")
     assert "The last time is 200" in " ".join(wire.call("open_data", path=str(case))["notices"])
+
+
+def test_open_data_records_one_readable_line(wire):
+    result = opened(wire, "coll/s0.vtu")
+    assert result["code"] == wire.history()[-1]["code"] == f"reader = post.open('{INPUTS}/coll/s0.vtu', show=True)\n"
+
+
+@pytest.mark.core
+def test_step_that_opens_data_describes_it(mcp):
+    code = f"case = post.open('{INPUTS}/foam_serial'); post.result('p', post.measure(case, 'p', part='inlet')['area'])"
+    text = mcp.text("execute_paraview_code", code=code)
+    assert '"parts":["internalMesh",' in text and "p = 1" in text and "The last time is 200" in text
+
+
+def test_cleaned_copy_is_no_file_of_the_step(wire):
+    result = wire.run(f"table = post.open('{INPUTS}/forces.txt')")
+    assert result["effects"] == [] and result["results"] == [] and "cleaned copy" in result["notices"][0]
+
+
+@pytest.mark.core
+def test_each_part_and_block_path_of_an_exodus_file_selects_its_cells(wire, tmp_path):
+    file = tmp_path / "blocks.e"
+    wire.run(
+        "halves = [Wavelet(WholeExtent=[x, x + n, 0, 1, 0, 1]) for x, n in ((0, 1), (1, 2))]\n"
+        "from vtkmodules.vtkIOExodus import vtkExodusIIWriter\n"
+        "writer, blocks = vtkExodusIIWriter(), GroupDatasets(Input=[Tetrahedralize(half) for half in halves])\n"
+        "writer.SetInputData(servermanager.Fetch(blocks)); writer.SetFileName(path); writer.Write()",
+        arguments={"path": str(file)},
+    )
+    output = opened(wire, file)["source"]["outputs"][0]
+    by_part = f"[post.measure(reader, 'RTData', part=name)['volume'] for name in {output['parts']}]"
+    extracts = f"(ExtractBlock(reader, Selectors=[path]) for path in {output['block_paths']})"
+    by_path = f"[post.measure(extract, 'RTData')['volume'] for extract in {extracts}]"
+    assert wire.value(by_part) == wire.value(by_path) == "[1.0, 2.0]"
+
+
+@pytest.mark.core
+def test_setting_the_time_after_going_to_the_last_moves_the_data(wire):
+    opened(wire, "coll/good.pvd")
+    code = "scene = GetAnimationScene(); scene.AnimationTime = 0; scene.GoToLast(); scene.AnimationTime = 0"
+    assert wire.value(code + "; post.measure(reader, 'T')['time'] == reader.TimestepValues[0]") == "True"
+
+
+def test_readers_warning_stays_with_later_answers(wire, tmp_path):
+    text = (INPUTS / "plate_d.dat").read_text().replace("D+", "E+")
+    (tmp_path / "a.dat").write_text(re.sub("(?i)zone ", "ZONE PARENTZONE=1, ", text))
+    step = opened(wire, tmp_path / "a.dat")
+    wire.call("undo")
+    wire.restore(step, "after")
+    [caveat] = wire.call("measure", array="T")["caveats"]
+    assert (caveat["code"], caveat["severity"]) == ("reader_warning", "doubt") and "PARENTZONE" in caveat["text"]
+
+
+def test_field_that_the_reader_hides_is_loaded_or_named(wire, tmp_path):
+    case = shutil.copytree(INPUTS / "foam_serial", tmp_path / "case")
+    for time in ("100", "200"):
+        (case / time / "q_0").write_text((case / time / "p").read_text().replace("object p", "object q_0"))
+    result = opened(wire, case)
+    assert "q_0" in arrays(result, "cells") or "hides q_0" in result["hints"][0]

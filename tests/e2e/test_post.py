@@ -1,5 +1,6 @@
-"""`paraview_post` without the plugin, as the build installs it. The checks themselves are in analytic.py."""
+"""`paraview_post` without the plugin, as the build installs it. The checks themselves are in the modules below."""
 
+import functools
 import json
 import re
 import subprocess
@@ -7,19 +8,29 @@ import subprocess
 import pytest
 from harness import BUILD, PATIENCE, SOURCE, environment
 
-SCRIPT = SOURCE / "tests/e2e/analytic.py"
+FOLDER = SOURCE / "tests/e2e"
+MODULES = ["analytic", "checks_of_tables", "checks_of_files", "checks_of_questions"]
+CHECKS = [
+    (module, check)
+    for module in MODULES
+    for check in re.findall(r"^def check_(\w+)", (FOLDER / f"{module}.py").read_text(), re.M)
+]
 
 
 @pytest.fixture(scope="module")
-def outcomes(desktop, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("post")
-    variables = environment(folder / "home", PYTHONPATH=f"{BUILD}/lib/paraview-mcp/python:{SCRIPT.parent}")
-    command = ["pvpython", "--dr", "--no-mpi", SCRIPT, "outcomes.json"]
-    subprocess.run(command, cwd=folder, env=variables, check=True, timeout=2 * PATIENCE)
-    return json.loads((folder / "outcomes.json").read_text())
+def outcomes_of(desktop, tmp_path_factory):
+    @functools.cache
+    def run(module):
+        folder = tmp_path_factory.mktemp("post")
+        variables = environment(folder / "home", PYTHONPATH=f"{BUILD}/lib/paraview-mcp/python:{FOLDER}")
+        command = ["pvpython", "--dr", "--no-mpi", FOLDER / "run_checks.py", module, folder / "outcomes.json"]
+        subprocess.run(command, env=variables, check=True, timeout=2 * PATIENCE)
+        return json.loads((folder / "outcomes.json").read_text())
+
+    return run
 
 
 @pytest.mark.core
-@pytest.mark.parametrize("check", re.findall(r"^def check_(\w+)", SCRIPT.read_text(), re.M))
-def test_in_plain_pvpython(outcomes, check):
-    assert not outcomes[f"check_{check}"], outcomes[f"check_{check}"]
+@pytest.mark.parametrize("module, check", CHECKS)
+def test_in_plain_pvpython(outcomes_of, module, check):
+    assert not outcomes_of(module)[f"check_{check}"], outcomes_of(module)[f"check_{check}"]

@@ -99,7 +99,7 @@ def test_value_that_is_published_after_its_slice_has_moved_is_outdated(wire):
 def test_other_time_outdates_a_measurement(wire, all_runs):
     wire.call("open_data", path=f"{all_runs}/series/wall_*.vtu")
     wire.call("measure", array="p", name="min p", quantity="min")
-    wire.run("GetAnimationScene().GoToLast()")
+    wire.run("GetAnimationScene().GoToFirst()")
     assert states(wire) == {"min p": "scene_changed"} and "time" in results(wire)["min p"]["why"]
 
 
@@ -253,7 +253,9 @@ def test_quantity_chooses_what_a_measurement_keeps_and_its_name_does_not(wire):
     answer = wire.call("measure", array="RTData", name="volume-averaged p", quantity="mean")
     wire.call("measure", array="RTData", name="max of it")
     listed = results(wire)
-    assert listed["volume-averaged p"]["value"] == answer["mean"] and listed["max of it"]["value"]["min"] == answer["min"]
+    assert (
+        listed["volume-averaged p"]["value"] == answer["mean"] and listed["max of it"]["value"]["min"] == answer["min"]
+    )
 
 
 def test_refresh_repeats_each_measurement_of_a_loop_at_its_own_time(wire):

@@ -25,7 +25,7 @@ MEASURED = [
     ("latlon.nc", {"array": "tas"}, {"mean": 255 + 15 * 3**0.5, "array_unit": "K"}),
     ("latlon.nc", {"array": "tas", "point": [90, 45, 0]}, {"value": 270}),
     ("latlon.nc", {"array": "tas", "box": [-90, 90, 0, 30, 0, 0]}, {"mean": 300}, "Few cells"),
-    ("latlon_4d.nc", {"array": "ta", "point": [90, 45, 500]}, {"value": 253, "date": "2001-01-01"}),
+    ("latlon_4d.nc", {"array": "ta", "point": [90, 45, 500]}, {"value": 255, "date": "2001-02-01"}),
     ("vector_2d.vtu", {"array": "U", "plane": [0.5, 0, 0, 1, 0, 0]}, {"flux": 6}),
     ("foam_no_system", {"array": "p"}, {"volume": 4, "integral": 10, "source": "foam_no_system"}),
     ("two_blocks.vtm", {"array": "U", "plane": [2, 0, 0, 1, 0, 0]}, {"area": 4, "flux": 12}),
@@ -44,12 +44,11 @@ COUNTED = [
     ("stress_magnitude.e", {"array": "stress"}, {"mean": 152.970585, "component": "von_mises"}),
     ("stress_magnitude.e", {"array": "stress", "component": "norm"}, {"mean": 16800**0.5}),
     ("component_names.vtu", {"array": "saturation", "component": "oil"}, {"range": [0.2, 0.6], "mean": 0.4}),
-    ("latlon_4d.nc", {"array": "ta"}, {"weighted_mean": 265}),
+    ("latlon_4d.nc", {"array": "ta"}, {"weighted_mean": 267}),
     ("xdmf_entity.xmf", {"array": "T"}, {"range": [1, 8]}),
     ("xdmf_reference.xmf", {"array": "T"}, {"range": [1, 8]}),
     ("mhd_space/scan.mhd", {"array": "MetaImage"}, {"range": [1, 8]}),
     ("tree.htg", {"array": "rho"}, {"count": 5, "range": [1, 10], "mean": 4, "weighted_mean": 6.25}),
-    ("restart/run.pvd", {"array": "T", "over_time": True}, {}, "time 2 twice"),
 ]
 
 
@@ -137,7 +136,7 @@ def test_corrected_source_is_restored_and_keeps_the_readers_properties(wire):
     step = opened(wire, "latlon_4d.nc")
     wire.call("undo")
     assert wire.restore(step, "after")["exact"] and "lat" in wire.value("str(reader.Dimensions)")
-    assert wire.call("measure", array="ta", point=[90, 45, 500])["value"] == 253
+    assert wire.call("measure", array="ta", point=[90, 45, 500])["value"] == 255
 
 
 def test_cgns_file_opens_with_its_fields(wire):

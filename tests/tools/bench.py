@@ -191,6 +191,17 @@ def variants(folder):
         report("upstream filters that they run", len(paraview.by_hand("runs")), "times", most=0)
 
 
+def opening(folder):
+    library = harness.BUILD / "lib/paraview-mcp/python"
+    command = ["pvpython", "--dr", "--no-mpi", harness.SOURCE / "tests/tools/bench_opening.py", folder]
+    output = subprocess.check_output(
+        command, env=harness.environment(folder / "home", PYTHONPATH=str(library)), text=True
+    )
+    for name, ours, theirs in map(json.loads, output.splitlines()):
+        most = 1.2 if name.startswith("post.open") else 11 if name.endswith("200") else 1.3
+        report(name, ours / theirs, "x", most=most, detail=f"{ours:.2f} s against {theirs:.2f} s")
+
+
 def measuring(folder):
     with ParaView(folder / "home") as paraview:
         wire = settled(paraview.connect(), "w = Wavelet(WholeExtent=[0, 215] * 3); w.UpdatePipeline()")
@@ -408,7 +419,7 @@ def cases(folder):
 
 def main():
     functions = (server, snapshots, rendering, variants, measuring, tables, scaling, growth, restoring, panel)
-    functions += (figures, meshes, cases, data_size, stopping, soak)
+    functions += (figures, meshes, opening, cases, data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

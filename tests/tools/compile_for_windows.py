@@ -26,9 +26,8 @@ def compile_for_windows(entry, headers):
 def main(prefix):
     borrowed = prefix / "borrowed"
     borrowed.mkdir(exist_ok=True)
-    for name in ("pybind11", "netcdf.h"):
-        if not (borrowed / name).exists():
-            (borrowed / name).symlink_to(f"/usr/include/{name}")
+    if not (borrowed / "pybind11").exists():
+        (borrowed / "pybind11").symlink_to("/usr/include/pybind11")
     folders = (prefix / "python/include", borrowed, prefix / "include")
     headers = [word for folder in folders for word in ("-isystem", folder)]
     entries = [

@@ -69,9 +69,7 @@ public:
       outcome.error = "NameError: " + script.code;
     return outcome;
   }
-  void runStoppably(const std::function<void(const std::function<void()>&)>& work) override {
-    work([] {});
-  }
+  OpeningCode prepareOpening(const JsonValue&) override { return {}; }
   ScenePtr capture() override { return spheres(radii); }
   ScenePtr captureAfresh() override { return capture(); }
   Restoration restore(const Snapshot& target, const RestoreOptions&) override {
@@ -84,7 +82,6 @@ public:
     return {true};
   }
   JsonValue inspect(const std::string&, std::size_t) override { return {{"count", radii.size()}}; }
-  JsonValue summarise(const std::string&) override { return {}; }
 
   Findings diagnose(const Changes&, const Outcome&) override { return {}; }
   VariableChanges moveVariables(const LineChange&) override { return {}; }
@@ -94,15 +91,11 @@ public:
   Strings describeChangedFiles(const std::string&) override { return {}; }
   Strings resetNamespace() override { return {}; }
   Snapshot captureScript() override { throw std::runtime_error("no smstate here"); }
-  bool fileExists(const std::string&) override { return false; }
   void publishChanges() override {
     if (std::exchange(failsOnce, false))
       throw std::logic_error("a fault of ours");
   }
-  Strings sourceNames() override { return {}; }
   JsonValue arrayStatistics(const DataQuery&) override { return {}; }
-  Survey survey(const std::string&) override { return {}; }
-  std::vector<NetCdfVariable> netCdfVariables(const std::string&) override { return {}; }
   Picture screenshot(const ScreenshotRequest&) override { throw std::runtime_error("there is no view"); }
   std::string thumbnail() override { return ""; }
   std::optional<Picture> reproduce(const std::vector<Tile>&) override { return {}; }
@@ -116,11 +109,7 @@ public:
     return {};
   }
   std::string reference(const std::string&, const std::string&) override { return ""; }
-  bool isLocal() override { return true; }
-  Strings listFolder(const std::string&) override { return {}; }
-  std::vector<ReaderNames> readersFor(const std::string&, const std::string&) override { return {}; }
-  ReaderNames readerNamed(const std::string&) override { return {}; }
-  std::string explainUnreadable(const std::string&) override { return ""; }
+  bool areFilesLocal() override { return true; }
   JsonValue measure(const DataQuery&) override { return {}; }
   FoundResults takeResults() override { return {}; }
   std::optional<FileStamps> serverStamps(const FileStamps&) override { return {}; }

@@ -13,6 +13,7 @@ SIGN = "#sign"  # -1 for a simplex that lies outside the concave cell which it w
 SIDE = "#side"  # -1 for a face whose winding is to be turned round.
 NORMAL = "#normal"  # A face's unit normal, kept from before it was cut.
 LEVEL = "#level"
+SHARE = "#share"  # How much of a cell counts, where an overset mesh covers the rest.
 
 # By the dimension, and by how many corners are below the level: the simplices that remain, or that make up the cut.
 # The corners are sorted by level, and a pair of them stands for the point between them where the level is zero.

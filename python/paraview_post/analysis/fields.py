@@ -3,7 +3,8 @@
 A field is a dictionary, so that it can be sent to a server:
     association  POINTS, CELLS or ROWS
     columns      its components, each as the name of an array and a component of that
-    tensor       for a tensor, which column has each of xx, xy, xz, yx, yy, yz, zx, zy and zz
+    tensor       for a tensor, which column has each of xx, xy, xz, yx, yy, yz, zx, zy and zz, or -1 if it is zero
+    kind         for a tensor, "stress", "strain", "engineering_strain" or ""
     scalar       how several components become one number: an index, "magnitude", "norm", "von_mises" and so on
     is_reduced   whether the question is about that number alone
     is_reduced_last
@@ -15,6 +16,9 @@ from typing import Any
 
 import numpy
 
+from ..errors import require
+from ..filters.covering import UNCOVERED
+from .cells import SHARE
 from .pieces import CELLS, HIDDEN_POINT, POINTS, add_array, values_of
 
 Field = dict[str, Any]
@@ -23,19 +27,25 @@ PRINCIPAL = ["min_principal", "mid_principal", "max_principal"]
 ROWS_AT_ONCE = 1 << 16
 
 
+def entries_of(field: Field, columns: Any) -> Any:
+    shear = 0.5 if field["kind"] == "engineering_strain" else 1
+    factors = numpy.where(numpy.eye(3).ravel(), 1, shear) * (numpy.array(field["tensor"]) >= 0)
+    return (columns[field["tensor"]].T * factors).T
+
+
 def scalar_of(field: Field, columns: Any) -> Any:
     """Takes the components along the first axis."""
     kind = field["scalar"]
     if len(columns) == 1 or isinstance(kind, int):
         return columns[0 if len(columns) == 1 else kind]
-    parts = columns if kind == "magnitude" else columns[field["tensor"]]
+    parts = columns if kind == "magnitude" else entries_of(field, columns)
     if kind in ("magnitude", "norm"):
         return numpy.sqrt(numpy.einsum("i...,i...->...", parts, parts, dtype=float))
     tensors = numpy.moveaxis(parts, 0, -1).reshape(*parts.shape[1:], 3, 3).astype(float)
     tensors = (tensors + tensors.swapaxes(-1, -2)) / 2
     if kind == "von_mises":
         deviator = tensors - numpy.einsum("...ii", tensors)[..., None, None] * numpy.eye(3) / 3
-        return numpy.sqrt(1.5 * (deviator**2).sum(axis=(-1, -2)))
+        return numpy.sqrt((2 / 3 if field["kind"].endswith("strain") else 1.5) * (deviator**2).sum(axis=(-1, -2)))
     is_known = numpy.isfinite(tensors).all(axis=(-1, -2))
     principal = numpy.linalg.eigvalsh(numpy.where(is_known[..., None, None], tensors, 0))
     return numpy.where(is_known, principal[..., PRINCIPAL.index(kind)], numpy.nan)
@@ -68,12 +78,24 @@ def invalid(leaf: Any, association: int) -> Any:
 
 def with_only(leaf: Any, fields: Fields) -> Any:
     """The same cells, with an array for each field that it has, in which values that are not real are NaN."""
+    weights = leaf.GetPointData().GetRationalWeights()
+    require(
+        not weights or weights.GetRange()[0] == weights.GetRange()[1],
+        "its Bézier cells are rational, and their weights would be ignored; measure Tessellate(source) instead",
+    )
     copy = leaf.NewInstance()
     copy.CopyStructure(leaf)
     if marks := leaf.GetCellData().GetArray("vtkGhostType"):
         copy.GetAttributes(CELLS).AddArray(marks)
+    if (shares := values_of(leaf, CELLS, UNCOVERED)) is not None:
+        add_array(copy, CELLS, SHARE, shares)
     for name, field in fields.items():
         if (values := values_in(leaf, field)) is not None:
+            count = leaf.GetNumberOfElements(field["association"])
+            require(
+                len(values) == count,
+                f"the data is damaged: '{field['columns'][0][0]}' has {len(values)} values, and not {count}",
+            )
             if (missing := invalid(leaf, field["association"])) is not None:
                 values = numpy.where(missing, numpy.nan, values.T).T
             add_array(copy, field["association"], name, values)

@@ -2,16 +2,17 @@
 
 import dataclasses
 import functools
-from typing import Any, Callable, Iterator
+from typing import Any, Iterator
 
 import numpy
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkIdList
-from vtkmodules.vtkCommonDataModel import vtkGenericCell
-from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkExtractCells, vtkTriangleFilter
+from vtkmodules.vtkCommonDataModel import vtkCellTypes, vtkGenericCell
+from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkTriangleFilter
 from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
 
 from .. import events
+from ..errors import require
+from ..filters.blocks import with_cells
 from . import polyhedra, shapes
 from .cells import XYZ, Cells, dot
 from .pieces import CELLS, POINTS, array_names, axes_of, ghosts, is_grid, points_of, through, values_of
@@ -20,16 +21,24 @@ from .shapes import Shape
 LINE, TRIANGLE, POLYGON, PIXEL, QUAD, VOXEL, HEXAHEDRON, PYRAMID, POLYHEDRON = 3, 5, 7, 8, 9, 11, 12, 14, 42
 # These have no shape functions over a reference cell of ours: polylines, strips, prisms and the like.
 SPLIT_BY_VTK = [4, 6, 15, 16, 35, 36, 37, 41]
+FIRST_OF_ANY_ORDER = 60  # From here on, a type does not tell its count of nodes.
 CELLS_AT_ONCE = 1 << 16
 VALUES_AT_ONCE = 10_000
 Group = tuple[Shape | None, Any, Any]  # A shape, or None for polyhedra; the cells' ids; their points, by node and cell.
 
 
 @functools.cache
-def type_dimension(cell_type: int) -> int:
+def example_of(cell_type: int) -> Any:
+    is_known = vtkCellTypes.GetClassNameFromTypeId(cell_type) != "UnknownClass"
+    require(is_known, f"the data is damaged: it has cells of the type {cell_type}, which VTK does not know")
     cell = vtkGenericCell()
     cell.SetCellType(cell_type)
-    return int(cell.GetCellDimension())
+    return cell
+
+
+@functools.cache
+def type_dimension(cell_type: int) -> int:
+    return int(example_of(cell_type).GetCellDimension())
 
 
 def cell_types(grid: Any) -> Any:
@@ -45,7 +54,7 @@ def distinct(numbers: Any) -> list[int]:
 
 
 class Mesh:
-    """The cells of the highest dimension in one data set, without those that are ghosts or blanked."""
+    """The cells of one dimension in one data set, without those that are ghosts or blanked."""
 
     dimension = 0
 
@@ -53,12 +62,25 @@ class Mesh:
         self.leaf = leaf
         self.left_out = ghosts(leaf, CELLS)
         self.misordered = 0  # Cells whose nodes are in the order of another type.
+        self.overfull: set[int] = set()  # Cells that list more nodes than their type has.
+        self.lower_dimensions: list[int] = []  # Those of the data set's other cells.
         self.has_polyhedra = False
         self.is_curved = False  # Whether it has cells of a higher order.
         self.point_data, self.cell_data = (
             {name: values_of(leaf, kind, name) for name in array_names(leaf, kind) if name != "vtkGhostType"}
             for kind in (POINTS, CELLS)
         )
+
+    def has(self, names: set[str]) -> bool:
+        return names <= self.point_data.keys() | self.cell_data.keys()
+
+    def own_cells(self) -> Any:
+        """A flag for each cell of the data set."""
+        return numpy.ones(self.leaf.GetNumberOfCells(), bool) if self.left_out is None else ~self.left_out
+
+    def lies_on_higher_cells(self) -> bool:
+        """Whether its cells are only faces or edges of others in the data set, as Gmsh writes them."""
+        return False
 
     def groups(self, ids: Any) -> Iterator[Group]:
         raise NotImplementedError
@@ -155,20 +177,47 @@ class StructuredMesh(Mesh):
 
 
 class UnstructuredMesh(Mesh):
-    def __init__(self, leaf: Any) -> None:
+    def __init__(self, leaf: Any, highest: int = 3) -> None:
+        """It takes the highest dimension that the data set has, up to that one."""
         super().__init__(leaf)
         self.first_id, self.types = 0, None
         if leaf.IsA("vtkPolyData"):
-            self.dimension = 2 if leaf.GetNumberOfPolys() else 1 if leaf.GetNumberOfLines() else 0
-            self.first_id = leaf.GetNumberOfVerts() + (leaf.GetNumberOfLines() if self.dimension == 2 else 0)
-            cells = leaf.GetPolys() if self.dimension == 2 else leaf.GetLines()
+            arrays = [leaf.GetVerts(), leaf.GetLines(), leaf.GetPolys()]
+            *lower, self.dimension = [0] + [
+                at for at, cells in enumerate(arrays[: highest + 1]) if cells.GetNumberOfCells()
+            ]
+            self.first_id, cells = (
+                sum(one.GetNumberOfCells() for one in arrays[: self.dimension]),
+                arrays[self.dimension],
+            )
         else:
             cells, self.types = leaf.GetCells(), cell_types(leaf)
-            self.dimension = max(map(type_dimension, kinds := distinct(self.types)))
+            kinds = distinct(self.types)
+            *lower, self.dimension = sorted({at for at in map(type_dimension, kinds) if at <= highest})
             self.has_polyhedra = POLYHEDRON in kinds
             self.is_curved = any(kind > 20 and kind != POLYHEDRON for kind in kinds)
         self.offsets, self.nodes = vtk_to_numpy(cells.GetOffsetsArray()), vtk_to_numpy(cells.GetConnectivityArray())
         self.shapes: dict[tuple[int, int], Shape] = {}
+        self.lower_dimensions = [at for at in lower if at]
+
+    def dimensions_of_cells(self) -> Any:
+        if self.types is None:
+            return numpy.repeat(
+                [0, 1, 2], [self.leaf.GetNumberOfVerts(), self.leaf.GetNumberOfLines(), self.leaf.GetNumberOfPolys()]
+            )
+        kinds = distinct(self.types)
+        return numpy.bincount(kinds, list(map(type_dimension, kinds))).astype(numpy.uint8)[self.types]
+
+    def own_cells(self) -> Any:
+        return super().own_cells() & (self.dimensions_of_cells() == self.dimension)
+
+    def lies_on_higher_cells(self) -> bool:
+        if self.types is None:
+            return False
+        of_nodes = numpy.repeat(self.dimensions_of_cells(), numpy.diff(self.offsets))
+        is_used = numpy.zeros(self.leaf.GetNumberOfPoints(), bool)
+        is_used[self.nodes[of_nodes > self.dimension]] = True
+        return bool(is_used[self.nodes[of_nodes == self.dimension]].all())
 
     def shape_for(self, cell_type: int, size: int, example: int) -> Shape:
         if cell_type == POLYGON:
@@ -182,7 +231,8 @@ class UnstructuredMesh(Mesh):
 
     def rows(self, ids: Any) -> Iterator[tuple[int, Any, Any]]:
         """Cells of one type and size: the type, their ids, and their points by node and cell."""
-        ids = ids[ids >= self.first_id] if self.first_id else ids
+        if len(self.offsets) <= self.leaf.GetNumberOfCells():
+            ids = ids[(ids >= self.first_id) & (ids < self.first_id + len(self.offsets) - 1)]
         if not len(ids):
             return
         first, last = ids[0] - self.first_id, ids[-1] - self.first_id
@@ -202,6 +252,17 @@ class UnstructuredMesh(Mesh):
 
     def groups(self, ids: Any) -> Iterator[Group]:
         for cell_type, own, nodes in self.rows(ids):
+            if (
+                type_dimension(cell_type) == self.dimension
+                and cell_type < FIRST_OF_ANY_ORDER
+                and cell_type not in (POLYGON, POLYHEDRON)
+            ):
+                needed, name = example_of(cell_type).GetNumberOfPoints(), vtkCellTypes.GetClassNameFromTypeId(cell_type)
+                require(
+                    len(nodes) >= needed, f"the data is damaged: cell {own[0]} is a {name} with only {len(nodes)} nodes"
+                )
+                self.overfull.update(own.tolist() if len(nodes) > needed else ())
+                nodes = nodes[:needed]
             if type_dimension(cell_type) == self.dimension < len(nodes):
                 yield None if cell_type == POLYHEDRON else self.shape_for(cell_type, len(nodes), own[0]), own, nodes
 
@@ -240,10 +301,26 @@ class UnstructuredMesh(Mesh):
         return cells
 
 
+class PointCloud(Mesh):
+    """Particles, or a set of nodes. Data on its vertices counts as data on its points."""
+
+    def __init__(self, leaf: Any) -> None:
+        super().__init__(leaf)
+        vertices = (
+            leaf.GetVerts() if leaf.IsA("vtkPolyData") else leaf.GetCells() if leaf.IsA("vtkUnstructuredGrid") else None
+        )
+        nodes = vtk_to_numpy(vertices.GetConnectivityArray()) if vertices and leaf.GetNumberOfCells() else []
+        if len(nodes) == leaf.GetNumberOfCells() == leaf.GetNumberOfPoints():
+            self.point_data |= {name: values[numpy.argsort(nodes)] for name, values in self.cell_data.items()}
+        self.cell_data = {}
+
+    def own_cells(self) -> Any:
+        return numpy.ones(self.leaf.GetNumberOfPoints(), bool)
+
+
 @functools.cache
 def linear_shape(cell_type: int) -> Shape:
-    cell = vtkGenericCell()
-    cell.SetCellType(cell_type)
+    cell = example_of(cell_type)
     if cell_type in (PIXEL, VOXEL):
         return shapes.box(cell.GetCellDimension(), True)
     is_simplex = cell.GetNumberOfPoints() == cell.GetCellDimension() + 1
@@ -261,13 +338,17 @@ def meshes_of(leaf: Any) -> list[Mesh]:
         leaf = through(vtkAppendFilter(), leaf)
     if not set(distinct(cell_types(leaf))) & set(SPLIT_BY_VTK):
         return [UnstructuredMesh(leaf)]
-
-    def extract(is_wanted: Callable[[Any], Any]) -> Any:
-        ids, extractor = vtkIdList(), vtkExtractCells()
-        for index in is_wanted(numpy.isin(cell_types(leaf), SPLIT_BY_VTK)).nonzero()[0].tolist():
-            ids.InsertNextId(index)
-        extractor.SetCellList(ids)
-        return through(extractor, leaf)
-
-    parts = extract(numpy.logical_not), through(vtkDataSetTriangleFilter(), extract(numpy.asarray))
+    is_split = numpy.isin(cell_types(leaf), SPLIT_BY_VTK)
+    parts = with_cells(leaf, ~is_split), through(vtkDataSetTriangleFilter(), with_cells(leaf, is_split))
     return [UnstructuredMesh(part) for part in parts if part.GetNumberOfCells()]
+
+
+def all_meshes_of(leaf: Any) -> list[Mesh]:
+    """One for each dimension that its cells have."""
+    highest = meshes_of(leaf) if leaf.GetNumberOfCells() else []
+    if not any(mesh.dimension for mesh in highest):
+        return [PointCloud(leaf)]
+    lower: list[Mesh] = [
+        UnstructuredMesh(mesh.leaf, dimension) for mesh in highest for dimension in mesh.lower_dimensions
+    ]
+    return [mesh for mesh in highest if mesh.dimension] + lower

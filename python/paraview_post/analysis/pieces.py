@@ -95,6 +95,11 @@ def ghosts(leaf: Any, association: int) -> Any:
     return marks & (DUPLICATE | (HIDDEN_POINT if association == POINTS else REFINED_CELL | HIDDEN_CELL)) != 0
 
 
+def has_hidden_cells(leaf: Any) -> bool:
+    marks = values_of(leaf, CELLS, "vtkGhostType")
+    return marks is not None and bool((marks & (REFINED_CELL | HIDDEN_CELL)).any())
+
+
 def shared_points(pieces: list[tuple[int, Any]]) -> dict[int, Any]:
     """By block, the points that a lower rank has too. Pieces share those where they meet, and need not mark them."""
     if ranks.count() == 1:

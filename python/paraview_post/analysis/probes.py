@@ -15,11 +15,12 @@ from vtkmodules.vtkCommonDataModel import (
 from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkProbeFilter
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 
+from ..filters.difference import descends
 from . import ranks
 from .cells import SIGN, XYZ
 from .fields import Fields, scalar_of, with_only
 from .meshes import PYRAMID, Mesh, cell_types, meshes_of
-from .pieces import CELLS, POINTS, add_array, array_names, axes_of, points_of, through, values_of, with_cells
+from .pieces import CELLS, POINTS, add_array, array_names, points_of, through, values_of, with_cells
 from .regions import Limit, sides_of_cells
 
 Answer = dict[str, Any]
@@ -53,8 +54,8 @@ def tetrahedra_along(mesh: Mesh, line: list[float], tolerance: float) -> Any:
 class LeafProber:
     def __init__(self, source: Any, tolerance: float) -> None:
         self.source = source
-        if source.IsA("vtkRectilinearGrid") and any(along[0] > along[-1] for along in axes_of(source)[0]):
-            self.source = source = through(vtkAppendFilter(), source)  # VTK finds no cell along a descending axis.
+        if descends(source):
+            self.source = source = through(vtkAppendFilter(), source)
         for name in array_names(source, POINTS):  # Whole numbers would be rounded between the points.
             if (values := values_of(source, POINTS, name)).dtype.kind != "f":
                 add_array(source, POINTS, name, values.astype(numpy.result_type(values, numpy.float32)))
@@ -125,6 +126,7 @@ class Prober:
         sources = [
             tetrahedra_along(mesh, line, tolerance) if mesh.has_polyhedra else mesh.leaf
             for mesh in sorted(meshes, key=lambda mesh: -mesh.dimension)
+            if mesh.dimension
         ]
         self.leaves = [LeafProber(source, tolerance) for source in sources if source.GetNumberOfCells()]
         self.shifts = [0, -360, 360] if is_geographic else [0]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy
 
-from .cells import NORMAL, SIDE, SIGN, XYZ, Cells, cross, dot, unit
+from .cells import NORMAL, SHARE, SIDE, SIGN, XYZ, Cells, cross, dot, unit
 
 METRES_PER_DEGREE = 6_371_000 * numpy.pi / 180  # On a sphere with the earth's mean radius.
 SLIVER = 1e-4  # Rounding can fold a cell that is this much smaller than its neighbours, as a Clip leaves some.
@@ -14,8 +14,13 @@ SLIVER = 1e-4  # Rounding can fold a cell that is this much smaller than its nei
 class Quadrature:
     """Its arrays are by component, Gauss point and cell. What is the same throughout a cell has one Gauss point."""
 
-    def __init__(self, cells: Cells, is_geographic: bool = False, wall_axis: Any = None) -> None:
-        """`wall_axis` is the normal of the plane in which lines lie, and gives them normals of their own."""
+    def __init__(
+        self, cells: Cells, is_geographic: bool = False, wall_axis: Any = None, axis: int | None = None
+    ) -> None:
+        """`wall_axis` is the normal of the plane in which lines lie, and gives them normals of their own.
+
+        With `axis`, each place counts with the circle that it sweeps around that.
+        """
         self.cells = cells if cells.shape.weights is not None else cells.simplices()
         self.shape, self.wall_axis = self.cells.shape, wall_axis
         self.tangents = self.slopes(self.cells.values[XYZ], self.shape.is_affine)
@@ -23,7 +28,11 @@ class Quadrature:
             width = METRES_PER_DEGREE * numpy.cos(numpy.radians(self.at_gauss(XYZ)[1]))
             self.tangents = self.tangents * numpy.stack([width, width * 0 + METRES_PER_DEGREE, width * 0 + 1])[:, None]
         self.folded = 0  # Cells that are inside out in one part, and not in another.
-        self.scales = self.measure_scales() * (self.cells.values[SIGN][0] if SIGN in self.cells.values else 1)
+        self.scales = self.measure_scales()
+        for key in {SIGN, SHARE} & self.cells.values.keys():
+            self.scales = self.scales * self.cells.values[key][0]
+        if axis is not None:
+            self.scales = self.scales * 2 * numpy.pi * numpy.hypot(*numpy.delete(self.at_gauss(XYZ), axis, 0))
         weights = self.shape.weights
         self.sizes = (
             self.scales[0] * weights.sum() if len(self.scales) == 1 else numpy.einsum("q,qn->n", weights, self.scales)

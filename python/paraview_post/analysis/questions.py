@@ -1,18 +1,84 @@
-"""The functions that the client may call. Each takes the outputs of its sources first."""
+"""The functions that the client may call, through `answer`. Each takes the outputs of its sources first."""
 
 import hashlib
 from typing import Any
 
 import numpy
 
-from ..filters import difference
-from . import distribution, integrals, probes, ranks
-from .fields import Field, Fields, invalid, runaway, values_in
+from ..errors import DataError
+from ..filters import blocks as of_blocks
+from ..filters import covering, difference, same_mesh
+from . import distribution, faults, integrals, probes, ranks, selection
+from .fields import Field, Fields, invalid, runaway, values_in, with_only
 from .meshes import meshes_of
-from .pieces import CELLS, FIELD, POINTS, ROWS, array_names, axes_of, leaves, points_of, values_of
+from .pieces import CELLS, FIELD, POINTS, ROWS, array_names, axes_of, leaves, points_of, values_of, with_cells
 
 Answer = dict[str, Any]
 first_hit, statistics = probes.first_hit, distribution.statistics
+# These see each place once, even if the data comes from a reader that `post.open` has not corrected.
+OF_CORRECTED_DATA = ("measure", "statistics", "values", "points")
+
+
+def answer(*outputs: Any, function: str, blocks: list[list[str]], arguments: Answer) -> Any:
+    """`blocks` has, for each output, the names of the blocks that the question is about, or none for all."""
+    data = [
+        of_blocks.with_blocks(one, selection.chosen(one, names)) if names else one
+        for one, names in zip(outputs, blocks)
+    ]
+    masked = ""
+    try:
+        if function in OF_CORRECTED_DATA:
+            data = list(map(same_mesh.joined, data))
+            masked = max(ranks.gather(covering.surplus_in(data[0])))
+            data = [covering.covering_once(one) if covering.surplus_in(one) else one for one in data]
+        with numpy.errstate(all="ignore"):  # NaN and overflow are reported as caveats.
+            found = globals()[function](*data, **arguments)
+    except DataError:
+        raise
+    except (ValueError, LookupError, TypeError, ArithmeticError) as error:
+        if fault := faults.first_fault(outputs[0]):
+            raise DataError(f"the data is damaged: {fault}") from None
+        raise RuntimeError(
+            f"paraview_post cannot handle this {outputs[0].GetClassName()}, through a fault of its own"
+        ) from error
+    return found | {"masked": masked} if masked and isinstance(found, dict) else found
+
+
+def block_names(data: Any) -> list[list[str]]:
+    return ranks.chained(lambda: [path for path, _ in selection.named_blocks(data, [])])
+
+
+def missing_blocks(data: Any, names: list[str]) -> list[str]:
+    paths = block_names(data)
+    return [name for name in names if not any(selection.is_named(path, name) for path in paths)]
+
+
+def dimensions_with(data: Any, name: str) -> list[int]:
+    """The highest dimension of the blocks that have an array on their points, and the same for their cells."""
+
+    def own(association: int) -> list[int]:
+        having = (leaf for leaf in with_cells(data) if values_of(leaf, association, name) is not None)
+        return [mesh.dimension for leaf in having for mesh in meshes_of(with_only(leaf, {}))]
+
+    return [max(ranks.chained(lambda: own(association)), default=-1) for association in (POINTS, CELLS)]
+
+
+def empty_levels(data: Any) -> list[int]:
+    """Those of an AMR grid of which no block is loaded."""
+
+    def own() -> list[int]:
+        return [place.GetCurrentLevel() for place in of_blocks.places_in(data)]
+
+    return sorted(set(range(data.GetNumberOfLevels())) - set(ranks.chained(own)))
+
+
+def needed_corrections(data: Any) -> Answer:
+    needs = ranks.gather((same_mesh.joined(data) is not data, covering.surplus_in(data)))
+    return {"same_mesh": any(joins for joins, _ in needs), "covering": max(surplus for _, surplus in needs)}
+
+
+def image_axes(data: Any) -> list[list[float]]:
+    return list(ranks.chained(lambda: [axes_of(leaf)[1].T.tolist() for leaf in with_cells(data)])[0])
 
 
 def measure(data: Any, other: Any = None, *, fields: Fields, place: Answer, is_geographic: bool, minus: Any) -> Answer:
@@ -41,12 +107,12 @@ def values(data: Any, field: Field) -> Any:
             found = numpy.where(missing, numpy.nan, found.T).T
         return found[is_own]
 
-    return numpy.concatenate(ranks.chained(lambda: [of(leaf, is_own) for leaf, is_own in rows if len(is_own)]))
+    return numpy.concatenate(ranks.chained(lambda: [of(leaf, is_own) for leaf, is_own in rows if len(is_own)]) or [[]])
 
 
 def points(data: Any, association: int) -> Any:
     rows = distribution.own_rows(data, association)
-    locate: Any = points_of if association == POINTS else difference.cell_centers
+    locate: Any = points_of if association == POINTS else of_blocks.cell_centers
     return numpy.concatenate(
         ranks.chained(lambda: [locate(leaf)[is_own] for leaf, is_own in rows if len(is_own)]), dtype=float
     )
@@ -78,8 +144,7 @@ def has_surfaces(data: Any) -> bool:
     """Whether it has more than points and lines."""
 
     def own() -> list[bool]:
-        with_cells = (leaf for _, leaf in leaves(data) if leaf.GetNumberOfElements(CELLS))
-        return [mesh.dimension > 1 for leaf in with_cells for mesh in meshes_of(leaf)]
+        return [mesh.dimension > 1 for leaf in with_cells(data) for mesh in meshes_of(leaf)]
 
     return any(ranks.chained(own))
 
@@ -142,7 +207,7 @@ def survey(data: Any) -> Answer:
     """What a first look should tell: the spacing, the dimension, and the values that are missing or have run away."""
 
     def of(leaf: Any) -> Answer:
-        found: Answer = {"missing": {}, "runaways": {}, "dimension": 0}
+        found: Answer = {"names": array_names(leaf, CELLS), "missing": {}, "runaways": {}, "dimension": 0}
         if leaf.IsA("vtkDataSet") and leaf.GetNumberOfCells():
             found["dimension"] = max(mesh.dimension for mesh in meshes_of(leaf))
         if leaf.IsA("vtkImageData") and data.IsA("vtkImageData"):
@@ -161,12 +226,16 @@ def survey(data: Any) -> Answer:
                     found["runaways"][name] = sizes
         return found
 
-    whole: Answer = {"missing": {}, "runaways": {}, "dimension": 0}
+    whole: Answer = {"names": [], "missing": {}, "runaways": {}, "dimension": 0}
     for part in ranks.chained(lambda: [of(leaf) for _, leaf in leaves(data)]):
         missing = {name: count + whole["missing"].get(name, 0) for name, count in part["missing"].items()}
         whole |= part | {
+            "names": whole["names"] + part["names"],
             "missing": whole["missing"] | missing,
             "runaways": whole["runaways"] | part["runaways"],
             "dimension": max(whole["dimension"], part["dimension"]),
         }
-    return whole
+    meshes = [
+        mesh for leaf in with_cells(data) for mesh in meshes_of(leaf) if mesh.dimension == whole["dimension"] == 3
+    ]
+    return whole | {"overlaps": covering.UNCOVERED not in whole["names"] and integrals.overlaps(data, meshes)}

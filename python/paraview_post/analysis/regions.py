@@ -5,8 +5,11 @@ from typing import Any, Iterable, Iterator
 
 import numpy
 
+from ..errors import require
 from .cells import LEVEL, NORMAL, SIDE, SIGN, XYZ, Cells, cross, unit
 from .meshes import Mesh
+
+MOST_REGIONS = 200
 
 
 @dataclasses.dataclass
@@ -36,6 +39,9 @@ class Limit:
     def mirrored(self) -> "Limit":
         return dataclasses.replace(self, factors=-self.factors, offset=-self.offset)
 
+    def negated(self) -> "Limit":
+        return dataclasses.replace(self.mirrored(), is_strict=not self.is_strict)
+
 
 def limits_of_box(box: list[float], tolerance: float) -> list[Limit]:
     signs = [-1, 1] * 3
@@ -48,6 +54,18 @@ def limits_of_condition(key: str | int, operator: str, value: float, tolerance: 
     key, tolerance = (XYZ, tolerance) if isinstance(key, int) else (key, 1e-7 * abs(value) if "=" in operator else 0)
     below = Limit(key, factors, value, operator in "<>", tolerance)
     return [below] * (operator[0] != ">") + [below.mirrored()] * (operator[0] != "<")
+
+
+def without_overlap(alternatives: list[list[Limit]]) -> list[list[Limit]]:
+    """Regions that cover the same, but each place once. Each alternative loses what the earlier ones have."""
+    regions: list[list[Limit]] = []
+    for index, limits in enumerate(alternatives):
+        parts = [limits]
+        for earlier in alternatives[:index]:
+            parts = [[*part, *earlier[:at], limit.negated()] for part in parts for at, limit in enumerate(earlier)]
+        regions += parts
+    require(len(regions) <= MOST_REGIONS, "'where' has too many alternatives; make an array with a Calculator first")
+    return regions
 
 
 def sides_of_cells(mesh: Mesh, limit: Limit) -> tuple[Any, Any]:
@@ -79,6 +97,7 @@ class Region:
         self.limits, self.plane = limits, plane
         self.whole_cells = self.cut_cells = 0
         self.may_miss_faces = False  # Whether the plane is touched by other numbers of cells from below and from above.
+        self.touches_nodes = False
 
     def cells_in(self, mesh: Mesh, wall_axis: Any) -> Iterator[Cells]:
         if any(limit.key not in {XYZ, *mesh.point_data, *mesh.cell_data} for limit in self.limits):
@@ -104,6 +123,7 @@ class Region:
     def sections(self, mesh: Mesh, plane: Limit, chosen: Any, cutting: list[Limit]) -> Iterator[Cells]:
         sides = [(part > plane.tolerance).view("u1") + (part >= -plane.tolerance) for part in plane.levels_of(mesh)]
         flags = mesh.any_of_points(1 << numpy.concatenate(sides))  # 1 for below, 2 for on the plane, and 4 for above.
+        self.touches_nodes |= bool((flags & 2).any())
         self.may_miss_faces |= numpy.count_nonzero(flags == 3) not in (0, numpy.count_nonzero(flags == 6))
         for cells, count in mesh.batches(flags > 4 if chosen is None else (flags > 4) & chosen):
             self.cut_cells += count

@@ -23,6 +23,10 @@ class Wanted:
     normal: Any = None  # Of the plane.
     wall_axis: Any = None
     about: Any = None  # The point for a moment. With it, the field is a pressure.
+    axis: int | None = None  # Flat data is revolved around it.
+
+    def quadrature(self, cells: Cells) -> Quadrature:
+        return Quadrature(cells, self.is_geographic, self.wall_axis, self.axis)
 
 
 def in_space(vectors: Any) -> Any:
@@ -34,9 +38,6 @@ class Sums:
         self.name, self.field, self.wanted = name, field, wanted
         self.totals: dict[str, Any] = collections.defaultdict(float)
         self.extremes: dict[str, tuple[float, Any]] = {}  # The lowest under "min", and minus the highest under "max".
-
-    def quadrature(self, cells: Cells) -> Quadrature:
-        return Quadrature(cells, self.wanted.is_geographic, self.wanted.wall_axis)
 
     def merge(self, other: "Sums") -> None:
         for key, value in other.totals.items():
@@ -59,7 +60,7 @@ class Sums:
         is_known = numpy.all([numpy.isfinite(one).all(axis=(0, 1)) for one in used], axis=0)
         self.totals["unknown"] += rule.sizes[~is_known].sum()
         if is_known.any():
-            self.add_known(self.quadrature(rule.cells[is_known]), -numpy.inf, numpy.inf)
+            self.add_known(self.wanted.quadrature(rule.cells[is_known]), -numpy.inf, numpy.inf)
 
     def add_known(self, rule: Quadrature, low: float, high: float) -> None:
         values = rule.at_gauss(self.name)
@@ -99,10 +100,10 @@ class Sums:
         values, carried = rule.cells.values, vectors if weight is None else vectors * weight
         if self.wanted.normal is not None:
             return {"flux": rule.integral(carried) @ self.wanted.normal}
-        if rule.shape.dimension == 2:
+        if rule.shape.dimension == 2 and self.wanted.axis is None or self.wanted.wall_axis is not None:
             return {"flux": rule.integral(dot(carried, rule.normals)[None])[0], "facing": rule.integral(rule.normals)}
         is_continuous = all(values[key].shape[1] > 1 for key in (self.name, WEIGHT) if key in values)
-        if rule.shape.dimension == 1 or not is_continuous or self.wanted.is_geographic:
+        if rule.shape.dimension < 3 or not is_continuous or self.wanted.is_geographic:
             return {}
         # By Gauss's theorem, what leaves a volume is the integral of the divergence, which needs no orientation.
         divergence = sum(along[axis] for axis, along in enumerate(rule.gradients(self.name)))[None]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 
+from ..errors import DataError
 from . import ranks
 from .cells import SIDE, XYZ, Cells, cross, dot
 from .meshes import Mesh, meshes_of
@@ -114,7 +115,7 @@ def plane_of(meshes: list[Mesh]) -> Any:
     points -= points.mean(axis=0)
     spreads, axes = numpy.linalg.eigh(points.T @ points)
     if spreads[0] > 1e-6 * spreads[2]:
-        raise ValueError("a force needs a surface, or lines that lie in one plane")
+        raise DataError("a force needs a surface, or lines that lie in one plane")
     if spreads[1] > 1e-12 * spreads[2]:
         return axes[:, 0] * numpy.sign(axes[abs(axes[:, 0]).argmax(), 0])
     across = min(numpy.eye(3)[::-1], key=lambda axis: round(float(abs(axis @ axes[:, 2])), 6))

@@ -100,7 +100,7 @@ def legend_of(view: Any, key: int, users: list[tuple[Any, Any]]) -> Legend:
         if value(proxy, "VectorMode")
         else -1
     )
-    names = Arrays(source_of(display).information).names_of(array)
+    names = Arrays(source_of(display)).names_of(array)
     component = "" if len(names) == 1 else "magnitude" if index < 0 else names[index]
     ranges = numpy.array([array.GetComponentFiniteRange(index) for _, array in users])
     return Legend(key, *numbers_of(proxy, (ranges.min(), ranges.max())), label_of(view, display, proxy, component))

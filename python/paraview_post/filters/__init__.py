@@ -1,5 +1,5 @@
 """The scripts of programmable filters.
 
-Each module's text becomes a filter's script, so it imports nothing of this package. A saved state, an exported script
-or a server then needs only ParaView to run it.
+Each module's text becomes a filter's script, together with the siblings that it imports, and it imports nothing else of
+this package. A saved state, an exported script or a server then needs only ParaView to run it.
 """

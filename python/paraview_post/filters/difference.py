@@ -3,105 +3,83 @@
 from typing import Any
 
 import numpy
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkPoints
-from vtkmodules.vtkCommonDataModel import VTK_POLYHEDRON, vtkCompositeDataSet, vtkPolyData, vtkStaticCellLocator
-from vtkmodules.vtkFiltersCore import vtkCellCenters, vtkResampleWithDataSet
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonDataModel import VTK_POLYHEDRON, vtkMultiBlockDataSet
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+from vtkmodules.vtkFiltersCore import vtkAppendFilter
 from vtkmodules.vtkFiltersGeneral import vtkDataSetTriangleFilter
 
-
-def cell_centers(leaf: Any) -> Any:
-    centers = numpy_to_vtk(numpy.zeros((leaf.GetNumberOfCells(), 3)), deep=True)
-    vtkCellCenters.ComputeCellCenters(leaf, centers)
-    return vtk_to_numpy(centers)
+from .blocks import blocks_of, cell_centers, copied, numbers_in, resampled, set_numbers, shallow_copy
 
 
-def points_of(leaf: Any) -> Any:
-    if leaf.IsA("vtkPointSet"):
-        return vtk_to_numpy(leaf.GetPoints().GetData())
-    return numpy.array([leaf.GetPoint(index) for index in range(leaf.GetNumberOfPoints())])
+def points_of(block: Any) -> Any:
+    if block.IsA("vtkPointSet"):
+        return vtk_to_numpy(block.GetPoints().GetData())
+    return numpy.array([block.GetPoint(index) for index in range(block.GetNumberOfPoints())])
 
 
-def copied(data: Any) -> tuple[Any, list[Any]]:
-    """A copy that shares the arrays, and its blocks."""
-    copy = data.NewInstance()
-    if not isinstance(data, vtkCompositeDataSet):
-        copy.ShallowCopy(data)
-        return copy, [copy]
-    copy.CopyStructure(data)
-    copy.GetFieldData().ShallowCopy(data.GetFieldData())
-    blocks, leaves = data.NewIterator(), []
-    blocks.UnRegister(None)
-    blocks.InitTraversal()
-    while not blocks.IsDoneWithTraversal():
-        leaves += copied(blocks.GetCurrentDataObject())[1]
-        copy.SetDataSet(blocks, leaves[-1])
-        blocks.GoToNextItem()
-    return copy, leaves
+def descends(block: Any) -> bool:
+    """Whether it is a grid with an axis along which VTK finds no cell."""
+    if block.IsA("vtkRectilinearGrid"):
+        return any(
+            first > last for first, last in zip(block.GetPoint(0), block.GetPoint(block.GetNumberOfPoints() - 1))
+        )
+    return bool(block.IsA("vtkImageData") and min(block.GetSpacing()) < 0)
 
 
-def resampled(other: Any, places: Any) -> Any:
-    points, cloud, resampler = vtkPoints(), vtkPolyData(), vtkResampleWithDataSet()
-    points.SetData(numpy_to_vtk(places, deep=True))
-    cloud.SetPoints(points)
-    other, leaves = copied(other)
-    for leaf in leaves:
-        if leaf.IsA("vtkUnstructuredGrid") and leaf.GetDistinctCellTypesArray().GetRange()[1] == VTK_POLYHEDRON:
-            splitter = vtkDataSetTriangleFilter()  # VTK interpolates wrongly in polyhedra.
-            splitter.SetInputData(leaf)
-            splitter.Update()
-            leaf.ShallowCopy(splitter.GetOutput())
-        fields = leaf.GetPointData()
-        for array in [fields.GetArray(index) for index in range(fields.GetNumberOfArrays())]:
-            if array and vtk_to_numpy(array).dtype.kind != "f" and not (array.GetName() or "vtk").startswith("vtk"):
-                real = numpy_to_vtk(vtk_to_numpy(array).astype(float), deep=True)  # Whole numbers would be rounded.
-                real.SetName(array.GetName())
-                fields.AddArray(real)
-        # The resampler writes its own mask, so an earlier one goes under another name.
-        if mask := leaf.GetPointData().GetArray("vtkValidPointMask"):
-            known = numpy_to_vtk(vtk_to_numpy(mask).astype(float), deep=True)
-            known.SetName("vtkKnown")
-            leaf.GetPointData().RemoveArray("vtkValidPointMask")
-            leaf.GetPointData().AddArray(known)
-    resampler.SetInputData(cloud)
-    resampler.SetSourceData(other)
-    resampler.SetPassPartialArrays(True)
-    resampler.SetMarkBlankPointsAndCells(False)  # It would crash, since the cloud has no cells.
-    resampler.SetCellLocatorPrototype(vtkStaticCellLocator())
-    resampler.Update()
-    return resampler.GetOutput().GetPointData()
+def fit_for_resampling(block: Any) -> Any:
+    # VTK interpolates wrongly in polyhedra.
+    has_polyhedra = (
+        block.IsA("vtkUnstructuredGrid") and block.GetDistinctCellTypesArray().GetRange()[1] == VTK_POLYHEDRON
+    )
+    if has_polyhedra or descends(block):
+        converter = vtkDataSetTriangleFilter() if has_polyhedra else vtkAppendFilter()
+        converter.SetInputData(block)
+        converter.Update()
+        block = converter.GetOutput()
+    block = shallow_copy(block)
+    fields = block.GetPointData()
+    for name in [fields.GetArrayName(index) or "vtk" for index in range(fields.GetNumberOfArrays())]:
+        if (values := numbers_in(fields, name)) is not None and values.dtype.kind != "f" and not name.startswith("vtk"):
+            set_numbers(fields, name, values.astype(float))  # Whole numbers would be rounded.
+    if (mask := numbers_in(fields, "vtkValidPointMask")) is not None:  # The resampler writes its own mask.
+        set_numbers(fields, "vtkKnown", mask.astype(float))
+        fields.RemoveArray("vtkValidPointMask")
+    return block
 
 
 def subtracted(data: Any, other: Any, arrays: dict[str, int]) -> tuple[Any, int, int]:
     """Also gives at how many points or cell centers the other has no value, and how many there are."""
-    result, leaves = copied(data)
+    (result, blocks), others = copied(data), vtkMultiBlockDataSet()
+    for at, block in enumerate(block for block in blocks_of(other) if block.GetNumberOfElements(1)):
+        others.SetBlock(at, fit_for_resampling(block))
     unmatched = total = 0
     for association in sorted(set(arrays.values())):
-        filled = [leaf for leaf in leaves if leaf.GetNumberOfElements(association)]
-        places = [(cell_centers if association else points_of)(leaf) for leaf in filled]
-        theirs = resampled(other, numpy.concatenate([*places, numpy.zeros((0, 3))]))
+        filled = [block for block in blocks if block.GetNumberOfElements(association)]
+        places = [(cell_centers if association else points_of)(block) for block in filled]
+        theirs = resampled(others, numpy.concatenate([*places, numpy.zeros((0, 3))]))  # All ranks must take part.
         if not filled:
             continue
-        is_matched = vtk_to_numpy(theirs.GetArray("vtkValidPointMask")) != 0
+        is_matched = numbers_in(theirs, "vtkValidPointMask") != 0
         if theirs.GetArray("vtkKnown"):
-            is_matched &= ~(vtk_to_numpy(theirs.GetArray("vtkKnown")) < 0.999)
+            is_matched &= ~(numbers_in(theirs, "vtkKnown") < 0.999)
         unmatched, total = unmatched + int((~is_matched).sum()), total + len(is_matched)
         ends = numpy.cumsum([len(some) for some in places])
         for name in (name for name in arrays if arrays[name] == association):
-            for leaf, start, stop in zip(filled, [0, *ends], ends):
-                if ours := leaf.GetAttributes(association).GetArray(name):
-                    values = vtk_to_numpy(theirs.GetArray(name))[start:stop] if theirs.GetArray(name) else numpy.nan
-                    values = numpy.where(
-                        is_matched[start:stop], (vtk_to_numpy(ours).astype(float) - values).T, numpy.nan
-                    ).T
-                    array = numpy_to_vtk(numpy.ascontiguousarray(values), deep=True)
-                    array.SetName(name)
-                    array.CopyComponentNames(ours)
-                    leaf.GetAttributes(association).AddArray(array)
-                    leaf.GetAttributes(1 - association).RemoveArray(name)  # Its namesake would pass for a difference.
+            for block, start, stop in zip(filled, [0, *ends], ends):
+                if (ours := numbers_in(block.GetAttributes(association), name)) is not None:
+                    values = numbers_in(theirs, name)[start:stop] if theirs.GetArray(name) else numpy.nan
+                    values = numpy.where(is_matched[start:stop], (ours.astype(float) - values).T, numpy.nan).T
+                    set_numbers(block.GetAttributes(association), name, values)
+                    block.GetAttributes(1 - association).RemoveArray(name)  # Its namesake would pass for a difference.
     return result, unmatched, total
 
 
 def run(algorithm: Any, arrays: dict[str, int]) -> None:
-    data, other = (algorithm.GetInputDataObject(0, index) for index in range(2))
-    algorithm.GetOutputDataObject(0).ShallowCopy(subtracted(data, other, arrays)[0])
+    """The second input may have moved a reader that both share to another time, so the first is brought back."""
+    other, _ = copied(algorithm.GetInputDataObject(0, 1))
+    wanted, request = algorithm.GetOutputInformation(0), algorithm.GetInputInformation(0, 0)
+    if wanted.Has(Pipeline.UPDATE_TIME_STEP()):
+        request.Set(Pipeline.UPDATE_TIME_STEP(), wanted.Get(Pipeline.UPDATE_TIME_STEP()))
+        algorithm.GetInputAlgorithm(0, 0).Update(algorithm.GetInputConnection(0, 0).GetIndex())
+    algorithm.GetOutputDataObject(0).ShallowCopy(subtracted(algorithm.GetInputDataObject(0, 0), other, arrays)[0])

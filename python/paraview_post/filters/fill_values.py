@@ -1,21 +1,22 @@
-"""Turns the fill values of packed NetCDF variables into NaN. The reader unpacks them as though they were data."""
+"""Turns the values that a NetCDF file marks as missing or invalid into NaN. The reader takes most for data."""
 
 from typing import Any
 
 import numpy
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+
+from .blocks import numbers_in, set_numbers
 
 
-def run(algorithm: Any, fills: dict[str, list[list[float]]]) -> None:
+def run(algorithm: Any, fills: dict[str, list[list[float]]], ranges: dict[str, list[float]]) -> None:
     """Each fill value comes with how near to it a value must be."""
     output = algorithm.GetOutputDataObject(0)
     output.ShallowCopy(algorithm.GetInputDataObject(0, 0))
     for attributes in (output.GetPointData(), output.GetCellData()):
-        for name in filter(attributes.HasArray, fills):
-            values = vtk_to_numpy(attributes.GetArray(name))
+        for name in filter(attributes.HasArray, {*fills, *ranges}):
+            values = numbers_in(attributes, name)
             values = values.astype(numpy.result_type(values, numpy.float32))
-            for fill, tolerance in fills[name]:
+            for fill, tolerance in fills.get(name, []):
                 values[abs(values - fill) <= tolerance] = numpy.nan
-            array = numpy_to_vtk(values, deep=True)
-            array.SetName(name)
-            attributes.AddArray(array)
+            if name in ranges:
+                values[(values.astype(float) < ranges[name][0]) | (values.astype(float) > ranges[name][1])] = numpy.nan
+            set_numbers(attributes, name, values)

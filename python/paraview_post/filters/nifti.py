@@ -7,9 +7,11 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 from vtkmodules.vtkIOImage import vtkNIFTIImageReader
 
+from .own_reader import files_of, is_first_piece
 
-def reader_of(path: str) -> Any:
-    reader = vtkNIFTIImageReader()
+
+def reader_of(algorithm: Any) -> Any:
+    reader, path = vtkNIFTIImageReader(), files_of(algorithm)[0]
     if not reader.CanReadFile(path):
         raise ValueError(f"{path} is missing, or is no NIfTI file")
     reader.SetFileName(path)
@@ -18,14 +20,13 @@ def reader_of(path: str) -> Any:
     return reader
 
 
-def describe(algorithm: Any, path: str) -> None:
-    algorithm.GetOutputInformation(0).Set(Pipeline.WHOLE_EXTENT(), reader_of(path).GetDataExtent(), 6)
+def describe(algorithm: Any) -> None:
+    algorithm.GetOutputInformation(0).Set(Pipeline.WHOLE_EXTENT(), reader_of(algorithm).GetDataExtent(), 6)
 
 
-def run(algorithm: Any, path: str) -> None:
-    reader, output = reader_of(path), algorithm.GetOutputDataObject(0)
-    if algorithm.GetOutputInformation(0).Get(Pipeline.UPDATE_PIECE_NUMBER()) > 0:  # The first rank has all of it.
-        output.Initialize()
+def run(algorithm: Any) -> None:
+    reader, output = reader_of(algorithm), algorithm.GetOutputDataObject(0)
+    if not is_first_piece(algorithm):
         return
     reader.Update()
     output.ShallowCopy(reader.GetOutput())

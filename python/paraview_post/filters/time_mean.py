@@ -3,31 +3,36 @@
 from typing import Any
 
 import numpy
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-
-def blocks_of(data: Any) -> list[Any]:
-    if not data.IsA("vtkCompositeDataSet"):
-        return [data]
-    iterator, blocks = data.NewIterator(), []
-    iterator.UnRegister(None)
-    iterator.InitTraversal()
-    while not iterator.IsDoneWithTraversal():
-        blocks.append(iterator.GetCurrentDataObject())
-        iterator.GoToNextItem()
-    return blocks
+from .blocks import blocks_of, numbers_in, set_label, set_numbers
 
 
-def describe(algorithm: Any, arrays: dict[str, int]) -> None:
+def describe(algorithm: Any, **_: Any) -> None:
     for key in (Pipeline.TIME_STEPS(), Pipeline.TIME_RANGE()):
         algorithm.GetOutputInformation(0).Remove(key)
 
 
-def run(algorithm: Any, arrays: dict[str, int]) -> None:
+def change_of_mesh(first: Any, later: Any, follows_mesh: bool) -> str:
+    """How a block's mesh differs from that of another time, in words, or ""."""
+    if any(first.GetNumberOfElements(kind) != later.GetNumberOfElements(kind) for kind in (0, 1)):
+        return "changes"
+    if follows_mesh or not first.GetNumberOfPoints():
+        return ""
+    places = [
+        vtk_to_numpy(one.GetPoints().GetData()) if one.IsA("vtkPointSet") else one.GetBounds() for one in (first, later)
+    ]
+    return "moves" if abs(numpy.subtract(*places)).max() > 1e-6 * first.GetLength() else ""
+
+
+def run(algorithm: Any, arrays: dict[str, int], spans: list[float] | None, follows_mesh: bool) -> None:
+    """With `spans`, each step stands for a time of that length. The label "mesh" of an empty output says its fault."""
     request, upstream = algorithm.GetInputInformation(0, 0), algorithm.GetInputAlgorithm(0, 0)
     times = numpy.array(request.Get(Pipeline.TIME_STEPS()))
-    weights = numpy.convolve(numpy.diff(times), [0.5, 0.5]) / (times[-1] - times[0])
+    weights = (
+        numpy.array(spans) if spans and len(spans) == len(times) else numpy.convolve(numpy.diff(times), [0.5, 0.5])
+    )
     output, port = algorithm.GetOutputDataObject(0), algorithm.GetInputConnection(0, 0).GetIndex()
     output.DeepCopy(algorithm.GetInputDataObject(0, 0))
     own = blocks_of(output)
@@ -39,17 +44,20 @@ def run(algorithm: Any, arrays: dict[str, int]) -> None:
 
     present = request.Get(Pipeline.UPDATE_TIME_STEP()) if request.Has(Pipeline.UPDATE_TIME_STEP()) else times[0]
     try:
-        for time, weight in zip(times, weights):
+        for time, weight in zip(times, weights / weights.sum()):
             go_to(time)
             blocks = blocks_of(algorithm.GetInputDataObject(0, 0))
-            if [block.GetNumberOfPoints() for block in blocks] != [block.GetNumberOfPoints() for block in own]:
+            changes = [change_of_mesh(*pair, follows_mesh) for pair in zip(own, blocks)]
+            if change := "changes" if len(blocks) != len(own) else next(filter(None, changes), ""):
                 output.Initialize()
-                raise ValueError(f"the mesh is another at the time {time:g}; resample it onto one mesh first")
+                set_label(output, "mesh", change)
+                return
             for index, (block, first) in enumerate(zip(blocks, own)):
                 for name in (name for name in arrays if first.GetAttributes(arrays[name]).GetArray(name)):
-                    array = block.GetAttributes(arrays[name]).GetArray(name)
-                    values = vtk_to_numpy(array).astype(float) if array else numpy.nan
-                    sums[index, name] = sums.get((index, name), 0) + weight * values
+                    values = numbers_in(block.GetAttributes(arrays[name]), name)
+                    sums[index, name] = sums.get((index, name), 0) + weight * (
+                        numpy.nan if values is None else values.astype(float)
+                    )
     finally:
         go_to(present)
     for index, block in enumerate(own):
@@ -57,9 +65,6 @@ def run(algorithm: Any, arrays: dict[str, int]) -> None:
             attributes = block.GetAttributes(association)
             for name in [attributes.GetArrayName(at) for at in range(attributes.GetNumberOfArrays())]:
                 if (index, name) in sums and arrays[name] == association:
-                    mean = numpy_to_vtk(sums[index, name], deep=True)
-                    mean.SetName(name)
-                    mean.CopyComponentNames(attributes.GetArray(name))
-                    attributes.AddArray(mean)
+                    set_numbers(attributes, name, sums[index, name])
                 elif name and not name.startswith("vtk"):
                     attributes.RemoveArray(name)

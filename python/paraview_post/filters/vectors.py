@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+
+from .blocks import numbers_in, set_numbers
 
 
 def run(algorithm: Any, names: list[str]) -> None:
@@ -11,7 +12,5 @@ def run(algorithm: Any, names: list[str]) -> None:
     output.ShallowCopy(algorithm.GetInputDataObject(0, 0))
     for attributes in (output.GetPointData(), output.GetCellData()):
         for name in filter(attributes.HasArray, names):
-            if (values := vtk_to_numpy(attributes.GetArray(name))).shape[1:] == (2,):
-                array = numpy_to_vtk(numpy.pad(values, [(0, 0), (0, 1)]), deep=True)
-                array.SetName(name)
-                attributes.AddArray(array)
+            if (values := numbers_in(attributes, name)).shape[1:] == (2,):
+                set_numbers(attributes, name, numpy.pad(values, [(0, 0), (0, 1)]))

@@ -1,0 +1,1 @@
+"""Text tables as people, spreadsheets and solvers save them."""
