@@ -53,7 +53,7 @@ std::string describeDifference(const std::optional<FileStamp>& then, const std::
     return then ? "is missing" : now ? "was missing then" : "";
   if (!then->file.isSameFileAs(now->file))
     return "has changed";
-  if (!then->pieces || !now->pieces)
+  if (!then->pieces || then->pieces->empty() || !now->pieces) // A release may not have known this format's pieces.
     return "";
   Strings missing;
   Strings changed;

@@ -79,6 +79,7 @@ struct Measure {
     spec.parameters.add("where", text, "Such as 'T > 300 and x < 2'.");
     spec.parameters.add("axis", text, "x, y or z: revolve flat data or a wedge.");
     spec.parameters.add("weight", text, "An array such as rho, or flux.");
+    spec.parameters.add("density", number, "Converts kinematic fields.").anyNumber();
     spec.parameters.add("minus", text, "A source to subtract, on any mesh.");
     spec.parameters.add("crossing", number, "A value to find on the line.").anyNumber();
     spec.parameters.add("force", flag, "The array is a pressure on a wall.");

@@ -106,11 +106,11 @@ Strings piecesInHeader(const fs::path& file) {
   return names;
 }
 
-/// The mesh, and the fields of each time.
+/// The mesh, the properties, and the fields of each time.
 Strings piecesOfFoamCase(const fs::path& file) {
   std::error_code unreadable;
   Strings names;
-  for (const auto& folder : fs::directory_iterator(file.parent_path(), unreadable)) {
+  for (const auto& folder : fs::directory_iterator(foamCaseOf(file), unreadable)) {
     const std::string name = folder.path().filename().string();
     if (name == "constant" || startsWith(name, "processor") ||
         name.find_first_not_of("0123456789.e+-") == std::string::npos)
@@ -122,7 +122,8 @@ Strings piecesOfFoamCase(const fs::path& file) {
 }
 
 PieceNames pieceReaderFor(const fs::path& file) {
-  if (std::error_code unreadable; file.filename() == "constant" && fs::exists(file / "polyMesh", unreadable))
+  if (std::error_code unreadable;
+      file.filename() == "controlDict" || (file.filename() == "constant" && fs::exists(file / "polyMesh", unreadable)))
     return piecesOfFoamCase;
   const std::string extension = lowerCase(file.extension().string()) + " ";
   const std::array<std::pair<const char*, PieceNames>, 5> formats{

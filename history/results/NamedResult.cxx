@@ -2,6 +2,8 @@
 
 #include "common/Files.h"
 
+#include <cmath>
+
 namespace pvmcp {
 namespace {
 
@@ -58,8 +60,34 @@ std::string valueInWords(const JsonValue& value, const std::string& unit) {
   return listed(parts, kMostParts) + (unit.empty() ? "" : " (" + unit + ")");
 }
 
+std::string valueInWords(const NamedResult& result) {
+  const double error = result.uncertainty.value_or(0);
+  if (!result.value.is_number() || !(error > 0))
+    return valueInWords(result.value, result.unit);
+  // An error keeps one digit, or two if the first is 1 or 2. The value is rounded to the same place.
+  const double value = result.value;
+  const int last = static_cast<int>(std::floor(std::log10(error / 2.95)));
+  const int first = static_cast<int>(std::floor(std::log10(std::max(std::abs(value), error))));
+  const int exponent = first < -3 || first > 5 ? first : 0;
+  const auto rounded = [&](double number) {
+    const double digits = std::round(number / std::pow(10.0, last)) + 0.0;
+    return fmt::format("{:.{}f}", digits * std::pow(10.0, last - exponent), std::max(0, exponent - last));
+  };
+  const std::string both = rounded(value) + " ± " + rounded(error);
+  return (exponent == 0 ? both : fmt::format("({})e{}", both, exponent)) +
+         (result.unit.empty() ? "" : " " + result.unit);
+}
+
+Strings doubtsOf(const NamedResult& result) {
+  Strings texts;
+  for (const Caveat& caveat : result.caveats)
+    if (caveat.severity == Severity::Doubt)
+      texts.push_back(caveat.text);
+  return texts;
+}
+
 std::string inWords(const NamedResult& result) {
-  return result.isFile() ? result.name : result.name + " = " + valueInWords(result.value, result.unit);
+  return result.isFile() ? result.name : result.name + " = " + valueInWords(result);
 }
 
 } // namespace pvmcp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/JsonFields.h"
+#include "history/Caveat.h"
 #include "scene/Record.h"
 
 namespace pvmcp {
@@ -46,6 +47,10 @@ struct NamedResult {
   JsonValue question;             ///< For a measurement, the parameters of `post.measure` other than its sources.
   std::vector<ProxyKey> measured; ///< Its source, and the one that it subtracts.
   std::optional<double> dataTime; ///< The time step that was measured.
+  std::string place;              ///< Where and when the measurements behind it were taken, in words.
+  Caveats caveats;                ///< Those of the same measurements.
+  JsonValue solverValue;          ///< As in the answer of the one measurement behind it.
+  std::optional<double> uncertainty;
   ResultBasis basis;
 
   bool isFile() const { return !path.empty(); }
@@ -64,6 +69,10 @@ struct NamedResult {
     visit("question", self.question);
     visit("measured", self.measured);
     visit("data_time", self.dataTime);
+    visit("place", self.place);
+    visit("caveats", self.caveats);
+    visit("solver_value", self.solverValue);
+    visit("uncertainty", self.uncertainty);
     visit(kInline, self.basis);
   }
 };
@@ -100,6 +109,10 @@ bool isFigureFile(const std::string& path);
 bool isTableFile(const std::string& path);
 /// "12.5 N", "[1, 0, 0] m/s", "mean 3, max 7", "a table of 40 rows: x, y".
 std::string valueInWords(const JsonValue& value, const std::string& unit = "");
+/// The same with its error bar, if it has one: "5.57 ± 0.03 N".
+std::string valueInWords(const NamedResult& result);
+/// The texts of its caveats that could change a conclusion.
+Strings doubtsOf(const NamedResult& result);
 /// "lift = 12.5 N", or the name of a file.
 std::string inWords(const NamedResult& result);
 

@@ -18,7 +18,9 @@ bool haveSameFilterSetOtherwise(const ResultBasis& a, const ResultBasis& b) {
 bool hasLostItsPlace(const NamedResult& result, const Step& step, const Scene& scene) {
   ResultBasis atAnyTime = result.basis;
   atAnyTime.time.reset();
-  const auto isOfSameLoop = [&](const NamedResult& other) { return haveSameFilterSetOtherwise(result.basis, other.basis); };
+  const auto isOfSameLoop = [&](const NamedResult& other) {
+    return haveSameFilterSetOtherwise(result.basis, other.basis);
+  };
   return !editsSince(atAnyTime, scene).empty() &&
          std::any_of(step.results.named.begin(), step.results.named.end(), isOfSameLoop);
 }
@@ -31,9 +33,12 @@ std::string stateInWords(ResultState state) {
 
 std::string inWords(const ListedResult& listed) {
   const NamedResult& result = listed.result;
-  return fmt::format("{} (step {}, {}{}{})", result.isFile() ? result.path : shortened(inWords(result), 600),
+  const Strings doubts = doubtsOf(result);
+  return fmt::format("{} (step {}, {}{}{}){}{}", result.isFile() ? result.path : shortened(inWords(result), 600),
                      listed.step, wordFor(listed.state), listed.why.empty() ? "" : ": " + listed.why,
-                     listed.oldValue ? "; it was " + valueInWords(*listed.oldValue, result.unit) : "");
+                     listed.oldValue ? "; it was " + valueInWords(*listed.oldValue, result.unit) : "",
+                     result.place.empty() || result.isFile() ? "" : " on " + result.place,
+                     doubts.empty() ? "" : ". Doubt: " + join(doubts, " "));
 }
 
 std::vector<StepId> markedSteps(History& history, const std::vector<StepId>& line, unsigned marks) {

@@ -28,6 +28,10 @@ struct ListedResult {
     visit("value", self.result.value, self.result.isFile() ? WhenEmpty::LeaveOut : kAlways);
     visit("path", self.result.path);
     visit("unit", self.result.unit, kAlways);
+    visit("uncertainty", self.result.uncertainty);
+    visit("measured", self.result.place, kAlways);
+    visit("caveats", self.result.caveats, kAlways);
+    visit("solver_value", self.result.solverValue);
     visit("entry_id", self.step);
     visit("state", self.state);
     visit("why", self.why, kAlways);

@@ -75,6 +75,7 @@ def describe(source: Any, reader: str, other_readers: Callable[[], list[str]], n
         }
         entry["corrected"] = f"It is a filter after the reader, which is named '{stored['name']}'."
     entry["outputs"][0] |= survey["facts"]
+    entry |= {"case": survey["case"]} if survey["case"] else {}
     if len(data.times) > 1:
         is_there = data.present() == data.times[-1]
         _notices.append(

@@ -16,15 +16,25 @@ from .namespace import UNBOUND, Namespace
 VARIABLES_REMEMBERED = 20_000
 
 
+@dataclasses.dataclass(eq=False)
+class Answered:
+    """Where and when something was measured, with its caveats."""
+
+    line: int
+    evidence: dict[str, Any]
+    number: int = dataclasses.field(default_factory=itertools.count().__next__)
+
+
 @dataclasses.dataclass(frozen=True)
 class Origin:
     steps: frozenset[int] = frozenset()
     # Marks of the scene, each after the first mark of its statement. Older statements count first, and within one
     # statement, such as a loop, the newest mark does.
     marks: frozenset[tuple[int, int]] = frozenset()
+    answers: frozenset["Answered"] = frozenset()
 
     def __or__(self, other: "Origin") -> "Origin":
-        return Origin(self.steps | other.steps, self.marks | other.marks)
+        return Origin(self.steps | other.steps, self.marks | other.marks, self.answers | other.answers)
 
     def marks_by_statement(self) -> list[list[int]]:
         ordered = sorted(self.marks, key=lambda pair: (pair[0], -pair[1]))
@@ -34,6 +44,7 @@ class Origin:
 @dataclasses.dataclass
 class Statement:
     last_line: int
+    texts: set[str]
     origin: Origin
     uses_matplotlib: bool
 
@@ -70,6 +81,7 @@ def trace(
     step: int,
     namespace: Namespace,
     marks_by_line: list[tuple[int, int]],
+    answers: list[Answered],
     mark_present_scene: Callable[[], int],
 ) -> list[Statement]:
     """Gives the origin of what each statement of the step that has just run computed, and remembers its variables'."""
@@ -85,7 +97,8 @@ def trace(
         live = {name for name in read if is_live(after.get(name))}
         last_line = statement.end_lineno or statement.lineno
         marks = [mark for line, mark in marks_by_line if statement.lineno <= line <= last_line]
-        origin = Origin(frozenset([step]), frozenset((marks[0], mark) for mark in marks))
+        own = frozenset(one for one in answers if statement.lineno <= one.line <= last_line)
+        origin = Origin(frozenset([step]), frozenset((marks[0], mark) for mark in marks), own)
         # A loop or a block binds its own names before it reads them.
         for name in read - live - (set() if isinstance(statement, (ast.Assign, ast.AugAssign)) else bound):
             remembered = _of_variables.get((name, id(before.get(name, UNBOUND))), Origin())
@@ -95,14 +108,15 @@ def trace(
             if name in after and not is_live(after[name]) and not issubclass(type(after[name]), types.ModuleType):
                 origins[name] = origin
                 asks_scene = asks_scene | {name} if is_unmarked else asks_scene - {name}
+        texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
         uses_matplotlib = any(package_of(after.get(node.id)) == "matplotlib" for node in names)
-        statements.append(Statement(last_line, origin, uses_matplotlib))
+        statements.append(Statement(last_line, texts, origin, uses_matplotlib))
 
     present = mark_present_scene() if asks_scene else 0
     for name, origin in origins.items():
         _of_variables.pop((name, id(after[name])), None)
-        own = Origin(marks=frozenset([(present, present)])) if name in asks_scene else Origin()
-        _of_variables[name, id(after[name])] = origin | own
+        of_scene = Origin(marks=frozenset([(present, present)])) if name in asks_scene else Origin()
+        _of_variables[name, id(after[name])] = origin | of_scene
     while len(_of_variables) > VARIABLES_REMEMBERED:
         del _of_variables[next(iter(_of_variables))]
     return statements

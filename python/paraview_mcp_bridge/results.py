@@ -12,6 +12,8 @@ from typing import Any, Callable
 
 from paraview import servermanager, simple
 from paraview_post import events
+from paraview_post.results import evidence_in
+from paraview_post.where_data_is import are_files_here
 
 from . import current_step, figures, host, origins, outputs
 from .namespace import Namespace
@@ -26,10 +28,12 @@ class Found:
     # For a value that Python computed, the line that named it. It then also rests on that line's variables.
     line: int | None = None
     is_plot: bool = False
+    answers_before: int = dataclasses.field(default_factory=lambda: len(_answers))
 
 
 _found: dict[str, Found] = {}
 _marks_by_line: list[tuple[int, int]] = []
+_answers: list[origins.Answered] = []
 _drawn_views: list[int] = []
 _views_of_plots: "weakref.WeakKeyDictionary[Any, list[int]]" = weakref.WeakKeyDictionary()
 _code_name = ""
@@ -40,6 +44,7 @@ def begin(code_name: str) -> None:
     _code_name = code_name
     _found.clear()
     _marks_by_line.clear()
+    _answers.clear()
 
 
 def running_line() -> int:
@@ -67,6 +72,18 @@ def add(identity: str, found: Found) -> None:
 def note_data_used(sources: list[Any]) -> None:
     if sources and current_step.is_running():
         _marks_by_line.append((running_line(), mark(sources)))
+
+
+def note_answer(answer: dict[str, Any]) -> None:
+    if current_step.is_running():
+        evidence = {key: answer[key] for key in ("measured", "caveats", "solver_value") if key in answer}
+        _answers.append(origins.Answered(running_line(), evidence))
+
+
+def note_files_used(paths: list[str]) -> None:
+    """The audit of a step sees what is opened, and the library reads only once what stays the same."""
+    for path in paths if are_files_here() else ():
+        open(path, "rb").close()
 
 
 def note_fetch(input: Any, *_: Any, **__: Any) -> None:
@@ -130,10 +147,24 @@ def describe(found: Found, statements: list[origins.Statement]) -> dict[str, Any
     if found.line is None:
         return found.fields | {"marks": [[one] for one in found.marks]}
     earlier = [one for one in statements if one.last_line < found.line]
-    feeding = statements[len(earlier) : len(earlier) + 1] + [
-        one for one in earlier if found.is_plot and one.uses_matplotlib
-    ]
-    return found.fields | computed_from(feeding, found.marks)
+    later = statements[len(earlier) :]
+    # Of several statements on one line, it is the one that spells the result's name.
+    own = [one for one in later if one.last_line == found.line and found.fields["name"] in one.texts] or later
+    feeding = own[:1] + [one for one in earlier if found.is_plot and one.uses_matplotlib]
+    return found.fields | computed_from(feeding, found.marks) | evidence_in(answers_behind(found, feeding))
+
+
+def answers_behind(found: Found, statements: list[origins.Statement]) -> list[dict[str, Any]]:
+    """In a loop that measures and names in turn, a result has only what was measured in its own turn."""
+    answers = {one for statement in statements for one in statement.origin.answers} - set(
+        _answers[found.answers_before :]
+    )
+    namesakes = (one for one in _found.values() if one.line == found.line and one.answers_before < found.answers_before)
+    if turn := max((one.answers_before for one in namesakes), default=0):
+        answers -= {
+            one for one in _answers[:turn] if one.line in {own.line for own in _answers[turn : found.answers_before]}
+        }
+    return [one.evidence for one in sorted(answers, key=lambda one: one.number)]
 
 
 def computed_from(statements: list[origins.Statement], marks: list[int]) -> dict[str, Any]:
@@ -146,7 +177,7 @@ def take(module: ast.Module | None = None, step: int = 0, namespace: Namespace |
     """The results, and under `origin` what any other file that the step wrote may have come from."""
     statements = []
     if module and namespace:
-        statements = origins.trace(module, step, namespace, _marks_by_line, lambda: mark([]))
+        statements = origins.trace(module, step, namespace, _marks_by_line, _answers, lambda: mark([]))
     taken = {
         "results": [describe(found, statements) for found in _found.values()],
         "origin": computed_from(statements, []),

@@ -36,6 +36,11 @@ def on_view_drawn(view: Any) -> None:
         saved_figures.judge_panel(view)
 
 
+def on_answered(answer: dict[str, Any]) -> None:
+    case.note_answer(answer)
+    results.note_answer(answer)
+
+
 def on_opened(source: Any, reader: str, other_readers: Callable[[], list[str]], notes: list[str]) -> None:
     if host.runs_cases:
         case.go_to_chosen_time()
@@ -48,7 +53,8 @@ def on_opened(source: Any, reader: str, other_readers: Callable[[], list[str]], 
 events.progress = host.check_progress
 events.view_drawn = on_view_drawn
 events.data_used = results.note_data_used
-events.answered = case.note_answer
+events.answered = on_answered
+events.files_used = results.note_files_used
 events.named = results.note_value
 events.opened = on_opened
 events.unwatched = opening.unwatched

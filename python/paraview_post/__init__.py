@@ -6,6 +6,7 @@
 """
 
 from . import corrections
+from .case import about, history
 from .counting import points, statistics, values
 from .derived import difference, time_mean
 from .figures import draw, figure
@@ -14,10 +15,12 @@ from .opening.opener import open
 from .results import result, study_table
 
 __all__ = [
+    "about",
     "corrections",
     "difference",
     "draw",
     "figure",
+    "history",
     "measure",
     "open",
     "points",

@@ -32,6 +32,8 @@ def of_place(question: Question, found: Answer) -> str:
         cut = f", {counts['cut_cells']} of them cut" * (counts["cut_cells"] > 0 and not question.place["plane"])
         return f"{kinds.capitalize()} data in {counts['cells']} cells{cut}."
     where = "at 2001 places along the line" if question.place["line"] else "at the point"
+    if question.part.is_between_cells:
+        return f"Interpolated {where} between the cells' centers and the boundary's values, as by OpenFOAM's cellPoint."
     steps = (
         " On a face between two cells, it has the value of either. For values that are interpolated, measure "
         "CellDatatoPointData(source)."
@@ -82,9 +84,9 @@ def describe(question: Question, found: Answer, other: Source | None) -> list[st
             f"The moment is about {question.settings['about']}.",
         ]
         texts += ["It is for a unit of depth."] * (found["measure"] == "length")
-        texts += ["wallShearStress acts on the fluid, so it is reversed."] * question.is_foam_shear()
-        texts += ["A kinematic pressure needs multiplying by the density."] * (not params["weight"])
+        laminar = "No wall shear was saved, so it is estimated from the viscosity and the first cells' velocity."
+        texts += [laminar] * bool(question.settings["viscosity"])
     elif "orientation" in found:
-        is_open = found["orientation"]["open_parts"]
+        is_open = found["orientation"]["open_parts"] and not (question.part.patches and question.part.is_whole)
         texts.append("The surface is open, so the flux is along its winding." if is_open else "The flux is outwards.")
-    return texts
+    return texts + question.part.basis + question.conventions.basis

@@ -24,7 +24,7 @@ KINDS = {
     "unclear_side": (DOUBT, "The surface has no clear outside"),
     "open_surface": (NOTE, "The force depends on the level of the pressure"),
     "several_bodies": (DOUBT, "The force includes a far field, inlets or outlets"),
-    "kinematic": (NOTE, "The pressure may be divided by the density"),
+    "kinematic": (NOTE, "The force is divided by the density"),
     "doubtful_shear": (DOUBT, "The shear stress is zero, or its sign is not known"),
     "tensor_assumed": (NOTE, "A tensor's order or kind was assumed"),
     "meaningless_magnitude": (NOTE, "The components are no vector's"),
@@ -34,6 +34,13 @@ KINDS = {
     "times_left_out": (DOUBT, "Some of the run's times cannot be read"),
     "times_unknown": (NOTE, "The times are only counted"),
     "uncorrected": (DOUBT, "The reader gets something wrong that `post.open` corrects"),
+    "share": (NOTE, "The model is a wedge, a half or a 2D slab of the whole"),
+    "rounded": (NOTE, "The force is small beside the rounding of an absolute pressure"),
+    "solver_disagrees": (DOUBT, "The solver's own value for the same question is another"),
+    "not_converged": (DOUBT, "A steady run had not converged at this iteration"),
+    "diverged": (DOUBT, "The run has diverged or crashed"),
+    "initial_condition": (DOUBT, "The data is what the run started from"),
+    "unfinished_time": (DOUBT, "The time is still being written"),
     "reader_warning": (DOUBT, "The reader or a filter complained"),
 }
 

@@ -4,7 +4,7 @@ import functools
 import importlib
 from typing import Any, Callable
 
-from . import caveats, doubts, events, parts, reader_checks
+from . import caveats, doubts, events, parts, places, reader_checks, solver_checks
 from .caveats import caveat
 from .errors import require
 from .naming import ASSOCIATIONS, Arrays, Field, groups_for
@@ -58,6 +58,8 @@ def statistics(
         counts = answer.pop("counts", {})
         found = reader_checks.about_reading(data, [array]) + doubts.about_runaway(array, answer.pop("runaway"))
         found += doubts.about_covering(data, {key: answer.pop(key, None) for key in ("masked", "overlaps")})
+        found += solver_checks.about_run(data, is_at_one_time=not over_time)
+        measured = places.in_words(data, [], {}, "", data.times if over_time else [])
         found += doubts.about_cells(counts) + doubts.about_tensor(array, field)
         if counts.get("curved") and field["group"] == "points":
             text = "The range is that of the nodes. In higher-order cells the values can go beyond it;"
@@ -79,9 +81,9 @@ def statistics(
             answer["array_unit"] = unit
         if over_time:
             add_all_times(data, field, answer)
-    places = {key: shortened(answer[key], 12) for key in ("min_at", "max_at", "time")}
-    answer = dict(shortened(answer, digits)) | places | {"source": data.name} | caveats.as_fields(found)
-    events.answered(answer)
+    positions = {key: shortened(answer[key], 12) for key in ("min_at", "max_at", "time")}
+    answer = dict(shortened(answer, digits)) | positions | {"source": data.name} | caveats.as_fields(found)
+    events.answered(answer | {"measured": measured})
     return answer
 
 
@@ -90,7 +92,9 @@ def fetched(source: Any, part: Any, time: Any, question_for: Callable[[Source], 
     data = Source(source)
     times, at = (data.steps_between(), "first") if time == "all" else ([], time)
     with parts.choose(data, part, data.step_at(at)).with_data(at, times):
-        question = question_for(data)
+        question, names = question_for(data), [part] if isinstance(part, str) else list(part or [])
+        measured = places.in_words(data, names, {}, "", times)
+        events.answered({"measured": measured, "caveats": solver_checks.about_run(data, is_at_one_time=not times)})
         if not times:
             return question()
         every = None

@@ -4,6 +4,7 @@ from typing import Any
 
 from . import reader_checks, tensors
 from .caveats import Caveat, caveat
+from .conventions import LAMINAR_SHEAR, acts_on_fluid
 from .source import Source
 from .wording import counted
 
@@ -91,14 +92,9 @@ def about_surface(orientation: Answer, is_force: bool) -> list[Caveat]:
     return caveats
 
 
-def about_force(params: Answer, pressure: str, found: Answer, is_openfoam: bool) -> list[Caveat]:
-    caveats, shear = [], params["shear"]
-    if is_openfoam and pressure in ("p", "p_rgh", "pMean") and not params["weight"]:
-        text = (
-            "An incompressible OpenFOAM solver writes p divided by the density. Then multiply the force by the density."
-        )
-        caveats.append(caveat("kinematic", text))
-    if is_openfoam and shear and not shear.startswith("wallShearStress"):
+def about_force(params: Answer, pressure: str, shear: str, found: Answer, is_openfoam: bool) -> list[Caveat]:
+    caveats = []
+    if is_openfoam and shear not in ("", LAMINAR_SHEAR) and not acts_on_fluid(shear):
         text = (
             f"{shear} is taken to act on the wall. OpenFOAM's wallShearStress acts on the fluid, so an array made "
             "from it must be negated."
@@ -107,7 +103,12 @@ def about_force(params: Answer, pressure: str, found: Answer, is_openfoam: bool)
     if found.get("is_boundary") and params["box"] is None and not params["where"]:
         text = "This is a volume, so inlets, outlets and the far field count too. Choose the wall with `part` or `box`."
         caveats.append(caveat("several_bodies", text))
-    if shear and not any(found["arrays"][pressure].get("shear_force", [1])):
+    # On OpenFOAM's own patches, a shear of 0 is that of a slip wall.
+    if (
+        shear
+        and not (is_openfoam and found.get("orientation"))
+        and not any(found["arrays"][pressure].get("shear_force", [1]))
+    ):
         text = f"{shear} is 0 on these faces. Solvers often write it only on the wall's own patch; measure that."
         caveats.append(caveat("doubtful_shear", text))
     return caveats

@@ -10,6 +10,8 @@ progress: Callable[[str, float], None] = lambda task, fraction: None
 view_drawn: Callable[[Any], None] = lambda view: None
 # Takes the proxies of sources whose data has just been read.
 data_used: Callable[[list[Any]], None] = lambda sources: None
+# Takes the paths of files that the library has read for the caller.
+files_used: Callable[[list[str]], None] = lambda paths: None
 # Takes the answer of `measure` or `statistics`.
 answered: Callable[[dict[str, Any]], None] = lambda answer: None
 # Surrounds the library's own work on files, which is not the caller's.

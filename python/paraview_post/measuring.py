@@ -6,13 +6,15 @@ from typing import Any, Iterator
 
 from paraview import servermanager
 
-from . import basis, caveats, doubts, events, parts, reader_checks, results
+from . import basis, caveats, conventions, doubts, events, parts, places, reader_checks, results, solver_checks, units
 from .caveats import Caveat, caveat
 from .errors import require
+from .flows import Flows
 from .naming import Arrays
 from .numbers import SIZES, mean_over_time, shortened, with_zeros
 from .question import ON_MESH, Question, numbers_of
 from .source import Source
+from .wording import counted
 
 Answer = dict[str, Any]
 
@@ -36,6 +38,8 @@ class Measurement:
         self.question, self.source, self.other = question, question.source, other
         self.caveats: list[Caveat] = []
         self.basis: list[str] = []
+        self.flows = Flows(question)
+        self.size = ""  # Such as "48 faces".
 
     def subtracted_arrays(self) -> dict[str, int]:
         if not self.other:
@@ -70,6 +74,8 @@ class Measurement:
             is_geographic=self.source.is_geographic(),
             minus=self.subtracted_arrays(),
         )
+        if "measure" in found:
+            self.flows.improve(found["arrays"], found.get("sector", 0))
         answer = {key: found[key] for key in ("length", "distances", "unmatched", "arrays") if key in found}
         if "measure" in found:  # An array that is only on cells of a lower dimension keeps a size of its own.
             size = max(result.pop(found["measure"], 0) for result in found["arrays"].values())
@@ -77,6 +83,11 @@ class Measurement:
         for result in found["arrays"].values():
             answer |= {"mean_normal": result.pop("mean_normal")} if "mean_normal" in result else {}
             self.add_up_forces(result)
+        for name, result in (
+            found["arrays"].items() if question.params["density"] and not question.params["weight"] else ()
+        ):
+            if "flux" in result and question.fields[name].get("scale", 1) == 1:
+                result.setdefault("mass_flow", result["flux"] * question.params["density"])
         if orientation := found.get("orientation"):
             # A box can open a closed surface. An extruded 2D body is open, though its normals cancel.
             orientation["has_net_area"] = any(abs(part) > 1e-5 for part in answer.get("mean_normal", []))
@@ -85,13 +96,17 @@ class Measurement:
         if question.is_probe or "measure" in found:
             self.caveats = caveats.merged(self.caveats, self.caveats_about(found, answer))
             self.basis = self.basis or basis.describe(question, found, self.other)
+        if "counts" in found and not self.size:
+            is_face = found["measure"] != "volume" and not question.place["plane"] and not found["is_flat"]
+            self.size = counted(
+                found["counts"]["cells"],
+                "face" if is_face or question.part.patches and not question.part.volumes else "cell",
+            )
         return dict(answer.pop("arrays")[question.names[0]]) | answer if question.is_single else answer
 
     def add_up_forces(self, result: Answer) -> None:
         for kind in ("force", "moment") if "pressure_force" in result else ():
             pressure, shear = result.pop(f"pressure_{kind}"), result.pop(f"shear_{kind}", None)
-            if shear and self.question.is_foam_shear():
-                shear = [-part for part in shear]
             noise = 1e-11 * math.hypot(*pressure)
             pressure = [part if abs(part) > noise else 0.0 for part in pressure]
             result[kind] = [a + b for a, b in zip(pressure, shear or [0, 0, 0])]
@@ -120,16 +135,55 @@ class Measurement:
         if "orientation" in found:
             yield from doubts.about_surface(found["orientation"], is_force)
         if is_force:
-            yield from doubts.about_force(question.params, question.names[0], found, question.is_openfoam)
+            yield from doubts.about_force(
+                question.params, question.names[0], question.shear, found, question.is_openfoam
+            )
 
-    def labels_of(self, name: str) -> Answer:
+    def labels_of(self, name: str, answer: Answer) -> Answer:
         field, labels = self.question.fields[name], {}
         if len(field["columns"]) > 1:
             is_index = isinstance(field["scalar"], int)
             labels["component"] = field["names"][field["scalar"]] if is_index else field["scalar"]
         if name in self.question.arrays.has_own_names and not field["is_reduced"]:
             labels["components"] = field["names"]
-        return labels | ({"array_unit": unit} if (unit := self.source.labels.get(f"{name}_units")) else {})
+        known = conventions.units_of(field, self.question.fields.get("#weight"), answer)
+        if "mass_flow" in answer and known:
+            known["mass_flow"] = units.in_words(units.MASS_FLOW)
+        if "flows" in answer:
+            known["flows"] = units.in_words(self.flows.dimensions)
+        unit = known.pop("value", None) or self.source.labels.get(f"{name}_units")
+        return labels | ({"array_unit": unit} if unit else {}) | ({"units": known} if known else {})
+
+    def movement_since_last_write(self, answer: Answer) -> str:
+        """For a quantity that the solver has not monitored."""
+        source, now, kept = self.source, self.source.present(), self.caveats
+        earlier = [time for time in source.times if now is not None and 0 < time < now]
+        later = [time for time in source.times[-1:] if now is not None and time > now]
+        wanted = self.question.params["quantity"], "force", "value", "flux", "mean"
+        quantity = next((key for key in wanted if answer.get(key) is not None), None)
+        if now is None or not (later or earlier) or not quantity:
+            return "No other iteration is written, so it is not known how much this value still moves." * bool(quantity)
+        source.go_to(other := (later or earlier)[-1])
+        then = self.ask().get(quantity)
+        source.go_to(now)
+        self.caveats = kept
+        if then is None or isinstance(then, dict):
+            return ""
+        change = solver_checks.distance(then, answer[quantity])
+        return solver_checks.movement_in_words(quantity, answer[quantity], change, *sorted([other, now]))
+
+    def against_solver(self, answer: Answer, is_at_one_time: bool) -> list[Caveat]:
+        """Adds the solver's own value to the answer."""
+        found: list[Caveat] = []
+        question, movement = self.question, ""
+        if question.is_single and "family" in self.source.case:
+            fields, found, movement = solver_checks.Comparison(question, answer).run()
+            answer |= fields
+            if not movement and solver_checks.is_unsettled(self.source):
+                movement = self.movement_since_last_write(answer)
+        found = solver_checks.about_run(self.source, movement, is_at_one_time) + found
+        found += solver_checks.about_rounding(self.source, answer)
+        return found + question.conventions.caveats + solver_checks.about_share(question, answer)
 
     def over_time(self, times: list[float]) -> Answer:
         steps = [self.source.stamp(time) | step for time, step in zip(times, self.source.at_each(times, self.ask))]
@@ -150,10 +204,19 @@ class Measurement:
             outside = f"That is outside the data, or has no values. The bounds are {bounds}."
             answer["note"] = "No cell with values is in that region." if question.params["where"] else outside
         for name, one in by_array.items():
-            one |= self.labels_of(name)
+            one |= self.labels_of(name, answer | one)
+        self.basis += ["Flows are the solver's own, from phi."] * self.flows.was_used
+        of_solver = self.against_solver(answer, not times)
+        names = question.part.volumes or question.part.patches or question.part.part
+        names = [] if names == ["internalMesh"] else names
+        answer["measured"] = places.in_words(
+            source, names, question.place | {"where": question.params["where"]}, self.size, times
+        )
         of_reading = reader_checks.about_reading(source, question.names)
         answer |= self.over_time(times) if times else {}
-        self.caveats = caveats.merged(of_reading, reader_checks.about_messages(source.messages)) + self.caveats
+        self.caveats = (
+            caveats.merged(of_reading, reader_checks.about_messages(source.messages)) + of_solver + self.caveats
+        )
         words = {"source": source.name, "basis": " ".join(self.basis)}
         return dict(shortened(answer, 10)) | words | caveats.as_fields(self.caveats)
 
@@ -175,10 +238,11 @@ def measure(
     where: str | None = None,
     axis: str | None = None,
     weight: str | None = None,
+    density: float | None = None,
     minus: Any = None,
     crossing: float | None = None,
     force: bool = False,
-    shear: str | None = None,
+    shear: str | bool | None = None,
     about: Any = None,
     samples: int = 21,
     over_time: bool = False,
@@ -204,11 +268,14 @@ def measure(
     order: a tensor's components as they are stored, such as "xx yy zz yz xz xy".
     tensor: "stress", "strain" or "engineering_strain", whose shear is twice the tensor's.
     axis: "x", "y" or "z". Flat data or a wedge then stands for the whole body of revolution. With "none", it does not.
-    weight: a scalar array such as a density, for a weighted mean and a mass flux.
+    weight: a scalar array such as a density, for a weighted mean and a mass flux. "flux" weighs by the flow through
+        the surface, as for a bulk temperature.
+    density: converts kinematic fields, such as the p of an incompressible OpenFOAM solver. A force takes the case's own
+        by default.
     minus: another source, whose array of the same name is subtracted. Its mesh may differ.
     crossing: a value. The answer has the points at which the array crosses it along the line.
-    force: the array is a pressure on a wall, such as for lift and drag. `shear` names the wall shear stress, and the
-        moment is taken `about` a point.
+    force: the array is a pressure on a wall, such as for lift and drag. `shear` names the wall shear stress; True
+        takes the solver's, or else the laminar one. The moment is taken `about` a point.
     over_time: adds the answer for each time, and their `time_mean`. `between` does so from one time to another.
     tolerance: how far off the mesh a point may be, as a share of the mesh's size.
     name: makes it a result, in this `unit`. Its value is the answer's field `quantity`, such as "max", or else
@@ -226,15 +293,18 @@ def measure(
     with contextlib.ExitStack() as stack:
         if other:
             stack.enter_context(held_apart(parts.choose(other, part, data.step_at(at))))
-        stack.enter_context(parts.choose(data, part, data.step_at(at)).with_data(at, times))
-        answer = Measurement(Question(data, params), other).answer(times)
+        place = places.Place(data, params)
+        viscosity = conventions.viscosity_for_shear(data, place) if force and shear is True else None
+        stack.enter_context(parts.choose(data, place.part, data.step_at(at)).with_data(at, times))
+        answer = Measurement(Question(data, params, place, viscosity), other).answer(times)
     events.data_used(in_scene[1:])
     events.answered(answer)
     if name is not None:
         defaults = (measure.__kwdefaults__ or {}) | {"minus": minus, "source": source, "array": None}
         asked = {key: results.plain(value) for key, value in params.items() if value is not defaults[key]}
         value = results.main_value_of(answer.get("time_mean", answer), quantity)
-        results.publish(
-            name, value, unit, in_scene, question=asked if has_plain_ports else {}, data_time=answer["time"]
+        more = {"question": asked if has_plain_ports else {}, "data_time": answer["time"]} | results.evidence_in(
+            [answer]
         )
+        results.publish(name, value, unit or results.unit_of(answer, quantity), in_scene, **more)
     return answer

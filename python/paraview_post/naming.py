@@ -112,10 +112,9 @@ class Arrays:
         raise DataError(f"there is no array '{name}'.{offer(name, known)}")
 
     def is_interpolated(self, name: str) -> bool:
-        """Before ParaView 6.0, the OpenFOAM reader adds each field to the points too, where a flux is 8% off."""
-        if not reader_checks.is_from_openfoam(self.source) or name not in self.components["cells"]:
-            return False
-        return is_on(self.source.reader, "CreateCellToPoint")
+        """foamToVTK and older OpenFOAM readers add each field to the points too, where a flux is 8% off."""
+        is_added = is_on(self.source.reader, "CreateCellToPoint") or self.source.case.get("is_converted")
+        return bool(is_added) and name in self.components["cells"]
 
     def measured(
         self, name: str, groups: list[str], component: int | str | None = None, is_reduced: bool = False

@@ -35,6 +35,13 @@ QUANTITIES = [
     Quantity("length", Kind.SIZE, "The same for a line", is_main=True),
     Quantity("count", Kind.SIZE, "The same for particles or a set of nodes", is_main=True),
     Quantity("sum", Kind.AMOUNT, "The sum over the nodes or particles, such as of reaction forces"),
+    Quantity("mass_flow", Kind.AMOUNT, "The solver's mass flux, or the velocity's flux times `density`"),
+    Quantity("flows", Kind.LEVEL, "For a whole OpenFOAM case, the flow out through each open patch"),
+    Quantity("imbalance", Kind.LEVEL, "Their sum, as a share of what flows in"),
+    Quantity("coefficients", Kind.DETAIL, "The drag and lift coefficients, by the case's own reference values"),
+    Quantity(
+        "solver_value", Kind.DETAIL, "The solver's own `quantity`, `value` and `file`, and the `relative_difference`"
+    ),
     Quantity("min_at", Kind.DETAIL, "Where the lowest value is"),
     Quantity("max_at", Kind.DETAIL, "Where the highest value is"),
     Quantity("values", Kind.LEVEL, "The values at the samples of a line"),
@@ -54,6 +61,8 @@ QUANTITIES = [
     Quantity("component", Kind.DETAIL, "The component that the extremes and the RMS are of"),
     Quantity("components", Kind.DETAIL, "The names that the file gives the components"),
     Quantity("array_unit", Kind.DETAIL, "The array's unit, if the file has one"),
+    Quantity("units", Kind.DETAIL, "The units of the integral, flux, force and moment, if the solver tells them"),
+    Quantity("measured", Kind.DETAIL, "Where and when, in words"),
     Quantity("arrays", Kind.LEVEL, "For several arrays, the fields above for each"),
     Quantity("source", Kind.DETAIL, "The source's name"),
     Quantity("point", Kind.DETAIL, "The point under the `pixel`"),

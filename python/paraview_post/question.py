@@ -4,8 +4,10 @@ import math
 from typing import Any
 
 from . import conditions, reader_checks
+from .conventions import LAMINAR_SHEAR, Conventions
 from .errors import require
 from .naming import Arrays, Field, groups_for
+from .places import Place
 from .source import Source
 
 Answer = dict[str, Any]
@@ -42,8 +44,10 @@ def is_scalar(field: Field) -> bool:
 
 
 class Question:
-    def __init__(self, source: Source, params: Answer) -> None:
+    def __init__(self, source: Source, params: Answer, part: Place, viscosity: float | None) -> None:
         self.source, self.params, self.arrays = source, params, Arrays(source, params["order"], params["tensor"])
+        self.part, self.conventions = part, Conventions(source, self.arrays, params)
+        self.is_weighted_by_flux = params["weight"] == "flux" and not self.conventions.has("flux")
         self.place = place = {name: numbers_of(name, params[name]) for name in FORMS}
         self.is_probe = bool(place["point"] or place["line"])
         array, groups = params["array"], groups_for(params["association"], ON_MESH)
@@ -55,12 +59,20 @@ class Question:
         self.fields = {name: self.arrays.measured(name, groups, params["component"]) for name in self.names}
         for field in self.fields.values():  # Where a flow turns, interpolating the speed would overrate it.
             field["is_reduced_last"] = field["is_reduced"] and field["scalar"] == "magnitude"
-        for key in ("weight", "shear"):
-            if params[key]:
-                self.fields[f"#{key}"] = self.companion(params[key])
+        self.shear: str = (
+            LAMINAR_SHEAR
+            if viscosity
+            else self.conventions.saved_shear()
+            if params["shear"] is True
+            else params["shear"] or ""
+        )
+        self.add_companions()
         self.check_fields()
-        self.is_openfoam = reader_checks.is_from_openfoam(source)
-        self.axis = None if params["axis"] == "none" else params["axis"] or source.facts.get("axis")
+        self.apply_conventions()
+        self.is_openfoam = reader_checks.is_from_openfoam(source) or bool(source.case.get("is_converted"))
+        self.axis = (
+            None if params["axis"] == "none" else params["axis"] or source.facts.get("axis") or source.case.get("axis")
+        )
         bounds = source.information.GetBounds()
         alternatives = conditions.parse(params["where"]) if params["where"] else [[]]
         self.settings: Answer = place | {
@@ -73,12 +85,40 @@ class Question:
             # OpenFOAM winds its patches away from the fluid. A slice of one has no winding to go by.
             "winding": -1 if self.is_openfoam and params["force"] and self.is_unchanged_surface() else 0,
             "has_patches": self.is_openfoam,
+            "is_plane_flow": bool(source.case.get("is_plane_flow")) and bounds[4] == bounds[5],
+            "viscosity": viscosity,
         }
+
+    def add_companions(self) -> None:
+        for name, field in self.fields.items():
+            field |= {
+                "dimensions": self.conventions.dimensions_of(name),
+                "is_between_cells": self.part.is_between_cells,
+            }
+        if self.is_weighted_by_flux:
+            self.fields["#weight"] = self.conventions.carrier(ON_MESH)
+        elif self.params["weight"]:
+            self.fields["#weight"] = self.companion(self.params["weight"])
+        if self.shear == LAMINAR_SHEAR:
+            self.fields["#shear"] = self.companion("U") | {"columns": [(LAMINAR_SHEAR, axis) for axis in range(3)]}
+            self.fields["#shear"]["dimensions"] = self.conventions.dimensions_of(LAMINAR_SHEAR)
+        elif self.shear:
+            self.fields["#shear"] = self.companion(self.shear)
+
+    def apply_conventions(self) -> None:
+        if self.params["force"]:
+            name = self.names[0]
+            self.conventions.prepare_force(name, self.fields[name], self.shear, self.fields.get("#shear"))
+        for name in () if self.params["force"] else self.names:
+            self.conventions.convert(name, self.fields[name], self.params["density"])
 
     def companion(self, name: str, is_reduced: bool = False) -> Field:
         """A field that weighs or bounds the measured one. It is taken where that one is, if it is there too."""
         own = next((self.fields[first]["group"] for first in self.names), "points")
-        return self.arrays.field(name, [own] if name in self.arrays.components[own] else ON_MESH, is_reduced=is_reduced)
+        field = self.arrays.field(
+            name, [own] if name in self.arrays.components[own] else ON_MESH, is_reduced=is_reduced
+        )
+        return field | {"dimensions": self.conventions.dimensions_of(name)}
 
     def is_unchanged_surface(self) -> bool:
         changers = ("CutFunction", "Transform", "FeatureEdges", "ContourValues", "CopyInput")
@@ -100,6 +140,11 @@ class Question:
                 not (place["box"] if name == "box" else params[name]), f"'{name}' does not go with a point or a line"
             )
         require(params["crossing"] is None or place["line"], "'crossing' needs a 'line'")
+        require(isinstance(params["weight"] or "", str), "'weight' names an array; give a number as `density`")
+        require(not (self.is_weighted_by_flux and params["force"]), "weight='flux' does not go with a force")
+        density = params["density"]
+        is_number = hasattr(density, "__float__") and not isinstance(density, bool) and 0 < density < math.inf
+        require(density is None or is_number, f"'density' must be a number above 0, not {density!r}")
         require(2 <= params["samples"] <= 10_000, "'samples' must be from 2 to 10000")
         require(params["axis"] in (None, "x", "y", "z", "none"), "'axis' must be x, y, z or none")
         require(params["force"] or not (params["shear"] or place["about"]), "'shear' and 'about' go with force=true")
@@ -114,7 +159,8 @@ class Question:
 
     def check_fields(self) -> None:
         fields = self.fields
-        require("#weight" not in fields or is_scalar(fields["#weight"]), "'weight' must be a scalar array")
+        is_weight_fit = "#weight" not in fields or self.is_weighted_by_flux or is_scalar(fields["#weight"])
+        require(is_weight_fit, "'weight' must be a scalar array, or 'flux'")
         require(
             "#shear" not in fields or fields["#shear"]["is_vector"],
             "'shear' must be a vector array; for scalars such as tau_X and tau_Y, give 'tau'",
@@ -128,8 +174,6 @@ class Question:
         if axis in ("x", "y", "z") and not any(name in arrays for arrays in self.arrays.components.values()):
             return "xyz".index(axis), operator, value
         name = name[4:-1] if name.startswith("mag(") else name
-        self.fields[f"#where {name}"] = self.companion(name, is_reduced=True)
+        scale = self.fields.get(name, {}).get("scale", 1)  # A limit is in the unit of the answer.
+        self.fields[f"#where {name}"] = self.companion(name, is_reduced=True) | {"scale": scale}
         return f"#where {name}", operator, value
-
-    def is_foam_shear(self) -> bool:
-        return self.is_openfoam and str(self.params["shear"]).startswith("wallShearStress")

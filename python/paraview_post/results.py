@@ -9,6 +9,7 @@ import re
 from typing import Any, TypeVar
 
 from . import events
+from .caveats import DOUBT
 from .errors import DataError
 from .quantities import QUANTITIES
 from .wording import offer
@@ -16,6 +17,7 @@ from .wording import offer
 Value = TypeVar("Value")
 MOST_BYTES = 1 << 20
 LONGEST_NAME = 200
+MOST_OF_A_KIND = 3
 
 
 def plain(value: Any) -> Any:
@@ -56,6 +58,31 @@ def main_value_of(answer: dict[str, Any], quantity: str | None) -> Any:
     present = [one for one in QUANTITIES if one.name in answer]
     asked = [answer[one.name] for one in present if one.is_asked]
     return asked[0] if asked else {one.name: answer[one.name] for one in present if one.is_main}
+
+
+def unit_of(answer: dict[str, Any], quantity: str | None) -> str:
+    """Of what a named measurement keeps, if that is one quantity and its unit is known."""
+    kept = str(quantity or next((one.name for one in QUANTITIES if one.is_asked and one.name in answer), ""))
+    if kept in ("value", "values", "mean", "min", "max", "rms"):
+        return str(answer.get("array_unit", ""))
+    return str(answer.get("units", {}).get(kept.removeprefix("pressure_").removeprefix("shear_"), ""))
+
+
+def evidence_in(answers: list[dict[str, Any]]) -> dict[str, Any]:
+    """What a result keeps of the measurements behind it. Of many alike, as in a loop, the first few stand for all."""
+    places = list(dict.fromkeys(answer["measured"] for answer in answers))
+    of_kind: dict[str, dict[str, Any]] = {}
+    for one in (one for answer in answers for one in answer["caveats"]):
+        if len(texts := of_kind.setdefault(one["code"], {})) < MOST_OF_A_KIND:
+            texts[one["text"]] = one
+    kept = sorted(
+        (one for texts in of_kind.values() for one in texts.values()), key=lambda one: bool(one["severity"] != DOUBT)
+    )
+    shown = places[:MOST_OF_A_KIND] + [f"and {len(places) - MOST_OF_A_KIND} more"] * (len(places) > MOST_OF_A_KIND)
+    solver_values = [answer["solver_value"] for answer in answers if "solver_value" in answer]
+    return {"place": "; ".join(shown), "caveats": kept} | (
+        {"solver_value": solver_values[0]} if len(answers) == len(solver_values) == 1 else {}
+    )
 
 
 def result(name: str, value: Value, unit: str | None = None) -> Value:

@@ -11,11 +11,12 @@ from . import dates, events
 from .errors import DataError, require
 from .messages import Message, listening
 from .opening import formats
-from .where_data_is import analyse, examine
+from .where_data_is import analyse, consult, examine
 from .wording import listed
 
 Answer = dict[str, Any]
 Time = float | str | None
+ORIGINAL_FILE = "paraview_post.original"
 
 
 def strings_in(proxy: Any, name: str) -> list[str]:
@@ -109,6 +110,16 @@ class Source:
     @functools.cached_property
     def facts(self) -> Answer:
         return facts_of(make_name_valid(self.reader.GetXMLLabel()), files_of(self.reader))
+
+    @functools.cached_property
+    def file(self) -> str:
+        """Its reader's first one, and not a cleaned copy of that."""
+        return self.reader.GetAnnotation(ORIGINAL_FILE) or [*files_of(self.reader), ""][0]
+
+    @functools.cached_property
+    def case(self) -> Answer:
+        """What the solver's files beside the data say."""
+        return dict(consult("describe", file=self.file)) if self.file else {}
 
     def go_to(self, time: float) -> None:
         self.time = time

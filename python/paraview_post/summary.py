@@ -1,12 +1,14 @@
 """What the reply of opening tells of a source beyond its ranges."""
 
+import collections
 from typing import Any
 
-from . import caveats, doubts, parts, reader_checks
+from . import caveats, doubts, parts, reader_checks, solver_checks, units
 from .caveats import caveat
 from .naming import ASSOCIATIONS, Arrays
 from .numbers import shortened
 from .source import Source
+from .wording import listed
 
 MOST_NAMED = 8
 MOST_PARTS = 60
@@ -25,6 +27,23 @@ def block_paths(source: Source) -> list[str]:
     return paths if 1 < len(paths) <= 2 * MOST_NAMED else []
 
 
+def about_case(source: Source) -> dict[str, str]:
+    """In a few lines, of which `post.about` has the whole."""
+    case, by_type = source.case, collections.defaultdict(list)
+    for name, kind in case.get("parts", {}).items():
+        by_type[kind].append(name)
+    kind = {True: ", steady", False: ", transient", None: ""}[case.get("is_steady")]
+    settings = [f"{name} = {shortened(value, 6)}" for name, value in case.get("settings", {}).items()]
+    lines = {
+        "solver": case.get("solver", "") + kind,
+        "run": f"{case.get('run', 'unknown')}: {case['why']}" if "why" in case else "",
+        "parts": "; ".join(f"{kind}: {listed(names, MOST_NAMED)}" for kind, names in by_type.items()),
+        "settings": listed(settings, 2 * MOST_NAMED),
+        "histories": listed(case.get("histories", []), 2 * MOST_NAMED),
+    }
+    return {name: line for name, line in lines.items() if line}
+
+
 def survey(source: Source) -> dict[str, Any]:
     source.go_to(source.now)
     found, arrays, times = source.ask("survey"), Arrays(source), source.times
@@ -41,7 +60,11 @@ def survey(source: Source) -> dict[str, Any]:
         "parts": part_names[:MOST_PARTS] + [f"… {len(part_names) - MOST_PARTS} more"] * (len(part_names) > MOST_PARTS),
         "block_paths": block_paths(source),
     }
-    known = reader_checks.about_reading(source) + doubts.about_covering(source, found)
+    dimensions = source.case.get("dimensions", {}) if source.information.GetNumberOfCells() else {}
+    facts["units"] |= {
+        name: words for name in sorted(names & set(dimensions)) if (words := units.in_words(tuple(dimensions[name])))
+    }
+    known = solver_checks.about_run(source) + reader_checks.about_reading(source) + doubts.about_covering(source, found)
     for name, sizes in list(found["runaways"].items())[:MOST_NAMED]:
         known += doubts.about_runaway(name, sizes)
     for name in facts["tensors"]:
@@ -51,4 +74,5 @@ def survey(source: Source) -> dict[str, Any]:
                 f"measure takes {name} as the whole tensor, and {name}_xy and so on as its parts."
             )
             known.append(caveat("meaningless_magnitude", text))
-    return {"facts": shortened({key: value for key, value in facts.items() if value}, 7)} | caveats.as_fields(known)
+    told = {"facts": shortened({key: value for key, value in facts.items() if value}, 7), "case": about_case(source)}
+    return told | caveats.as_fields(known)

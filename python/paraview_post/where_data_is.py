@@ -1,4 +1,4 @@
-"""Runs a function of `analysis.questions` or `opening.questions`: here, or on a server."""
+"""Runs a function of `analysis.questions`, `opening.questions` or `solvers.questions`: here, or on a server."""
 
 import ast
 import base64
@@ -14,7 +14,7 @@ from paraview import servermanager
 from . import events
 from .errors import DataError
 
-ANALYSIS, OPENING = "analysis.questions", "opening.questions"
+ANALYSIS, OPENING, SOLVERS = "analysis.questions", "opening.questions", "solvers.questions"
 # A server need not have this package, so a programmable filter takes the modules there once, and brings one text back.
 SCRIPT = """
 import base64, importlib.util, io, json, sys
@@ -142,9 +142,12 @@ def analyse(ports: list[tuple[Any, int]], time: float, **arguments: Any) -> Any:
     return on_server(ANALYSIS, "answer", arguments, ports, time)
 
 
-def examine(function: str, **arguments: Any) -> Any:
-    """Asks a question about files."""
+def with_files(entry: str, function: str, **arguments: Any) -> Any:
     with events.unwatched():
         if are_files_here():
-            return here(OPENING, function)(**arguments)
-        return on_server(OPENING, function, arguments, [], 0)
+            return here(entry, function)(**arguments)
+        return on_server(entry, function, arguments, [], 0)
+
+
+# The first asks a question about a data file, and the second about a solver's case.
+examine, consult = functools.partial(with_files, OPENING), functools.partial(with_files, SOLVERS)

@@ -277,3 +277,51 @@ def test_refresh_leaves_the_measurements_that_a_loop_took_from_one_moving_filter
     before = {name: one["value"] for name, one in results(wire).items()}
     wire.run("s.SliceType.Origin = [9, 0, 0]")
     assert {name: one["value"] for name, one in results(wire, refresh=True).items()} == before
+
+
+STOPPED_RUN = SOURCE / "tests/fixtures/runs/sweep/U0.3"
+
+
+def doubts(result):
+    return [one["code"] for one in result["caveats"] if one["severity"] == "doubt"]
+
+
+@pytest.mark.core
+def test_scaled_number_keeps_the_doubts_and_the_place_of_its_own_measurement(wire):
+    wire.run(f"""stopped, good = post.open('{STOPPED_RUN}'), post.open('{STOPPED_RUN.with_name("U0.2")}')
+early = post.measure(stopped, 'p', part='inlet', time='last')['mean']
+late = post.measure(good, 'p', part='inlet', time='last')['mean']""")
+    wire.run("post.result('early', 1000 * early); post.result('late', 1000 * late)")
+    found = results(wire)
+    assert (doubts(found["early"]), doubts(found["late"])) == (["not_converged"], [])
+    assert found["late"]["measured"] == "inlet, 3 faces, t = 99 (last)"
+
+
+def test_each_result_of_a_loop_has_its_own_place(wire):
+    wire.run(f"""case = post.open('{STOPPED_RUN}')
+for part in ('inlet', 'outlet'):
+    mean = post.measure(case, 'p', part=part)['mean']
+    post.result(part, 2 * mean)""")
+    assert [one["measured"].split(",")[0] for one in results(wire).values()] == ["inlet", "outlet"]
+    assert not any(";" in one["measured"] for one in results(wire).values())
+
+
+def test_doubts_travel_in_a_bundle(wire, tmp_path):
+    wire.call("open_data", path=str(STOPPED_RUN))
+    wire.call("measure", array="p", part="inlet", name="inlet", quantity="mean")
+    wire.call("export", format="bundle", path=str(tmp_path / "work.pvmcp"))
+    with ParaView(tmp_path / "other", "--headless") as other:
+        theirs = other.connect()
+        theirs.call("import", path=str(tmp_path / "work.pvmcp"))
+        theirs.restore({"entry_id": theirs.history(scope="all")[-1]["id"]}, "after")
+        kept = theirs.call("get_results")["results"]
+    assert doubts(kept[0]) == ["not_converged"] and kept[0]["unit"] == "m^2/s^2"
+
+
+def test_fields_that_are_written_again_outdate_a_case_that_was_opened_as_a_folder(wire, tmp_path):
+    case = shutil.copytree(STOPPED_RUN.parents[1] / "rerun", tmp_path / "rerun")
+    wire.call("open_data", path=str(case))
+    wire.call("measure", array="p", part="inlet", name="inlet", quantity="mean")
+    shutil.copytree(case / "second_run_100", case / "100", dirs_exist_ok=True)
+    assert states(wire) == {"inlet": "data_changed"}
+    assert wire.call("get_results", refresh=True)["results"][0]["value"] == pytest.approx(1.530414)

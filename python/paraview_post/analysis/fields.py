@@ -10,6 +10,9 @@ A field is a dictionary, so that it can be sent to a server:
     is_reduced_last
                  whether that number is taken after the components have been interpolated; may be left out
     is_vector    whether it has a flux
+    scale        a number by which it is multiplied; may be left out, as may the next two
+    times        the name of a scalar array by which it is multiplied
+    mixture      if that array is a fraction, the factors that 0 and 1 stand for
 """
 
 from typing import Any
@@ -60,6 +63,12 @@ def values_in(leaf: Any, field: Field) -> Any:
     if others or len(field["columns"]) < values[:1].size:
         columns = [arrays[name] if arrays[name].ndim == 1 else arrays[name][:, at] for name, at in field["columns"]]
         values = columns[0] if len(columns) == 1 else numpy.column_stack(columns)
+    if field.get("scale", 1) != 1:
+        values = values * numpy.float64([field["scale"]])
+    if field.get("times"):
+        factors = values_of(leaf, field["association"], field["times"])
+        low, high = field.get("mixture", (0, 1))
+        values = (values.T * (numpy.nan if factors is None else low + (high - low) * factors)).T
     if values.ndim == 1 or not field["is_reduced"] or field.get("is_reduced_last"):
         return values
     scalars = numpy.empty(len(values))

@@ -105,7 +105,7 @@ def result_of(sums: Sums, dimension: int) -> Answer:
         "integral": integral.tolist(),
         "mean": (integral / totals["weight"]).tolist() if totals["weight"] else None,
     }
-    if "square" in totals and totals["weight"] > 0:
+    if "square" in totals and totals["weight"]:
         result["rms"] = max(totals["square"] / totals["weight"], 0) ** 0.5
     if "facing" in totals:
         result["mean_normal"] = ((sums.totals["facing"] / size).round(6) + 0).tolist()
@@ -188,11 +188,16 @@ class Integration:
         vectors = [
             name for name in self.names if self.fields[name]["is_vector"] and not self.fields[name]["is_reduced"]
         ]
-        if wanted.about is not None and dimension == 3:
-            meshes, dimension, self.answer["is_boundary"] = surfaces.boundary_of(meshes, 8 * self.tolerance), 2, True
+        is_by_flow = WEIGHT in self.fields and self.fields[WEIGHT]["is_vector"]
+        is_surface = dimension == (2 if wanted.axis is None else 1)
+        require(not is_by_flow or dimension < 3, "weight='flux' needs a surface: give a `part` or a `plane`")
+        if wanted.about is not None and (dimension == 3 or dimension == 2 and self.place["is_plane_flow"]):
+            wanted.wall_axis = numpy.array([0.0, 0, 1]) if dimension == 2 else None
+            meshes, dimension = surfaces.boundary_of(meshes, 8 * self.tolerance), dimension - 1
+            self.answer["is_boundary"] = True
             for mesh in meshes:
                 mesh.cell_data[SIDE] *= -1  # The mesh is the fluid.
-        elif wanted.about is not None or (vectors and dimension == (2 if wanted.axis is None else 1)):
+        elif wanted.about is not None or is_by_flow or (vectors and is_surface):
             orientation = surfaces.orient(
                 meshes, self.bounds, dimension, wanted.about is not None, self.place["winding"]
             )

@@ -16,7 +16,7 @@ from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkProbeFilter
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 
 from ..filters.difference import descends
-from . import ranks
+from . import near_wall, ranks
 from .cells import SIGN, XYZ
 from .fields import Fields, scalar_of, with_only
 from .meshes import PYRAMID, Mesh, cell_types, meshes_of
@@ -30,13 +30,21 @@ MOST_CROSSINGS = 200
 CORRECTIONS = 3
 
 
-def tetrahedra_along(mesh: Mesh, line: list[float], tolerance: float) -> Any:
-    """The cells that a line may pass through, split as for an integral. VTK interpolates wrongly in polyhedra."""
-    start, step = numpy.array(line[:3]), numpy.subtract(line[3:], line[:3])
-    is_near = True
-    for normal in numpy.linalg.svd(step[None])[2][1:]:  # The line is where two planes meet.
-        side = Limit(XYZ, normal, normal @ start, tolerance=tolerance)
-        is_near = is_near & sides_of_cells(mesh, side)[0] & sides_of_cells(mesh, side.mirrored())[0]
+def cells_along(mesh: Mesh, line: list[float], tolerance: float) -> Any:
+    """A flag for each cell that the line may pass through."""
+    start, end, is_near = numpy.array(line[:3]), numpy.array(line[3:]), True
+    for normal in numpy.linalg.svd((end - start)[None])[2]:  # The line is a box with no width.
+        high, low = sorted([normal @ start, normal @ end])
+        for side in (
+            Limit(XYZ, normal, low, tolerance=tolerance),
+            Limit(XYZ, normal, high, tolerance=tolerance).mirrored(),
+        ):
+            is_near = is_near & sides_of_cells(mesh, side)[0]
+    return is_near
+
+
+def tetrahedra_along(mesh: Mesh, is_near: Any) -> Any:
+    """Some cells, split as for an integral. VTK interpolates wrongly in polyhedra."""
     parts = [cells.simplices() for cells, _ in mesh.batches(is_near)]
     parts = [part[part.values[SIGN][0, 0] > 0] if SIGN in part.values else part for part in parts]
     grid, points, cells = vtkUnstructuredGrid(), vtkPoints(), vtkCellArray()
@@ -123,8 +131,13 @@ class Prober:
             for name, field in fields.items()
         }
         meshes = [mesh for leaf in with_cells(data) for mesh in meshes_of(with_only(leaf, fields))]
+        patches = [mesh for mesh in meshes if mesh.dimension == 2]
         sources = [
-            tetrahedra_along(mesh, line, tolerance) if mesh.has_polyhedra else mesh.leaf
+            near_wall.tetrahedra_with_values(mesh, cells_along(mesh, line, tolerance), patches)
+            if mesh.dimension == 3 and any(field.get("is_between_cells") for field in fields.values())
+            else tetrahedra_along(mesh, cells_along(mesh, line, tolerance))
+            if mesh.has_polyhedra
+            else mesh.leaf
             for mesh in sorted(meshes, key=lambda mesh: -mesh.dimension)
             if mesh.dimension
         ]

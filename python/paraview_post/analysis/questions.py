@@ -8,7 +8,7 @@ import numpy
 from ..errors import DataError
 from ..filters import blocks as of_blocks
 from ..filters import covering, difference, same_mesh
-from . import distribution, faults, integrals, probes, ranks, selection
+from . import distribution, faults, integrals, near_wall, probes, ranks, revolution, selection
 from .fields import Field, Fields, invalid, runaway, values_in, with_only
 from .meshes import meshes_of
 from .pieces import CELLS, FIELD, POINTS, ROWS, array_names, axes_of, leaves, points_of, values_of, with_cells
@@ -87,6 +87,8 @@ def measure(data: Any, other: Any = None, *, fields: Fields, place: Answer, is_g
     if minus:
         data, unmatched, total = difference.subtracted(data, other, minus)
         extra = dict(zip(("unmatched", "compared"), numpy.sum(ranks.gather([unmatched, total]), axis=0).tolist()))
+    if place["viscosity"]:
+        data = near_wall.walls_with_shear(data, place["viscosity"])
     if place["point"]:
         return extra | probes.at_point(data, fields, place["point"], place["tolerance"], is_geographic)
     if place["line"]:
@@ -108,6 +110,35 @@ def values(data: Any, field: Field) -> Any:
         return found[is_own]
 
     return numpy.concatenate(ranks.chained(lambda: [of(leaf, is_own) for leaf, is_own in rows if len(is_own)]) or [[]])
+
+
+def slope(data: Any, fields: list[Field]) -> float | None:
+    """Of the first scalar against the second, if they lie on one straight line."""
+    ours, theirs = (values(data, field).astype(float) for field in fields)
+    if not numpy.ptp(theirs) > 0:
+        return None
+    across, along = ours - ours.mean(), theirs - theirs.mean()
+    factor = float((across * along).sum() / (along * along).sum())
+    is_straight = abs(factor * along - across).max() <= 1e-4 * numpy.ptp(ours) + 3e-7 * abs(ours).max()
+    return factor if is_straight and factor else None
+
+
+def wedge(data: Any) -> Answer | None:
+    """The coordinate axis around which the data is a thin sector, and its angle in degrees."""
+    meshes = [mesh for leaf in with_cells(data) for mesh in meshes_of(with_only(leaf, {}))]
+    for axis in range(3):
+        angles = revolution.angles_around(meshes, axis)
+        span = float(numpy.ptp(angles))
+        is_on_two_sides = numpy.minimum(angles - angles.min(), angles.max() - angles).max() < 1e-3 * span
+        if is_on_two_sides and span < numpy.pi / 4:
+            return {"angle": float(numpy.degrees(span)), "axis": "xyz"[axis]}
+    return None
+
+
+def depth_of_slab(data: Any) -> float | None:
+    boxes = numpy.array(ranks.chained(lambda: [leaf.GetBounds() for leaf in with_cells(data)]))
+    sizes = boxes[:, 1::2].max(axis=0) - boxes[:, ::2].min(axis=0)
+    return next((float(sizes[axis]) for axis in (2, 1, 0) if sizes[axis] and is_one_layer(data, axis)), None)
 
 
 def points(data: Any, association: int) -> Any:

@@ -13,8 +13,8 @@ from .sums import Sums
 FLAT = 1e-4  # In radians.
 
 
-def sector_angle(meshes: list[Mesh], axis: int) -> float:
-    """In radians. It is 0 for data that lies in one half plane through the axis."""
+def angles_around(meshes: list[Mesh], axis: int) -> Any:
+    """Of some of the points, from the first."""
 
     def sample(mesh: Mesh) -> Any:
         count = mesh.leaf.GetNumberOfPoints()
@@ -23,7 +23,12 @@ def sector_angle(meshes: list[Mesh], axis: int) -> float:
 
     across = numpy.concatenate(ranks.chained(lambda: list(map(sample, meshes))))
     across = across[abs(across) > 0.01 * abs(across).max()]
-    angle = float(numpy.ptp(numpy.angle(across / across[0]))) if len(across) else 0
+    return numpy.angle(across / across[0]) if len(across) else numpy.zeros(1)
+
+
+def sector_angle(meshes: list[Mesh], axis: int) -> float:
+    """In radians. It is 0 for data that lies in one half plane through the axis."""
+    angle = float(numpy.ptp(angles_around(meshes, axis)))
     require(
         angle < 0.99 * numpy.pi,
         f"with axis='{'xyz'[axis]}', the data must be flat or a wedge, on one side of that axis",

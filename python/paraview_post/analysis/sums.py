@@ -68,6 +68,10 @@ class Sums:
             low, high = -numpy.inf, numpy.inf  # They bound the components, and not the number made of those.
             values = scalar_of(self.field, values)[None] if self.field["is_reduced"] else values
         weight = rule.at_gauss(WEIGHT) if WEIGHT in rule.cells.values else None
+        is_by_flow = weight is not None and len(weight) > 1
+        if weight is not None and is_by_flow:
+            normals = rule.normals if self.wanted.normal is None else self.wanted.normal[:, None, None]
+            weight = (in_space(weight) * normals).sum(axis=0)[None]
         weighted = values if weight is None else values * weight
         size = rule.sizes.sum()
         found = {"size": size, "weight": size if weight is None else rule.integral(weight)[0]}
@@ -78,7 +82,7 @@ class Sums:
             self.find_extremes(rule.cells, low, high)
             if self.wanted.about is not None:
                 found |= self.force(rule, weighted, weight)
-            elif self.field["is_vector"] and len(values) > 1:
+            elif self.field["is_vector"] and len(values) > 1 and not is_by_flow:
                 found |= self.flux(rule, in_space(values), weight)
         for key, value in found.items():
             self.totals[key] = self.totals[key] + value

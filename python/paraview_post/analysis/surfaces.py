@@ -8,6 +8,7 @@ import dataclasses
 from typing import Any
 
 import numpy
+from vtkmodules.vtkFiltersCore import vtkFeatureEdges
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 
 from ..errors import DataError
@@ -169,17 +170,18 @@ def orient(meshes: list[Mesh], bounds: Any, dimension: int, is_wall: bool, windi
         )
         found.is_nested = bool(cavities.any())
         sides[cavities] *= 1 if is_wall else -1
-    sides = majority * winding if winding else sides
 
     turned = 0
     for patches, first in zip(own, firsts[sum(map(len, by_rank[: ranks.rank()])) :]):
         own_signs = signs[first + patches.patch] * (1 - 2 * patches.is_turned)
-        patches.mesh.cell_data[SIDE] = own_signs * sides[part[first + patches.patch]].astype(float)
+        own_sides = own_signs * sides[part[first + patches.patch]].astype(float)
+        patches.mesh.cell_data[SIDE] = numpy.full_like(own_sides, winding) if winding else own_sides
         turned += int((own_signs != majority[part[first + patches.patch]]).sum())
     found.closed_parts, found.open_parts = int(is_closed.sum()), int((~is_closed & (size > 0)).sum())
     found.turned_faces, found.is_by_winding = sum(ranks.gather(turned)), bool((~is_by_shape & (size > 0)).any())
     found.is_one_sided = is_faulty or bool(whole["is_faulty"].any())
-    return found
+    # With a known winding, the two sides of a baffle are no fault, though they branch and face each other.
+    return dataclasses.replace(found, turned_faces=0, is_one_sided=False, is_nested=False) if winding else found
 
 
 def find_cavities(is_closed: Any, middles: Any, spreads: Any, sizes: Any, windings: Any) -> Any:
@@ -192,8 +194,18 @@ def find_cavities(is_closed: Any, middles: Any, spreads: Any, sizes: Any, windin
     return is_closed & is_within & (windings != windings[outer])
 
 
+def rim_of(surface: Any) -> Any:
+    edges = vtkFeatureEdges()
+    edges.ExtractAllEdgeTypesOff()
+    edges.BoundaryEdgesOn()
+    edges.ColoringOff()
+    return through(edges, surface)
+
+
 def boundary_of(meshes: list[Mesh], tolerance: float) -> list[Mesh]:
-    """The outer faces of volumes, with the cell data SIDE, which turns their normals away from their cells."""
+    """The outer faces of volumes, or the outer edges of cells in the plane z = 0, with
+    the cell data SIDE, which turns their normals away from their cells.
+    """
     found: list[Mesh] = []
 
     def extract() -> list[Any]:
@@ -203,6 +215,7 @@ def boundary_of(meshes: list[Mesh], tolerance: float) -> list[Mesh]:
             add_array(volume, CELLS, "#center", mesh.centers())
             volume.GetCellData().RemoveArray("vtkGhostType")
             surface = through(vtkDataSetSurfaceFilter(), volume)
+            surface = rim_of(surface) if mesh.dimension == 2 else surface
             found.extend(meshes_of(surface) if surface.GetNumberOfCells() else [])
         return [faces.centers() for faces in found]
 
@@ -216,7 +229,11 @@ def boundary_of(meshes: list[Mesh], tolerance: float) -> list[Mesh]:
         sides = numpy.zeros(len(middles))
         for shape, ids, nodes in faces.all_groups():
             assert shape
-            vectors = Cells(shape, {XYZ: points_of(faces.leaf, nodes).transpose(2, 0, 1)}).area_vectors()
+            xyz = points_of(faces.leaf, nodes).transpose(2, 0, 1)
+            is_edge = faces.dimension == 1
+            vectors = (
+                cross(xyz[:, 1] - xyz[:, 0], numpy.eye(3)[2]) if is_edge else Cells(shape, {XYZ: xyz}).area_vectors()
+            )
             sides[ids] = numpy.sign(dot(vectors, outwards[ids].T))
         faces.cell_data[SIDE], faces.left_out = sides, is_inner | numpy.isnan(sides)
     return found

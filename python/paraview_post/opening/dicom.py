@@ -79,7 +79,7 @@ def gaps_between(slices: list[Slice]) -> list[float]:
 
 
 def fault_of_reader(series: dict[str, list[Slice]]) -> str:
-    slices = [*series.values(), []][0]
+    slices: list[Slice] = next(iter(series.values()), [])
     gaps = gaps_between(slices)
     version = vtkVersion.GetVTKMajorVersion(), vtkVersion.GetVTKMinorVersion(), vtkVersion.GetVTKBuildVersion()
     if len(series) > 1:

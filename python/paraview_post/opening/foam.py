@@ -1,7 +1,6 @@
 """Opening an OpenFOAM case."""
 
 import pathlib
-import re
 
 from ..caveats import caveat
 from ..wording import listed
@@ -47,12 +46,12 @@ def prepare(plan: Plan, head: Head) -> None:
             + f' That leaves out {left_out}, which the properties {{"CaseType": "Reconstructed Case"}} give.'
             * bool(left_out)
         )
+    # Older readers split polyhedra into other cells by default, which blurs their faces.
+    plan.properties["Decomposepolyhedra"] = 0
     if hidden_fields(case):
         plan.properties["Ignorerestartfiles"] = 0
     if len(whole) > 1 and names_in(case / whole[0]) == ["polyMesh"]:
         plan.note(f"The time {whole[0]} has only a mesh. The last has: {listed(names_in(case / whole[-1]), 20)}.")
-    if whole and re.search(rb"dimensions\s*\[\s*0 2 -2 0 0", Head.of(case / whole[-1] / "p").start):
-        plan.note("p is kinematic, in m²/s². Multiply it by the density for Pa.")
 
 
 def describe(heads: list[Head]) -> Facts:

@@ -62,15 +62,24 @@ def describe_d3plot(heads: list[Head]) -> Facts:
     return {}
 
 
+def geometry_of_exodus(records: str, axes: list[str]) -> Facts:
+    """MOOSE keeps its input among the records, and other programs name the coordinates r and z."""
+    if re.search(r"^\s*coord_type\s*=\s*['\"]?RZ", records, re.MULTILINE | re.IGNORECASE):
+        chosen = re.search(r"^\s*rz_coord_axis\s*=\s*['\"]?([XY])", records, re.MULTILINE | re.IGNORECASE)
+        return {"axis": chosen[1].lower() if chosen else "y", "solver": "MOOSE"}
+    return {"axis": "xy"[axes.index("z")]} if sorted(axes) == ["r", "z"] else {}
+
+
 def describe_exodus(heads: list[Head]) -> Facts:
     """The readers group stress_xx and its like into one array, and drop the names that tell their order."""
     components: dict[str, list[str]] = collections.defaultdict(list)
     try:
         with netcdf_file.opened(heads[0].path) as file:
             names = [name for kind in ("nod", "elem") for name in file.texts(f"name_{kind}_var")]
+            records, axes = "\n".join(file.texts("info_records")), [name.lower() for name in file.texts("coor_names")]
     except DataError:  # IOSS also reads other formats, and a case whose files are only its pieces.
         return {}
     for match in filter(None, (re.fullmatch(r"(.+?)_?([xyz]{2})", name.lower()) for name in names)):
         if match[2] not in components[match[1]]:
             components[match[1]].append(match[2])
-    return {"components": components}
+    return {"components": components} | geometry_of_exodus(records, axes)

@@ -12,7 +12,7 @@ from .. import corrections, events, reader_checks
 from ..caveats import Caveat
 from ..errors import DataError, ReadError, require
 from ..messages import Message, listening
-from ..source import Source, facts_of, set_scene_time
+from ..source import ORIGINAL_FILE, Source, facts_of, set_scene_time
 from ..where_data_is import examine, source_text
 from . import first_look, formats, reader_setup
 from .plan import Plan
@@ -145,6 +145,8 @@ def read(opening: Opening, reader: str, name: str, goes_to_last_time: bool) -> A
         source = stored = make_reader(
             plan.reader, name, opening.known.file_property(plan.reader), dataclasses.asdict(plan)
         )
+        if plan.copies:
+            stored.SMProxy.SetAnnotation(ORIGINAL_FILE, plan.copies[0]["original"])
         if plan.script:
             source = corrections.read_by_script(stored, *plan.script)
         simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
