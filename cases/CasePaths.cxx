@@ -1,50 +1,10 @@
 #include "cases/CasePaths.h"
 
+#include "common/platform/Platform.h"
 #include "history/files/Pieces.h"
-
-#include <regex>
 
 namespace pvmcp {
 namespace {
-
-/// With each number padded, so that run_9 comes before run_10.
-std::string sortKeyOf(const std::string& name) {
-  constexpr std::size_t kWidth = 20;
-  std::string key;
-  for (std::size_t at = 0; at < name.size();) {
-    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
-    const bool isFraction = at > 1 && name[at - 1] == '.' && std::isdigit(static_cast<unsigned char>(name[at - 2]));
-    key += std::string(digits == 0 || isFraction ? 0 : kWidth - std::min(digits, kWidth), '0');
-    key += name.substr(at, std::max<std::size_t>(digits, 1));
-    at += std::max<std::size_t>(digits, 1);
-  }
-  return key;
-}
-
-Strings namesIn(const fs::path& folder) {
-  std::map<std::string, std::string> sorted;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(folder, absent))
-    if (const std::string name = entry.path().filename().string(); !startsWith(name, "."))
-      sorted[sortKeyOf(name) + name] = name;
-  Strings names;
-  for (const auto& [key, name] : sorted)
-    names.push_back(name);
-  return names;
-}
-
-std::regex regexOf(const std::string& pattern) {
-  std::string text;
-  for (const char c : pattern)
-    text += c == '*'   ? ".*"
-            : c == '?' ? "."
-                       : (contains(R"(\^$.|+(){})", std::string(1, c)) ? "\\" : "") + std::string(1, c);
-  try {
-    return std::regex(text);
-  } catch (const std::regex_error&) {
-    throw std::invalid_argument("the brackets in '" + pattern + "' are not a set of characters, such as [0-4]");
-  }
-}
 
 std::string lastParts(const fs::path& path, int count) {
   return count == 1 || !path.parent_path().has_filename()
@@ -54,41 +14,11 @@ std::string lastParts(const fs::path& path, int count) {
 
 } // namespace
 
-std::string plainPath(const std::string& path) {
-  const fs::path whole = fs::absolute(expandUser(path)).lexically_normal();
-  return (whole.has_filename() ? whole : whole.parent_path()).string();
-}
-
 bool isWithin(const std::string& path, const std::string& folderOrFile) {
   return path == folderOrFile || startsWith(path, (fs::path(folderOrFile) / "").string());
 }
 
-Strings expandPattern(const std::string& pattern) {
-  const fs::path whole = plainPath(pattern);
-  if (fs::exists(whole) || whole.string().find_first_of("*?[") == std::string::npos)
-    return {whole.string()};
-  std::vector<fs::path> found{whole.root_path()};
-  for (const fs::path& part : whole.relative_path()) {
-    const std::regex wanted = regexOf(part.string());
-    std::vector<fs::path> deeper;
-    for (const fs::path& folder : found) {
-      if (std::error_code absent; fs::exists(folder / part, absent))
-        deeper.push_back(folder / part);
-      else if (part.string().find_first_of("*?[") != std::string::npos)
-        for (const std::string& name : namesIn(folder))
-          if (std::regex_match(name, wanted))
-            deeper.push_back(folder / name);
-    }
-    found = std::move(deeper);
-  }
-  Strings paths;
-  for (const fs::path& path : found)
-    if (!endsWith(pattern, "/") || fs::is_directory(path))
-      paths.push_back(path.string());
-  return paths;
-}
-
-void addCases(Study& study, const Strings& patterns) {
+Strings addCases(Study& study, const Strings& patterns) {
   std::set<std::string> known;
   std::set<std::string> taken;
   for (const Case& one : study.cases) {
@@ -96,6 +26,7 @@ void addCases(Study& study, const Strings& patterns) {
     taken.insert(one.name);
   }
   Strings added;
+  Strings strays;
   for (const std::string& pattern : patterns) {
     const Strings paths = expandPattern(pattern);
     if (paths.empty())
@@ -105,6 +36,8 @@ void addCases(Study& study, const Strings& patterns) {
       const bool isStray =
           paths.size() > 1 && (fs::exists(fs::path(path) / "study.json") || path == study.folder.string() ||
                                (fs::is_directory(study.like) && !fs::is_directory(path)));
+      if (isStray && !fs::is_directory(path))
+        strays.push_back(fs::path(path).filename().string());
       if (!isStray && known.insert(path).second)
         added.push_back(path);
     }
@@ -134,6 +67,9 @@ void addCases(Study& study, const Strings& patterns) {
         name = end;
     study.cases.push_back({name, path});
   }
+  return strays.empty()
+             ? Strings()
+             : Strings{"These are no folders, as the original is, and were left out: " + listed(strays, 8) + "."};
 }
 
 std::string findOriginal(const Strings& filesRead, const std::vector<Case>& cases) {
@@ -196,10 +132,14 @@ std::vector<std::pair<std::string, std::string>> counterpartNames(const std::str
 
 Hash listingOf(const std::string& casePath) {
   const fs::path folder = fs::is_directory(casePath) ? fs::path(casePath) : foamCaseOf(casePath);
-  Strings names = folder.empty() ? Strings() : namesIn(folder);
-  for (const std::string& name : Strings(names))
-    append(names, namesIn(folder / name));
-  return hashOf(join(names, "/"));
+  std::set<std::string> entries;
+  std::error_code unreadable;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, unreadable))
+    if (const auto status = platform::statusOf(entry.path()); status && status->isReadableFile)
+      entries.insert(fmt::format("{} {} {}.{}", entry.path().string().substr(folder.string().size()), status->size,
+                                 status->seconds, status->nanoseconds));
+  return hashOf(join({entries.begin(), entries.end()}, "\n"));
 }
 
 } // namespace pvmcp

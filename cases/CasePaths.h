@@ -1,20 +1,17 @@
 #pragma once
 
 #include "cases/Study.h"
+#include "history/files/Patterns.h"
 
 /// Finding cases, naming them, and telling which files are a case's own.
 namespace pvmcp {
 
-/// Absolute, without dots, and without a slash at its end.
-std::string plainPath(const std::string& path);
 bool isWithin(const std::string& path, const std::string& folderOrFile);
-/// The files and folders that a pattern with * or ? matches, in the order in which people count. A plain path stands
-/// for itself.
-Strings expandPattern(const std::string& pattern);
 
 /// Adds those that the study lacks, each under the shortest end of its path that tells it from the others.
-/// Throws std::invalid_argument for a pattern that matches nothing, and for too many cases.
-void addCases(Study& study, const Strings& patterns);
+/// Gives a remark on what it has left out. Throws std::invalid_argument for a pattern that matches nothing, and for too
+/// many cases.
+Strings addCases(Study& study, const Strings& patterns);
 /// The case that the task was recorded for, from the files that it read. Throws std::invalid_argument if unclear.
 std::string findOriginal(const Strings& filesRead, const std::vector<Case>& cases);
 
@@ -24,7 +21,7 @@ std::string patternForCasesIn(const std::string& folder, const Strings& filesRea
 fs::path homeOf(const std::string& casePath);
 /// Pairs of what the original and the case are called: by their files, their stems and their folders.
 std::vector<std::pair<std::string, std::string>> counterpartNames(const std::string& like, const std::string& casePath);
-/// Changes when a file joins or leaves a case that is a folder, or an OpenFOAM case.
+/// Changes with any file in a case that is a folder, or in an OpenFOAM case.
 Hash listingOf(const std::string& casePath);
 
 } // namespace pvmcp

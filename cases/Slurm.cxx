@@ -15,32 +15,106 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMostTasks = 1000; // Slurm's usual limit for an array.
 constexpr auto kLongestPause = 10s;      // Between questions to Slurm, which all of a cluster's users share.
 
+constexpr auto kDelayOfSharedFiles = 75s; // NFS remembers that a file was missing for up to a minute.
+constexpr auto kLongestSilence = 30min;
+
 /// Gives what it printed. Throws std::runtime_error if it fails.
-std::string runSlurmCommand(const Strings& command) {
+std::string runSlurmCommand(Strings command) {
   if (!platform::findProgram(command[0]))
     throw std::runtime_error("Slurm's " + command[0] + " is not on PATH");
+  const std::string name = command[0];
+  if (name != "sbatch") { // The user's own variables would filter the jobs.
+    Strings unset{"env"};
+    for (const char* prefix : {"SQUEUE_", "SCANCEL_"})
+      for (const char* filter : {"ACCOUNT", "LICENSES", "NAME", "NAMES", "PARTITION", "QOS", "STATE", "STATES", "USERS",
+                                 "FORMAT2", "INTERACTIVE"})
+        append(unset, {"-u", prefix + std::string(filter)});
+    command.insert(command.begin(), unset.begin(), unset.end());
+  }
   const ScratchFolder folder;
   platform::Process process(command, {{}, folder / "out", folder / "err"});
   if (process.wait(2min) != 0)
-    throw std::runtime_error(command[0] + " failed: " + trimmed(readFile(folder / "err")));
+    throw std::runtime_error(name + " failed: " + trimmed(readFile(folder / "err")));
   return trimmed(readFile(folder / "out"));
 }
 
-/// By each task's number. Slurm forgets a job some minutes after its end.
-std::map<std::size_t, std::string> statesOf(const std::string& array) {
-  std::map<std::size_t, std::string> states;
-  for (const std::string& line :
-       split(runSlurmCommand({"squeue", "--me", "--noheader", "--array", "--states=all", "--format=%F %K %T"}), '\n'))
-    if (const Strings parts = split(line, ' '); parts.size() == 3 && parts[0] == array)
-      states[std::strtoul(parts[1].c_str(), nullptr, 10)] = parts[2];
-  return states;
-}
+/// A submitted array, as Slurm and the shared file system show it.
+class Watch {
+public:
+  explicit Watch(const std::string& submitted) : array_(split(submitted, ';').at(0)) {
+    if (const std::size_t at = submitted.find(';'); at != std::string::npos)
+      cluster_ = {"--clusters=" + submitted.substr(at + 1)};
+  }
 
-bool isOver(const std::string& state) {
-  return contains(" BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED TIMEOUT ",
-                  " " + state + " ") ||
-         state.empty();
-}
+  const std::string& array() const { return array_; }
+
+  /// A controller that is busy or restarts does not answer, which says nothing of the jobs.
+  void ask() {
+    Strings command{"squeue", "--me", "--all", "--noheader", "--array", "--states=all", "--format=%F %K %T"};
+    append(command, cluster_);
+    try {
+      const Strings lines = split(runSlurmCommand(command), '\n');
+      states_.emplace();
+      for (const std::string& line : lines)
+        if (const Strings parts = split(line, ' '); parts.size() == 3 && parts[0] == array_)
+          (*states_)[std::strtoul(parts[1].c_str(), nullptr, 10)] = parts[2];
+      answered_ = std::chrono::steady_clock::now();
+    } catch (const std::runtime_error& error) {
+      states_.reset();
+      if (std::chrono::steady_clock::now() - answered_ > kLongestSilence) {
+        isGivenUp_ = true;
+        throw std::runtime_error(
+            fmt::format("{}. The array {} goes on; run the study again once it has ended", error.what(), array_));
+      }
+    }
+  }
+
+  /// The state in which a task has ended for good, once its records have had the time to show; else nothing.
+  std::optional<std::string> endOf(std::size_t task) {
+    if (!states_)
+      return std::nullopt;
+    const std::string state = states_->count(task) != 0 ? states_->at(task) : "";
+    const bool wasKilled =
+        contains(" BOOT_FAIL CANCELLED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED TIMEOUT ", " " + state + " ");
+    if (!wasKilled && state != "COMPLETED" && !state.empty()) {
+      overSince_.erase(task);
+      return std::nullopt;
+    }
+    const auto now = std::chrono::steady_clock::now();
+    if (now - overSince_.try_emplace(task, now).first->second < (wasKilled ? 2s : kDelayOfSharedFiles))
+      return std::nullopt;
+    if (state.empty() && isKnownToController(task)) {
+      overSince_.erase(task);
+      return std::nullopt;
+    }
+    return state;
+  }
+
+  void cancel() const {
+    Strings command{"scancel", array_};
+    append(command, cluster_);
+    if (!isGivenUp_)
+      platform::Process(command, {}).wait(1min);
+  }
+
+private:
+  /// A site may hide a job from squeue. Slurm forgets one some minutes after its end.
+  bool isKnownToController(std::size_t task) const {
+    Strings command{"scontrol"};
+    append(command, cluster_);
+    append(command, {"show", "job", fmt::format("{}_{}", array_, task)});
+    const ScratchFolder folder;
+    return platform::findProgram("scontrol") &&
+           platform::Process(command, {{}, folder / "out", folder / "out"}).wait(2min) == 0;
+  }
+
+  std::string array_;
+  Strings cluster_;
+  std::optional<std::map<std::size_t, std::string>> states_;
+  std::map<std::size_t, std::chrono::steady_clock::time_point> overSince_;
+  std::chrono::steady_clock::time_point answered_ = std::chrono::steady_clock::now();
+  bool isGivenUp_ = false;
+};
 
 std::string forShell(const fs::path& path) {
   return "'" + replaced(path.string(), "'", R"('\'')") + "'";
@@ -48,20 +122,30 @@ std::string forShell(const fs::path& path) {
 
 } // namespace
 
+SlurmArray::SlurmArray(const Study& study, StudyOptions options) : study_(study), options_(std::move(options)) {
+  std::istringstream words(options_.slurm.value_or(""));
+  for (std::string word; words >> std::quoted(word);) {
+    if (startsWith(word, "--arr") || startsWith(word, "-a"))
+      throw std::invalid_argument("the study makes its own array, so leave out " + word +
+                                  "; `jobs` says how many of its tasks run at once");
+    sbatchOptions_.push_back(word);
+  }
+}
+
 std::string SlurmArray::submit(const std::vector<CaseJob>& jobs, std::size_t tasks) const {
   const fs::path folder = study_.folder / "slurm";
   const fs::path list = folder / fmt::format("jobs-{}.json", nowMs());
   fs::create_directories(folder);
   writeFile(list, dump({{"tasks", tasks}, {"jobs", jobs}}));
   writeFile(folder / "task.sh",
-            fmt::format("#!/bin/sh\nexec {} cases {} --array-task {}\n",
-                        forShell(installationFolder() / "bin/paraview-mcp"), forShell(study_.folder), forShell(list)));
-  Strings command{"sbatch", "--job-name=paraview-cases", fmt::format("--array=0-{}", tasks - 1)};
-  std::istringstream options(options_);
-  for (std::string option; options >> std::quoted(option);)
-    command.push_back(option);
+            fmt::format("#!/bin/sh\nexec {} cases {} --array-task {}{}\n",
+                        forShell(installationFolder() / "bin/paraview-mcp"), forShell(study_.folder), forShell(list),
+                        options_.pvpython.empty() ? "" : " --pvpython " + forShell(pvpythonFor(options_))));
+  Strings command{"sbatch", "--job-name=paraview-cases",
+                  fmt::format("--array=0-{}{}", tasks - 1, options_.jobs > 0 ? fmt::format("%{}", options_.jobs) : "")};
+  append(command, sbatchOptions_);
   append(command, {"--parsable", "--chdir=" + folder.string(), "--output=%A_%a.log", (folder / "task.sh").string()});
-  return split(runSlurmCommand(command), ';').at(0);
+  return split(runSlurmCommand(command), '\n').back();
 }
 
 std::string SlurmArray::whyNoRecord(const std::string& array, std::size_t task, const std::string& state) const {
@@ -82,26 +166,25 @@ void SlurmArray::run(const std::function<std::optional<CaseJob>()>& next, const 
   if (jobs.empty())
     return;
   const std::size_t tasks = std::min(jobs.size(), kMostTasks);
-  const std::string array = submit(jobs, tasks);
+  Watch watch(submit(jobs, tasks));
   const ScopeExit cancel([&] {
     if (!open.empty())
-      platform::Process({"scancel", array}, {}).wait(1min);
+      watch.cancel();
   });
 
   const auto started = std::chrono::steady_clock::now();
-  std::set<std::size_t> overBefore; // A shared file system may show a record late, so a task gets one more round.
   while (!open.empty()) {
     const auto now = std::chrono::steady_clock::now();
     const auto pause = std::min<std::chrono::steady_clock::duration>(500ms + (now - started) / 20, kLongestPause);
     for (; std::chrono::steady_clock::now() < now + pause; std::this_thread::sleep_for(50ms))
       whileWaiting();
-    std::map<std::size_t, std::string> states = statesOf(array);
+    watch.ask();
     for (const std::size_t index : std::set(open)) {
-      const std::string& state = states[index % tasks];
       if (!fs::exists(CaseRecord::fileIn(jobs[index].folder))) {
-        if (!isOver(state) || overBefore.insert(index).second)
+        const std::optional<std::string> state = watch.endOf(index % tasks);
+        if (!state)
           continue;
-        recordFailure(jobs[index], whyNoRecord(array, index % tasks, state));
+        recordFailure(jobs[index], whyNoRecord(watch.array(), index % tasks, *state));
       }
       open.erase(index);
       ended(jobs[index]);
@@ -109,7 +192,7 @@ void SlurmArray::run(const std::function<std::optional<CaseJob>()>& next, const 
   }
 }
 
-void runArrayTask(const Study& study, const fs::path& jobList) {
+void runArrayTask(const Study& study, const StudyOptions& options, const fs::path& jobList) {
   const JsonValue list = JsonValue::parse(readFile(jobList));
   const std::size_t tasks = list.at("tasks");
   std::size_t index = std::stoul(environment("SLURM_ARRAY_TASK_ID"));
@@ -118,8 +201,9 @@ void runArrayTask(const Study& study, const fs::path& jobList) {
       return std::nullopt;
     return list["jobs"][std::exchange(index, index + tasks)].get<CaseJob>();
   };
-  Workers(study, 1).run(
-      next, [](const CaseJob&) {}, [] {});
+  Workers(study, {1, std::nullopt, options.pvpython})
+      .run(
+          next, [](const CaseJob&) {}, [] {});
 }
 
 } // namespace pvmcp

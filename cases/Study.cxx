@@ -1,6 +1,7 @@
 #include "cases/Study.h"
 
 #include "cases/OwnFiles.h"
+#include "common/ParaViewPrograms.h"
 
 namespace pvmcp {
 
@@ -13,8 +14,8 @@ Study Study::load(const fs::path& folder) {
     const JsonValue json = JsonValue::parse(readFile(file));
     if (!json.contains("recorded_task") || !json.contains("made_in"))
       throw std::invalid_argument(file.string() + " was not made by run_cases, so its folder cannot hold a study");
-    if (member(json, "format") != kStudyFormat)
-      throw std::invalid_argument(fmt::format("{} has format {}; this version reads format {}", file.string(),
+    if (member(json, "format") != kStudyFormat && member(json, "format") != 1)
+      throw std::invalid_argument(fmt::format("{} has format {}; this version reads up to format {}", file.string(),
                                               dump(member(json, "format")), kStudyFormat));
     json.get_to(study);
   } catch (const JsonValue::exception& error) {
@@ -27,12 +28,60 @@ Study Study::load(const fs::path& folder) {
     one.path = study.locate(one.path, study.madeIn);
   for (std::string& path : study.shared)
     path = study.locate(path, study.madeIn);
+  for (auto& [path, stamp] : std::exchange(study.recordedInputs.stamps, {}))
+    study.recordedInputs.stamps[study.locate(path, study.madeIn)] = std::move(stamp);
   study.madeIn = folder.string();
   return study;
 }
 
 void Study::save() const {
   replaceFile(folder / "study.json", dump(*this, 1) + "\n");
+}
+
+Hash Study::bringUpToDate() const {
+  const std::string oldImport = "from paraview_mcp_bridge.case import chosen_time, open_data, skip_draft\n";
+  for (const fs::path& file : {taskFile(), viewsFile()}) {
+    const std::string old = replaced(readFileIfThere(file), "\r\n", "\n");
+    std::string code = replaced(old, "paraview_mcp_bridge.replay import", "paraview_post.study.replay import");
+    if (const std::size_t name = code.find("CASE = Path("); name != std::string::npos && contains(code, oldImport)) {
+      const std::size_t line = code.rfind('\n', name) + 1;
+      code = replaced(code, oldImport, "");
+      code.insert(code.find('\n', name) + 1, linesToBeginTask(code.substr(line, name + 4 - line)));
+    }
+    if (code != old)
+      replaceKeepingEdits(file, code, Hash::None);
+  }
+  const fs::path library = installationFolder() / PVMCP_LIBRARY_FOLDER / "python";
+  std::map<fs::path, std::string> modules;
+  for (const auto& entry : fs::recursive_directory_iterator(library / "paraview_post"))
+    if (entry.path().extension() == ".py")
+      modules[entry.path().lexically_relative(library)] = readFile(entry.path());
+  std::string all;
+  for (const auto& [name, code] : modules) {
+    all += code;
+    if (const fs::path copy = folder / "lib" / name; !fs::exists(copy) || readFile(copy) != code) {
+      fs::create_directories(copy.parent_path());
+      replaceFile(copy, code);
+    }
+  }
+  return hashOf(all);
+}
+
+std::string linesToBeginTask(const std::string& variable) {
+  return fmt::format("__import__('sys').path.insert(0, str(Path(__file__).parent / 'lib'))\n"
+                     "from paraview_post.study.case import begin, chosen_time, open_data, skip_draft\n"
+                     "{0}, OUT = begin(__file__, {0})\n",
+                     variable);
+}
+
+void replaceKeepingEdits(const fs::path& file, const std::string& code, Hash asWritten) {
+  if (const std::string old = readFileIfThere(file); !old.empty() && old != code && hashOf(old) != asWritten) {
+    fs::path kept = fs::path(file).replace_extension("previous.py");
+    for (int number = 2; fs::exists(kept) && readFile(kept) != old; ++number)
+      kept = fs::path(file).replace_extension(fmt::format("previous-{}.py", number));
+    replaceFile(kept, old);
+  }
+  replaceFile(file, code);
 }
 
 fs::path Study::folderOf(const Case& one) const {

@@ -8,7 +8,7 @@
 /// A study is one task, done for many cases. docs/storage.md describes its folder.
 namespace pvmcp {
 
-constexpr int kStudyFormat = 1;
+constexpr int kStudyFormat = 2;
 constexpr std::size_t kMostCases = 10'000;
 
 /// A data file or a folder.
@@ -38,7 +38,10 @@ struct Study {
   bool allowsEffects = false;
   double timeoutSeconds = 0;
   std::string workingFolder;
-  Hash recordedTask = Hash::None;    ///< Of task.py as it was written.
+  Hash recordedTask = Hash::None; ///< Of task.py as it was written.
+  Hash recordedViews = Hash::None;
+  StampedFiles recordedInputs;       ///< Empty in a study of the first release.
+  std::string unseenInput;           ///< "it used `h5py`".
   std::vector<NamedResult> recorded; ///< What the original must give again.
   Strings writtenByTask;
   Strings knownErrors; ///< What ParaView reported for the original too, without the numbers.
@@ -46,6 +49,8 @@ struct Study {
   /// Throws std::invalid_argument, naming the fault.
   static Study load(const fs::path& folder);
   void save() const;
+  /// Gives a task of format 1 today's first lines, and the folder today's library. Gives the hash of that.
+  Hash bringUpToDate() const;
 
   fs::path taskFile() const { return folder / "task.py"; }
   fs::path viewsFile() const { return folder / "views.py"; }
@@ -68,6 +73,9 @@ struct Study {
     visit("timeout_s", self.timeoutSeconds, kAlways);
     visit("working_folder", self.workingFolder);
     visit("recorded_task", self.recordedTask);
+    visit("recorded_views", self.recordedViews);
+    visit("recorded_inputs", self.recordedInputs);
+    visit("unseen_input", self.unseenInput);
     visit("recorded_results", self.recorded);
     visit("written_by_task", self.writtenByTask);
     visit("known_errors", self.knownErrors);
@@ -80,7 +88,9 @@ struct CaseJob {
   std::string folder;
   Hash key = Hash::None; ///< Of the task and of the settings that bear on the results.
   bool isControl = false;
-  ColorRanges ranges; ///< That its figures must cover.
+  ColorRanges ranges;         ///< That its figures must cover.
+  Hash listing = Hash::None;  ///< Of the case's folder when the job began.
+  Hash software = Hash::None; ///< Of ParaView and the library.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -89,6 +99,8 @@ struct CaseJob {
     visit("key", self.key);
     visit("control", self.isControl);
     visit("ranges", self.ranges, kAlways);
+    visit("listing", self.listing);
+    visit("software", self.software);
   }
 };
 
@@ -97,7 +109,6 @@ struct CaseRecord {
   CaseJob job;
   std::string madeIn;
   StampedFiles inputs;
-  Hash listing = Hash::None; ///< Of the names in the case's folder, since a new file may be a new time step.
   bool isWorthRetrying = false;
   std::string error;
   std::vector<NamedResult> results; ///< A file's path is from the case's folder.
@@ -106,6 +117,11 @@ struct CaseRecord {
   std::string unseenInput;
   std::vector<double> bounds;
   int timeSteps = 0;
+  std::optional<double> timeShown; ///< In its last figure.
+  JsonValue settings;              ///< As `post.about` gives them.
+  Strings typedPositions;          ///< In the task: "Origin = [0, 0, 5] (line 12)".
+  std::vector<std::pair<std::string, int>>
+      typedNames; ///< The original's, by which the task looks something up, and their lines.
   ColorRanges ownRanges;
   double seconds = 0;
 
@@ -120,7 +136,6 @@ struct CaseRecord {
     visit(kInline, self.job);
     visit("made_in", self.madeIn);
     visit("inputs", self.inputs);
-    visit("listing", self.listing);
     visit("retry", self.isWorthRetrying);
     visit("error", self.error);
     visit("results", self.results);
@@ -129,11 +144,19 @@ struct CaseRecord {
     visit("unseen_input", self.unseenInput);
     visit("bounds", self.bounds);
     visit("time_steps", self.timeSteps);
+    visit("time_shown", self.timeShown);
+    visit("settings", self.settings);
+    visit("typed_positions", self.typedPositions);
+    visit("typed_names", self.typedNames);
     visit("own_ranges", self.ownRanges);
     visit("seconds", self.seconds);
   }
 };
 
+/// The lines of task.py after `CASE = Path("…")`, with which any pvpython can run it.
+std::string linesToBeginTask(const std::string& variable);
+/// Writes task.py or views.py. If someone has edited the old one, that is kept under another name.
+void replaceKeepingEdits(const fs::path& file, const std::string& code, Hash asWritten);
 /// For a run that left no record of its own, such as a crash.
 void recordFailure(const CaseJob& job, const std::string& error);
 /// The picture that stands for a figure on a sheet, such as a PNG for a PDF.

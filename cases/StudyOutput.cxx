@@ -1,7 +1,6 @@
 #include "cases/StudyOutput.h"
 
 #include "cases/OwnFiles.h"
-#include "scene/PythonText.h"
 
 #include <regex>
 
@@ -108,15 +107,15 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
     return sheets;
   const fs::path draft = makeDraftOf(folder);
   Strings names{".drawn"};
-  std::string code;
+  JsonValue request{{"sheets", JsonValue::object()}};
   for (const auto& [name, tiles] : tilesByName.items()) {
     names.push_back(name);
-    code += fmt::format("sheets.draw({}, {})\n", dump((draft / name).string()), pythonLiteral(tiles));
+    request["sheets"][(draft / name).string()] = tiles;
   }
   if (!hasOwnFiles(folder) && fs::exists(folder / ".drawn"))
     adoptFiles(folder, names);
   if (!sheets.empty())
-    workers.runCode("from paraview_mcp_bridge import sheets\n" + code, whileWaiting);
+    workers.draw(request, whileWaiting);
   writeFile(draft / ".drawn", key);
   publishDraftOf(folder);
   return sheets;

@@ -1,6 +1,5 @@
 #include "cases/StudyRun.h"
 
-#include "cases/CaseLiterals.h"
 #include "cases/CasePaths.h"
 #include "cases/OwnFiles.h"
 #include "cases/Slurm.h"
@@ -45,10 +44,14 @@ bool isUnchanged(const std::string& path, const std::optional<Fingerprint>& then
 class StudyRunner {
 public:
   StudyRunner(const Study& study, const StudyOptions& options, const Progress& progress)
-      : study_(study), progress_(progress), workers_(study, options.jobs), task_(readFile(study.taskFile())),
-        typedPositions_(typedPositionsIn(task_)) {
+      : study_(study), progress_(progress), workers_(study, options) {
+    const fs::path program = fs::canonical(pvpythonFor(options));
+    software_ = hashOf(fmt::format("{} {} {}", study.bringUpToDate(), program.string(),
+                                   platform::statusOf(program).value_or(platform::FileStatus()).seconds));
+    task_ = readFile(study.taskFile());
+    views_ = readFileIfThere(study.viewsFile());
     if (options.slurm)
-      slurm_.emplace(study, *options.slurm);
+      slurm_.emplace(study, options);
   }
 
   StudyReport run() {
@@ -64,10 +67,8 @@ public:
     } catch (const ControlFailed& failure) {
       report_.error =
           fmt::format("The original case, {}, does not give its recorded results again, so the others would "
-                      "not be right either: {}. The task is {}. If that case's data has changed on purpose, do the "
-                      "task for it again; or in a shell, empty recorded_results in study.json.",
+                      "not be right either: {}. The task is {}.",
                       study_.like, failure.fault, study_.taskFile().string());
-      fs::remove(study_.tableFile()); // It is of another task.
     }
     return std::move(report_);
   }
@@ -99,7 +100,13 @@ private:
 
   Entry entryFor(const Case& subject, const fs::path& folder, bool isControl) {
     const JsonValue settings{isControl ? JsonValue() : JsonValue{study_.time, study_.rename}, study_.allowsEffects};
-    Entry entry{{subject, folder.string(), hashOf(essence_ + dump(settings)), isControl}};
+    Entry entry{{subject,
+                 folder.string(),
+                 hashOf(task_ + views_ + dump(settings)),
+                 isControl,
+                 {},
+                 listingOf(subject.path),
+                 software_}};
     std::optional<CaseRecord> record = CaseRecord::load(folder);
     if (!hasOwnFiles(folder))
       claim(folder, record);
@@ -114,15 +121,17 @@ private:
     const bool isSameCase = study_.locate(record->job.subject.path, record->madeIn) == subject.path;
     record->job.subject = subject;
     record->job.folder = entry.job.folder;
-    entry.isCached = isSameCase && record->job.key == entry.job.key && (entry.isAbsent || isUpToDate(*record));
+    entry.isCached =
+        isSameCase && record->job.key == entry.job.key && (entry.isAbsent || isUpToDate(*record, entry.job));
     entry.isAbsent = entry.isAbsent && entry.isCached;
     if (entry.isCached)
       entry.record = std::move(record);
     return entry;
   }
 
-  bool isUpToDate(const CaseRecord& record) {
-    if (record.isWorthRetrying || !record.unseenInput.empty() || record.listing != listingOf(record.job.subject.path))
+  bool isUpToDate(const CaseRecord& record, const CaseJob& job) {
+    if (record.isWorthRetrying || !record.unseenInput.empty() || record.job.listing != job.listing ||
+        record.job.software != job.software)
       return false;
     std::int64_t bytesToRead = kBytesAlwaysHashed;
     for (const auto& [path, stamp] : record.inputs.stamps) {
@@ -139,7 +148,6 @@ private:
   }
 
   void plan() {
-    essence_ = essenceOf(task_);
     control_ = entryFor({"the original", study_.like}, study_.folder / "control", true);
     if (!control_.record && !fs::exists(study_.like))
       throw std::runtime_error("the original case, " + study_.like +
@@ -159,18 +167,31 @@ private:
 
   void checkControl() {
     const CaseRecord& control = control_.record.value();
-    const bool isEdited = hashOf(essence_) != study_.recordedTask;
-    if (isEdited)
-      report_.remarks.emplace_back("task.py has been edited, so the original was not compared with the recording.");
+    const std::string fault = faultOfControl(study_, control);
     if (control_.isAbsent)
       report_.remarks.emplace_back("The original case is not on this machine. It gave its recorded results earlier.");
-    if (const std::string fault = isEdited && control.error.empty() ? "" : faultOfControl(study_, control);
-        !fault.empty())
+    if (fault.empty())
+      return;
+    const std::string excuse = control.error.empty() ? whyTheOriginalMayDiffer() : "";
+    if (excuse.empty())
       throw ControlFailed{fault};
+    report_.remarks.push_back(fmt::format("The original differs from the recording, since {}: {}.", excuse, fault));
+  }
+
+  std::string whyTheOriginalMayDiffer() {
+    if (study_.recordedViews == Hash::None)
+      return "an earlier release recorded it, and its task or its data may have changed";
+    if (hashOf(task_) != study_.recordedTask || hashOf(views_) != study_.recordedViews)
+      return "task.py or views.py has been edited";
+    const FileStamps& then = study_.recordedInputs.stamps;
+    for (const auto& [path, now] : files_.currentStamps(then))
+      if (const std::string difference = describeDifference(then.at(path), now); !difference.empty())
+        return "its data has changed (" + path + " " + difference + ")";
+    return "";
   }
 
   CaseReport reportOf(const Entry& entry) const {
-    return judgeCase(study_, entry.record.value(), control_.record.value(), typedPositions_);
+    return judgeCase(study_, entry.record.value(), control_.record.value());
   }
 
   bool isGood(const Entry& entry) const {
@@ -262,8 +283,8 @@ private:
   Workers workers_;
   std::optional<SlurmArray> slurm_;
   std::string task_;
-  Strings typedPositions_;
-  std::string essence_;
+  std::string views_;
+  Hash software_ = Hash::None;
   LocalFiles files_;
   Entry control_;
   std::vector<Entry> entries_;
@@ -291,7 +312,7 @@ void requireFitFolder(const Study& study) {
   if (platform::ProcessLock::isHeld(lockOf(study.folder)))
     throw std::invalid_argument("the study in " + study.folder.string() + " is running already");
   const fs::path folder = fs::weakly_canonical(study.folder);
-  const Strings filled{"cases", "control", "sheets", "slurm"};
+  const Strings filled{"cases", "control", "sheets", "slurm", "lib", "by-hand"};
   for (const Case& one : study.cases) {
     const std::string data = fs::weakly_canonical(one.path).string();
     const auto holdsData = [&](const std::string& name) { return isWithin(data, (folder / name).string()); };
@@ -307,7 +328,8 @@ void requireFitFolder(const Study& study) {
   append(names, filled);
   for (const std::string& name : names)
     if (fs::exists(folder / name))
-      throw std::invalid_argument((study.folder / name).string() + " exists, and is of no study; choose another output");
+      throw std::invalid_argument((study.folder / name).string() +
+                                  " exists, and is of no study; choose another output");
 }
 
 StudyReport runStudy(const Study& study, const StudyOptions& options, const Progress& progress) {

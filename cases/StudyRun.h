@@ -1,14 +1,10 @@
 #pragma once
 
-#include "bridge/session/Request.h"
 #include "cases/Verdict.h"
+#include "cases/Workers.h"
+#include "common/Progress.h"
 
 namespace pvmcp {
-
-struct StudyOptions {
-  int jobs = 0;                     ///< 0 for as many as there are cores.
-  std::optional<std::string> slurm; ///< The options for sbatch.
-};
 
 struct StudyReport {
   std::string error; ///< Why there is no table: the control failed, or it was stopped.

@@ -1,8 +1,6 @@
 #include "cases/Task.h"
 
-#include "cases/CaseLiterals.h"
 #include "cases/CasePaths.h"
-#include "history/export/Replay.h"
 #include "history/results/Basis.h"
 #include "scene/Emptying.h"
 #include "scene/PatchAsPython.h"
@@ -50,9 +48,15 @@ Task::Task(History& history, const std::vector<StepId>& line, StepId first) : hi
       aboutStudies.insert(id);
     needed.insert(step.edit().needs.begin(), step.edit().needs.end());
     for (const NamedResult& result : aboutStudies.count(id) == 0 ? step.results.named : std::vector<NamedResult>()) {
+      if (result.renews != StepId::None && (steps_.empty() || result.renews < firstStep()))
+        continue; // It is of an earlier task.
       const auto same = std::find_if(results_.begin(), results_.end(),
                                      [&](const auto& other) { return other.second.identity() == result.identity(); });
-      (same == results_.end() ? results_.emplace_back() : *same) = {id, result};
+      (same == results_.end() ? results_.emplace_back() : *same) = {result.renews == StepId::None ? id : result.renews,
+                                                                    result};
+      for (const std::string& path : result.basis.files)
+        if (const auto* stamp = findIn(step.results.inputs.stamps, path))
+          inputs_[path] = *stamp;
       count = step.command == kGetResults ? count : steps_.size() + 1;
     }
     steps_.push_back(std::move(step));
@@ -74,7 +78,7 @@ Strings Task::filesRead() const {
   Strings files;
   const auto add = [&](const FileStamps& stamps) {
     for (const auto& [path, stamp] : stamps)
-      if (stamp && std::count(files.begin(), files.end(), path) == 0)
+      if (stamp && !startsWith(path, kPatternMark) && std::count(files.begin(), files.end(), path) == 0)
         files.push_back(path);
   };
   for (const Step& step : steps_)
@@ -87,10 +91,10 @@ Strings Task::filesRead() const {
   return files;
 }
 
-Strings Task::effects() const {
+Strings Task::effects(bool withPrograms) const {
   Strings effects;
   for (const Step& step : steps_) {
-    Strings own = step.edit().untracked;
+    Strings own = withPrograms ? step.edit().untracked : Strings();
     for (const std::string& host : step.edit().hosts)
       own.push_back("contacted " + host);
     for (const WrittenFile& file : step.effects.files)
@@ -103,7 +107,7 @@ Strings Task::effects() const {
 }
 
 bool Task::isDraft(const Step& step) const {
-  const auto standsOrIsRead = [&](const NamedResult& figure) {
+  const auto isFinalOrRead = [&](const NamedResult& figure) {
     return figure.isFigure() &&
            (std::any_of(results_.begin(), results_.end(),
                         [&](const auto& one) { return one.first == step.id && one.second.path == figure.path; }) ||
@@ -112,13 +116,7 @@ bool Task::isDraft(const Step& step) const {
   };
   const std::vector<NamedResult>& own = step.results.named;
   return std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)) &&
-         std::none_of(own.begin(), own.end(), standsOrIsRead) && !contains(step.code, "def ");
-}
-
-std::string Task::codeOf(const Step& step) const {
-  if (!step.edit().opened.is_null() && !step.failed())
-    return codeToOpen(step.edit().opened);
-  return isDraft(step) ? withoutSavingFigures(step.code) : step.code;
+         std::none_of(own.begin(), own.end(), isFinalOrRead) && !contains(step.code, "def ");
 }
 
 std::string Task::workingFolder() const {
@@ -134,9 +132,13 @@ Snapshot Task::startingScene() const {
   return step ? history_.snapshots().load(step->id == firstStep() ? step->before : step->after) : Snapshot();
 }
 
-std::string Task::codeFor(const Study& study) const {
+ReplayWriter Task::written(const std::function<std::string(const std::string&)>& withoutSaving) const {
   ReplayWriter writer(history_);
-  writer.codeOf = [this](const Step& step) { return codeOf(step); };
+  writer.codeOf = [&](const Step& step) {
+    if (!step.edit().opened.is_null() && !step.failed())
+      return codeToOpen(step.edit().opened);
+    return isDraft(step) ? withoutSaving(step.code) : step.code;
+  };
   const Snapshot start = startingScene();
   writer.skipTo(start.scene() ? Snapshot(withoutSources(*start.scene())) : Snapshot());
   if (!steps_.front().edit().taskStart)
@@ -145,32 +147,45 @@ std::string Task::codeFor(const Study& study) const {
     leftOut_.count(step.id) != 0
         ? writer.skipTo(step.effects.changes.empty() ? Snapshot() : history_.snapshots().load(step.after))
         : writer.add(step);
+  writer.codeOf = nullptr;
+  return writer;
+}
 
+std::string Task::recordedCode() const {
+  return written([](const std::string& code) { return code; }).body();
+}
+
+std::string Task::codeFor(const Study& study, const Rewriter& rewrite) const {
+  const ReplayWriter writer = written([&](const std::string& code) {
+    return rewrite("without_saving_figures", {{"code", code}});
+  });
   std::string variable = "CASE";
   while (contains(writer.body(), variable))
     variable.insert(0, "THIS_");
-  std::string body = withCaseVariable(
-      writer.body(), {study.like, fs::is_directory(study.like), workingFolder(), study.shared}, variable);
   const auto timed =
       std::find_if(results_.rbegin(), results_.rend(), [](const auto& one) { return one.second.basis.time; });
-  if (timed != results_.rend())
-    body = withChosenTime(body, timed->second.basis.time.value_or(0));
+  const JsonValue time = timed == results_.rend() ? JsonValue() : JsonValue(timed->second.basis.time.value_or(0));
+  const JsonValue original{
+      {"like", study.like}, {"working_folder", workingFolder()}, {"shared", study.shared}, {"variable", variable}};
+  const std::string body =
+      study.like.empty() ? writer.body()
+                         : rewrite("for_any_case", {{"code", writer.body()}, {"original", original}, {"time", time}});
 
   std::string head =
-      "from pathlib import Path\n\n" + variable + " = Path(" + dump(study.like) + ")\n\n" +
-      pythonComment("`paraview-mcp cases FOLDER` runs this for each case of study.json, with that case above.") +
-      pythonComment("Whatever it writes goes into the case's own folder under cases/.");
+      "from pathlib import Path\n\n" + variable + " = Path(" + dump(study.like) + ")\n" + linesToBeginTask(variable) +
+      "\n" +
+      pythonComment("`pvpython task.py [CASE]` runs one case, and `paraview-mcp cases FOLDER` those of study.json.") +
+      pythonComment("Whatever it writes goes into OUT, the case's own folder.");
   for (const std::string& remark : writer.remarks())
     head += pythonComment(remark);
   return head +
-         "from paraview.simple import *\nimport paraview_post as post\n"
-         "from paraview_mcp_bridge.case import chosen_time, open_data, skip_draft\n"
-         "from paraview_mcp_bridge.replay import replay\n" +
+         "from paraview.simple import *\nimport paraview_post as post\nfrom paraview_post.study.replay import "
+         "replay\n" +
          body;
 }
 
-void Task::writeInto(Study& study) const {
-  const std::string code = codeFor(study);
+void Task::writeInto(Study& study, const Rewriter& rewrite) const {
+  const std::string code = codeFor(study, rewrite);
   const ScenePtr start = startingScene().scene();
   std::string views =
       steps_.front().edit().taskStart.value_or(start ? patchAsPython({Scene(), *withoutSources(*start)}) : "");
@@ -179,6 +194,8 @@ void Task::writeInto(Study& study) const {
   double seconds = 0;
   for (const Step& step : steps_) {
     seconds += step.command == kRunCases ? 0 : step.durationMs / 1000;
+    if (study.unseenInput.empty() && !step.results.unseenInput.empty() && leftOut_.count(step.id) == 0)
+      study.unseenInput = "it " + step.results.unseenInput;
     for (const Message& message : step.effects.messages)
       errors.insert(withoutNumbers(firstLine(message.text)));
     for (const WrittenFile& file : step.effects.files)
@@ -192,20 +209,20 @@ void Task::writeInto(Study& study) const {
   }
   study.knownErrors.assign(errors.begin(), errors.end());
   study.workingFolder = workingFolder();
-  study.recordedTask = hashOf(essenceOf(code));
+  study.recordedInputs.stamps = inputs_;
   if (study.timeoutSeconds == 0)
     study.timeoutSeconds = std::ceil(std::max(kLeastTimeoutSeconds, kTimeoutOverRecorded * seconds));
   for (const auto& [step, result] : results_)
     study.recorded.push_back({result.name, result.value, result.unit, result.path});
 
   fs::create_directories(study.folder);
-  // Someone may have edited the task by hand.
-  if (const std::string old = readFileIfThere(study.taskFile()); !old.empty() && old != code)
-    replaceFile(study.folder / "task.previous.py", old);
-  replaceFile(study.taskFile(), code);
-  replaceFile(study.viewsFile(),
-              pythonComment("The empty views with which the task began. Each worker runs this once.") +
-                  "from paraview.simple import *\nfrom paraview_mcp_bridge.replay import replay\n\n" + views);
+  const Study earlier = fs::exists(study.folder / "study.json") ? Study::load(study.folder) : Study();
+  views = pythonComment("The empty views with which the task began.") +
+          "from paraview.simple import *\nfrom paraview_post.study.replay import replay\n\n" + views;
+  replaceKeepingEdits(study.taskFile(), code, earlier.recordedTask);
+  replaceKeepingEdits(study.viewsFile(), views, earlier.recordedViews);
+  study.recordedTask = hashOf(code);
+  study.recordedViews = hashOf(views);
 }
 
 } // namespace pvmcp

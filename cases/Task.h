@@ -1,9 +1,12 @@
 #pragma once
 
 #include "cases/Study.h"
-#include "history/History.h"
+#include "history/export/Replay.h"
 
 namespace pvmcp {
+
+/// Calls a function of the plugin's Python that rewrites `code`.
+using Rewriter = std::function<std::string(const char* function, const JsonValue& arguments)>;
 
 /// The steps that a study does again: those of one task, up to its last result.
 class Task {
@@ -17,17 +20,20 @@ public:
   /// Those of its readers first.
   Strings filesRead() const;
   /// What it did that a case may only do if that is allowed: "step 4 ran rm -r out".
-  Strings effects() const;
+  Strings effects(bool withPrograms = true) const;
 
-  /// Writes task.py and views.py, and fills in what the study takes from the recording. It needs `like` and `shared`.
-  void writeInto(Study& study) const;
-  /// The text of task.py.
-  std::string codeFor(const Study& study) const;
+  /// Writes task.py and views.py, and fills in what the study takes from the recording. Without `like`, the
+  /// paths stay as they are.
+  void writeInto(Study& study, const Rewriter& rewrite) const;
+  /// Its steps as they ran.
+  std::string recordedCode() const;
 
 private:
   /// Whether a later step saves all its figures again.
   bool isDraft(const Step& step) const;
-  std::string codeOf(const Step& step) const;
+  /// Takes the code of each draft without its saving.
+  ReplayWriter written(const std::function<std::string(const std::string&)>& withoutSaving) const;
+  std::string codeFor(const Study& study, const Rewriter& rewrite) const;
   std::string workingFolder() const;
   Snapshot startingScene() const;
 
@@ -35,6 +41,7 @@ private:
   std::vector<Step> steps_;
   std::set<StepId> leftOut_;                            ///< Those among them that need not, or must not, run again.
   std::vector<std::pair<StepId, NamedResult>> results_; ///< Those that stand at the end.
+  FileStamps inputs_;                                   ///< Their files, as they were read.
 };
 
 } // namespace pvmcp

@@ -57,7 +57,7 @@ public:
   CaseJudge(const Study& study, const CaseRecord& record, const CaseRecord& control)
       : study_(study), record_(record), control_(control), report_{record.job.subject} {}
 
-  CaseReport run(const Strings& typedPositions) {
+  CaseReport run() {
     if (!record_.error.empty()) {
       fail(record_.error);
       report_.hints = record_.hints;
@@ -68,10 +68,17 @@ public:
     takeHints();
     if (!record_.unseenInput.empty())
       doubt("what it read cannot be checked: " + record_.unseenInput);
-    if (!typedPositions.empty() && boundsDiffer())
+    for (const auto& [name, line] : record_.typedNames)
+      for (const auto& [old, now] : counterpartNames(study_.like, record_.job.subject.path))
+        if (name == old)
+          doubt(fmt::format(
+              "line {} of task.py looks up '{}', the original's name, also for this case. Read what differs "
+              "from the case's own files",
+              line, name));
+    if (!record_.typedPositions.empty() && boundsDiffer())
       report_.hints.push_back(
           fmt::format("Its bounds are {} and the original's {}, and these were typed for the original: {}",
-                      valueInWords(record_.bounds), valueInWords(control_.bounds), listed(typedPositions, 4)));
+                      valueInWords(record_.bounds), valueInWords(control_.bounds), listed(record_.typedPositions, 4)));
     if (record_.timeSteps > 1 && record_.timeSteps != control_.timeSteps && study_.time.is_null())
       report_.hints.push_back(
           fmt::format("It has {} time steps and the original {}. `time` chooses one, such as 'last'.",
@@ -92,6 +99,29 @@ private:
       std::tie(report_.status, report_.error) = std::pair(CaseStatus::Unchecked, why);
   }
 
+  /// The case that a file lies in, or in whose folder, or that it is named after, as cfg_run1.py is; else "".
+  std::string otherOwnerOf(const std::string& file) const {
+    const std::string& own = record_.job.subject.path;
+    const auto belongsTo = [&](const std::string& path) {
+      const fs::path home = fs::path(path).parent_path();
+      const bool hasOwnFolder = fs::path(path).filename() == fs::path(own).filename() && isFileCase_;
+      return path != own &&
+             (isWithin(file, path) || (hasOwnFolder && isWithin(file, home.string()) && !isWithin(own, home.string())));
+    };
+    const auto isNamedAfterOriginal = [&](const std::pair<std::string, std::string>& names) {
+      const fs::path sibling =
+          fs::path(file).replace_filename(replaced(fs::path(file).filename().string(), names.first, names.second));
+      return sibling != file && contains(fs::path(file).stem().string(), names.first) &&
+             !contains(fs::path(file).stem().string(), names.second) && fs::exists(sibling);
+    };
+    const auto names = counterpartNames(study_.like, own);
+    if (belongsTo(study_.like) || std::any_of(names.begin(), names.end(), isNamedAfterOriginal))
+      return "the original";
+    const auto other =
+        std::find_if(study_.cases.begin(), study_.cases.end(), [&](const Case& one) { return belongsTo(one.path); });
+    return other == study_.cases.end() ? "" : other->name;
+  }
+
   void checkFiles() {
     const std::string& own = record_.job.subject.path;
     const std::set<std::string> files = filesReadBy(record_);
@@ -100,12 +130,12 @@ private:
       return std::any_of(study_.shared.begin(), study_.shared.end(),
                          [&](const std::string& one) { return isWithin(file, one); });
     };
-    for (const std::string& file : own == study_.like ? std::set<std::string>() : files) {
+    for (const std::string& file : files) {
       if (isWithin(file, own) || isShared(file))
         continue;
-      if (isWithin(file, study_.like))
-        fail("it read " + file + ", which is the original's. Pass it in `shared` if that is meant");
-      else if (ofControl.count(file) != 0 && !endsWith(file, ".py"))
+      if (const std::string owner = otherOwnerOf(file); !owner.empty())
+        fail(fmt::format("it read {}, which is {}'s. Pass it in `shared` if that is meant", file, owner));
+      else if (own != study_.like && ofControl.count(file) != 0 && !endsWith(file, ".py"))
         doubt("it read " + file +
               ", as the original did. Pass it in `shared` if it holds for all cases; else have the code make its name "
               "from the case's path");
@@ -137,6 +167,8 @@ private:
         continue;
       }
       take(original.name, *result);
+      if (result->unit != original.unit)
+        fail(fmt::format("{} is in '{}', and its column in '{}'", result->name, result->unit, original.unit));
       if (!result->isFile() && !isFinite(result->value) &&
           (isFinite(original.value) || !original.value.is_structured()))
         fail(fmt::format("{} is not finite: {}", result->name, shortened(valueInWords(result->value), 100)));
@@ -162,7 +194,9 @@ private:
       const auto isAlike = [&](const Caveat& other) { return other.code == caveat.code; };
       if (std::any_of(control_.caveats.begin(), control_.caveats.end(), isAlike))
         continue;
-      if (caveat.code == "missing_values")
+      if (caveat.code == "missing_time")
+        fail(caveat.text);
+      else if (caveat.code == "missing_values")
         fail("its data is not finite: " + caveat.text);
       else if (caveat.severity == Severity::Doubt && report_.status == CaseStatus::Ok)
         doubt(caveat.text);
@@ -185,6 +219,7 @@ private:
   const CaseRecord& record_;
   const CaseRecord& control_;
   CaseReport report_;
+  bool isFileCase_ = !fs::is_directory(record_.job.subject.path);
 };
 
 } // namespace
@@ -213,9 +248,8 @@ std::string faultOfControl(const Study& study, const CaseRecord& control) {
   return listed(faults, 6);
 }
 
-CaseReport judgeCase(const Study& study, const CaseRecord& record, const CaseRecord& control,
-                     const Strings& typedPositions) {
-  return CaseJudge(study, record, control).run(typedPositions);
+CaseReport judgeCase(const Study& study, const CaseRecord& record, const CaseRecord& control) {
+  return CaseJudge(study, record, control).run();
 }
 
 } // namespace pvmcp

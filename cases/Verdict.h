@@ -38,9 +38,7 @@ struct CaseReport {
 
 /// How the original's run differs from what was recorded, or "".
 std::string faultOfControl(const Study& study, const CaseRecord& control);
-/// `typedPositions` are those of the task.
-CaseReport judgeCase(const Study& study, const CaseRecord& record, const CaseRecord& control,
-                     const Strings& typedPositions);
+CaseReport judgeCase(const Study& study, const CaseRecord& record, const CaseRecord& control);
 /// "lift 12.1 → 13.4" for each value that differs.
 Strings movedValues(const std::vector<NamedResult>& before, const std::vector<NamedResult>& after);
 

@@ -1,5 +1,7 @@
 #include "cases/Workers.h"
 
+#include "cases/Outcome.h"
+#include "cases/OwnFiles.h"
 #include "common/ParaViewPrograms.h"
 
 #include <regex>
@@ -12,8 +14,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kPollInterval{5};
 constexpr std::chrono::seconds kTimeToStart{60};
-/// ParaView keeps a little of every display that it has had, so a worker is replaced after so many cases.
-constexpr int kCasesEach = 100;
 constexpr unsigned kMostByDefault = 8; // Each holds a case's data in memory.
 
 std::string withoutColors(const std::string& log) {
@@ -22,51 +22,83 @@ std::string withoutColors(const std::string& log) {
 
 } // namespace
 
+fs::path pvpythonFor(const StudyOptions& options) {
+  if (options.pvpython.empty())
+    return paraViewProgram("pvpython");
+  if (fs::is_regular_file(options.pvpython))
+    return fs::absolute(options.pvpython);
+  if (const auto found = platform::findProgram(options.pvpython))
+    return *found;
+  throw std::runtime_error("there is no program " + options.pvpython);
+}
+
 class Workers::Worker {
 public:
-  Worker(const Study& study, std::map<std::string, std::string> variables) : study_(study) {
+  Worker(const Study& study, const StudyOptions& options, std::map<std::string, std::string> variables)
+      : study_(study) {
     fs::create_directory(mailbox_ / "tmp");
     variables["PARAVIEW_MCP_MAILBOX"] = (mailbox_ / "").string();
-    variables["PARAVIEW_MCP_HOME"] = (mailbox_ / "tmp").string(); // For cleaned copies.
-    variables["TMPDIR"] = (mailbox_ / "tmp").string();
-    variables["PYTHONDONTWRITEBYTECODE"] = "1";
-    const fs::path script = installationFolder() / PVMCP_LIBRARY_FOLDER / "headless/serve.py";
-    process_.emplace(Strings{paraViewProgram("pvpython").string(), "--dr", "--no-mpi", script.string()},
+    variables["PARAVIEW_MCP_HOME"] = variables["TMPDIR"] = (mailbox_ / "tmp").string();
+    if (const fs::path plugin = installationFolder() / PVMCP_LIBRARY_FOLDER / "headless";
+        options.pvpython.empty() && fs::exists(plugin))
+      variables["PARAVIEW_MCP_HEADLESS"] = plugin.string();
+    writeFile(mailbox_ / "start.py",
+              fmt::format("__import__('sys').path.insert(0, {})\n"
+                          "__import__('importlib').import_module('paraview_post.study.worker').main()\n",
+                          dump((study.folder / "lib").string())));
+    process_.emplace(Strings{pvpythonFor(options).string(), "--dr", "--no-mpi", (mailbox_ / "start.py").string()},
                      platform::Process::Options{variables, mailbox_ / "log", mailbox_ / "log"});
   }
 
   std::optional<CaseJob> job;
 
-  void send(JsonValue message) {
-    message["study"] = study_.folder.string();
+  void send(const JsonValue& message) {
     writeFile(mailbox_ / "log", "");
     replaceFile(mailbox_ / "job.json", dump(message));
     sent_ = Clock::now();
-    ++jobs_;
   }
 
-  /// Nothing while it works; then "" or why it failed.
+  void start(const CaseJob& next) {
+    job = next;
+    startedMs_ = nowMs();
+    draft_ = makeDraftOf(next.folder);
+    send(instructionsFor(study_, next, draft_));
+  }
+
+  void record(const CaseJob& ended, const std::string& failure) const {
+    const JsonValue outcome = JsonValue::parse(readFileIfThere(mailbox_ / "outcome.json"), nullptr, false);
+    if (failure.empty() && outcome.is_object())
+      recordOutcome(study_, ended, draft_, outcome, startedMs_);
+    else
+      recordFailure(ended, failure.empty() ? "it ended its process before the task's end" : failure);
+  }
+
+  /// Nothing while it works; then "" or why it failed. Where there are no forks, the process itself ends with its job.
   std::optional<std::string> poll() {
-    const std::optional<int> exitCode = process_->wait({});
+    std::optional<int> exitCode = process_->wait({});
+    hasEnded_ = exitCode.has_value();
     if (fs::exists(mailbox_ / "done")) {
-      isUsedUp_ = !readFile(mailbox_ / "done").empty() || jobs_ >= kCasesEach || exitCode;
+      exitCode = std::stoi(readFile(mailbox_ / "done"));
       fs::remove(mailbox_ / "done");
-      return "";
     }
-    if (jobs_ == 1 && fs::exists(mailbox_ / "job.json") && Clock::now() - started_ < kTimeToStart)
+    if (fs::exists(mailbox_ / "job.json") && Clock::now() - started_ < kTimeToStart)
       sent_ = Clock::now(); // Its start is not the case's time.
-    isUsedUp_ = exitCode || std::chrono::duration<double>(Clock::now() - sent_).count() > study_.timeoutSeconds;
-    if (!isUsedUp_)
+    if (!exitCode && std::chrono::duration<double>(Clock::now() - sent_).count() <= study_.timeoutSeconds)
       return std::nullopt;
-    if (!exitCode)
+    if (!exitCode) {
+      hasEnded_ = true;
+      process_.reset();
       return "it timed out after " + formatDuration(study_.timeoutSeconds * 1000) + "; timeout_s allows more";
+    }
     constexpr int kFirstSignal = 128;
-    return trimmed(fmt::format("ParaView crashed ({} {}). {}", *exitCode > kFirstSignal ? "signal" : "exit code",
-                               *exitCode % kFirstSignal,
-                               headAndTail(withoutColors(trimmed(readFile(mailbox_ / "log"))), 400)));
+    return *exitCode == 0
+               ? ""
+               : trimmed(fmt::format("ParaView crashed ({} {}). {}", *exitCode > kFirstSignal ? "signal" : "exit code",
+                                     *exitCode % kFirstSignal,
+                                     headAndTail(withoutColors(trimmed(readFile(mailbox_ / "log"))), 800)));
   }
 
-  bool isUsedUp() const { return isUsedUp_; }
+  bool hasEnded() const { return hasEnded_; }
 
 private:
   const Study& study_;
@@ -74,24 +106,27 @@ private:
   std::optional<platform::Process> process_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point sent_;
-  int jobs_ = 0;
-  bool isUsedUp_ = false;
+  std::int64_t startedMs_ = 0;
+  fs::path draft_;
+  bool hasEnded_ = false;
 };
 
-Workers::Workers(const Study& study, int count)
-    : study_(study), count_(count > 0 ? static_cast<unsigned>(count)
-                                      : std::clamp(std::thread::hardware_concurrency(), 1U, kMostByDefault)) {}
+Workers::Workers(const Study& study, StudyOptions options)
+    : study_(study), options_(std::move(options)),
+      count_(options_.jobs > 0 ? static_cast<unsigned>(options_.jobs)
+                               : std::clamp(std::thread::hardware_concurrency(), 1U, kMostByDefault)) {}
 
 Workers::~Workers() = default;
 
 Workers::Worker& Workers::idleWorker() {
-  workers_.remove_if([](const Worker& worker) { return worker.isUsedUp(); });
+  workers_.remove_if([](const Worker& worker) { return worker.hasEnded(); });
   for (Worker& worker : workers_)
     if (!worker.job)
       return worker;
   if (!display_ && platform::VirtualDisplay::obstacle().empty()) // On a real one, their windows would pop up.
     display_.emplace();
-  return workers_.emplace_back(study_, display_ ? display_->environment() : std::map<std::string, std::string>());
+  return workers_.emplace_back(study_, options_,
+                               display_ ? display_->environment() : std::map<std::string, std::string>());
 }
 
 void Workers::run(const std::function<std::optional<CaseJob>()>& next, const JobEnded& ended,
@@ -102,24 +137,20 @@ void Workers::run(const std::function<std::optional<CaseJob>()>& next, const Job
         whileWaiting(); // A worker that ends because all must is no failure of its case.
         const CaseJob job = std::exchange(worker.job, std::nullopt).value_or(CaseJob());
         --busy;
-        if (!failure->empty())
-          recordFailure(job, *failure);
+        worker.record(job, *failure);
         ended(job);
       }
-    for (std::optional<CaseJob> job; busy < count_ && (job = next()); ++busy) {
-      Worker& worker = idleWorker();
-      worker.send(*job);
-      worker.job = job;
-    }
+    for (std::optional<CaseJob> job; busy < count_ && (job = next()); ++busy)
+      idleWorker().start(*job);
     if (busy == 0)
       return;
     whileWaiting();
   }
 }
 
-void Workers::runCode(const std::string& code, const std::function<void()>& whileWaiting) {
+void Workers::draw(const JsonValue& request, const std::function<void()>& whileWaiting) {
   Worker& worker = idleWorker();
-  worker.send({{"code", code}});
+  worker.send(request);
   std::optional<std::string> failure;
   for (; !(failure = worker.poll()); std::this_thread::sleep_for(kPollInterval))
     whileWaiting();

@@ -7,6 +7,15 @@
 
 namespace pvmcp {
 
+struct StudyOptions {
+  int jobs = 0;                     ///< 0 for as many as there are cores.
+  std::optional<std::string> slurm; ///< The options for sbatch.
+  std::string pvpython;             ///< "" for the one that we were built for.
+};
+
+/// Throws std::runtime_error if it is not there.
+fs::path pvpythonFor(const StudyOptions& options);
+
 /// Hears of each job once its record is written. It may throw to end the work.
 using JobEnded = std::function<void(const CaseJob&)>;
 
@@ -19,23 +28,23 @@ public:
                    const std::function<void()>& whileWaiting) = 0;
 };
 
-/// Headless ParaViews on this machine. They start when there is work for them, and end with this object.
+/// The pvpythons on this machine. They start when there is work for them, and end with this object.
 class Workers : public JobRunner {
 public:
-  /// 0 for as many as there are cores.
-  Workers(const Study& study, int count);
+  Workers(const Study& study, StudyOptions options);
   ~Workers() override;
 
   void run(const std::function<std::optional<CaseJob>()>& next, const JobEnded& ended,
            const std::function<void()>& whileWaiting) override;
-  /// Throws std::runtime_error if the code fails.
-  void runCode(const std::string& code, const std::function<void()>& whileWaiting);
+  /// Has `paraview_post.study.sheets` do this. Throws std::runtime_error if it fails.
+  void draw(const JsonValue& request, const std::function<void()>& whileWaiting);
 
 private:
   class Worker;
   Worker& idleWorker();
 
   const Study& study_;
+  StudyOptions options_;
   std::size_t count_;
   std::optional<platform::VirtualDisplay> display_;
   std::list<Worker> workers_;

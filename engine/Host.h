@@ -22,8 +22,6 @@ public:
   virtual ~Host() = default;
 
   virtual bool hasWindow() const { return false; }
-  /// Whether this ParaView is a worker of a study.
-  virtual bool runsCases() const { return false; }
   /// Called often during a long step, so that Stop can be clicked.
   virtual void serviceWindow() {}
   /// Keeps edits out of ParaView's own undo history, and has dialogs declined, since no one is there to answer.

@@ -53,7 +53,6 @@ public:
       callbacks.reloadReader = [this](unsigned id) { tracker_.recorder().readerFiles().reload(proxyWithId(id)); };
       callbacks.summarise = summariseSource;
       callbacks.markScene = [this](const std::vector<unsigned>& ids) { return collector_.mark(ids); };
-      callbacks.runsCases = host.runsCases();
       scripts_.addTo(callbacks);
       callbacks.hasWindow = host.hasWindow();
       python_.emplace(callbacks);
@@ -72,6 +71,10 @@ public:
 
   OpeningCode prepareOpening(const JsonValue& request) override {
     return runQuery([&] { return python().call("prepare_opening", request); });
+  }
+
+  std::string rewriteTask(const std::string& function, const JsonValue& arguments) override {
+    return runQuery([&] { return python().call(function.c_str(), arguments); });
   }
 
   Findings diagnose(const Changes& changes, const Outcome& outcome) override {

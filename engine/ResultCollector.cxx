@@ -1,7 +1,9 @@
 #include "engine/ResultCollector.h"
 
 #include "common/Files.h"
+#include "common/platform/Platform.h"
 #include "engine/Proxies.h"
+#include "history/files/Patterns.h"
 #include "history/results/Basis.h"
 
 namespace pvmcp {
@@ -119,6 +121,13 @@ FoundResults ResultCollector::takeResults(const JsonValue& found) {
 FileStamps ResultCollector::takeFilesRead() {
   for (const std::string& path : std::exchange(written_, {}))
     read_.erase(path);
+  for (auto entry = read_.begin(); entry != read_.end();) {
+    // A pattern is matched only now, so that the step's own files are no news. A file that is gone was a temporary one.
+    if (startsWith(entry->first, kPatternMark))
+      entry->second = files_.stamp(entry->first, bytesToRead_);
+    const bool isGone = entry->second && !entry->second->pieces && !platform::statusOf(entry->first);
+    entry = isGone ? read_.erase(entry) : std::next(entry);
+  }
   bytesToRead_ = LocalFiles::kBytesReadForAReader;
   return std::exchange(read_, {});
 }

@@ -51,9 +51,6 @@ void ScriptRunner::addTo(PythonBridge::Callbacks& callbacks) {
     for (const std::string& file : figure.at("files").get<Strings>())
       saved.contents[file] = hashOf(readFile(file));
   };
-  callbacks.ask = [this](const JsonValue& question) {
-    return script_ && script_->answer ? script_->answer(question) : JsonValue{{"error", "this needs a study's worker"}};
-  };
   callbacks.watchSaving = [this](unsigned id) { judge_.watchSaving(proxyWithId(id)); };
   callbacks.judgeSaved = [this](unsigned id, const std::string& file) {
     append(savedFindings_, judge_.judgeSaved(proxyWithId(id), file));

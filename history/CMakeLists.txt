@@ -3,7 +3,7 @@ add_library(pvmcp_history STATIC
   Recipes.cxx Retention.cxx
   Schema.cxx SnapshotStore.cxx Step.cxx StepSearch.cxx
   files/CleanedCopies.cxx files/FileRestorer.cxx files/FileVersion.cxx files/FileVersions.cxx files/LocalFiles.cxx
-  files/Pieces.cxx
+  files/Patterns.cxx files/Pieces.cxx
   results/Basis.cxx results/NamedResult.cxx results/ResultList.cxx
   export/Bundle.cxx export/Export.cxx export/Replay.cxx export/Report.cxx export/ReportOpening.cxx
   export/SceneScript.cxx export/Script.cxx export/Summary.cxx)

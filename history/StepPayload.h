@@ -3,17 +3,12 @@
 #include "common/Hash.h"
 #include "common/JsonFields.h"
 #include "history/Finding.h"
+#include "history/StepId.h"
 #include "scene/Change.h"
 #include "scene/Vocabulary.h"
 
 /// What a step holds beyond its columns. The names are those of the stored JSON, and of the wire.
 namespace pvmcp {
-
-/// Never reused.
-enum class StepId : std::int64_t { None };
-enum class RecordingId : std::int64_t { None };
-/// When the request was first passed, in milliseconds.
-enum class RequestKey : std::int64_t { None };
 
 /// From VTK.
 struct Message {

@@ -1,8 +1,9 @@
 // The extension module with which pvpython and pvbatch serve, without Qt.
 
 #include "bridge/BridgeController.h"
+#include "bridge/session/StepRunner.h"
 #include "bridge/wire/Protocol.h"
-#include "cases/CaseRunner.h"
+#include "common/Files.h"
 #include "engine/ParaViewEngine.h"
 
 #include <pybind11/pybind11.h>
@@ -42,15 +43,36 @@ void serve() {
     throw std::runtime_error(error);
 }
 
-void runCases(const std::string& mailbox) {
-  struct Worker : Host {
-    bool runsCases() const override { return true; }
-  } host;
-  Activity activity;
-  const auto engine = makeParaViewEngine(host, activity, [](const Request&) {
+/// A case's files are its own to overwrite, so no versions are kept.
+struct NoFileVersions : FileListener {
+  void willWrite(const fs::path&) override {}
+  void willReplace(const fs::path&) override {}
+  void willRename(const fs::path&, const fs::path&) override {}
+  void writerWillWrite(const std::vector<fs::path>&) override {}
+};
+
+pybind11::list judge(const std::string& code) {
+  static Host host;
+  static Activity activity;
+  // The process ends with its case, so the engine is never taken apart.
+  static const auto engine = makeParaViewEngine(host, activity, [](const Request&) {
     return errorReply("NOT_ALLOWED", "a case of a study cannot send commands");
   });
-  serveStudy(*engine, mailbox);
+  NoFileVersions noVersions;
+  Script script{code, StepId{1}, JsonValue::object(), &noVersions};
+  script.judgesFigures = true;
+  const ScenePtr empty = engine->capture();
+  const Outcome outcome = engine->execute(script);
+  if (!outcome.error.empty())
+    throw std::runtime_error(outcome.error + "\n" + outcome.traceback);
+  Findings findings = diagnose(*engine, describeChanges({*empty, *engine->capture()}), outcome);
+  append(findings, without(outcome.findings, findings));
+  pybind11::list texts;
+  for (const Finding& finding : findings)
+    texts.append(finding.text);
+  for (const std::string& hint : outcome.hints)
+    texts.append(hint);
+  return texts;
 }
 
 } // namespace
@@ -58,5 +80,5 @@ void runCases(const std::string& mailbox) {
 
 PYBIND11_MODULE(paraview_mcp_headless, module) {
   module.def("serve", &pvmcp::serve, "Serves the wire protocol until SIGTERM or SIGINT.");
-  module.def("run_cases", &pvmcp::runCases, "Does the jobs that a study puts into this folder, until it is ended.");
+  module.def("judge", &pvmcp::judge, "Runs the code of a case, and gives the findings about its pictures.");
 }

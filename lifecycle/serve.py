@@ -13,8 +13,4 @@ if not os.environ.get("PARAVIEW_MCP_KEEP_WINDOW"):  # Views would have 400 x 400
         if part.GetAttribute("name") == "ViewSize":
             part.SetAttribute("default_values", "1280 800")
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent))
-headless = importlib.import_module("paraview_mcp_headless")
-if mailbox := os.environ.get("PARAVIEW_MCP_MAILBOX"):
-    headless.run_cases(mailbox)
-else:
-    headless.serve()
+importlib.import_module("paraview_mcp_headless").serve()

@@ -5,4 +5,5 @@ add_library(pvmcp_scene STATIC
   Snapshot.cxx StateFile.cxx Title.cxx ValueWords.cxx Verification.cxx Viewpoint.cxx Vocabulary.cxx)
 set_target_properties(pvmcp_scene PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(pvmcp_scene PUBLIC pvmcp_common PRIVATE pugixml::pugixml)
-pvmcp_embed(pvmcp_scene SceneResources.h sceneFiles defaults.py replay.py)
+set(study "${PROJECT_SOURCE_DIR}/python/paraview_post/study")
+pvmcp_embed(pvmcp_scene SceneResources.h sceneFiles "defaults.py=${study}/defaults.py" "replay.py=${study}/replay.py")

@@ -6,13 +6,19 @@ namespace pvmcp {
 namespace {
 
 JsonValue fingerprintToJson(const Fingerprint& print) {
-  return {print.size, print.seconds, print.nanoseconds ? JsonValue(*print.nanoseconds) : JsonValue(), print.content};
+  const JsonValue nanoseconds = print.nanoseconds ? JsonValue(*print.nanoseconds) : JsonValue();
+  const JsonValue details = print.version[0] == 0 ? nanoseconds : JsonValue::array({nanoseconds, print.version});
+  return {print.size, print.seconds, details, print.content};
 }
 
 Fingerprint fingerprintFromJson(const JsonValue& json) {
   Fingerprint print{json.at(0), json.at(1)};
   if (json.size() > 3 && json[2].is_number())
     print.nanoseconds = json[2];
+  if (json.size() > 3 && json[2].is_array()) {
+    print.nanoseconds = json[2].at(0);
+    json[2].at(1).get_to(print.version);
+  }
   print.content = json.size() > 3 ? json[3].get<Hash>() : Hash::None;
   return print;
 }
@@ -22,6 +28,9 @@ Fingerprint fingerprintFromJson(const JsonValue& json) {
 bool Fingerprint::isSameFileAs(const Fingerprint& other) const {
   if (content != Hash::None && other.content != Hash::None)
     return content == other.content;
+  // A copy with the same times is the same data. The very same file that has been touched since may not be.
+  if (version[0] == other.version[0] && version[1] != other.version[1])
+    return false;
   return size == other.size && seconds == other.seconds &&
          (!nanoseconds || !other.nanoseconds || nanoseconds == other.nanoseconds);
 }
@@ -57,6 +66,7 @@ std::string describeDifference(const std::optional<FileStamp>& then, const std::
     return "";
   Strings missing;
   Strings changed;
+  Strings gained;
   for (const auto& [name, piece] : *then->pieces) {
     const auto current = now->pieces->find(name);
     const bool exists = current != now->pieces->end() && current->second;
@@ -67,10 +77,12 @@ std::string describeDifference(const std::optional<FileStamp>& then, const std::
   }
   for (const auto& [name, piece] : *now->pieces)
     if (piece && then->pieces->count(name) == 0)
-      changed.push_back(name);
+      gained.push_back(name);
   if (!missing.empty())
     return "has lost its piece " + listed(missing, 3);
-  return changed.empty() ? "" : "has changed in its piece " + listed(changed, 3);
+  if (!changed.empty())
+    return "has changed in its piece " + listed(changed, 3);
+  return gained.empty() ? "" : "has gained " + listed(gained, 3);
 }
 
 } // namespace pvmcp

@@ -4,6 +4,7 @@
 #include "common/Json.h"
 #include "scene/Values.h"
 
+#include <array>
 #include <map>
 #include <optional>
 
@@ -15,9 +16,11 @@ struct Fingerprint {
   std::int64_t seconds = 0;
   std::optional<std::int64_t> nanoseconds; ///< Unknown on a server, and in history format 1.
   Hash content = Hash::None;               ///< None where it was too large to read, or on a server.
+  /// Of a file that was not read: its number, and when it last changed in any way.
+  std::array<std::int64_t, 2> version{};
 
   bool isSameFileAs(const Fingerprint& other) const;
-  auto tied() const { return std::tie(size, seconds, nanoseconds, content); }
+  auto tied() const { return std::tie(size, seconds, nanoseconds, content, version); }
 };
 
 /// A file that a reader reads, with the pieces that it points at.

@@ -1,23 +1,31 @@
 #include "bridge/commands/Command.h"
 #include "bridge/session/Proposal.h"
 #include "bridge/session/StepRunner.h"
+#include "cases/Refresh.h"
+#include "history/OutsideEffects.h"
+#include "history/files/Patterns.h"
 #include "history/results/Basis.h"
 #include "scene/PythonText.h"
 
 namespace pvmcp::commands {
 namespace {
 
-/// For those readers of the results whose files have changed.
-std::string codeToReload(const ListedResults& results, const Scene& scene) {
+/// What the work in the background hands back. The new files lie in the folder until the step has copied them.
+struct Replays {
+  ScratchFolder folder;
+  std::vector<Renewal> renewals;
+  Strings obstacles;
+};
+
+std::string codeToReloadChangedReaders(const Scene& scene) {
   LocalFiles disk;
   std::set<std::string> lines;
-  for (const ListedResult& one : results)
-    for (const ResultInput& input : one.result.basis.inputs) {
-      const FileStamps then = dataFilesOf(scene.proxy(input.key));
-      for (const auto& [path, now] : disk.currentStamps(then))
-        if (scene.proxy(input.key).kind() == ProxyKind::Source && !describeDifference(then.at(path), now).empty())
-          lines.insert("ReloadFiles(FindSource(" + dump(scene.proxy(input.key).name()) + "))\n");
-    }
+  for (const ProxyKey key : scene.readers()) {
+    const FileStamps then = dataFilesOf(scene.proxy(key));
+    for (const auto& [path, now] : disk.currentStamps(then))
+      if (now && scene.proxy(key).kind() == ProxyKind::Source && !describeDifference(then.at(path), now).empty())
+        lines.insert("ReloadFiles(FindSource(" + dump(scene.proxy(key).name()) + "))\n");
+  }
   return join({lines.begin(), lines.end()}, "");
 }
 
@@ -32,6 +40,29 @@ std::string codeToRepeat(NamedResult result, const Scene& scene) {
   return codeToMeasure(result, scene);
 }
 
+/// The old result with its new value, and with its files as the replay has read them.
+FoundResult renewedResult(const Renewal& renewal, const ListedResult& old, const NamedResult& fresh) {
+  FoundResult found{old.result};
+  NamedResult& result = found.result;
+  result.renews = old.origin();
+  result.value = fresh.value;
+  result.uncertainty = fresh.uncertainty;
+  if (!fresh.place.empty())
+    std::tie(result.place, result.caveats, result.solverValue) =
+        std::tie(fresh.place, fresh.caveats, fresh.solverValue);
+  result.dataTime = fresh.dataTime;
+  const Strings ofTask = renewal.task.filesRead();
+  const Strings& own = old.result.basis.files;
+  for (const auto& [path, stamp] : renewal.record.inputs.stamps)
+    if (std::count(own.begin(), own.end(), path) != 0 || std::count(ofTask.begin(), ofTask.end(), path) == 0)
+      found.stamps[path] = stamp;
+  LocalFiles disk;
+  for (const std::string& path : own)
+    if (std::int64_t nothing = 0; startsWith(path, kPatternMark))
+      found.stamps[path] = disk.stamp(path, nothing);
+  return found;
+}
+
 struct GetResults {
   bool refreshes = false;
 
@@ -41,38 +72,89 @@ struct GetResults {
     spec.editsWith = "refresh";
     spec.tool = "get_results";
     spec.toolDescription = "List the named values, figures and tables, and whether each is still current.";
-    spec.parameters.add("refresh", refreshes, "Reload changed files, and measure again.");
-    spec.propose = [](Proposal& proposal, History&, Timeline&) {
-      proposal.title = "Reload changed files, and measure the results again";
+    spec.parameters.add("refresh", refreshes, "Compute the outdated ones again.");
+    spec.propose = [](Proposal& proposal, History& history, Timeline& timeline) {
+      proposal.title = "Compute the outdated results again";
+      const std::vector<StepId> steps = markedSteps(history, timeline.line(), marks::kHasResults | marks::kStartsTask);
+      ListedResults outdated = ResultJudge(history).list(steps, std::make_shared<Scene>());
+      for (const Renewal& one : planRenewals(history, timeline.line(), outdated, proposal.details)) {
+        proposal.code += one.task.recordedCode();
+        proposal.reachesBeyondScene = true;
+        proposal.warnIf(!one.task.effects(true).empty(), "It runs the task's programs again.");
+      }
     };
   }
 
-  ResultListing run(const Request& request, ResultKeeper& keeper, StepRunner& steps, Snapshotter& snapshotter) const {
-    ResultListing listing{keeper.list()};
+  ResultListing run(const Request& request, ResultKeeper& keeper, StepRunner& steps, Snapshotter& snapshotter,
+                    History& history, Timeline& timeline, CodeRunner& python) const {
+    const ListedResults results = keeper.list();
     if (!refreshes)
-      return listing;
-    const ScenePtr scene = snapshotter.capture();
-    ListedResults renewed;
+      return {results};
+    const auto replays = request.background ? std::any_cast<std::shared_ptr<Replays>>(request.background->value.get())
+                                            : std::make_shared<Replays>();
+    if (!request.background)
+      replays->renewals = planRenewals(history, timeline.line(), results, replays->obstacles);
+    if (request.background || replays->renewals.empty())
+      return record(request, *replays, results, keeper, steps, *snapshotter.capture());
+    for (Renewal& one : replays->renewals) {
+      one.study.folder = replays->folder / fmt::to_string(one.task.firstStep());
+      one.study.allowsEffects = true; // Those that remain are programs, which are confined as the task is.
+      one.task.writeInto(one.study, [&](const char* function, const JsonValue& arguments) {
+        return python.rewriteTask(function, arguments);
+      });
+    }
+    throw ContinueInBackground{[replays](const Progress& progress) {
+      for (Renewal& one : replays->renewals)
+        replayTask(one, progress);
+      return replays;
+    }};
+  }
+
+  static ResultListing record(const Request& request, const Replays& replays, const ListedResults& before,
+                              ResultKeeper& keeper, StepRunner& steps, const Scene& scene) {
+    ResultListing listing{before, StepId::None, replays.obstacles};
+    FoundResults replayed;
     std::string code;
-    for (const ListedResult& one : listing.results)
-      if (const std::string line =
-              one.state == ResultState::Current || one.hasLostItsPlace ? "" : codeToRepeat(one.result, *scene);
-          !line.empty()) {
-        renewed.push_back(one);
-        code += line;
+    for (const Renewal& renewal : replays.renewals) {
+      if (!renewal.record.error.empty())
+        listing.hints.push_back("Running the task again failed: " + renewal.record.error);
+      for (const ListedResult& old : renewal.outdated) {
+        const NamedResult* fresh = renewal.renewed(old.result);
+        const auto isStanding = [&](const ListedResult& one) { return one.step == old.step; };
+        if (!fresh || std::none_of(before.begin(), before.end(), isStanding))
+          continue;
+        replayed.push_back(renewedResult(renewal, old, *fresh));
+        const fs::path made = fs::path(renewal.record.job.folder) / fresh->path;
+        code += fresh->isFile()
+                    ? fmt::format("__import__('shutil').copyfile({}, {})\n", dump(made.string()), dump(old.result.path))
+                    : pythonComment(shortened(inWords(*fresh), 200));
       }
+    }
+    for (const ListedResult& one : before)
+      if (const bool isOnServer = one.state == ResultState::DataChanged && !one.result.basis.serverFiles.empty();
+          (one.state == ResultState::SceneChanged || isOnServer) && !one.hasLostItsPlace)
+        code += codeToRepeat(one.result, scene);
     if (!code.empty()) {
-      const StepResult step =
-          steps.execute(request, {codeToReload(renewed, *scene) + code + "pass\n", "Refreshed the results"});
-      listing = {keeper.list(), step.step, step.ok ? Strings() : Strings{"The refresh stopped at " + step.error}};
+      CodeRun run{codeToReloadChangedReaders(scene) + code + "pass\n", "Refreshed the results"};
+      run.check = [&](Outcome& outcome) {
+        FoundResults& found = outcome.results;
+        const auto isCopy = [](const FoundResult& one) { return one.result.isFile(); };
+        found.erase(std::remove_if(found.begin(), found.end(), isCopy), found.end());
+        append(found, replayed);
+        outcome.readByPython.clear();
+      };
+      const StepResult step = steps.execute(request, run);
+      listing.results = keeper.list();
+      listing.step = step.step;
+      if (!step.ok)
+        listing.hints.push_back("The refresh stopped at " + step.error);
     }
     for (ListedResult& one : listing.results) {
-      for (const ListedResult& old : renewed)
-        if (one.step == listing.step && old.result.name == one.result.name)
+      for (const ListedResult& old : before)
+        if (one.step == listing.step && old.task == one.task && old.result.identity() == one.result.identity())
           one.oldValue = old.result.value;
       if (one.step != listing.step && one.state != ResultState::Current)
-        one.why += fmt::format("; to renew it, run step {} again{}", one.step,
-                               one.state == ResultState::DataChanged ? ", once that file has been read again" : "");
+        one.why += fmt::format("; to renew it, run step {} again", one.step);
     }
     return listing;
   }

@@ -1,8 +1,8 @@
+#include "bridge/commands/CasesResult.h"
 #include "bridge/commands/CodeOptions.h"
 #include "bridge/commands/Command.h"
 #include "bridge/session/Figures.h"
 #include "cases/CasePaths.h"
-#include "cases/CasesResult.h"
 #include "cases/StudyOutput.h"
 #include "cases/StudyRun.h"
 #include "cases/Task.h"
@@ -101,8 +101,9 @@ struct RunCases {
       proposal.request = userRequest;
       proposal.reachesBeyondScene = true;
       const Task task(history, timeline.line(), firstStep);
-      const Study study = plan(task, timeline);
-      proposal.code = task.codeFor(study);
+      Strings leftOut;
+      const Study study = plan(task, timeline, leftOut);
+      proposal.code = task.recordedCode();
       proposal.details = {fmt::format(
           "It runs for {}, and {} {}.", counted(study.cases.size(), "case"),
           fs::exists(study.tableFile()) ? "overwrites the study in" : "writes new files into", study.folder.string())};
@@ -117,7 +118,7 @@ struct RunCases {
             usesSlurm ? std::optional(slurm->is_string() ? slurm->get<std::string>() : "") : std::nullopt};
   }
 
-  Study plan(const Task& task, const Timeline& timeline) const {
+  Study plan(const Task& task, const Timeline& timeline, Strings& leftOut) const {
     if (const Strings effects = task.effects(); !effects.empty() && !allowsEffects)
       throw std::invalid_argument(
           fmt::format("each case would do this again: {}. If that is meant, pass allow_effects; "
@@ -131,10 +132,10 @@ struct RunCases {
     if (!fs::exists(study.like))
       throw std::invalid_argument("the original case, " + study.like + ", is missing");
     study.cases.clear();
-    addCases(study, cases); // The original tells which of a pattern's matches are cases.
+    leftOut = addCases(study, cases); // The original tells which of a pattern's matches are cases.
     for (const std::string& pattern : shared)
       append(study.shared, expandPattern(pattern));
-    study.rename = renamesFrom(rename, rename.empty() ? "" : task.codeFor(study));
+    study.rename = renamesFrom(rename, rename.empty() ? "" : task.recordedCode());
     study.time = timeFrom(time);
     study.allowsEffects = allowsEffects;
     study.timeoutSeconds = timeoutSeconds;
@@ -143,20 +144,25 @@ struct RunCases {
   }
 
   CasesResult run(const Request& request, History& history, Timeline& timeline, Inspector& inspector, StepRunner& steps,
-                  Snapshotter& snapshotter, Renderer& renderer) const {
+                  Snapshotter& snapshotter, Renderer& renderer, CodeRunner& python) const {
     if (request.background)
       return record(request, steps, snapshotter, renderer);
     if (!inspector.areFilesLocal())
       throw std::invalid_argument("the data is on a remote server. Record the task in a ParaView on that machine");
     timeline.recordManualEditsIfCheap();
     const Task task(history, timeline.line(), firstStep);
-    Study study = plan(task, timeline);
+    Strings leftOut;
+    Study study = plan(task, timeline, leftOut);
     if (output.empty())
       platform::makePrivateFolder(study.folder);
-    task.writeInto(study);
+    task.writeInto(study, [&](const char* function, const JsonValue& arguments) {
+      return python.rewriteTask(function, arguments);
+    });
     study.save();
-    throw ContinueInBackground{[study, options = options()](const Progress& progress) {
-      return FinishedStudy(study.folder, runStudy(study, options, progress));
+    throw ContinueInBackground{[study, leftOut, options = options()](const Progress& progress) {
+      StudyReport report = runStudy(study, options, progress);
+      append(report.remarks, leftOut);
+      return FinishedStudy(study.folder, report);
     }};
   }
 

@@ -20,8 +20,6 @@ struct Script {
   bool judgesFigures = false;  ///< Those that it saves.
   bool startsTask = false;     ///< Then all variables are dropped first.
   bool isRecipe = false;
-  /// Answers the code's calls of `host.ask`.
-  std::function<JsonValue(const JsonValue&)> answer;
   /// Hears `Outcome::untracked` each time that it grows, since the step may not live to its end.
   std::function<void(const Strings&)> untrackedGrew = [](const Strings&) {};
 };
@@ -125,6 +123,8 @@ public:
   virtual Outcome execute(const Script& script) = 0;
   /// Takes the parameters of `open_data`. It refuses what cannot be opened, before there is a step.
   virtual OpeningCode prepareOpening(const JsonValue& request) = 0;
+  /// Calls a function that rewrites a task's code for a study.
+  virtual std::string rewriteTask(const std::string& function, const JsonValue& arguments) = 0;
   /// What looks wrong in the proxies that a step changed, each with the valid choices.
   virtual Findings diagnose(const Changes& changes, const Outcome& outcome) = 0;
   /// After a restore: binds the variables as the new line left them, to the proxies of the scene as it is now.

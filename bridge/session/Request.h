@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Json.h"
+#include "common/Progress.h"
 
 #include <any>
 #include <functional>
@@ -23,12 +24,6 @@ struct Decision {
   std::string reason;
 
   std::string refusal() const { return "the analyst declined this step" + (reason.empty() ? "" : ": " + reason); }
-};
-
-/// How work in the background tells of itself. It is called on that work's thread.
-struct Progress {
-  std::function<void(const std::string& task, double fraction)> report = [](const std::string&, double) {};
-  std::function<bool()> mustStop = [] { return false; };
 };
 
 /// A command throws this for long work that needs no ParaView. The queue does the work on a thread of its own, runs

@@ -35,7 +35,24 @@ void addWhatPythonRead(FoundResult& found, const std::vector<const Step*>& steps
   for (auto step = steps.rbegin(); step != steps.rend(); ++step)
     read.insert((*step)->results.readByPython.stamps.begin(), (*step)->results.readByPython.stamps.end());
   read.erase(found.result.path);
+  for (const Step* step : steps) // Running the task again would write these anew.
+    for (const WrittenFile& file : step->effects.files)
+      if (file.action == "created" && step->command != kRunCases)
+        read.erase(file.path);
   found.stamps.insert(read.begin(), read.end());
+}
+
+/// Those by which the task opened the result's files: they match one of them.
+void addPatterns(FoundResult& found, const std::vector<const Step*>& steps) {
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+    for (const auto& [path, stamp] : (*step)->results.readByPython.stamps) {
+      const auto isUsed = [&](const auto& match) {
+        const auto next = found.stamps.lower_bound(match.first);
+        return !match.first.empty() && next != found.stamps.end() && startsWith(next->first, match.first);
+      };
+      if (stamp && stamp->pieces && std::any_of(stamp->pieces->begin(), stamp->pieces->end(), isUsed))
+        found.stamps.emplace(path, stamp);
+    }
 }
 
 } // namespace
@@ -108,6 +125,8 @@ void ResultKeeper::keep(Step& step, const Outcome& outcome) {
     steps.push_back(&step);
     if (found.isComputed)
       addWhatPythonRead(found, steps);
+    else if (found.result.renews == StepId::None)
+      addPatterns(found, steps);
     NamedResult& result = kept.named.emplace_back(std::move(found.result));
     result.basis.files.clear();
     for (const auto& [path, stamp] : found.stamps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <ctime>
@@ -83,6 +84,8 @@ struct FileStatus {
   std::int64_t seconds = 0; ///< Of the last write, since 1970.
   std::int64_t nanoseconds = 0;
   bool isReadableFile = false;
+  /// The file's number, and when anything about it last changed, which a program cannot set back. 0 on Windows.
+  std::array<std::int64_t, 2> version{};
 };
 std::optional<FileStatus> statusOf(const fs::path& path);
 

@@ -49,7 +49,7 @@ bool isLibraryCache(const std::string& path) {
 bool isOfInstallation(const std::string& path) {
   static const Strings folders = [] {
     const py::module_ sys = py::module_::import("sys");
-    Strings found{"/usr/", "/etc/", "/proc/", "/sys/", "/dev/", "/var/cache/", "/var/lib/"};
+    Strings found{"/usr/", "/etc/", "/proc/", "/sys/", "/var/cache/", "/var/lib/"};
     for (const char* prefix : {"prefix", "base_prefix"})
       for (const char* part : {"lib", "Lib", "lib64", "share", "etc", "fonts"})
         found.push_back((fs::path(bytesOf(sys.attr(prefix))) / part / "").string());
@@ -66,8 +66,9 @@ void tellOpened(const fs::path& given, bool isForWriting) {
   if (const std::string name = path.filename().string();
       !isForWriting && path.parent_path().filename() == "__pycache__")
     path = path.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py"); // It stands for its source.
-  if (const std::string text = path.string();
-      !isLibraryCache(text) && !isOfInstallation(text) && !fs::is_directory(path, gone) && stepListener)
+  if (const std::string text = path.string(); !isLibraryCache(text) && !isOfInstallation(text) &&
+                                              !fs::is_directory(path, gone) && !fs::is_other(path, gone) &&
+                                              stepListener)
     stepListener->noteOpened(text, isForWriting);
 }
 

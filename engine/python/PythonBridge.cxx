@@ -7,6 +7,7 @@
 #include "common/platform/Platform.h"
 #include "engine/python/PythonAudit.h"
 #include "history/files/CleanedCopies.h"
+#include "history/files/Patterns.h"
 
 #include <pybind11/pybind11.h>
 
@@ -49,8 +50,10 @@ void defineHostFunctions(const py::module_& host) {
       numbers.push_back(id.cast<unsigned>());
     return callbacks().markScene(numbers);
   });
-  host.attr("ask") =
-      py::cpp_function([](const std::string& question) { return dump(callbacks().ask(parseUntrusted(question))); });
+  host.attr("note_pattern") = py::cpp_function([](const std::string& pattern) {
+    if (const StepListener* listener = auditListener(); listener && isUtf8(pattern))
+      listener->noteOpened(std::string(kPatternMark) + pattern, false);
+  });
   host.attr("summarise") = py::cpp_function([](const std::string& name) { return dump(callbacks().summarise(name)); });
   host.attr("pause_audit") = py::cpp_function(pauseAudit);
   host.attr("pvpython") = py::cpp_function([] { return paraViewProgram("pvpython").string(); });
@@ -214,7 +217,6 @@ PythonBridge::PythonBridge(Callbacks hooks) : internals_(std::make_unique<Intern
     scope["install"](files);
     const py::module_ host = py::module_::import("paraview_mcp_bridge.host");
     host.attr("has_window") = internals_->state.callbacks.hasWindow;
-    host.attr("runs_cases") = internals_->state.callbacks.runsCases;
     defineHostFunctions(host);
     internals_->services = py::module_::import("paraview_mcp_bridge.services");
     internals_->dispatch = internals_->services.attr("dispatch");

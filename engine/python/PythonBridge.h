@@ -44,9 +44,7 @@ public:
     std::function<void(unsigned)> watchSaving;
     std::function<void(unsigned, const std::string&)> judgeSaved;
     std::function<std::int64_t(const std::vector<unsigned>& ids)> markScene;
-    std::function<JsonValue(const JsonValue&)> ask;
     bool hasWindow = false;
-    bool runsCases = false;
     std::function<void(const std::string& task, double fraction)> checkProgress;
   };
 

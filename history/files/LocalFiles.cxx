@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/platform/Platform.h"
+#include "history/files/Patterns.h"
 #include "history/files/Pieces.h"
 
 #include <fstream>
@@ -25,6 +26,18 @@ Hash hashOfFile(const std::string& path, std::int64_t size) {
   return hashOf(hashes);
 }
 
+FileStamp stampOfPattern(const std::string& pattern) {
+  FileStamp stamp;
+  auto& matches = stamp.pieces.emplace();
+  matches[""] = Fingerprint(); // No pieces at all would mean that they are not known.
+  for (const std::string& path : expandPattern(pattern)) {
+    std::error_code missing;
+    if (const std::string real = fs::canonical(path, missing).string(); !missing && isUtf8(real))
+      matches[real] = Fingerprint();
+  }
+  return stamp;
+}
+
 } // namespace
 
 std::optional<Fingerprint> LocalFiles::fingerprint(const std::string& path, std::int64_t& bytesToRead) {
@@ -32,20 +45,26 @@ std::optional<Fingerprint> LocalFiles::fingerprint(const std::string& path, std:
   if (!status)
     return std::nullopt;
   Fingerprint print{status->size, status->seconds, status->nanoseconds};
-  if (!status->isReadableFile || print.size >= bytesToRead)
+  if (!status->isReadableFile)
+    return print;
+  print.version = status->version;
+  if (print.size >= bytesToRead)
     return print;
   bytesToRead -= print.size;
-  if (const Fingerprint* known = findIn(read_, path); known && known->isSameFileAs(print))
-    return *known;
-  print.content = hashOfFile(path, print.size);
+  const Fingerprint* known = findIn(read_, path);
+  const bool isKnown = known && known->version == print.version && known->isSameFileAs(print);
+  print.content = isKnown ? known->content : hashOfFile(path, print.size);
   if (read_.size() >= kMostFilesRemembered)
     read_.clear();
   if (nowMs() / 1000 - print.seconds > kSettledSeconds)
     read_[path] = print;
+  print.version = {};
   return print;
 }
 
 std::optional<FileStamp> LocalFiles::stamp(const std::string& path, std::int64_t& bytesToRead) {
+  if (startsWith(path, kPatternMark))
+    return stampOfPattern(path.substr(kPatternMark.size()));
   const std::optional<Fingerprint> print = fingerprint(path, bytesToRead);
   if (!print)
     return std::nullopt;
@@ -53,6 +72,8 @@ std::optional<FileStamp> LocalFiles::stamp(const std::string& path, std::int64_t
   auto& pieces = stamp.pieces.emplace();
   for (const fs::path& piece : piecesOf(path))
     pieces[piece.lexically_proximate(fs::path(path).parent_path()).string()] = fingerprint(piece.string(), bytesToRead);
+  if (pieces.empty() && mayHavePieces(path)) // No pieces at all would mean that they are not known.
+    pieces[fs::path(path).filename().string()] = print;
   return stamp;
 }
 
@@ -60,11 +81,22 @@ FileStamps LocalFiles::currentStamps(const FileStamps& earlier) {
   std::int64_t bytesToRead = kBytesReadForAReader;
   FileStamps stamps = earlier;
   for (auto& [path, stamp] : stamps) {
+    if (startsWith(path, kPatternMark)) {
+      stamp = this->stamp(path, bytesToRead);
+      continue;
+    }
     const std::optional<Fingerprint> print = fingerprint(path, bytesToRead);
     stamp = print ? std::optional(FileStamp{*print, stamp ? stamp->pieces : std::nullopt}) : std::nullopt;
-    if (stamp && stamp->pieces)
-      for (auto& [name, piece] : *stamp->pieces)
-        piece = fingerprint((fs::path(path).parent_path() / name).string(), bytesToRead);
+    if (!stamp || !stamp->pieces)
+      continue;
+    auto& pieces = *stamp->pieces;
+    for (const std::string& name : growingPiecesOf(path))
+      if (const auto next = pieces.lower_bound(name + "/");
+          next == pieces.end() || !startsWith(next->first, name + "/"))
+        pieces.try_emplace(name);
+    const std::string folder = (fs::path(path).parent_path() / "").string();
+    for (auto& [name, piece] : pieces)
+      piece = fingerprint(fs::path(name).is_absolute() ? name : folder + name, bytesToRead);
   }
   return stamps;
 }

@@ -5,7 +5,8 @@
 
 namespace pvmcp {
 
-/// Takes the fingerprints of this machine's files. It reads a file again only if its size or its time has changed.
+/// Takes the fingerprints of this machine's files. It reads a file again only if its size or one of its times has
+/// changed.
 class LocalFiles {
 public:
   /// Beyond this much for one reader, a file is known by its size and its time alone.
@@ -15,7 +16,7 @@ public:
   std::optional<Fingerprint> fingerprint(const std::string& path, std::int64_t& bytesToRead);
   /// With the pieces that it points at.
   std::optional<FileStamp> stamp(const std::string& path, std::int64_t& bytesToRead);
-  /// The same files and pieces as they are now. It looks for no new pieces, which keeps it cheap.
+  /// The same files and pieces as they are now. Of new pieces, it looks only for further times and restarts.
   FileStamps currentStamps(const FileStamps& earlier);
   /// None for a file that is missing, or too large to read.
   Hash contentOf(const std::string& path);

@@ -3,6 +3,7 @@
 #include "common/Files.h"
 #include "common/Json.h"
 #include "common/Text.h"
+#include "history/files/Patterns.h"
 
 #include <pugixml.hpp>
 
@@ -106,18 +107,31 @@ Strings piecesInHeader(const fs::path& file) {
   return names;
 }
 
+bool isTime(const std::string& name) {
+  return name.find_first_not_of("0123456789.e+-") == std::string::npos;
+}
+
 /// The mesh, the properties, and the fields of each time.
 Strings piecesOfFoamCase(const fs::path& file) {
   std::error_code unreadable;
   Strings names;
   for (const auto& folder : fs::directory_iterator(foamCaseOf(file), unreadable)) {
     const std::string name = folder.path().filename().string();
-    if (name == "constant" || startsWith(name, "processor") ||
-        name.find_first_not_of("0123456789.e+-") == std::string::npos)
+    if (name == "constant" || startsWith(name, "processor") || isTime(name))
       for (const auto& entry : fs::recursive_directory_iterator(folder, unreadable))
         if (entry.is_regular_file(unreadable) && names.size() < kMostPieces)
           names.push_back(entry.path().lexically_relative(file.parent_path()).string());
   }
+  return names;
+}
+
+/// A restart of run.e is run.e-s002, or run.e-s.0002.
+Strings restartsOfExodusFile(const fs::path& file) {
+  Strings names = namesIn(file.parent_path());
+  const auto isOther = [start = file.filename().string() + "-s"](const std::string& name) {
+    return !startsWith(name, start);
+  };
+  names.erase(std::remove_if(names.begin(), names.end(), isOther), names.end());
   return names;
 }
 
@@ -126,11 +140,12 @@ PieceNames pieceReaderFor(const fs::path& file) {
       file.filename() == "controlDict" || (file.filename() == "constant" && fs::exists(file / "polyMesh", unreadable)))
     return piecesOfFoamCase;
   const std::string extension = lowerCase(file.extension().string()) + " ";
-  const std::array<std::pair<const char*, PieceNames>, 5> formats{
+  const std::array<std::pair<const char*, PieceNames>, 6> formats{
       {{".pvd .vtm .vtmb .vtpc .vtpd .vthb .vth .pvtu .pvtp .pvti .pvtr .pvts .pvtt .pvtk .phtg ", piecesInVtkXml},
        {".xdmf .xmf .xdmf2 .xmf2 .xdmf3 .xmf3 ", piecesInXdmf},
        {".series .gltf ", piecesInJson},
        {".case .encas .sos .mhd .nhdr .visit .bov ", piecesInHeader},
+       {".e .exo .ex2 .exoii ", restartsOfExodusFile},
        {".foam ", piecesOfFoamCase}}};
   for (const auto& [extensions, reader] : formats)
     if (file.has_extension() && contains(extensions, extension))
@@ -157,6 +172,18 @@ fs::path foamCaseOf(const fs::path& file) {
     return file.parent_path().parent_path();
   const bool isInCase = file.filename() == "constant" || lowerCase(file.extension().string()) == ".foam";
   return isInCase ? file.parent_path() : fs::path();
+}
+
+Strings growingPiecesOf(const fs::path& file) {
+  if (pieceReaderFor(file) == restartsOfExodusFile)
+    return restartsOfExodusFile(file);
+  Strings times;
+  const fs::path folder = foamCaseOf(file);
+  for (const fs::path& root : folder.empty() ? std::vector<fs::path>() : std::vector{folder, folder / "processor0"})
+    for (const std::string& name : namesIn(root))
+      if (std::error_code unreadable; isTime(name) && !fs::is_empty(root / name, unreadable))
+        times.push_back((root / name).lexically_relative(file.parent_path()).string());
+  return times;
 }
 
 std::vector<fs::path> piecesOf(const fs::path& file) {

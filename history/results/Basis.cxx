@@ -43,6 +43,11 @@ std::vector<ProxyKey> partsFeeding(const Scene& scene, ProxyKey key) {
   return parts;
 }
 
+bool isPartOfAFilter(const Scene& scene, ProxyKey key) {
+  const ProxyKind kind = scene.proxy(key).kind();
+  return kind != ProxyKind::View && !isDrawnInView(kind) && !isMap(kind) && !keys::isFixed(key);
+}
+
 bool hasInput(const ResultBasis& basis, ProxyKey key) {
   return std::any_of(basis.inputs.begin(), basis.inputs.end(), [&](const ResultInput& one) { return one.key == key; });
 }
@@ -71,6 +76,7 @@ void addToBasis(ResultBasis& basis, FileStamps& stamps, const Scene& scene, cons
     if (roots.empty() && scene.proxy(key).kind() == ProxyKind::Source &&
         scene.proxy(key).definition.type != "TextSource")
       waiting.push_back(key);
+  const bool isMeasured = !roots.empty() && scene.proxy(roots[0]).kind() == ProxyKind::Source;
   std::set<ProxyKey> seen;
   std::set<std::string> files(basis.files.begin(), basis.files.end());
   while (!waiting.empty()) {
@@ -79,7 +85,7 @@ void addToBasis(ResultBasis& basis, FileStamps& stamps, const Scene& scene, cons
     if (!scene.has(key) || !seen.insert(key).second)
       continue;
     const ProxyRecord& record = scene.proxy(key);
-    if (!hasInput(basis, key))
+    if (isMeasured && !hasInput(basis, key))
       basis.inputs.push_back({key, settingsOf(scene, key)});
     if (record.output.run && basis.doubt.empty())
       basis.doubt = "the data of " + labelOf(scene, key) + " does not follow from its properties";
@@ -92,33 +98,40 @@ void addToBasis(ResultBasis& basis, FileStamps& stamps, const Scene& scene, cons
   basis.files.assign(files.begin(), files.end());
 }
 
-Strings editsSince(const ResultBasis& basis, const Scene& scene) {
-  const auto isGone = [&](const ResultInput& input) { return !scene.has(input.key); };
-  const bool hasLostInputs = std::any_of(basis.inputs.begin(), basis.inputs.end(), isGone);
+Strings editsBetween(const ResultBasis& basis, const Scene* then, const Scene& now) {
   Strings edits;
-  bool hasSources = false;
   for (const ResultInput& input : basis.inputs) {
-    const ProxyRecord& record = scene.proxy(input.key);
-    // ParaView hides the legend of a source that is deleted, and shows its input instead.
-    if (isGone(input) || (hasLostInputs && record.kind() == ProxyKind::Legend))
+    // The first release also listed the views and displays of a figure.
+    if ((then && !then->has(input.key)) || !now.has(input.key) || !isPartOfAFilter(now, input.key))
       continue;
-    hasSources = hasSources || record.kind() == ProxyKind::Source;
-    const auto isOtherFile = [&](const auto& file) {
-      return !std::binary_search(basis.files.begin(), basis.files.end(), file.first);
+    const auto pathsIn = [&](const Scene& scene) {
+      Strings names;
+      for (const auto& [path, stamp] : dataFilesOf(scene.proxy(input.key)))
+        names.push_back(path);
+      return names;
     };
-    if (const FileStamps files = dataFilesOf(record); std::any_of(files.begin(), files.end(), isOtherFile))
-      edits.push_back(labelOf(scene, input.key) + " reads another file");
-    else if (settingsOf(scene, input.key) != input.settings)
-      edits.push_back(labelOf(scene, input.key) +
-                      (record.kind() == ProxyKind::View ? " was edited, or its camera moved" : " was edited"));
-    if (record.kind() == ProxyKind::View && !hasLostInputs)
-      for (const ProxyKey part : partsFeeding(scene, input.key))
-        if (isDrawnInView(scene.proxy(part).kind()) && !hasInput(basis, part))
-          edits.push_back(labelOf(scene, part) + " was shown");
+    const Strings paths = pathsIn(now);
+    const auto isKnown = [&](const std::string& path) {
+      return std::binary_search(basis.files.begin(), basis.files.end(), path);
+    };
+    if (!(then && paths == pathsIn(*then)) && !std::all_of(paths.begin(), paths.end(), isKnown))
+      edits.push_back(labelOf(now, input.key) + " reads another file");
+    else if (const Hash settings = settingsOf(now, input.key);
+             settings != input.settings && !(then && settings == settingsOf(*then, input.key)))
+      edits.push_back(labelOf(now, input.key) + " was edited");
   }
-  if (basis.time && hasSources && *basis.time != timeOf(scene))
-    edits.push_back(fmt::format("the time went from {:g} to {:g}", *basis.time, timeOf(scene)));
   return edits;
+}
+
+bool isAsItWas(const ResultBasis& basis, const Scene& scene) {
+  return std::all_of(basis.inputs.begin(), basis.inputs.end(), [&](const ResultInput& input) {
+    const FileStamps files = dataFilesOf(scene.proxy(input.key));
+    const auto isKnown = [&](const auto& file) {
+      return std::binary_search(basis.files.begin(), basis.files.end(), file.first);
+    };
+    return !scene.has(input.key) ||
+           (settingsOf(scene, input.key) == input.settings && std::all_of(files.begin(), files.end(), isKnown));
+  });
 }
 
 } // namespace pvmcp

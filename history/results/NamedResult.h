@@ -2,11 +2,12 @@
 
 #include "common/JsonFields.h"
 #include "history/Caveat.h"
+#include "history/StepId.h"
 #include "scene/Record.h"
 
 namespace pvmcp {
 
-/// A proxy that fed a result, as it was then.
+/// A filter that was measured for a result, or a part of one, as it was then.
 struct ResultInput {
   ProxyKey key = ProxyKey::None;
   Hash settings = Hash::None;
@@ -51,11 +52,12 @@ struct NamedResult {
   Caveats caveats;                ///< Those of the same measurements.
   JsonValue solverValue;          ///< As in the answer of the one measurement behind it.
   std::optional<double> uncertainty;
+  StepId renews = StepId::None; ///< After a refresh, the step that first gave it.
   ResultBasis basis;
 
   bool isFile() const { return !path.empty(); }
   bool isFigure() const;
-  /// A later result with the same identity replaces it.
+  /// A later value of its task with the same identity replaces it, and so does any later file.
   const std::string& identity() const { return isFile() ? path : name; }
 
   template <typename Self, typename Visit>
@@ -73,6 +75,7 @@ struct NamedResult {
     visit("caveats", self.caveats);
     visit("solver_value", self.solverValue);
     visit("uncertainty", self.uncertainty);
+    visit("renews", self.renews);
     visit(kInline, self.basis);
   }
 };

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "history/OutsideEffects.h"
+#include "history/files/Patterns.h"
 #include "history/results/Basis.h"
 
 namespace pvmcp {
@@ -15,14 +16,15 @@ bool haveSameFilterSetOtherwise(const ResultBasis& a, const ResultBasis& b) {
          a.inputs.end();
 }
 
-bool hasLostItsPlace(const NamedResult& result, const Step& step, const Scene& scene) {
-  ResultBasis atAnyTime = result.basis;
-  atAnyTime.time.reset();
-  const auto isOfSameLoop = [&](const NamedResult& other) {
-    return haveSameFilterSetOtherwise(result.basis, other.basis);
-  };
-  return !editsSince(atAnyTime, scene).empty() &&
-         std::any_of(step.results.named.begin(), step.results.named.end(), isOfSameLoop);
+bool isFromAMovingFilter(const NamedResult& result, const Step& step) {
+  return std::any_of(step.results.named.begin(), step.results.named.end(),
+                     [&](const NamedResult& other) { return haveSameFilterSetOtherwise(result.basis, other.basis); });
+}
+
+std::optional<FileStamp> withoutPieces(std::optional<FileStamp> stamp, const std::set<std::string>& names) {
+  for (const std::string& name : stamp && stamp->pieces ? names : std::set<std::string>())
+    stamp->pieces->erase(name);
+  return stamp;
 }
 
 } // namespace
@@ -70,8 +72,11 @@ Strings ResultJudge::changedFiles(const ResultBasis& basis, const FileStamps& st
       doubt = path + " was not fingerprinted";
       continue;
     }
-    const std::string key = path + (*then ? dump(toJson(**then)) : "");
-    if (known.count(key) == 0) {
+    const std::optional<FileStamp>* key = then;
+    const auto isAlike = [&](const auto& other) { return other.first == then || *other.first == *then; };
+    if (const auto alike = std::find_if(known[path].begin(), known[path].end(), isAlike); alike != known[path].end()) {
+      key = alike->first;
+    } else {
       const bool isOnServer = std::binary_search(basis.serverFiles.begin(), basis.serverFiles.end(), path);
       const std::optional<FileStamps> now =
           isOnServer ? serverStamps({{path, *then}}) : files_.currentStamps({{path, *then}});
@@ -79,10 +84,12 @@ Strings ResultJudge::changedFiles(const ResultBasis& basis, const FileStamps& st
         doubt = path + " is on a server that is not connected";
         continue;
       }
-      known[key] = describeDifference(*then, now->at(path));
+      known[path][key] = startsWith(path, kPatternMark) ? describeDifference(withoutPieces(*then, written_),
+                                                                             withoutPieces(now->at(path), written_))
+                                                        : describeDifference(*then, now->at(path));
     }
-    if (!known[key].empty())
-      changes.push_back(path + " " + known[key]);
+    if (const std::string& difference = known[path][key]; !difference.empty())
+      changes.push_back(replaced(path, std::string(kPatternMark), "") + " " + difference);
   }
   return changes;
 }
@@ -93,16 +100,17 @@ void ResultJudge::judge(ListedResult& listed, const Step& step, const ScenePtr& 
   if (result.isFile() && result.content != Hash::None && files_.contentOf(result.path) != result.content)
     doubt = fs::exists(result.path) ? "the file has been overwritten since" : "the file is gone";
   const Strings changes = changedFiles(result.basis, step.results.inputs.stamps, known, doubt);
-  const Strings edits = scene ? editsSince(result.basis, *scene) : Strings();
+  const Step* origin = stepWithId(listed.origin());
+  const bool mayBeEdited = scene && origin && !isAsItWas(result.basis, *scene);
+  const ScenePtr left = mayBeEdited ? history_.snapshots().load(origin->after).scene() : nullptr;
+  // A measurement that changed nothing has no snapshot, and left its filters as it found them.
+  const Strings edits = mayBeEdited ? editsBetween(result.basis, left.get(), *scene) : Strings();
   listed.state = !changes.empty() ? ResultState::DataChanged
                  : !edits.empty() ? ResultState::SceneChanged
                  : !doubt.empty() ? ResultState::Unknown
                                   : ResultState::Current;
   listed.why = !changes.empty() ? pvmcp::listed(changes, 3) : !edits.empty() ? pvmcp::listed(edits, 3) : doubt;
-  listed.hasLostItsPlace = !edits.empty() && !result.question.empty() && hasLostItsPlace(result, step, *scene);
-  if (listed.state == ResultState::SceneChanged && result.identity() != step.results.named.back().identity())
-    if (const ScenePtr left = history_.snapshots().load(step.after).scene())
-      listed.isOneOfASeries = !editsSince(result.basis, *left).empty();
+  listed.hasLostItsPlace = !edits.empty() && isFromAMovingFilter(result, *origin);
 }
 
 const Step* ResultJudge::stepWithId(StepId id) {
@@ -116,23 +124,37 @@ ListedResults ResultJudge::list(const std::vector<StepId>& steps, const ScenePtr
   constexpr std::size_t kMostSpareSteps = 1000;
   if (steps.size() > 1 && steps_.size() > steps.size() + kMostSpareSteps)
     steps_.clear();
+  // Starting a new task is no edit to the one before it, so each task is judged by the scene at its end.
+  std::map<StepId, const Step*> followers{{StepId::None, nullptr}};
+  written_.clear();
+  for (const StepId id : steps)
+    if (const Step* step = stepWithId(id)) {
+      if (step->edit().taskStart) {
+        followers.rbegin()->second = step;
+        followers[id] = nullptr;
+      }
+      for (const WrittenFile& file : step->effects.files)
+        written_.insert(file.path);
+    }
   ListedResults found;
-  std::set<std::string> identities;
+  std::set<std::pair<StepId, std::string>> identities;
+  std::map<StepId, ScenePtr> ends;
   Differences known;
-  ScenePtr endOfTask = scene;
   for (auto id = steps.rbegin(); id != steps.rend(); ++id) {
     const Step* step = stepWithId(*id);
-    if (!step)
-      continue;
-    for (auto result = step->results.named.rbegin(); result != step->results.named.rend(); ++result)
-      if (identities.insert(result->identity()).second) {
-        ListedResult& listed = found.emplace_back(ListedResult{*result, *id});
-        listed.request = step->effects.requestKey;
-        judge(listed, *step, endOfTask, known);
-      }
-    // Starting a new task is no edit to the one before it.
-    if (step->edit().taskStart && scene)
-      endOfTask = history_.snapshots().load(step->before).scene();
+    for (std::size_t i = step ? step->results.named.size() : 0; i-- > 0;) {
+      ListedResult listed{step->results.named[i], *id};
+      const auto& [task, follower] = *std::prev(followers.upper_bound(listed.origin()));
+      if (!identities.emplace(listed.result.isFile() ? StepId::None : task, listed.result.identity()).second)
+        continue;
+      if (ends.count(task) == 0)
+        ends[task] = follower && scene ? history_.snapshots().load(follower->before).scene() : scene;
+      const Step* origin = stepWithId(listed.origin());
+      listed.task = task;
+      listed.request = (origin ? origin : step)->effects.requestKey;
+      judge(listed, *step, ends[task], known);
+      found.push_back(std::move(listed));
+    }
   }
   std::reverse(found.begin(), found.end());
   return found;

@@ -14,13 +14,13 @@ struct ListedResult {
   std::optional<JsonValue> oldValue; ///< Before a refresh.
   /// These are not sent.
   RequestKey request = RequestKey::None;
-  bool isOneOfASeries = false; ///< Its own step went on to edit the scene for another result, as a loop does.
-  /// Its step took several results from one filter that it kept editing, and that filter is no longer as it was.
+  StepId task = StepId::None; ///< The step that started its task, if one did.
+  /// Its step took several results from one filter that it kept editing, so it cannot be measured again by itself.
   bool hasLostItsPlace = false;
 
-  bool needsAttention() const {
-    return state != ResultState::Current && !(state == ResultState::SceneChanged && isOneOfASeries);
-  }
+  bool needsAttention() const { return state != ResultState::Current; }
+  /// The step that first gave it.
+  StepId origin() const { return result.renews == StepId::None ? step : result.renews; }
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -61,7 +61,7 @@ public:
 
 private:
   /// For each file that was looked at during one listing, by its path and its stamp then: how it differs now.
-  using Differences = std::map<std::string, std::string>;
+  using Differences = std::map<std::string, std::map<const std::optional<FileStamp>*, std::string>>;
 
   /// Null for one that has been deleted.
   const Step* stepWithId(StepId id);
@@ -70,7 +70,8 @@ private:
 
   History& history_;
   LocalFiles files_;
-  std::map<StepId, Step> steps_; ///< A finished step's results never change, and they are listed often.
+  std::set<std::string> written_; ///< By the steps that were listed. They are no news in a folder.
+  std::map<StepId, Step> steps_;  ///< A finished step's results never change, and they are listed often.
 };
 
 /// Those steps of a line that have one of these bits of StepOutline::marks.

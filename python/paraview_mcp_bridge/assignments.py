@@ -5,6 +5,8 @@ from typing import Any, Callable
 from paraview import servermanager, simple
 from paraview_post.source import follow_animation_time
 
+from . import lookups
+
 _has_changed: dict[tuple[int, str], bool] = {}
 
 
@@ -32,6 +34,8 @@ def assign(original: Callable[..., None], proxy: Any, pname: str, arg: Any) -> N
     original(proxy, pname, arg)
     if pname == "AnimationTime" and prop:
         follow_animation_time(proxy.SMProxy)
+    for path in (arg if isinstance(arg, (list, tuple)) else [arg])[:1] if pname.startswith("FileName") else ():
+        lookups.note_link(path)
     if prop:
         note(proxy.SMProxy, pname, prop.GetMTime() != before)
 

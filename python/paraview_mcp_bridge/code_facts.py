@@ -3,6 +3,7 @@
 import ast
 import enum
 import functools
+import linecache
 import os
 import pathlib
 import sys
@@ -178,12 +179,19 @@ def unrepeatable_name(code: str) -> str:
     return name_of_outside_input(module, uses_in(module), Trait.READS_OUTSIDE)
 
 
+def unseen_input_in(file: str) -> str:
+    module = parse("".join(linecache.getlines(file)))
+    return name_of_outside_input(module, uses_in(module), Trait.READS_UNSEEN)
+
+
 def name_of_outside_input(module: ast.Module, uses: list[Use], trait: Trait) -> str:
     """The first name that has the trait, or that uses unseeded chance; else ""."""
     generators = {"", *generator_variables(module)}  # "" is the result of a call, which is judged by itself.
     seeded: list[list[str]] = []
     for use in uses:
         is_given_a_seed = any(getattr(each, "value", True) is not None for each in use.arguments())
+        if use.call and use.parts[-1].startswith("vtk") and use.parts[-1].endswith(("Reader", "Importer")):
+            return use.parts[-1]
         if outside := use.name_with(trait):
             return outside.partition(".")[0]
         if use.call and use.parts[-1] in SEEDING and is_given_a_seed:

@@ -9,12 +9,6 @@ from vtkmodules.vtkRenderingCore import vtkCamera
 _served = servermanager.ActiveConnection
 
 
-def defining_modules(function: str) -> list[Any]:
-    """The modules through which a function is called. Since 6.0, `paraview.simple` is a package."""
-    modules = [module for name, module in list(sys.modules.items()) if name.startswith("paraview.simple")]
-    return [module for module in modules if vars(module).get(function) is getattr(simple, function)]
-
-
 def ensure_connected() -> None:
     """`Disconnect()` takes the sources and filters out of `paraview.simple`, and nothing puts them back."""
     global _served

@@ -4,12 +4,10 @@ from typing import Any, Callable
 
 #: False in pvpython.
 has_window: bool
-#: True in a ParaView that runs the cases of a study.
-runs_cases: bool
 #: Remembers these sources or views, by their ids, as they are now; for none, all sources. Gives a number for that.
 mark_scene: Callable[[list[int]], int]
-#: Hands a case's facts to the study's worker, in JSON.
-ask: Callable[[str], str]
+#: The step has looked for the files that match this absolute pattern.
+note_pattern: Callable[[bytes], None]
 #: Gives the window a turn, and says whether the step must stop.
 tick: Callable[[], bool]
 #: One of ParaView's writers is about to write these files, and the pieces that they name.

@@ -14,7 +14,6 @@ from . import current_step, host
 
 MOST_DESCRIBED = 4  # A step that opens more does so in a loop, over files that are alike.
 
-is_unwatched = False
 _prepared: opener.Opening | None = None
 _opened: list[dict[str, Any]] = []
 _notices: list[str] = []
@@ -22,12 +21,11 @@ _notices: list[str] = []
 
 @contextlib.contextmanager
 def unwatched() -> Iterator[None]:
-    global is_unwatched
-    earlier, is_unwatched = host.pause_audit(True), True
+    earlier = host.pause_audit(True)
     try:
         yield
     finally:
-        host.pause_audit(is_unwatched := earlier)
+        host.pause_audit(earlier)
 
 
 def folder_for_copies() -> str:

@@ -1,31 +1,31 @@
 """Every change that the plugin makes to Python or to ParaView's Python, with its reason and when it is active."""
 
-import builtins
 import dataclasses
 import functools
+import glob
 import importlib.abc
 import importlib.machinery
 import inspect
-import io
 import os
+import pathlib
 import sys
 import time
 import types
 from typing import Any, Callable
 
 from paraview import servermanager, simple
+from paraview_post.study import defaults
+from paraview_post.study.wrapping import StandIn, defining_modules
 from vtkmodules.vtkRenderingCore import vtkRenderWindowInteractor
 
 from . import (
     assignments,
-    case,
-    case_files,
     checks,
     compat,
     current_step,
-    defaults,
     figures,
     host,
+    lookups,
     namespace,
     opening,
     outputs,
@@ -84,7 +84,6 @@ WRITES = "Writes from C++, where no audit hook sees it."
 SAME_VALUE = "A later revert must know what a step has set, even to the value that it had."
 
 RESULT = "A result must know what it came from."
-OWN_FOLDER = "A case writes into its own folder."
 
 # Where rows have a name in common, the later one is called first.
 PATCHES = [
@@ -101,7 +100,10 @@ PATCHES = [
     Patch(simple, "ExportView", after(results.export_view), RESULT),
     Patch(servermanager.SourceProxy, "UpdatePipeline", after(results.note_writer), RESULT),
     Patch("matplotlib.figure", "Figure.savefig", after(results.note_plot), RESULT),
-    Patch(servermanager, "Fetch", after(results.note_fetch), RESULT),
+    Patch(servermanager, "Fetch", results.fetch, RESULT),
+    Patch(glob, "glob iglob", lookups.looking, RESULT),
+    Patch(os, "listdir scandir walk path.exists path.isfile path.isdir", lookups.looking, RESULT),
+    Patch(pathlib, "Path.glob Path.rglob Path.iterdir Path.exists Path.is_file Path.is_dir", lookups.looking, RESULT),
     Patch(simple, "FindSource", recipe.find_source, "A recipe acts on the sources that it has made itself."),
     Patch(simple, "Show3DWidgets ShowInteractiveWidgets", after(figures.keep_widgets), "Others are left out."),
     Patch(simple, "ReloadFiles", reload_reader, "Some readers keep a cache, and a cleaned copy must be made again."),
@@ -132,27 +134,6 @@ PATCHES = [
     Patch("matplotlib.pyplot", "switch_backend", figures.switch_backend, "Left to choose, it takes Tk, which crashes."),
 ]
 
-# These are added in a ParaView that runs the cases of a study.
-CASE_PATCHES = [
-    Patch(simple, "SaveScreenshot SaveAnimation ExportView", case.save_view, "Figures share their color ranges."),
-    Patch("matplotlib.figure", "Figure.savefig", after(case.end_figure), "The next figure has ranges of its own."),
-    Patch(Maps, "RescaleTransferFunction", after(case.fix_range), "A range that the task has chosen stays."),
-    Patch(Proxy, "SetPropertyWithName", case.assign, "Arrays have other names, and files are in the case's folder."),
-    Patch(simple, "Render RenderAllViews", instead(case.skip_render), "No one sees the window."),
-    Patch(simple, "FindSource", case.find_source, "A reader is named after the case's file."),
-    Patch(servermanager.SourceProxy, "UpdatePipeline", case.update, "Without a time, a reader takes its first."),
-    Patch(simple, "SaveScreenshot SaveAnimation ExportView ExportScene", case_files.writing(0), OWN_FOLDER),
-    Patch(simple, "SaveData SaveState CreateWriter WriteImage", case_files.writing(0), OWN_FOLDER),
-    Patch("matplotlib.figure", "Figure.savefig", case_files.writing(1), OWN_FOLDER),
-    Patch("numpy", "save savez savez_compressed savetxt", case_files.writing(0), OWN_FOLDER),
-    Patch("numpy", "load loadtxt genfromtxt fromfile", case_files.reading, OWN_FOLDER),
-    Patch(builtins, "open", case_files.open_file, OWN_FOLDER),
-    Patch(io, "open", case_files.open_file, OWN_FOLDER),
-    Patch(os, "stat", case_files.reading, OWN_FOLDER),
-    Patch(os, "mkdir", case_files.make_folder, OWN_FOLDER),
-    Patch(os, "remove unlink", case_files.remove, OWN_FOLDER),
-]
-
 # These are no calls, and are always active. Each leaves alone all that does not come from a step.
 OTHER_PATCHES: list[tuple[Callable[[], object], str]] = [
     (wrappers.guard_against_threads, "A step's thread that calls ParaView would crash it."),
@@ -160,20 +141,6 @@ OTHER_PATCHES: list[tuple[Callable[[], object], str]] = [
     (namespace.show_in_main, "pickle looks for a step's functions and classes in __main__."),
     (lambda: servermanager.SetProgressPrintingEnabled(False), "Progress bars would fill a step's output."),
 ]
-
-
-class BuiltinStandIn:
-    """Unlike a function, and like a builtin, it does not become a method when a class holds it."""
-
-    def __init__(self, function: Function, module: str) -> None:
-        functools.update_wrapper(self, function)
-        self.function, self.__module__ = function, module
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
-
-    def __reduce__(self) -> str:
-        return self.function.__name__
 
 
 def patched(original: Function, patch: Patch) -> Function:
@@ -204,14 +171,14 @@ def apply(patch: Patch, owner: Any, name: str) -> None:
     original = getattr(owner, name, None)
     if owner is simple:
         replacement = original and patched(original, patch)
-        for module in compat.defining_modules(name) if original else ():  # Not every version has each function.
+        for module in defining_modules(name) if original else ():  # Not every version has each function.
             setattr(module, name, replacement)
     elif original is None or isinstance(original, ForwardedMethod):
         method = vars(owner).get(name) or ForwardedMethod(name)
         method.function = patched(method.function, patch)
         setattr(owner, name, method)
     elif inspect.isbuiltin(original):
-        setattr(owner, name, BuiltinStandIn(patched(original, patch), owner.__name__))
+        setattr(owner, name, StandIn(patched(original, patch), owner.__name__))
     elif inspect.isfunction(original):
         setattr(owner, name, patched(original, patch))
     elif isinstance(owner, types.ModuleType):
@@ -247,10 +214,6 @@ class LateImports(importlib.abc.MetaPathFinder):
 
 
 def install() -> None:
-    if host.runs_cases:
-        PATCHES.extend(CASE_PATCHES)
-        sys.addaudithook(case_files.guard)
-        case.watch_readers()
     late = set()
     for key in dict.fromkeys(patch.owner for patch in PATCHES):
         if not isinstance(key, str) or key in sys.modules:

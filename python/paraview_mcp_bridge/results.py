@@ -86,8 +86,15 @@ def note_files_used(paths: list[str]) -> None:
         open(path, "rb").close()
 
 
-def note_fetch(input: Any, *_: Any, **__: Any) -> None:
+def fetch(original: Callable[..., Any], input: Any, *args: Any, **params: Any) -> Any:
+    """Without a server, ParaView hands out the source's own arrays, which `p -= 100` would then change."""
+    data = original(input, *args, **params)
     note_data_used([input.SMProxy])
+    if data is None or servermanager.ActiveConnection.IsRemote():
+        return data
+    copy = data.NewInstance()
+    copy.DeepCopy(data)
+    return copy
 
 
 def note_value(fields: dict[str, Any], sources: list[Any]) -> None:

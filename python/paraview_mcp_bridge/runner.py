@@ -9,6 +9,7 @@ import traceback
 from typing import Any
 
 from paraview_post.errors import DataError, ReadError
+from paraview_post.installation import users_modules
 
 from . import (
     assignments,
@@ -99,6 +100,9 @@ class Run:
         namespace.begin_step()
         if starts_task:
             namespace.drop_all()
+            for name in users_modules():  # A new task reads its helpers as they are now.
+                del sys.modules[name]
+        self.modules_before = len(sys.modules)
         results.begin(f"{STEP_PREFIX}{step}>")
         namespace.values.update(arguments)
         self.stopper = Stopper()
@@ -140,6 +144,12 @@ class Run:
             end_child(failure)
         return self.finish(failure)
 
+    def unseen_input_of_helpers(self) -> str:
+        """Of the user's own modules that this step has imported."""
+        if len(sys.modules) == self.modules_before:
+            return ""
+        return next(filter(None, (code_facts.unseen_input_in(one.__file__) for one in users_modules().values())), "")
+
     def settle_open_files(self) -> list[str]:
         """Gives the writes through older handles, unless those files' versions were kept."""
         new_handles = open_files.find_new_handles()
@@ -161,7 +171,7 @@ class Run:
         current_step.attempt(lambda: found.update(results.take(self.module, self.step, self.namespace)))
         result = {
             "found": found,
-            "unseen_input": self.unseen_input,
+            "unseen_input": self.unseen_input or self.unseen_input_of_helpers(),
             "untracked": untracked,
             "stdout": _stdout.end(),
             "stderr": _stderr.end(),

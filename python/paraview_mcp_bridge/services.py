@@ -4,15 +4,17 @@ import functools
 from json import dumps, loads  # By name, so that a step which patches json cannot break the next.
 from typing import Any, Callable
 
-from paraview import servermanager
+from paraview import servermanager, simple
 from paraview_post import events
+from paraview_post.source import strings_in
+from paraview_post.study import literals
 
 from . import (
-    case,
     code_facts,
     compat,
     current_step,
     host,
+    lookups,
     namespace,
     opening,
     patches,
@@ -30,21 +32,13 @@ from . import (
 
 
 def on_view_drawn(view: Any) -> None:
-    case.share_color_ranges([view])
     results.note_view_drawn(view)
     if view.IsA("vtkSMRenderViewProxy"):
         saved_figures.judge_panel(view)
 
 
-def on_answered(answer: dict[str, Any]) -> None:
-    case.note_answer(answer)
-    results.note_answer(answer)
-
-
 def on_opened(source: Any, reader: str, other_readers: Callable[[], list[str]], notes: list[str]) -> None:
-    if host.runs_cases:
-        case.go_to_chosen_time()
-    elif current_step.is_running():
+    if current_step.is_running():
         opening.describe(source, reader, other_readers, notes)
     else:
         events.print_notes(source, reader, other_readers, notes)
@@ -53,7 +47,8 @@ def on_opened(source: Any, reader: str, other_readers: Callable[[], list[str]], 
 events.progress = host.check_progress
 events.view_drawn = on_view_drawn
 events.data_used = results.note_data_used
-events.answered = on_answered
+events.answered = results.note_answer
+events.pattern_used = lookups.note
 events.files_used = results.note_files_used
 events.named = results.note_value
 events.opened = on_opened
@@ -61,7 +56,7 @@ events.unwatched = opening.unwatched
 events.folder_for_copies = opening.folder_for_copies
 events.copy_made = opening.note_copy
 events.pvpython = opening.pvpython
-events.take_prepared = case.opening_for if host.runs_cases else opening.take_prepared
+events.take_prepared = opening.take_prepared
 patches.install()
 system.on_fork(in_child=host.disown)
 system.on_fork(in_child=current_step.end)
@@ -82,8 +77,14 @@ prepare_opening = opening.prepare
 reset_namespace = _namespace.reset
 risky_lines = functools.partial(code_facts.risky_lines, variables=_namespace.values)
 run_script = scripts.run
+without_saving_figures = literals.without_saving_figures
 take_results = results.take
 unrepeatable_name = code_facts.unrepeatable_name
+
+
+def for_any_case(code: str, original: dict[str, Any], time: float | None) -> str:
+    times = strings_in(simple.GetTimeKeeper().SMProxy, "TimestepValues")
+    return literals.for_any_case(code, original, time, float(times[-1]) if times else None)
 
 
 def dispatch(function: Callable[..., object], arguments: str) -> bytes:

@@ -31,6 +31,7 @@ KINDS = {
     "geometry_assumed": (DOUBT, "The coordinates are not what they are measured as"),
     "displaced": (NOTE, "The reader has moved the points by the displacement"),
     "other_time": (DOUBT, "The data is of another time than the one that was asked for"),
+    "missing_time": (DOUBT, "A case of a study lacks the time that its task asks for"),
     "times_left_out": (DOUBT, "Some of the run's times cannot be read"),
     "times_unknown": (NOTE, "The times are only counted"),
     "uncorrected": (DOUBT, "The reader gets something wrong that `post.open` corrects"),

@@ -12,6 +12,8 @@ view_drawn: Callable[[Any], None] = lambda view: None
 data_used: Callable[[list[Any]], None] = lambda sources: None
 # Takes the paths of files that the library has read for the caller.
 files_used: Callable[[list[str]], None] = lambda paths: None
+# Takes a pattern, as for `glob`, whose matches decide what is opened.
+pattern_used: Callable[[str], None] = lambda pattern: None
 # Takes the answer of `measure` or `statistics`.
 answered: Callable[[dict[str, Any]], None] = lambda answer: None
 # Surrounds the library's own work on files, which is not the caller's.

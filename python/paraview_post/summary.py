@@ -3,6 +3,8 @@
 import collections
 from typing import Any
 
+from paraview import servermanager
+
 from . import caveats, doubts, parts, reader_checks, solver_checks, units
 from .caveats import caveat
 from .naming import ASSOCIATIONS, Arrays
@@ -15,10 +17,11 @@ MOST_PARTS = 60
 
 
 def block_paths(source: Source) -> list[str]:
-    """As ExtractBlock takes them, if there are several and few. It goes by an assembly if there is one."""
+    """As ExtractBlock takes them, if there are several and few. Newer ones go by an assembly if there is one."""
     information = source.information
     is_few = information.IsCompositeDataSet() and 1 < information.GetNumberOfDataSets() <= 4 * MOST_NAMED
-    tree = (information.GetDataAssembly() or information.GetHierarchy()) if is_few else None
+    takes_assembly = servermanager.ProxyManager().GetPrototypeProxy("filters", "ExtractBlock").GetProperty("Assembly")
+    tree = ((takes_assembly and information.GetDataAssembly()) or information.GetHierarchy()) if is_few else None
     paths = (
         [tree.GetNodePath(node) for node in tree.SelectNodes(["//*"], 0) if not tree.GetNumberOfChildren(node)]
         if tree

@@ -116,7 +116,9 @@ int callCommand(const CallRequest& request) {
   for (const JsonValue& content : request.printsJson ? JsonValue::array() : result["content"])
     std::cout << (content.contains("text") ? textOf(content, "text") : "Picture: " + savePicture(content).string())
               << '\n';
-  return result["isError"] == true ? 1 : 0;
+  const JsonValue& cases = member(call.wireResult, "cases");
+  const auto hasFailed = [](const JsonValue& one) { return textOf(one, "status") == wordFor(CaseStatus::Failed); };
+  return result["isError"] == true || std::any_of(cases.begin(), cases.end(), hasFailed) ? 1 : 0;
 }
 
 } // namespace pvmcp

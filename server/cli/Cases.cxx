@@ -35,11 +35,11 @@ void printTable(const std::vector<Strings>& rows) {
 int casesCommand(const CasesRequest& request) {
   Study study = Study::load(plainPath(request.study));
   if (!request.arrayTask.empty()) {
-    runArrayTask(study, request.arrayTask);
+    runArrayTask(study, request.options, request.arrayTask);
     return 0;
   }
   platform::catchTermination();
-  addCases(study, request.cases);
+  const Strings leftOut = addCases(study, request.cases);
   requireFitFolder(study);
   study.save();
   const StudyReport report = runStudy(study, request.options, {drawProgressBar, platform::terminationRequested});
@@ -51,6 +51,7 @@ int casesCommand(const CasesRequest& request) {
   for (const auto& [heading, lines] : {std::pair("", linesNeedingAttention(report.cases)),
                                        {"Moved in ", linesOfMovedValues(report.cases)},
                                        {"", report.remarks},
+                                       {"", leftOut},
                                        {"Table: ", {report.table}},
                                        {"Sheet: ", report.sheets}})
     for (const std::string& line : lines)

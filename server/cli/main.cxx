@@ -135,6 +135,7 @@ private:
     cases->add_option("cases", cases_.cases, "Further files or folders");
     cases->add_option("--jobs", cases_.options.jobs, "How many ParaViews work at once")->check(CLI::Range(1, 256));
     cases->add_option("--slurm", slurm_, "Submit a job array, with these options for sbatch: --slurm \"--time=30\"");
+    cases->add_option("--pvpython", cases_.options.pvpython, "That of another ParaView, such as a cluster's own");
     cases->add_option("--array-task", cases_.arrayTask)->group("");
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bridge/commands/CasesResult.h"
 #include "bridge/session/Results.h"
-#include "cases/CasesResult.h"
 
 /// The results of commands, as compact text within the limits of MCP hosts.
 namespace pvmcp {

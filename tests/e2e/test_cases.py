@@ -1,15 +1,17 @@
 """`run_cases` and `paraview-mcp cases`, on a study whose answers are known."""
 
+import contextlib
 import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 
 import cylinder
 import pytest
 import slurm
-from harness import PANEL, SERVER, WireError, cli, environment, until
+from harness import PANEL, SERVER, SOURCE, WireError, cli, environment, until
 from PIL import Image
 
 SOUND = ["run_1", "run_2", "run_10"]
@@ -109,7 +111,7 @@ def test_cases_write_over_nothing(study, all_runs):
 def test_task_is_readable_and_has_only_its_own_steps(study, all_runs):
     task = (study["folder"] / "study/task.py").read_text()
     assert f'CASE = Path("{all_runs}/run_1")' in task.splitlines()[:3] and task.count(str(all_runs)) == 1
-    assert "Cone" not in task and len(task.splitlines()) < 40
+    assert "Cone" not in task and len(task.splitlines()) < 45
 
 
 def test_second_run_does_only_what_changed_and_says_what_moved(wire, runs):
@@ -124,11 +126,19 @@ def test_second_run_does_only_what_changed_and_says_what_moved(wire, runs):
     assert not any(case["cached"] for case in run_cases(wire, runs).values())
 
 
-def test_control_that_gives_other_results_is_the_answer(wire, runs):
+def test_study_goes_on_and_says_so_when_the_originals_data_has_changed(wire, runs):
     cylinder.measure_lift(wire, runs / "run_1")
     shutil.copy(runs / "run_10/wall.vtu", runs / "run_1")
     result = wire.call("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")
-    assert not result["ok"] and "lift 119.9" in result["error"] and result["cases"] == []
+    assert result["ok"] and "its data has changed" in result["hints"][0] and "lift 119.9" in result["hints"][0]
+
+
+def test_control_that_gives_other_results_leaves_the_last_good_table(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs)
+    wire.run("post.result('process', __import__('os').getpid())")
+    result = wire.call("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")
+    assert not result["ok"] and "process" in result["error"] and lifts_in(runs.parent / "study") == known_lifts(SOUND)
 
 
 def test_file_that_the_control_also_read_must_be_shared(wire, runs):
@@ -323,3 +333,163 @@ def test_case_fails_rather_than_overwrite_a_file_that_the_study_did_not_make(wir
     cylinder.draw_pressure(wire, runs / "run_1", runs.parent / "p.png")
     case = run_cases(wire, runs)["run_2"]
     assert case["status"] == "failed" and str(theirs) in case["error"] and theirs.read_text() == "mine"
+
+
+@pytest.mark.core
+def test_task_is_a_plain_program(wire, runs, home):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    command = ["pvpython", "--dr", "--no-mpi", runs.parent / "study/task.py", runs / "run_10"]
+    printed = subprocess.check_output(command, env=environment(home, PYTHONPATH=""), text=True)
+    assert float(printed.split("lift = ")[1].split()[0]) == pytest.approx(cylinder.lift_of("run_10"), rel=1e-3)
+
+
+@pytest.mark.parametrize("through", [[], ["--slurm"]], ids=["here", "Slurm"])
+def test_study_runs_with_the_systems_own_paraview(wire, runs, home, tmp_path, through):
+    """With `scripts/conda`, that is another version than the one that we were built for."""
+    cylinder.measure_lift(wire, runs / "run_1")
+    cylinder.draw_pressure(wire, runs / "run_1", tmp_path / "p.png")
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    program = tmp_path / "pvpython"
+    program.write_text(
+        '#!/bin/sh\nunset LD_LIBRARY_PATH PYTHONPATH PYTHONHOME\nPATH=/usr/bin:/bin exec pvpython "$@"\n'
+    )
+    program.chmod(0o700)
+    with slurm.cluster() if through else contextlib.nullcontext({}) as variables:
+        done = cli(home, "cases", runs.parent / "study", f"{runs}/*", "--pvpython", program, *through, **variables)
+    assert "3 cases: 3 ok" in done.stdout and "unchanged" not in done.stdout, done.stdout + done.stderr
+    assert lifts_in(runs.parent / "study") == known_lifts(SOUND)
+
+
+def test_study_of_format_1_is_migrated_with_its_edits(runs, home):
+    (study := runs.parent / "study").mkdir()
+    for file in (SOURCE / "tests/fixtures/study-1").iterdir():
+        (study / file.name.replace(".txt", ".py")).write_text(file.read_text().replace("/data", str(runs.parent)))
+    (study / "task.py").write_text((study / "task.py").read_text() + "post.result('mine', 7)\n")
+    done = cli(home, "cases", study)
+    assert "3 cases: 3 ok" in done.stdout and "mine" in done.stdout, done.stdout + done.stderr
+    assert lifts_in(study) == known_lifts(SOUND) and json.loads((study / "study.json").read_text())["format"] == 2
+
+
+def test_key_that_names_the_original_is_not_replaced_and_is_a_doubt(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_2")
+    wire.run("speeds = {'run_1': 10, 'run_2': 20}; post.result('speed', speeds['run_2'])")
+    cases = run_cases(wire, runs)
+    assert [cases[name]["status"] for name in SOUND] == ["unchecked", "ok", "unchecked"]
+    assert "speeds['run_2']" in (runs.parent / "study/task.py").read_text() and "'run_2'" in cases["run_1"]["error"]
+
+
+def test_case_that_reads_from_another_fails(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(f"post.result('other', len(open('{runs}/run_2/inflow.json').read()))")
+    case = run_cases(wire, runs, like=f"{runs}/run_1")["run_10"]
+    assert case["status"] == "failed" and "run_2's" in case["error"]
+
+
+def test_case_that_imports_the_originals_settings_fails(wire, runs):
+    for name in SOUND:
+        (runs.parent / f"cfg_{name}.py").write_text("U = 1")
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(
+        f"import sys; sys.path.append('{runs.parent}'); from cfg_run_1 import U; sys.path.pop(); post.result('U', U)"
+    )
+    assert [case["status"] for case in run_cases(wire, runs).values()] == ["ok", "failed", "failed"]
+
+
+def test_cases_share_no_state(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(
+        "import os; os.environ['SEEN'] = os.environ.get('SEEN', '') + 'x'; post.result('seen', os.environ['SEEN'])"
+    )
+    wire.run("del os.environ['SEEN']")
+    assert {case["results"]["seen"] for case in run_cases(wire, runs, jobs=1).values()} == {"x"}
+
+
+def test_any_file_of_the_case_and_the_views_are_in_the_key(wire, runs, home):
+    cylinder.measure_lift(wire, runs / "run_1")
+    (runs / "run_2/deep").mkdir()
+    (runs / "run_2/deep/notes").write_text("a")
+    run_cases(wire, runs)
+    (runs / "run_2/deep/notes").write_text("bb")
+    assert "2 unchanged" in cli(home, "cases", runs.parent / "study").stdout
+    with open(runs.parent / "study/views.py", "a") as file:
+        file.write("mine = 1\n")
+    assert "unchanged" not in cli(home, "cases", runs.parent / "study").stdout
+
+
+def test_edits_to_the_task_and_the_views_are_never_lost(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    study = runs.parent / "study"
+    for turn in range(3):
+        run_cases(wire, runs, cases=[f"{runs}/run_1"])
+        for name in ("task.py", "views.py"):
+            (study / name).write_text((study / name).read_text() + f"# Edit {turn} of {name}\n")
+    kept = "".join(file.read_text() for file in study.glob("*.py"))
+    assert kept.count("# Edit ") == 6
+
+
+def test_another_unit_fails_the_case(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run("post.result('U', 1, 'km/h' if inflow['U'] == 20 else 'm/s')")
+    assert "km/h" in run_cases(wire, runs)["run_2"]["error"]
+
+
+def test_last_time_is_each_cases_own_and_another_must_be_there(wire, tmp_path):
+    for name, times in {"a": (1, 2, 3), "b": (1, 2, 3, 4), "c": (1, 5)}.items():
+        (tmp_path / "runs" / name).mkdir(parents=True)
+        shutil.copy(SOURCE / "tests/fixtures/solver-files/runA.vtu", tmp_path / "runs" / name)
+        steps = "".join(f'<DataSet timestep="{time}" file="runA.vtu"/>' for time in times)
+        (tmp_path / "runs" / name / "run.pvd").write_text(
+            f'<VTKFile type="Collection"><Collection>{steps}</Collection></VTKFile>'
+        )
+    found = []
+    for time in (3, 2):
+        wire.run(
+            f"data = post.open('{tmp_path}/runs/a/run.pvd'); GetAnimationScene().AnimationTime = {time}", fresh=True
+        )
+        wire.run("post.result('time', post.measure(data)['time'])")
+        found.append([case["results"].get("time") for case in run_cases(wire, tmp_path / "runs").values()])
+    assert found == [[3, 4, 5], [2, 2, None]]
+
+
+def test_no_writer_or_program_writes_outside_the_cases_folder(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    wire.run(f"""import os; from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridWriter
+if inflow['U'] == 20:
+    os.system('touch {runs.parent}/by_program')
+    writer = vtkXMLUnstructuredGridWriter(); writer.SetFileName('{runs.parent}/by_writer.vtu')
+    writer.SetInputData(servermanager.Fetch(reader)); writer.Write()
+post.result('end', 1)""")
+    assert run_cases(wire, runs, allow_effects=True)["run_2"]["status"] == "failed" and not list(
+        runs.parent.glob("by_*")
+    )
+
+
+def test_file_among_the_cases_is_named_when_it_is_left_out(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
+    (runs / "run_3.tar").touch()
+    assert "run_3.tar" in wire.call("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")["hints"][0]
+
+
+def test_own_array_is_refused(wire, runs, home):
+    cylinder.measure_lift(wire, runs / "run_1")
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    assert "its own array" in cli(home, "cases", runs.parent / "study", "--slurm", "--time=5 --array=0-9").stderr
+
+
+def test_study_outlasts_a_hangup_under_nohup_and_a_squeue_that_fails_or_lists_nothing(wire, runs, gate, home, tmp_path):
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/squeue").write_text(
+        f"#!/bin/sh\necho >>{tmp_path}/asked\nexit $(($(wc -l <{tmp_path}/asked) % 3 == 0))\n"
+    )
+    (tmp_path / "bin/squeue").chmod(0o700)
+    command = ["nohup", SERVER, "cases", runs.parent / "study", f"{runs}/*", "--jobs", "1", "--slurm"]
+    with slurm.cluster() as variables:
+        variables = environment(home, PATH=f"{tmp_path}/bin:{os.environ['PATH']}", **variables)
+        with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as study:
+            until(lambda: (tmp_path / "asked").exists() and (tmp_path / "asked").stat().st_size > 8, 60)
+            assert b"ArrayTaskThrottle=1" in subprocess.check_output(["scontrol", "show", "job"], env=variables)
+            study.send_signal(signal.SIGHUP)
+            gate.touch()
+            assert b"3 cases: 3 ok" in study.stdout.read()

@@ -1,7 +1,9 @@
 """Named results, their states, and tasks."""
 
+import os
 import random
 import shutil
+import tempfile
 
 import cylinder
 import pytest
@@ -54,17 +56,17 @@ def test_later_result_replaces_the_earlier_until_it_is_undone(wire):
 @pytest.mark.parametrize(
     "edit, outdated",
     [
-        ("GetActiveCamera().Azimuth(30); Render()", {"slice.png"}),
-        ("GetColorTransferFunction('RTData').ApplyPreset('Jet', True)", {"slice.png"}),
-        ("s.SliceType.Origin = [3, 0, 0]", {"mean", "twice", "slice.png"}),
-        ("w.Maximum = 100", {"mean", "twice", "slice.png"}),
+        ("GetActiveCamera().Azimuth(30); Render()", set()),
+        ("GetColorTransferFunction('RTData').ApplyPreset('Jet', True)", set()),
+        ("s.SliceType.Origin = [3, 0, 0]", {"mean", "twice"}),
+        ("w.Maximum = 100", {"mean", "twice"}),
         ("Sphere()", set()),
         ("Delete(s); Delete(w)", set()),
     ],
     ids=["camera", "color", "filter", "upstream", "unrelated", "deleted"],
 )
 @pytest.mark.core("camera", "filter", "deleted")
-def test_edit_outdates_only_what_it_fed(wire, measured, edit, outdated):
+def test_only_an_edit_of_a_measured_filter_outdates(wire, measured, edit, outdated):
     wire.run(edit)
     assert states(wire) == {name: "scene_changed" if name in outdated else "current" for name in states(wire)}
 
@@ -90,34 +92,121 @@ def test_view_that_is_cleared_after_its_figure_is_no_fault(wire, tmp_path):
     assert "shows nothing" not in str(wire.run(PANELS.format(path=str(tmp_path / "two.png")) + "Hide()"))
 
 
-def test_value_that_is_published_after_its_slice_has_moved_is_outdated(wire):
-    wire.run(SLICE + "\nmean = post.measure(s, 'RTData')['mean']")
-    wire.run("s.SliceType.Origin = [3, 0, 0]")
-    assert wire.run("post.result('mean', mean)")["results"][0]["state"] == "scene_changed"
+def test_value_stays_current_when_an_unrelated_source_is_edited(wire):
+    wire.run("ball = Sphere(); w = Wavelet(); w.UpdatePipeline(); post.result('top', w.PointData[0].GetRange()[1])")
+    wire.run("post.result('mean', post.measure(w, 'RTData')['mean'])")
+    wire.run("ball.Radius = 3")
+    assert set(states(wire).values()) == {"current"}
 
 
-def test_other_time_outdates_a_measurement(wire, all_runs):
+def test_results_keep_their_own_time_when_the_clock_moves_on(wire, all_runs, tmp_path):
     wire.call("open_data", path=f"{all_runs}/series/wall_*.vtu")
     wire.call("measure", array="p", name="min p", quantity="min")
+    wire.run(f"""for time in reader.TimestepValues:
+    GetAnimationScene().AnimationTime = time
+    post.result(f'at {{time}}', post.measure(reader, 'p')['min'])
+    SaveScreenshot(f'{tmp_path}/{{time}}.png', ImageResolution=[80, 60])""")
     wire.run("GetAnimationScene().GoToFirst()")
-    assert states(wire) == {"min p": "scene_changed"} and "time" in results(wire)["min p"]["why"]
+    assert set(states(wire).values()) == {"current"} and len(states(wire)) > 4
 
 
-def test_loop_over_times_does_not_depend_on_the_present_time_but_its_figure_does(wire, all_runs, tmp_path):
-    wire.call("open_data", path=f"{all_runs}/series/wall_*.vtu")
-    wire.run("""scene, times, lows = GetAnimationScene(), list(reader.TimestepValues), []
-for time in times:
-    scene.AnimationTime = time
-    lows.append(post.measure(reader, 'p')['min'])""")
-    wire.run(f"""import matplotlib.pyplot as plt
-scene.AnimationTime = times[0]
-post.result('lowest', min(lows))
-figure, axes = plt.subplots(); panel = post.draw(GetActiveView(), axes)
-axes.set_title(min(lows))
-figure.savefig('{tmp_path}/first.png', dpi=50)""")
-    assert states(wire) == {"lowest": "current", "first.png": "current"}
-    wire.run("scene.GoToLast()")
-    assert states(wire) == {"lowest": "current", "first.png": "scene_changed"}
+def test_temporary_frames_are_no_input(wire, tmp_path):
+    wire.run(f"""import os; Show(Sphere()); SaveScreenshot('{tmp_path}/frame.png', ImageResolution=[80, 60])
+post.result('bytes', len(open('{tmp_path}/frame.png', 'rb').read())); os.remove('{tmp_path}/frame.png')""")
+    assert states(wire) == {"bytes": "current"}
+
+
+def test_name_belongs_to_its_task(wire):
+    for value in (1, 2):
+        wire.run(f"post.result('Cd', {value})", fresh=True)
+    assert [one["value"] for one in wire.call("get_results")["results"]] == [1, 2]
+
+
+def test_fetched_array_is_a_copy(wire):
+    wire.run("w = Wavelet(); before = post.measure(w, 'RTData')['mean']")
+    wire.run("from vtkmodules.util.numpy_support import vtk_to_numpy")
+    wire.run("p = vtk_to_numpy(servermanager.Fetch(w).GetPointData().GetScalars()); p -= 100")
+    assert wire.value("post.measure(w, 'RTData')['mean'] == before") == "True"
+
+
+def rewrite_keeping_size_and_time(file):
+    status = file.stat()
+    file.write_text(file.read_text().replace("1", "7"))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def point_latest_elsewhere(folder):
+    (folder / "latest").unlink()
+    (folder / "latest").symlink_to("b")
+
+
+SUM_OF = "post.values(post.open('{folder}/%s'), 'x', time='last').sum()"
+CHANGES_ON_DISK = {
+    "glob": ("len(__import__('glob').glob('{folder}/a/*.csv'))", lambda folder: (folder / "a/t_2.csv").touch()),
+    "listdir": ("len(__import__('os').listdir('{folder}/a'))", lambda folder: (folder / "a/new").touch()),
+    "rglob": ("len(list(__import__('pathlib').Path('{folder}').rglob('*.csv')))", lambda at: (at / "b/u.csv").touch()),
+    "exists": ("int(__import__('os').path.exists('{folder}/flag'))", lambda folder: (folder / "flag").touch()),
+    "helper": (
+        "__import__('sys').path.append('{folder}') or __import__('helper').U",
+        lambda folder: (folder / "helper.py").write_text("U = 20"),
+    ),
+    "pattern": (SUM_OF % "a/t_*.csv", lambda folder: (folder / "a/t_2.csv").write_text("x\n5\n")),
+    "link": (SUM_OF % "latest/t_1.csv", point_latest_elsewhere),
+    "same size and time": (SUM_OF % "a/t_1.csv", lambda folder: rewrite_keeping_size_and_time(folder / "a/t_1.csv")),
+}
+
+
+@pytest.mark.core("glob", "link")
+@pytest.mark.parametrize("name", CHANGES_ON_DISK)
+def test_change_on_disk_outdates_and_refresh_recomputes(wire, tmp_path, name):
+    for file, text in {
+        "a/t_0.csv": "x\n0\n",
+        "a/t_1.csv": "x\n1\n",
+        "b/t_1.csv": "x\n2\n",
+        "helper.py": "U = 1",
+    }.items():
+        (tmp_path / file).parent.mkdir(exist_ok=True)
+        (tmp_path / file).write_text(text)
+        os.utime(tmp_path / file, (1e9, 1e9))
+    (tmp_path / "latest").symlink_to("a")
+    code = f"post.result('x', {CHANGES_ON_DISK[name][0].format(folder=tmp_path)})"
+    old = wire.run(code, fresh=True)["results"][0]
+    (tmp_path / "unrelated.txt").touch()
+    assert states(wire) == {"x": "current"}
+    CHANGES_ON_DISK[name][1](tmp_path)
+    assert states(wire) == {"x": "data_changed"}
+    renewed = results(wire, refresh=True)["x"]
+    assert (renewed["state"], renewed["old_value"]) == ("current", old["value"])
+    assert old["value"] != renewed["value"] == wire.run(code, fresh=True)["results"][0]["value"]
+    wire.run(f"import sys; sys.path[:] = [one for one in sys.path if one != '{tmp_path}']")
+
+
+def test_case_that_gains_a_time_is_outdated(wire, tmp_path):
+    case = shutil.copytree(SOURCE / "tests/fixtures/runs/lasttime", tmp_path / "case")
+    wire.run(f"post.measure(post.open('{case}'), 'p', name='p', quantity='mean')", fresh=True)
+    shutil.copytree(case / "9", case / "200")
+    assert states(wire) == {"p": "data_changed"} and "t = 200 (last)" in results(wire, refresh=True)["p"]["measured"]
+
+
+@pytest.mark.parametrize("name, later", [("qform.nii", "qform.nii"), ("displaced.e", "displaced.e-s002")])
+def test_file_of_a_scripted_reader_and_a_restart_are_watched(wire, tmp_path, name, later):
+    file = shutil.copy(SOURCE / "tests/fixtures/solver-files" / name, tmp_path)
+    wire.run(f"post.result('size', post.points(post.open('{file}')).max())")
+    (tmp_path / later).write_bytes((tmp_path / name).read_bytes() + bytes(8))
+    assert states(wire) == {"size": "data_changed"}
+
+
+def test_file_in_shared_memory_is_watched(wire):
+    with tempfile.NamedTemporaryFile("w", dir="/dev/shm", buffering=1) as file:
+        wire.run(f"post.result('size', len(open('{file.name}').read()))")
+        file.write("more\n")
+        assert states(wire) == {"size": "data_changed"}
+
+
+def test_vtk_reader_inside_a_helper_is_unknown(wire, tmp_path):
+    (tmp_path / "reading.py").write_text("from vtkmodules import vtkIOXML\nreader = vtkIOXML.vtkXMLPolyDataReader()\n")
+    wire.run(f"import sys; sys.path.append('{tmp_path}'); import reading; post.result('x', 1); sys.path.pop()")
+    assert states(wire) == {"x": "unknown"}
 
 
 @pytest.mark.parametrize(
@@ -145,45 +234,56 @@ def test_file_that_is_only_touched_has_not_changed(wire, runs):
 
 
 @pytest.mark.core
-def test_refresh_measures_again_or_names_the_step(wire, runs):
-    computed = cylinder.measure_lift(wire, runs / "run_1")
-    wire.call("measure", array="p", force=True, name="force", unit="N/m")
+def test_refresh_recomputes_values_and_figures_in_one_step_that_can_be_undone(wire, runs, tmp_path):
+    cylinder.measure_lift(wire, runs / "run_1")
+    cylinder.draw_pressure(wire, runs / "run_1", figure := tmp_path / "p.png")
+    picture = figure.read_bytes()
+    wire.run("post.result('lift', 1)", fresh=True)
+    shutil.copytree(runs / "run_10", runs / "run_1", dirs_exist_ok=True)
+    listed = wire.call("get_results", refresh=True)["results"]
+    [lift] = [one for one in listed if one["name"] == "lift" and "old_value" in one]
+    assert [lift["old_value"], lift["value"]] == pytest.approx(list(map(cylinder.lift_of, ("run_1", "run_10"))), 1e-3)
+    assert [one["state"] for one in listed] == ["current"] * 4 and figure.read_bytes() != picture
+    wire.call("undo", files=True)
+    assert figure.read_bytes() == picture and states(wire)["Gamma"] == "data_changed"
+
+
+def test_refresh_reloads_the_live_reader(wire, runs):
+    cylinder.measure_lift(wire, runs / "run_1")
     shutil.copy(runs / "run_10/wall.vtu", runs / "run_1")
-    listed = results(wire, refresh=True)
-    assert listed["force"]["state"] == "current"
-    assert listed["force"]["old_value"][1] == pytest.approx(cylinder.lift_of("run_1"), rel=1e-3)
-    assert listed["force"]["value"][1] == pytest.approx(cylinder.lift_of("run_10"), rel=1e-3)
-    assert (
-        listed["lift"]["state"] == "data_changed" and f"run step {computed['entry_id']} again" in listed["lift"]["why"]
-    )
+    renewed = results(wire, refresh=True)["lift"]["value"]
+    assert float(wire.value("post.measure(reader, 'p', force=True)['force'][1]")) == renewed
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_current_value_is_what_a_new_computation_gives(wire, tmp_path, seed):
-    """The oracle computes each result again with NumPy, from the file and the settings as they are."""
+@pytest.mark.parametrize("seed", [1, 3])
+def test_state_is_right_in_both_directions(wire, tmp_path, seed):
+    """The oracle keeps its own books: the text that each number was read from, and the filter that it was taken of."""
     chance, table = random.Random(seed), tmp_path / "table.csv"
     table.write_text("x\n1\n2\n")
     wire.run(
-        f"t = CSVReader(FileName='{table}')\n"
+        f"ball = Sphere(); t = CSVReader(FileName='{table}'); t.UpdatePipeline()\n"
         "c = Calculator(t, AttributeType='Row Data', ResultArrayName='y', Function='x * 1')"
     )
-    wire.run("held = post.values(c, 'y').sum()")
-    actions = [
-        lambda: wire.run(f"c.Function = 'x * {chance.randint(1, 4)}'"),
-        lambda: table.write_text(f"x\n1\n{chance.randint(2, 5)}\n"),
-        lambda: wire.run("ReloadFiles(t)"),
-        lambda: wire.run("held = post.values(c, 'y').sum()"),
-        lambda: wire.run("post.result('late', held)"),
-        lambda: wire.run("post.result('direct', post.values(c, 'y').sum())"),
-        lambda: wire.run("Sphere()") and wire.call("undo"),
-    ]
-    seen = set()
-    for _ in range(70):
-        chance.choice(actions)()
-        truth = sum(map(int, table.read_text().split()[1:])) * int(wire.value("c.Function")[-2])
-        for one in results(wire).values():
-            seen.add(one["state"])
-            assert one["state"] != "current" or one["value"] == truth, wire.history()[-8:]
+    loaded, factor, books, seen = table.read_text(), 1, {}, set()
+    for turn in range(60):
+        action = chance.choice(["edit", "write", "reload", "name", "name", "unrelated"])
+        if action == "edit":
+            wire.run(f"c.Function = 'x * {(factor := chance.randint(1, 3))}'")
+        elif action == "write":
+            table.write_text(f"x\n1\n{chance.randint(2, 4)}\n")
+        elif action == "reload":
+            wire.run("ReloadFiles(t); t.UpdatePipeline()")
+            loaded = table.read_text()
+        elif action == "name":
+            wire.run(f"post.result('{(name := chance.choice('abc'))}', post.values(c, 'y').sum())")
+            books[name] = loaded, factor
+        else:
+            wire.run(f"ball.Radius = {turn + 1}; GetActiveCamera().Azimuth(10)")
+        for name, one in results(wire).items():
+            text, then = books[name]
+            state = "data_changed" if text != table.read_text() else "scene_changed" if then != factor else "current"
+            assert (one["state"], one["value"]) == (state, then * sum(map(int, text.split()[1:]))), (turn, action)
+            seen.add(state)
     assert seen == {"current", "scene_changed", "data_changed"}
 
 
@@ -308,7 +408,7 @@ for part in ('inlet', 'outlet'):
 
 def test_doubts_travel_in_a_bundle(wire, tmp_path):
     wire.call("open_data", path=str(STOPPED_RUN))
-    wire.call("measure", array="p", part="inlet", name="inlet", quantity="mean")
+    wire.run("post.measure(reader, 'p', part='inlet', name='inlet', quantity='mean')")
     wire.call("export", format="bundle", path=str(tmp_path / "work.pvmcp"))
     with ParaView(tmp_path / "other", "--headless") as other:
         theirs = other.connect()

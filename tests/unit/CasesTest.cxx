@@ -1,43 +1,9 @@
-#include "cases/CaseLiterals.h"
 #include "cases/CasePaths.h"
 #include "cases/StudyOutput.h"
 #include "tests/unit/Support.h"
 
 namespace pvmcp {
 namespace {
-
-std::string forAnyCase(const std::string& code, const std::string& path = "/runs/run_07", bool isFolder = true) {
-  return withCaseVariable(code, {path, isFolder, "/work", {plainPath("/runs/run_07/mesh.stl")}}, "CASE");
-}
-
-TEST(CaseLiterals, ReplaceTheOriginalsFolder) {
-  EXPECT_EQ(forAnyCase("open('/runs/run_07/U.json')"), "open(f'{CASE}/U.json')");
-}
-
-TEST(CaseLiterals, LeaveAFolderWhoseNameOnlyStartsAlike) {
-  EXPECT_EQ(forAnyCase("open('/runs/run_070/U.json')"), "open('/runs/run_070/U.json')");
-}
-
-TEST(CaseLiterals, LeaveASharedFile) {
-  EXPECT_EQ(forAnyCase("open('/runs/run_07/mesh.stl')"), "open('/runs/run_07/mesh.stl')");
-}
-
-TEST(CaseLiterals, KeepBracesAsText) {
-  EXPECT_EQ(forAnyCase("'run_07 {x}'"), "f'{CASE.name} {{x}}'");
-}
-
-TEST(CaseLiterals, FollowASideFileThatIsNamedAfterTheCase) {
-  EXPECT_EQ(forAnyCase("'/runs/a1.json'", "/runs/a1.vtu", false), "f'{CASE.parent}/{CASE.stem}.json'");
-}
-
-TEST(CaseLiterals, FollowTheInputThatASolverNamedItsOutputAfter) {
-  EXPECT_EQ(forAnyCase("\"/runs/sim-1.i\"", "/runs/sim-1_out.e", false),
-            "f\"{CASE.parent}/{CASE.stem.rpartition('_')[0]}.i\"");
-}
-
-TEST(CaseLiterals, KeepAQuoteInACasesPathAsText) {
-  EXPECT_EQ(withCaseAtTop("CASE = Path(\"a\")\nx", "\"); boom(\""), "CASE = Path(\"\\\"); boom(\\\"\")\nx");
-}
 
 TEST(CasePaths, AreListedAsPeopleCount) {
   const ScratchFolder folder;

@@ -70,6 +70,7 @@ public:
     return outcome;
   }
   OpeningCode prepareOpening(const JsonValue&) override { return {}; }
+  std::string rewriteTask(const std::string&, const JsonValue& arguments) override { return arguments.at("code"); }
   ScenePtr capture() override { return spheres(radii); }
   ScenePtr captureAfresh() override { return capture(); }
   Restoration restore(const Snapshot& target, const RestoreOptions&) override {

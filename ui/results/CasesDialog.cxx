@@ -1,8 +1,8 @@
 #include "ui/results/CasesDialog.h"
 
+#include "bridge/commands/CasesResult.h"
 #include "bridge/wire/Protocol.h"
 #include "cases/CasePaths.h"
-#include "cases/CasesResult.h"
 #include "cases/StudyOutput.h"
 #include "cases/Task.h"
 #include "ui/review/StepDialogs.h"

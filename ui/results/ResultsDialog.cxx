@@ -56,7 +56,7 @@ ResultsDialog::ResultsDialog(BridgeModel& bridge, QWidget* parent)
   remark_->setObjectName("Remark");
   remark_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   QPushButton* refreshing = pushButton(tr("Refresh"), "Refresh", [this] { refresh(); });
-  refreshing->setToolTip(tr("Reload the files that have changed, and measure again"));
+  refreshing->setToolTip(tr("Compute the outdated results again"));
   runCases_->setToolTip(tr("Make the same results for each run in a folder"));
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);

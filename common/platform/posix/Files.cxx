@@ -73,8 +73,12 @@ std::optional<FileStatus> statusOf(const fs::path& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0)
     return std::nullopt;
-  return FileStatus{status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                    S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0};
+  return FileStatus{
+      status.st_size,
+      status.st_mtim.tv_sec,
+      status.st_mtim.tv_nsec,
+      S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0,
+      {static_cast<std::int64_t>(status.st_ino), status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec}};
 }
 
 ClosedInForks::ClosedInForks(const FileIdentity& file) {

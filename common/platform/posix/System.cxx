@@ -145,7 +145,8 @@ void catchTermination() {
   struct sigaction action {};
   action.sa_handler = [](int) { terminating = true; };
   for (const int number : {SIGTERM, SIGINT, SIGHUP})
-    sigaction(number, &action, nullptr);
+    if (struct sigaction old{}; sigaction(number, &action, &old) == 0 && number == SIGHUP && old.sa_handler == SIG_IGN)
+      sigaction(number, &old, nullptr); // That is how nohup protects a program.
 }
 
 bool terminationRequested() {

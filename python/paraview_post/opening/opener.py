@@ -2,8 +2,10 @@
 
 import dataclasses
 import functools
+import glob
 import itertools
 import os
+import re
 from typing import Any, Iterator
 
 from paraview import simple
@@ -198,6 +200,18 @@ def open_prepared(opening: Opening, show: bool, name: str | None, goes_to_last_t
     raise next(iter(failures.values()))
 
 
+def patterns_behind(request: Request) -> Iterator[str]:
+    """A pattern or a series can gain a file, and a link can be pointed elsewhere."""
+    for path in (os.path.expanduser(one) for one in request.paths):
+        folder, name = os.path.split(glob.escape(path))
+        if "*" in path:
+            yield "*".join(glob.escape(part) for part in path.split("*"))
+        elif request.series:
+            yield os.path.join(folder, re.sub(r"\d+(?=\D*$)", "[0-9]*", name))
+        elif os.path.realpath(path) != os.path.abspath(path):
+            yield glob.escape(path)
+
+
 def open(
     path: Any,
     *,
@@ -229,5 +243,7 @@ def open(
     """
     paths = tuple(map(os.fspath, path if isinstance(path, (list, tuple)) else [path]))
     request = Request(paths, series, decimal, reader, properties or {})
+    for pattern in patterns_behind(request):
+        events.pattern_used(pattern)
     is_first_with_times = len(times_of(simple.GetTimeKeeper())) < 2
     return open_prepared(events.take_prepared(request) or Opening(request), show, name, is_first_with_times)

@@ -78,6 +78,7 @@ class Plan:
             copy.parent.mkdir(mode=0o700, exist_ok=True)
             for written in draft.iterdir():
                 if not (copy.parent / written.name).exists():
+                    written.chmod(0o600)
                     written.replace(copy.parent / written.name)
         finally:
             shutil.rmtree(draft)

@@ -41,7 +41,11 @@ class Replay:
         return base64.b64decode(text)
 
     def create(self, group: str, kind: str) -> Any:
-        proxy = self.manager.NewProxy(group, kind)
+        """Gives None for a part of a view that only other versions of ParaView have."""
+        if group not in ("sources", "filters") and not self.manager.HasDefinition(group, kind):
+            return None
+        if not (proxy := self.manager.NewProxy(group, kind)):
+            raise LookupError(f"this ParaView has no {kind}")
         proxy.UnRegister(None)
         servermanager.vtkSMSettingsProxy.ProcessPropertyLinks(proxy)
         return proxy
@@ -78,7 +82,8 @@ class Replay:
         raise LookupError(f"{view} does not show what it showed when this was recorded")
 
     def register(self, proxy: Any, place: tuple[str, str, Any]) -> None:
-        self.manager.RegisterProxy(*self.resolve(place), proxy)
+        if proxy:
+            self.manager.RegisterProxy(*self.resolve(place), proxy)
 
     def unregister(self, proxy: Any, place: tuple[str, str, Any]) -> None:
         self.manager.UnRegisterProxy(*self.resolve(place), proxy)
@@ -87,8 +92,10 @@ class Replay:
         if proxy is None:  # ParaView makes some proxies, such as the material library, in its GUI alone.
             return
         for name, values in properties.items():
-            prop = proxy.GetProperty(name)
-            if prop.IsA("vtkSMProxyProperty"):
+            if not (prop := proxy.GetProperty(name)):
+                if proxy.GetXMLGroup() in ("sources", "filters"):
+                    raise LookupError(f"this ParaView's {proxy.GetXMLName()} has no property {name}")
+            elif prop.IsA("vtkSMProxyProperty"):
                 prop.RemoveAllProxies()
                 for target, port in (value or (None, 0) for value in values):
                     prop.AddInputConnection(target, port) if prop.IsA("vtkSMInputProperty") else prop.AddProxy(target)
@@ -115,7 +122,7 @@ class Replay:
         proxy.MarkModified(proxy)
 
     def add_choices(self, proxy: Any, name: str, domain: str, options: list[tuple[Any, int]]) -> None:
-        for option, _ in options:
+        for option, _ in options if proxy and proxy.GetProperty(name) else ():
             proxy.GetProperty(name).GetDomain(domain).AddProxy(option)
 
     def set_cells(self, layout: Any, cells: list[tuple[int, float, Any]], maximized: int | None) -> None:

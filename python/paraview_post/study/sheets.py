@@ -2,6 +2,7 @@
 
 import importlib
 import math
+from typing import Any
 
 TILE_WIDTH = 480
 WIDEST = 4000
@@ -38,3 +39,8 @@ def draw(path: str, tiles: list[tuple[str, str]]) -> None:
         picture.thumbnail((width, height))
         sheet.paste(picture, (left + (width - picture.width) // 2, top + LABEL_HEIGHT), picture)
     sheet.save(path, compress_level=1)
+
+
+def draw_all(job: dict[str, Any]) -> None:
+    for path, tiles in job["sheets"].items():
+        draw(path, tiles)
