@@ -42,30 +42,88 @@ std::string cellOf(const JsonValue& value) {
                               : dump(value);
 }
 
+struct TableColumn {
+  std::string name;
+  std::string unit;
+  std::vector<JsonValue> cells;
+  std::string result; ///< The one that it is a value of, if any.
+};
+
+/// The inputs, then the results. A name that is taken gets a number, and a result's own comes before an input's.
+std::vector<TableColumn> columnsOf(const std::vector<CaseReport>& cases, const std::vector<NamedResult>& originals,
+                                   bool withInputs) {
+  std::vector<TableColumn> columns;
+  std::set<std::string> taken{"case", "status", "note"};
+  const auto add = [&](const std::string& name, const std::string& unit, const auto& valueOf,
+                       const std::string& result) {
+    std::map<std::string, std::size_t> places;
+    for (std::size_t row = 0; row < cases.size(); ++row) {
+      Cells cells;
+      if (const JsonValue value = valueOf(cases[row]); !value.is_null())
+        addCells(cells, name, value);
+      for (const auto& [cellName, value] : cells) {
+        if (places.try_emplace(cellName, columns.size()).second) {
+          std::string free = cellName;
+          for (int number = 2; !taken.insert(free).second; ++number)
+            free = fmt::format("{} ({})", cellName, number);
+          columns.push_back({free, unit, std::vector<JsonValue>(cases.size()), result});
+        }
+        columns[places[cellName]].cells[row] = value;
+      }
+    }
+  };
+  for (const NamedResult& one : originals) {
+    const auto errorOf = [&](const CaseReport& report) {
+      const double* error = report.results.contains(one.name) ? findIn(report.uncertainties, one.name) : nullptr;
+      return error ? JsonValue(*error) : JsonValue();
+    };
+    if (!one.isFile())
+      add(
+          one.name, one.unit, [&](const CaseReport& report) { return member(report.results, one.name.c_str()); },
+          one.name);
+    add(one.name + "_uncertainty", one.unit, errorOf, "");
+  }
+  const auto results = static_cast<std::ptrdiff_t>(columns.size());
+  const JsonValue inputs = withInputs && !cases.empty() ? cases[0].inputs : JsonValue::object();
+  for (const auto& input : inputs.items())
+    add(
+        input.key(), "", [&](const CaseReport& report) { return member(report.inputs, input.key().c_str()); }, "");
+  std::rotate(columns.begin(), columns.begin() + results, columns.end());
+  return columns;
+}
+
+/// As `paraview_post.study.trends` takes them. Null if there is nothing to plot.
+JsonValue trendsOf(const std::vector<CaseReport>& cases, const std::vector<NamedResult>& originals,
+                   const Sweep& sweep) {
+  JsonValue columns = JsonValue::array();
+  for (const TableColumn& column :
+       sweep.input.empty() ? std::vector<TableColumn>() : columnsOf(cases, originals, false)) {
+    JsonValue rows = JsonValue::array();
+    for (std::size_t row = 0; row < cases.size(); ++row)
+      if (const double* error = findIn(cases[row].uncertainties, column.result);
+          column.cells[row].is_number() && cases[row].inputs[sweep.input].is_number())
+        rows.push_back({cases[row].inputs[sweep.input], column.cells[row], error ? *error : 0,
+                        cases[row].status == CaseStatus::Ok});
+    if (rows.size() > 2 && !column.result.empty())
+      columns.push_back({{"name", column.name}, {"unit", column.unit}, {"rows", rows}});
+  }
+  const JsonValue dimension = sweep.dimension ? JsonValue(*sweep.dimension) : JsonValue();
+  return columns.empty() ? JsonValue()
+                         : JsonValue{{"input", sweep.input}, {"columns", columns}, {"dimension", dimension}};
+}
+
 } // namespace
 
 std::string tableOf(const std::vector<CaseReport>& cases, const std::vector<NamedResult>& originals) {
-  Strings columns;
+  const std::vector<TableColumn> columns = columnsOf(cases, originals, true);
   Strings headings{"case"};
-  std::vector<std::map<std::string, JsonValue>> rows(cases.size());
-  for (const NamedResult& original : originals)
-    for (std::size_t row = 0; row < cases.size() && !original.isFile(); ++row) {
-      Cells cells;
-      if (cases[row].results.contains(original.name))
-        addCells(cells, original.name, cases[row].results[original.name]);
-      for (const auto& [name, value] : cells) {
-        if (std::count(columns.begin(), columns.end(), name) == 0) {
-          columns.push_back(name);
-          headings.push_back(textCell(original.unit.empty() ? name : name + " [" + original.unit + "]"));
-        }
-        rows[row][name] = value;
-      }
-    }
+  for (const TableColumn& column : columns)
+    headings.push_back(textCell(column.unit.empty() ? column.name : column.name + " [" + column.unit + "]"));
   std::string table = join(headings, ",") + ",status,note\n";
   for (std::size_t row = 0; row < cases.size(); ++row) {
     table += textCell(cases[row].subject.name);
-    for (const std::string& name : columns)
-      table += "," + cellOf(rows[row][name]);
+    for (const TableColumn& column : columns)
+      table += "," + cellOf(column.cells[row]);
     table += fmt::format(",{},{}\n", wordFor(cases[row].status),
                          textCell(replaced(trimmed(cases[row].error + " " + join(cases[row].hints, " ")), "\n", " ")));
   }
@@ -75,7 +133,7 @@ std::string tableOf(const std::vector<CaseReport>& cases, const std::vector<Name
 }
 
 Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, const std::vector<NamedResult>& originals,
-                   Workers& workers, const std::function<void()>& whileWaiting) {
+                   const Sweep& sweep, Workers& workers, const std::function<void()>& whileWaiting) {
   const fs::path folder = study.folder / "sheets";
   const std::size_t count = std::min(cases.size(), kMostOnASheet);
   Strings sheets;
@@ -88,18 +146,23 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
       const CaseReport& one = cases[i * (cases.size() - 1) / std::max<std::size_t>(count - 1, 1)];
       const std::string file = textOf(one.results, figure.name);
       const auto status = file.empty() ? std::nullopt : platform::statusOf(previewOf(file));
-      tiles.push_back({one.subject.name + (one.status == CaseStatus::Ok ? "" : " (" + wordFor(one.status) + ")"),
+      const std::string time = one.timeShown ? fmt::format(", t = {:g}", *one.timeShown) : "";
+      tiles.push_back({one.subject.name + time + (one.status == CaseStatus::Ok ? "" : " (" + wordFor(one.status) + ")"),
                        status ? previewOf(file).string() : ""});
       versions += status ? fmt::format("{}.{} ", status->seconds, status->nanoseconds) : "";
       hasPicture = hasPicture || status;
     }
     if (!hasPicture)
       continue;
-    const std::string name = endsWith(figure.name, ".png") ? figure.name : figure.name + ".png";
+    const std::string name =
+        endsWith(figure.name, ".png") && figure.name != "trends.png" ? figure.name : figure.name + ".png";
     sheets.push_back((folder / name).string());
     tilesByName[name] = tiles;
   }
-  const std::string key = fmt::to_string(hashOf(dump(tilesByName) + versions));
+  const JsonValue trends = trendsOf(cases, originals, sweep);
+  if (!trends.is_null())
+    sheets.push_back((folder / "trends.png").string());
+  const std::string key = fmt::to_string(hashOf(dump(tilesByName) + dump(trends) + versions));
   const auto exists = [](const std::string& sheet) { return fs::exists(sheet); };
   if (readFileIfThere(folder / ".drawn") == key && std::all_of(sheets.begin(), sheets.end(), exists))
     return sheets;
@@ -107,7 +170,7 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
     return sheets;
   const fs::path draft = makeDraftOf(folder);
   Strings names{".drawn"};
-  JsonValue request{{"sheets", JsonValue::object()}};
+  JsonValue request{{"sheets", JsonValue::object()}, {"trends", trends}, {"folder", draft.string()}};
   for (const auto& [name, tiles] : tilesByName.items()) {
     names.push_back(name);
     request["sheets"][(draft / name).string()] = tiles;
@@ -124,16 +187,40 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
 std::vector<Strings> tableInWords(const std::vector<CaseReport>& cases,
                                   const std::map<std::string, std::string>& units) {
   std::vector<Strings> rows{{"case"}};
+  const JsonValue inputs = cases.empty() ? JsonValue::object() : cases[0].inputs;
+  for (const auto& input : inputs.items())
+    rows[0].push_back(input.key());
   for (const auto& [name, unit] : units)
     rows[0].push_back(unit.empty() ? name : name + " [" + unit + "]");
   rows[0].emplace_back("status");
   for (const CaseReport& one : cases) {
     Strings& row = rows.emplace_back(Strings{one.subject.name});
-    for (const auto& [name, unit] : units)
-      row.push_back(one.results.contains(name) ? shortened(valueInWords(one.results[name]), 200) : "");
+    for (const JsonValue& value : one.inputs)
+      row.push_back(value.is_null() ? "" : shortened(valueInWords(value), 200));
+    for (const auto& [name, unit] : units) {
+      NamedResult result{name, member(one.results, name.c_str())};
+      if (const double* error = findIn(one.uncertainties, name))
+        result.uncertainty = *error;
+      row.push_back(one.results.contains(name) ? shortened(valueInWords(result), 200) : "");
+    }
     row.push_back(wordFor(one.status));
   }
   return rows;
+}
+
+Strings linesOfConvergence(const JsonValue& convergence) {
+  Strings lines;
+  for (const auto& [name, found] : convergence.items()) {
+    std::string line = fmt::format("{} is {} with the mesh", name,
+                                   replaced(textOf(found, "verdict"), "too_few", "not known to converge"));
+    if (found["order"].is_number())
+      line += fmt::format(", at the order {:.2f}, towards {:.6g}", found["order"].get<double>(),
+                          found["extrapolated"].get<double>());
+    if (found["uncertainty"].is_number())
+      line += fmt::format("; the finest has the error ± {:.2g}", found["uncertainty"].get<double>());
+    lines.push_back(trimmed(line + ". " + join(found["hints"].get<Strings>(), " ")));
+  }
+  return lines;
 }
 
 Strings linesOfMovedValues(const std::vector<CaseReport>& cases) {

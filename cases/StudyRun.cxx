@@ -269,10 +269,13 @@ private:
     for (const NamedResult& original : originals)
       if (!original.isFile())
         report_.units[original.name] = original.unit;
+    const Sweep sweep = findInputs(report_.cases);
     report_.table = study_.tableFile().string();
     replaceFile(report_.table, tableOf(report_.cases, originals));
     try {
-      report_.sheets = drawSheets(study_, report_.cases, originals, workers_, [this] { pause(); });
+      report_.sheets = drawSheets(study_, report_.cases, originals, sweep, workers_, [this] { pause(); });
+      if (const std::string found = readFileIfThere(study_.folder / "sheets/convergence.json"); !found.empty())
+        report_.convergence = JsonValue::parse(found);
     } catch (const std::runtime_error& error) {
       report_.remarks.push_back("The sheets could not be drawn: " + std::string(error.what()));
     }

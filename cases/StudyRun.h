@@ -13,6 +13,7 @@ struct StudyReport {
   std::map<std::string, std::string> units; ///< By the name of each result that is no file.
   std::string table;
   Strings sheets;
+  JsonValue convergence = JsonValue::object(); ///< If only the mesh differs, that of each column.
   Strings remarks;
   FileStamps inputs; ///< Of all cases.
 

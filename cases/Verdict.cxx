@@ -9,6 +9,7 @@ namespace {
 constexpr double kRelativeTolerance = 1e-6;
 constexpr double kNoiseBesideLargest = 1e-12;
 constexpr double kSignOfDivergence = 1e9;
+constexpr std::array kDoubtsAboutARun{"not_converged", "diverged", "initial_condition", "unfinished_time"};
 
 double magnitudeOf(const JsonValue& value) {
   double largest = value.is_number() ? std::abs(value.get<double>()) : 0;
@@ -63,6 +64,9 @@ public:
       report_.hints = record_.hints;
       return report_;
     }
+    report_.settings = record_.settings.is_object() ? record_.settings : JsonValue::object();
+    report_.timeShown = record_.timeShown;
+    report_.hasOriginalsBounds = !boundsDiffer();
     checkFiles();
     takeResults();
     takeHints();
@@ -156,6 +160,8 @@ private:
   void takeResults() {
     std::set<const NamedResult*> taken;
     const auto take = [&](const std::string& name, const NamedResult& result) {
+      if (result.uncertainty && taken.count(&result) == 0)
+        report_.uncertainties[name] = *result.uncertainty;
       if (taken.insert(&result).second)
         report_.results[name] =
             result.isFile() ? JsonValue((fs::path(record_.job.folder) / result.path).string()) : result.value;
@@ -192,7 +198,8 @@ private:
         report_.hints.push_back(hint);
     for (const Caveat& caveat : record_.caveats) {
       const auto isAlike = [&](const Caveat& other) { return other.code == caveat.code; };
-      if (std::any_of(control_.caveats.begin(), control_.caveats.end(), isAlike))
+      const bool isAboutItsRun = std::count(kDoubtsAboutARun.begin(), kDoubtsAboutARun.end(), caveat.code) != 0;
+      if (!isAboutItsRun && std::any_of(control_.caveats.begin(), control_.caveats.end(), isAlike))
         continue;
       if (caveat.code == "missing_time")
         fail(caveat.text);

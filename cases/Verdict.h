@@ -19,7 +19,13 @@ struct CaseReport {
   Strings hints;
   Caveats caveats;
   bool isCached = false;
-  Strings moved; ///< "lift 12.1 → 13.4", since the run before.
+  Strings moved;                          ///< "lift 12.1 → 13.4", since the run before.
+  JsonValue inputs = JsonValue::object(); ///< The settings in which the cases differ.
+  std::map<std::string, double> uncertainties;
+  /// These are not sent.
+  JsonValue settings = JsonValue::object();
+  std::optional<double> timeShown;
+  bool hasOriginalsBounds = true;
 
   bool needsAttention() const { return status != CaseStatus::Ok || !hints.empty(); }
 
@@ -32,6 +38,8 @@ struct CaseReport {
     visit("hints", self.hints, kAlways);
     visit("caveats", self.caveats, kAlways);
     visit("cached", self.isCached, kAlways);
+    visit("inputs", self.inputs, kAlways);
+    visit("uncertainties", self.uncertainties);
     visit("moved", self.moved);
   }
 };

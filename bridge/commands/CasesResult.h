@@ -13,6 +13,7 @@ struct CasesResult {
   std::string summary;
   std::vector<CaseReport> cases;
   std::map<std::string, std::string> units; ///< By the name of each result that is no file.
+  JsonValue convergence = JsonValue::object();
   std::string study;
   std::string table;
   std::string variable; ///< That holds the table.
@@ -27,6 +28,7 @@ struct CasesResult {
     visit("summary", self.summary);
     visit("cases", self.cases, kAlways);
     visit("units", self.units);
+    visit("convergence", self.convergence, kAlways);
     visit("study", self.study);
     visit("table", self.table, kOrNull);
     visit("variable", self.variable);

@@ -200,6 +200,7 @@ struct RunCases {
       result.summary = report.summary();
       result.cases = report.cases;
       result.units = report.units;
+      result.convergence = report.convergence;
       result.table = report.table;
       result.variable = kTableVariable;
     }
@@ -210,6 +211,7 @@ struct RunCases {
       outcome.error = result.error;
       outcome.out = result.ok ? result.summary + firstRowsOf(report) : "";
       outcome.hints = linesNeedingAttention(report.cases);
+      append(outcome.hints, linesOfConvergence(report.convergence));
       outcome.results = result.ok ? resultsOf(report, *snapshotter.capture()) : FoundResults();
     };
     const StepResult step = steps.execute(request, run);

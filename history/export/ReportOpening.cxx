@@ -36,7 +36,7 @@ std::string markupOf(const Summary::Result& shown) {
     files.push_back(
         linkToFile(path.string(), escapeMarkup((path.parent_path().filename() / path.filename()).string())));
   const std::string name = escapeMarkup(result.name);
-  const std::string value = escapeMarkup(shortened(valueInWords(result.value, result.unit), 300));
+  const std::string value = escapeMarkup(shortened(valueInWords(result), 300));
   const std::string picture = html::image(fromBase64(result.thumbnail), result.name);
   return html::tag(
       "div", listed.needsAttention() ? "result outdated" : "result",

@@ -12,10 +12,13 @@ from .derived import difference, time_mean
 from .figures import draw, figure
 from .measuring import measure
 from .opening.opener import open
+from .refinement import convergence
 from .results import result, study_table
+from .signals import signal
 
 __all__ = [
     "about",
+    "convergence",
     "corrections",
     "difference",
     "draw",
@@ -25,6 +28,7 @@ __all__ = [
     "open",
     "points",
     "result",
+    "signal",
     "statistics",
     "study_table",
     "time_mean",

@@ -42,6 +42,12 @@ KINDS = {
     "diverged": (DOUBT, "The run has diverged or crashed"),
     "initial_condition": (DOUBT, "The data is what the run started from"),
     "unfinished_time": (DOUBT, "The time is still being written"),
+    "no_limit": (DOUBT, "A value does not converge as the mesh is refined"),
+    "implausible_order": (DOUBT, "The meshes are too coarse to extrapolate from"),
+    "slight_refinement": (DOUBT, "Two meshes differ by a factor under 1.3"),
+    "drifting": (DOUBT, "A signal has not settled"),
+    "too_short": (DOUBT, "A signal is too short for an error bar"),
+    "too_sparse": (DOUBT, "A signal has under four samples in a cycle"),
     "reader_warning": (DOUBT, "The reader or a filter complained"),
 }
 

@@ -38,7 +38,8 @@ opened: Callable[[Any, str, Callable[[], list[str]], list[str]], None] = print_n
 
 
 def print_result(fields: dict[str, Any], sources: list[Any]) -> None:
-    print(f"{fields['name']} = {fields['value']} {fields['unit']}".rstrip())
+    error = f" ± {fields['uncertainty']:.2g}" if "uncertainty" in fields else ""
+    print(f"{fields['name']} = {fields['value']}{error} {fields['unit']}".rstrip())
 
 
 # Takes a result's name, value and unit. For a measurement, it also takes its question and its sources' proxies.

@@ -17,7 +17,10 @@ def installed_folders() -> tuple[str, ...]:
     folders = [*OF_THE_SYSTEM, *site.getsitepackages(), site.getusersitepackages(), *sys.modules[__package__].__path__]
     folders += [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     folders += [os.path.join(sys.base_prefix, name) for name in ("lib", "Lib", "lib64", "share", "etc", "fonts")]
-    folders += [os.path.dirname(paraview.__path__[0]), *(os.path.expanduser(one) for one in ("~/.fonts", "~/.local/share/fonts"))]
+    folders += [
+        os.path.dirname(paraview.__path__[0]),
+        *(os.path.expanduser(one) for one in ("~/.fonts", "~/.local/share/fonts")),
+    ]
     return tuple(os.path.join(os.path.realpath(folder), "") for folder in folders if folder)
 
 

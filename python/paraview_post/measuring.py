@@ -13,6 +13,7 @@ from .flows import Flows
 from .naming import Arrays
 from .numbers import SIZES, mean_over_time, shortened, with_zeros
 from .question import ON_MESH, Question, numbers_of
+from .signals import signals_in
 from .source import Source
 from .wording import counted
 
@@ -193,7 +194,12 @@ class Measurement:
         weights = "the interval that the file gives it" if spans else "the time around it"
         self.basis.append(f"time_mean weighs each step by {weights}.")
         mean = mean_over_time(times, steps if self.question.is_probe else with_zeros(steps), spans)
-        return {"over_time": steps, "time_mean": mean}
+        signals = signals_in(times, steps, self.question.params["quantity"])
+        verdicts = {one["verdict"] for one in signals.values()}
+        worst = next((one for one in ("drifting", "too_short", "settled") if one in verdicts), None)
+        return {"over_time": steps} | (
+            {"time_mean": mean | {"verdict": worst}, "signal": signals} if worst else {"time_mean": mean}
+        )
 
     def answer(self, times: list[float]) -> Answer:
         question, source = self.question, self.source

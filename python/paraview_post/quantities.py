@@ -70,6 +70,7 @@ QUANTITIES = [
     Quantity("date", Kind.DETAIL, "The same as a date, if the file has a calendar"),
     Quantity("over_time", Kind.DETAIL, "The answer at each time"),
     Quantity("time_mean", Kind.DETAIL, "Their mean, with each step weighted by the time that it stands for"),
+    Quantity("signal", Kind.DETAIL, "What `post.signal` finds in the main quantity. `time_mean` has its `verdict`"),
     Quantity("basis", Kind.DETAIL, "How the answer was computed, and what was assumed"),
     Quantity("note", Kind.DETAIL, "Why there is no value"),
     Quantity("caveats", Kind.DETAIL, "Each with its `code`, its `severity` and its `text`"),

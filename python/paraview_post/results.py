@@ -85,7 +85,7 @@ def evidence_in(answers: list[dict[str, Any]]) -> dict[str, Any]:
     )
 
 
-def result(name: str, value: Value, unit: str | None = None) -> Value:
+def result(name: str, value: Value, unit: str | None = None, uncertainty: float | None = None) -> Value:
     """Names a number, a vector, a text or a table as a result, and gives the value back.
 
     >>> volume = post.result("volume", post.measure(Wavelet(), "RTData")["volume"], "m^3")
@@ -93,8 +93,14 @@ def result(name: str, value: Value, unit: str | None = None) -> Value:
 
     ParaView MCP lists it with its step, says when its data or its pipeline has changed, and `run_cases` computes it
     for other cases. Without the plugin it is printed. A table is a dictionary of columns, or a list of dictionaries.
+    A number can have an `uncertainty`, such as that from `convergence` or `signal`, which is shown as ±.
     """
-    publish(name, value, unit, [])
+    error = plain(uncertainty)
+    if error is not None and not (type(error) in (int, float) and error >= 0 and type(plain(value)) in (int, float)):
+        raise ValueError(
+            f"an uncertainty is a number of at least 0, for a value that is one number, and not {error!r:.80}"
+        )
+    publish(name, value, unit, [], **{} if error is None else {"uncertainty": error})
     return value
 
 

@@ -50,6 +50,7 @@ int casesCommand(const CasesRequest& request) {
   std::cout << '\n' << report.summary() << '\n';
   for (const auto& [heading, lines] : {std::pair("", linesNeedingAttention(report.cases)),
                                        {"Moved in ", linesOfMovedValues(report.cases)},
+                                       {"", linesOfConvergence(report.convergence)},
                                        {"", report.remarks},
                                        {"", leftOut},
                                        {"Table: ", {report.table}},

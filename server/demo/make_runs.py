@@ -38,8 +38,10 @@ def write_run(folder: pathlib.Path, speed: float, gamma: float, radius: float = 
 
 
 def write_runs(folder: pathlib.Path) -> None:
-    """The last run stopped while it was writing its field."""
+    """The last run stopped while it was writing its field. Beside the runs, the first is written on three meshes."""
     for number in range(1, 6):
         write_run(folder / f"spin_{number}", speed=10, gamma=10 * number)
+    for name, around in (("coarse", 30), ("medium", 60), ("fine", 120)):
+        write_run(folder.with_name("meshes") / name, speed=10, gamma=10, around=around)
     cut_short = folder / "spin_5" / "flow.vtu"
     cut_short.write_bytes(cut_short.read_bytes()[:100_000])

@@ -267,6 +267,7 @@ JsonValue presentCases(const CasesResult& result) {
       .add("", result.ok ? result.summary : "Not done: " + result.error, 3000)
       .add("", result.ok ? join(rows, "\n") : "", 9000)
       .addList("Needs attention:", linesNeedingAttention(result.cases), 6000)
+      .addList("Convergence:", linesOfConvergence(result.convergence), 3000)
       .addList("Moved since the last run:", linesOfMovedValues(result.cases))
       .addHints(result.hints)
       .add("Table: ", result.table.empty() ? "" : result.table + variable)
@@ -274,12 +275,38 @@ JsonValue presentCases(const CasesResult& result) {
       .finish(!result.ok, result.images);
 }
 
+/// The quantities that change, with a row for each time, or for an even choice of many. "" for several arrays.
+static std::string tableOfTimes(const JsonValue& steps) {
+  constexpr std::size_t kMostRows = 60;
+  if (steps.size() < 2 || steps[0].contains("arrays") || steps[0].contains("values"))
+    return "";
+  std::set<std::string> changing;
+  for (const JsonValue& step : steps)
+    for (const auto& [name, value] : step.items())
+      if (name != "time" && !endsWith(name, "_at") && value != member(steps[0], name.c_str()))
+        changing.insert(name);
+  Strings names{"time"};
+  names.insert(names.end(), changing.begin(), changing.end());
+  const std::size_t count = std::min(steps.size(), kMostRows);
+  std::string text = count < steps.size() ? fmt::format("{} of {} times:\n", count, steps.size()) : "";
+  text += join(names, " | ");
+  for (std::size_t row = 0; row < count; ++row)
+    for (const std::string& name : names)
+      text += (name == "time" ? "\n" : " | ") +
+              valueInWords(member(steps[row * (steps.size() - 1) / (count - 1)], name.c_str()));
+  return text;
+}
+
 JsonValue presentMeasurement(JsonValue result) {
   const ListedResults results = result.value("results", ListedResults());
   result.erase("results");
   result.erase("entry_id");
+  const std::string table = tableOfTimes(member(result, "over_time"));
+  if (!table.empty())
+    result.erase("over_time");
   return Reply()
-      .add("", dump(withTextsOnce(result)), kTextBytes - 1000)
+      .add("", dump(withTextsOnce(result)), table.empty() ? kTextBytes - 1000 : kTextBytes / 3)
+      .add("", table, kTextBytes / 2)
       .addList("Results:", newsAmong(results), 800)
       .finish();
 }

@@ -87,9 +87,9 @@ def test_file_that_is_cut_short_is_named_whichever_way_it_was_opened(wire, runs,
 def test_table_has_units_and_is_a_variable(study):
     with open(study["table"], encoding="utf-8-sig") as file:
         rows = list(csv.reader(file))
-    assert rows[0] == ["case", "lift [N/m]", "Gamma [m²/s]", "status", "note"]
+    assert rows[0] == ["case", "cells", "lift [N/m]", "Gamma [m²/s]", "status", "note"]
     assert [row[0] for row in rows[1:]] == ["diverged", "renamed", *SOUND, "series", "truncated"]
-    assert study["columns"] == "['Gamma', 'case', 'lift', 'note', 'status']"
+    assert study["columns"] == "['Gamma', 'case', 'cells', 'lift', 'note', 'status']"
 
 
 @pytest.mark.core
@@ -284,7 +284,9 @@ def test_agent_reads_the_table_and_what_needs_attention(mcp, wire, runs):
     cylinder.measure_lift(wire, runs / "run_1")
     (runs / "run_2/inflow.json").unlink()
     text = mcp.text("run_cases", cases=f"{runs}/*")
-    assert text.startswith("3 cases: 2 ok, 1 failed.\ncase | Gamma [m²/s] | lift [N/m] | status\nrun_1 | 9.99")
+    assert text.startswith(
+        "3 cases: 2 ok, 1 failed.\ncase | cells | run | Gamma [m²/s] | lift [N/m] | status\nrun_1 | 120"
+    )
     assert "Needs attention: run_2: failed: FileNotFoundError" in text
 
 

@@ -15,6 +15,7 @@ MODULES = [
     "checks_of_tables",
     "checks_of_files",
     "checks_of_questions",
+    "checks_of_error_bars",
     "checks_of_literals",
     "checks_of_runs",
     "checks_with_solvers",

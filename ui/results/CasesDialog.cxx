@@ -79,7 +79,10 @@ private:
     delete stop_;
     try {
       const CasesResult result = resultOf(reply);
-      status_->setText(toQt(trimmed((result.ok ? result.summary : result.error) + "\n" + join(result.hints, "\n"))));
+      Strings lines{result.ok ? result.summary : result.error};
+      append(lines, linesOfConvergence(result.convergence));
+      append(lines, result.hints);
+      status_->setText(toQt(join(lines, "\n")));
       if (result.ok)
         showOutput(result);
     } catch (const WireError& error) {

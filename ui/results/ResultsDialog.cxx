@@ -79,7 +79,7 @@ void ResultsDialog::fill() {
   list_->clear();
   for (const ListedResult& one : bridge_.results()) {
     const NamedResult& result = one.result;
-    const std::string value = result.isFile() ? result.path : shortened(valueInWords(result.value, result.unit), 300);
+    const std::string value = result.isFile() ? result.path : shortened(valueInWords(result), 300);
     auto* item = new QTreeWidgetItem(list_, {toQt(shortened(result.name, 50)),
                                              toQt(result.isFile() ? withShortPaths(value) : value),
                                              toQt(stateInWords(one.state)), QString("#%1").arg(numberOf(one.step))});

@@ -2,6 +2,7 @@
 
 import dataclasses
 import glob
+import operator
 import os
 import re
 from typing import Any
@@ -127,7 +128,12 @@ class CaseReaders:
             for reader in self.readers
             if any(os.path.abspath(file).startswith(home) for file in files_of(reader))
         )
-        return next((dict(about((reader, 0))["settings"]) for reader in own if home), {})
+        if not home or not (case := next((about((reader, 0)) for reader in own), None)):
+            return {}
+        is_flat = {"empty", "wedge"} & set(case["parts"].values()) or any(
+            map(operator.eq, self.bounds[::2], self.bounds[1::2])
+        )
+        return dict(case["settings"]) | {"dimension": 2 if is_flat else 3}
 
     def install(self) -> None:
         servermanager.ProxyManager().SMProxyManager.AddObserver("RegisterEvent", self.note_registration, -1.0)

@@ -4,6 +4,8 @@ import importlib
 import math
 from typing import Any
 
+from . import trends
+
 TILE_WIDTH = 480
 WIDEST = 4000
 LABEL_HEIGHT = 30
@@ -44,3 +46,5 @@ def draw(path: str, tiles: list[tuple[str, str]]) -> None:
 def draw_all(job: dict[str, Any]) -> None:
     for path, tiles in job["sheets"].items():
         draw(path, tiles)
+    if job["trends"]:
+        trends.draw(job["folder"], **job["trends"])

@@ -1,0 +1,1 @@
+"""The statistics of one value over time."""
