@@ -119,6 +119,17 @@ bool Task::isDraft(const Step& step) const {
          std::none_of(own.begin(), own.end(), isFinalOrRead) && !contains(step.code, "def ");
 }
 
+bool Task::usesViews() const {
+  return std::any_of(steps_.begin(), steps_.end(), [&](const Step& step) {
+    const std::vector<NamedResult>& own = step.results.named;
+    const ScenePtr scene = step.touched.empty() ? nullptr : history_.snapshots().load(step.after).scene();
+    const std::vector<ProxyKey> all = scene ? scene->proxies() : std::vector<ProxyKey>();
+    const auto isDisplay = [&](ProxyKey key) { return scene->proxy(key).kind() == ProxyKind::Display; };
+    return std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)) ||
+           std::any_of(all.begin(), all.end(), isDisplay);
+  });
+}
+
 std::string Task::workingFolder() const {
   const auto step =
       std::find_if(steps_.begin(), steps_.end(), [](const Step& one) { return !one.edit().folder.empty(); });
@@ -189,6 +200,8 @@ void Task::writeInto(Study& study, const Rewriter& rewrite) const {
   const ScenePtr start = startingScene().scene();
   std::string views =
       steps_.front().edit().taskStart.value_or(start ? patchAsPython({Scene(), *withoutSources(*start)}) : "");
+  if (!usesViews())
+    views.clear(); // Making a view takes as long as a small case.
   std::set<std::string> plugins;
   std::set<std::string> errors;
   double seconds = 0;

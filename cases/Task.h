@@ -34,6 +34,8 @@ private:
   /// Takes the code of each draft without its saving.
   ReplayWriter written(const std::function<std::string(const std::string&)>& withoutSaving) const;
   std::string codeFor(const Study& study, const Rewriter& rewrite) const;
+  /// Whether it has shown a source, or saved a figure.
+  bool usesViews() const;
   std::string workingFolder() const;
   Snapshot startingScene() const;
 

@@ -4,6 +4,7 @@
 #include "history/Compression.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
+#include "history/files/Patterns.h"
 #include "history/files/Pieces.h"
 
 #include <fstream>
@@ -319,7 +320,7 @@ Exported toBundle(History& history, const Selection& selection, std::int64_t dat
                             toBase64(history.picture(step.picture))};
     bundle["steps"].push_back(entry);
     for (const auto& [path, stamp] : step.results.inputs.stamps) // Python may have read them, and no reader.
-      if (stamp)
+      if (stamp && !startsWith(path, kPatternMark))
         states.files.insert(path);
   }
   Exported exported;

@@ -2,6 +2,7 @@
 
 #include "history/export/Formats.h"
 #include "history/export/Markup.h"
+#include "history/files/Pieces.h"
 
 namespace pvmcp {
 namespace {
@@ -32,23 +33,25 @@ std::string markupOf(const Summary::Result& shown) {
   const ListedResult& listed = shown.listed;
   const NamedResult& result = listed.result;
   Strings files;
-  for (const fs::path path : result.basis.files) // Runs differ by their folders more often than by their files' names.
-    files.push_back(
-        linkToFile(path.string(), escapeMarkup((path.parent_path().filename() / path.filename()).string())));
+  // A case goes by its own name. Other runs differ by their folders more often than by their files' names.
+  for (const fs::path path : dataFilesOf(result)) {
+    const fs::path folder = foamCaseOf(path);
+    const fs::path label = folder.empty() ? path.parent_path().filename() / path.filename() : folder.filename();
+    files.push_back(linkToFile((folder.empty() ? path : folder).string(), escapeMarkup(label.string())));
+  }
+  std::string evidence = result.place.empty() ? "" : html::tag("p", "", escapeMarkup(evidenceInWords(result)));
+  for (const std::string& doubt : doubtsOf(result))
+    evidence += html::tag("p", "doubt", escapeMarkup(doubt));
   const std::string name = escapeMarkup(result.name);
   const std::string value = escapeMarkup(shortened(valueInWords(result), 300));
   const std::string picture = html::image(fromBase64(result.thumbnail), result.name);
   return html::tag(
-      "div", listed.needsAttention() ? "result outdated" : "result",
+      "div", listed.needsAttention() || !doubtsOf(result).empty() ? "result outdated" : "result",
       (result.isFile() ? linkToFile(result.path, picture + html::tag("b", "", name))
                        : name + " = " + html::tag("b", "", value)) +
-          markupOf(shown.table) +
+          evidence + markupOf(shown.table) +
           html::tag("p", "",
-                    html::linkTo(listed.step) +
-                        html::tag("span", "state",
-                                  listed.state == ResultState::Current || listed.needsAttention()
-                                      ? stateInWords(listed.state)
-                                      : "one of a series") +
+                    html::linkTo(listed.step) + html::tag("span", "state", stateInWords(listed.state)) +
                         (files.empty() ? "" : " · from " + pvmcp::listed(files, kMostFilesLinked))) +
           (listed.needsAttention() ? html::tag("p", "why", escapeMarkup(withShortPaths(listed.why))) : ""));
 }

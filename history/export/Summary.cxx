@@ -4,6 +4,7 @@
 #include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
+#include "history/files/Patterns.h"
 #include "scene/SceneNames.h"
 
 #include <map>
@@ -148,7 +149,8 @@ private:
     }
     const bool hasEffects = noteEffects(step, stands);
     for (const auto& [path, stamp] : step.results.readByPython.stamps)
-      dataFiles_.insert(path);
+      if (!startsWith(path, kPatternMark))
+        dataFiles_.insert(path);
     if (const StepId* revert = findIn(reverted_, step.id))
       failures_.push_back({fmt::format("{} was reverted by step {}", quotedHeading(step), *revert), step.id});
     else
@@ -250,6 +252,7 @@ private:
     std::map<ResultState, Items> outdated;
     std::map<std::string, Strings> namesByReason;
     Items warned;
+    Items doubted;
     const ListedResults results = resultsOf(history_, selection_);
     for (const ListedResult& one : results)
       if (one.needsAttention())
@@ -272,6 +275,8 @@ private:
             aboutFigures_.push_back({figure->name + ": " + warning, one.step, true});
         }
       }
+      for (const std::string& doubt : doubtsOf(one.result))
+        doubted.push_back({one.result.name + ": " + doubt, one.step, true});
       if (one.needsAttention())
         outdated[one.state].push_back({fmt::format("{}: {}, because {}", listed(namesByReason[one.why], 3),
                                                    one.state == ResultState::DataChanged    ? "from older data"
@@ -282,8 +287,8 @@ private:
     }
     for (auto& [key, request] : requests)
       summary_.requests.push_back(std::move(request));
-    for (const Items& items : {outdated[ResultState::DataChanged], failedCases_, outdated[ResultState::SceneChanged],
-                               warned, outdated[ResultState::Unknown]})
+    for (const Items& items : {outdated[ResultState::DataChanged], doubted, failedCases_,
+                               outdated[ResultState::SceneChanged], warned, outdated[ResultState::Unknown]})
       addProblems(items);
   }
 

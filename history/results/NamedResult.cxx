@@ -1,6 +1,7 @@
 #include "history/results/NamedResult.h"
 
 #include "common/Files.h"
+#include "history/files/Patterns.h"
 
 #include <cmath>
 
@@ -76,6 +77,21 @@ std::string valueInWords(const NamedResult& result) {
   const std::string both = rounded(value) + " ± " + rounded(error);
   return (exponent == 0 ? both : fmt::format("({})e{}", both, exponent)) +
          (result.unit.empty() ? "" : " " + result.unit);
+}
+
+std::string evidenceInWords(const NamedResult& result) {
+  const JsonValue& own = result.solverValue;
+  return !own.is_object() ? result.place
+                          : fmt::format("{}; the solver's own {} is {} ({})", result.place,
+                                        replaced(textOf(own, "quantity"), "_", " "), valueInWords(member(own, "value")),
+                                        textOf(own, "file"));
+}
+
+Strings dataFilesOf(const NamedResult& result) {
+  Strings files;
+  std::copy_if(result.basis.files.begin(), result.basis.files.end(), std::back_inserter(files),
+               [](const std::string& path) { return !startsWith(path, kPatternMark); });
+  return files;
 }
 
 Strings doubtsOf(const NamedResult& result) {

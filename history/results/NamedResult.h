@@ -114,6 +114,10 @@ bool isTableFile(const std::string& path);
 std::string valueInWords(const JsonValue& value, const std::string& unit = "");
 /// The same with its error bar, if it has one: "5.57 ± 0.03 N".
 std::string valueInWords(const NamedResult& result);
+/// "cylinder, 24 faces, t = 129 (last); the solver's own force is [1, 0, 0] (force.dat)", or "".
+std::string evidenceInWords(const NamedResult& result);
+/// Those of its basis, without the patterns.
+Strings dataFilesOf(const NamedResult& result);
 /// The texts of its caveats that could change a conclusion.
 Strings doubtsOf(const NamedResult& result);
 /// "lift = 12.5 N", or the name of a file.

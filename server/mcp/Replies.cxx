@@ -81,12 +81,13 @@ const char* howItWasTakenBack(const StepResult& result) {
 }
 
 /// The files among a step's results are in its list of files already.
-Strings newsAmong(const ListedResults& results) {
+Strings newsAmong(const ListedResults& results, bool withDoubts = true) {
   Strings lines;
   for (const ListedResult& one : results)
     if (!one.result.isFile() || one.needsAttention())
       lines.push_back(shortened(inWords(one.result), 400) +
-                      (one.needsAttention() ? " (" + wordFor(one.state) + ": " + one.why + ")" : ""));
+                      (one.needsAttention() ? " (" + wordFor(one.state) + ": " + one.why + ")" : "") +
+                      (withDoubts && !doubtsOf(one.result).empty() ? ". Doubt: " + doubtsOf(one.result)[0] : ""));
   return lines;
 }
 
@@ -307,7 +308,7 @@ JsonValue presentMeasurement(JsonValue result) {
   return Reply()
       .add("", dump(withTextsOnce(result)), table.empty() ? kTextBytes - 1000 : kTextBytes / 3)
       .add("", table, kTextBytes / 2)
-      .addList("Results:", newsAmong(results), 800)
+      .addList("Results:", newsAmong(results, false), 800)
       .finish();
 }
 

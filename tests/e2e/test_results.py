@@ -425,3 +425,11 @@ def test_fields_that_are_written_again_outdate_a_case_that_was_opened_as_a_folde
     shutil.copytree(case / "second_run_100", case / "100", dirs_exist_ok=True)
     assert states(wire) == {"inlet": "data_changed"}
     assert wire.call("get_results", refresh=True)["results"][0]["value"] == pytest.approx(1.530414)
+
+
+def test_agent_and_report_show_the_doubt_with_its_number(mcp, wire, tmp_path):
+    code = f"post.result('p', 2 * post.measure(post.open('{STOPPED_RUN}'), 'p', part='inlet')['mean'])"
+    assert "Doubt: The run has not converged" in mcp.text("execute_paraview_code", code=code, fresh=True)
+    wire.call("export", format="html", path=str(tmp_path / "report.html"))
+    report = (tmp_path / "report.html").read_text()
+    assert "inlet, 3 faces, t = 8 (last)" in report and 'class="doubt">The run has not converged' in report

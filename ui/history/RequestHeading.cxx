@@ -49,12 +49,14 @@ void RequestHeading::paintValues(QPainter& painter, const QStyleOptionViewItem& 
     if (hidden > 0 && i + 1 == linesOfValues())
       return rows::drawElided(painter, room, option.font, theme::faint(option.palette),
                               QObject::tr("%1 more under Results").arg(hidden + 1));
-    if (one.needsAttention())
+    const bool isDoubtful = !doubtsOf(one.result).empty();
+    if (one.needsAttention() || isDoubtful)
       rows::drawMark(painter, room, Qt::LeftEdge, theme::Symbol::Warning,
                      theme::color(theme::Tone::Amber, option.palette));
     rows::drawElided(
         painter, room, option.font, option.palette.color(QPalette::Text),
-        toQt(firstLine(inWords(one.result)) + (one.needsAttention() ? " · " + stateInWords(one.state) : "")));
+        toQt(firstLine(inWords(one.result)) + (one.needsAttention() ? " · " + stateInWords(one.state) : "") +
+             (isDoubtful ? " · doubtful" : "") + (one.result.place.empty() ? "" : " · " + one.result.place)));
   }
 }
 

@@ -80,14 +80,17 @@ void ResultsDialog::fill() {
   for (const ListedResult& one : bridge_.results()) {
     const NamedResult& result = one.result;
     const std::string value = result.isFile() ? result.path : shortened(valueInWords(result), 300);
-    auto* item = new QTreeWidgetItem(list_, {toQt(shortened(result.name, 50)),
-                                             toQt(result.isFile() ? withShortPaths(value) : value),
-                                             toQt(stateInWords(one.state)), QString("#%1").arg(numberOf(one.step))});
+    const bool isDoubtful = !doubtsOf(result).empty();
+    auto* item = new QTreeWidgetItem(
+        list_,
+        {toQt(shortened(result.name, 50)),
+         toQt(result.isFile() ? withShortPaths(value) : trimmed(value + "\n" + result.place)),
+         toQt(stateInWords(one.state) + (isDoubtful ? ", doubtful" : "")), QString("#%1").arg(numberOf(one.step))});
     item->setToolTip(1, plainToolTip(toQt(value)));
     if (!result.thumbnail.empty())
       item->setIcon(1, toPixmap(fromBase64(result.thumbnail), kResultPicture * 2));
     item->setForeground(
-        2, theme::color(one.state == ResultState::Current ? theme::Tone::Green : theme::Tone::Amber, palette()));
+        2, theme::color(one.needsAttention() || isDoubtful ? theme::Tone::Amber : theme::Tone::Green, palette()));
   }
   list_->setCurrentItem(list_->topLevelItem(qBound(0, row, qMax(0, list_->topLevelItemCount() - 1))));
   updateButtons();
@@ -103,14 +106,17 @@ void ResultsDialog::updateButtons() {
   for (QPushButton* button : {goToStep_, copy_, runCases_})
     button->setEnabled(one != nullptr);
   open_->setEnabled(one && one->result.isFile());
-  if (!one)
+  if (!one) {
     remark_->setText(
         tr("No results yet. Numbers that the agent names, and figures and tables that are saved, appear here."));
-  else if (!one->why.empty())
-    remark_->setText(toQt(one->result.name + ": " + one->why + "."));
-  else
-    remark_->setText(one->result.basis.files.empty() ? ""
-                                                     : tr("From %1").arg(toQt(listed(one->result.basis.files, 3))));
+    return;
+  }
+  Strings lines = doubtsOf(one->result);
+  if (!one->result.place.empty())
+    lines.push_back("Measured on " + evidenceInWords(one->result));
+  if (const Strings files = dataFilesOf(one->result); !one->why.empty() || !files.empty())
+    lines.push_back(one->why.empty() ? "From " + listed(files, 3) : one->result.name + ": " + one->why + ".");
+  remark_->setText(toQt(join(lines, "\n")));
 }
 
 void ResultsDialog::copyValue() {

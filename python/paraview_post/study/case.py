@@ -1,5 +1,6 @@
 """What a study's `task.py` imports. Its `begin` prepares this process for one case."""
 
+import importlib
 import json
 import os
 import pathlib
@@ -9,7 +10,7 @@ import tempfile
 from typing import Any
 
 import matplotlib
-from paraview import servermanager
+from paraview import servermanager, simple
 
 from .. import events
 from ..caveats import Caveat
@@ -24,11 +25,18 @@ from .wrapping import Function, wrap
 Job = dict[str, Any]
 
 
+def import_plotting(job: Job) -> None:
+    """It takes a second, and the first time it looks for fonts with a program, which a case may not run."""
+    matplotlib.use("agg")
+    if job.get("has_figures", True) or b"matplotlib" in pathlib.Path(job["study"], "task.py").read_bytes():
+        importlib.import_module("matplotlib.pyplot")
+
+
 class Case:
     """A process runs only one, so nothing that it changes is put back."""
 
     def __init__(self, job: Job) -> None:
-        matplotlib.use("agg")
+        import_plotting(job)
         if (views := pathlib.Path(job["study"], "views.py")).exists():
             runpy.run_path(str(views))
         os.chdir(job["working_folder"])
@@ -37,6 +45,8 @@ class Case:
         self.results: dict[str, dict[str, Any]] = {}
         self.caveats: list[Caveat] = []
         self.listen()
+        if not simple.GetViews():  # The task showed nothing, and so has no views, but it may still ask for one.
+            wrap(simple, "GetActiveView", lambda original: original() or simple.CreateView("RenderView"))
         wrap(servermanager.Proxy, "SetPropertyWithName", self.assign)
         wrap(
             servermanager.ParaViewPipelineController,

@@ -4,12 +4,11 @@ import glob
 import os
 from typing import Any
 
-from matplotlib.figure import Figure
 from paraview import servermanager, simple
 
 from ..source import strings_in
 from .files import is_path, whole
-from .wrapping import Function, wrap
+from .wrapping import Function, wrap, wrap_savefig
 
 Maps = servermanager.vtkSMTransferFunctionProxy
 Helper = servermanager.vtkSMPropertyHelper
@@ -124,7 +123,7 @@ class CaseFigures:
     def install(self) -> None:
         wrap(simple, "SaveScreenshot SaveAnimation ExportView", self.save_view)
         wrap(simple, "Render RenderAllViews", skip_render)
-        wrap(Figure, "savefig", self.save_plot)
+        wrap_savefig(self.save_plot)
         wrap(
             getattr(servermanager, "TransferFunctionProxy", servermanager.Proxy),
             "RescaleTransferFunction",

@@ -12,12 +12,11 @@ from typing import Any, Iterator
 
 import matplotlib
 import numpy
-from matplotlib.figure import Figure
 from paraview import simple
 
 from ..installation import installed_folders, is_installed
 from .confinement import confine_to
-from .wrapping import Function, wrap
+from .wrapping import Function, wrap, wrap_savefig
 
 PATH_KEYWORDS = ("filename", "fname", "file", "path")
 PROGRAMS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec", "os.fork")
@@ -134,7 +133,7 @@ class CaseFiles:
         """A task often builds its paths, so they can only be turned to the case's folder as they are used."""
         wrap(simple, "SaveScreenshot SaveAnimation ExportView ExportScene", self.writing(0))
         wrap(simple, "SaveData SaveState CreateWriter WriteImage", self.writing(0))
-        wrap(Figure, "savefig", self.writing(1))
+        wrap_savefig(self.writing(1))
         wrap(numpy, "save savez savez_compressed savetxt", self.writing(0))
         wrap(numpy, "load loadtxt genfromtxt fromfile", self.reading)
         wrap(builtins, "open", self.open_file)

@@ -4,6 +4,8 @@ A forked child of a process that has imported all and drawn nothing starts two s
 """
 
 import contextlib
+import functools
+import gc
 import importlib
 import json
 import os
@@ -15,17 +17,12 @@ import traceback
 from typing import Any
 
 from ..errors import ReadError
+from ..installation import installed_folders
 from ..messages import Message, listening
-from . import case, literals, sheets
+from . import case, literals
 
 Job = dict[str, Any]
-PRELOADED = (
-    "matplotlib.pyplot",
-    "matplotlib.backends.backend_agg",
-    "..analysis.questions",
-    "..opening.questions",
-    "..solvers.questions",
-)
+PRELOADED = "..analysis.questions ..opening.questions ..solvers.questions .replay numpy.random paraview.catalyst.detail"
 
 _job: Job = {}
 _outcome: dict[str, Any] = {}
@@ -82,10 +79,12 @@ def run_task() -> None:
 
 def do(job: Job, mailbox: pathlib.Path, plugin: Any) -> None:
     if "sheets" in job:
-        return sheets.draw_all(job)
+        importlib.import_module(".sheets", __package__).draw_all(job)
+        return
     _job.update(job)
+    importlib.import_module("numpy.random").seed()
     with open(mailbox / "outcome.json", "w", encoding="utf-8") as file:
-        if plugin and job["has_figures"]:
+        if plugin:
             findings = plugin.judge(f"__import__('sys').modules[{__name__!r}].run_task()")
             _outcome["hints"] += [] if _outcome["error"] else findings
         else:
@@ -93,6 +92,7 @@ def do(job: Job, mailbox: pathlib.Path, plugin: Any) -> None:
         json.dump(_outcome, file)
 
 
+@functools.cache
 def load_plugin() -> Any:
     """With it, a case gets the findings about its pictures. It only loads into the ParaView that it was built for."""
     if not (folder := os.environ.get("PARAVIEW_MCP_HEADLESS")):
@@ -106,14 +106,20 @@ def load_plugin() -> Any:
 
 
 def main() -> None:
-    mailbox, plugin = pathlib.Path(os.environ["PARAVIEW_MCP_MAILBOX"]), load_plugin()
-    for name in PRELOADED:
-        importlib.import_module(name, __package__)
+    mailbox = pathlib.Path(os.environ["PARAVIEW_MCP_MAILBOX"])
+    for name in PRELOADED.split():
+        with contextlib.suppress(ModuleNotFoundError):  # Not every ParaView has Catalyst.
+            importlib.import_module(name, __package__)
+    installed_folders()
     while True:
         while not (mailbox / "job.json").exists():
             time.sleep(0.003)
         job = json.loads((mailbox / "job.json").read_text(encoding="utf-8"))
         (mailbox / "job.json").unlink()
+        plugin = load_plugin() if job.get("has_figures") else None
+        if "study" in job:
+            case.import_plotting(job)
+        gc.freeze()  # A child that collected its parent's objects would copy all their memory.
         if child := os.fork() if hasattr(os, "fork") else 0:
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             (mailbox / "ending").write_text(str(128 - code if code < 0 else code))

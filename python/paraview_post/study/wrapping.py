@@ -39,6 +39,11 @@ def forwarding(name: str) -> Function:
     return lambda wrapper, *args: wrapper.__getattr__(name)(*args)
 
 
+def wrap_savefig(replacement: Function) -> None:
+    if module := sys.modules.get("matplotlib.figure"):
+        wrap(module.Figure, "savefig", replacement)
+
+
 def wrap(owner: Any, names: str, replacement: Function) -> None:
     """The replacement is called with the original, and then with the call's own arguments."""
     for name in names.split():
