@@ -7,6 +7,7 @@ import pathlib
 import socket
 import subprocess
 import tempfile
+import time
 
 from harness import free_port, until
 
@@ -30,6 +31,7 @@ SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd.pid
 NodeName={host} NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=ALL Default=YES State=UP
+PartitionName=hidden Nodes=ALL Hidden=YES State=UP
 """
 
 
@@ -62,3 +64,15 @@ def cluster():
         start("/usr/sbin/slurmd", "-D")
         until(is_ready, 90)
         yield variables
+
+
+@contextlib.contextmanager
+def restarted_controller(variables, seconds_away):
+    subprocess.run(["scontrol", "shutdown", "slurmctld"], env=variables, check=True)
+    time.sleep(seconds_away)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["/usr/sbin/slurmctld", "-D"], env=variables, **quiet) as controller:
+        try:
+            yield
+        finally:
+            controller.terminate()

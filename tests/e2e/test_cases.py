@@ -495,3 +495,15 @@ def test_study_outlasts_a_hangup_under_nohup_and_a_squeue_that_fails_or_lists_no
             study.send_signal(signal.SIGHUP)
             gate.touch()
             assert b"3 cases: 3 ok" in study.stdout.read()
+
+
+def test_study_in_a_hidden_partition_outlasts_a_controller_that_restarts(wire, runs, gate, home):
+    run_cases(wire, runs, cases=[f"{runs}/run_1"])
+    command = [SERVER, "cases", runs.parent / "study", f"{runs}/*", "--slurm", "--partition=hidden"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with slurm.cluster() as variables:
+        with subprocess.Popen(command, env=environment(home, SQUEUE_PARTITION="all", **variables), **pipes) as study:
+            assert any("1 of 2 runs: run_10" in line for line in study.stderr)
+            with slurm.restarted_controller(os.environ | variables, seconds_away=15):
+                gate.touch()
+                assert "3 cases: 3 ok" in study.stdout.read()
