@@ -74,7 +74,7 @@ public:
   }
 
   std::string rewriteTask(const std::string& function, const JsonValue& arguments) override {
-    return runQuery([&] { return python().call(function.c_str(), arguments); });
+    return runQuery([&] { return python().call(function, arguments); });
   }
 
   Findings diagnose(const Changes& changes, const Outcome& outcome) override {

@@ -106,7 +106,7 @@ struct GetResults {
     throw ContinueInBackground{[replays](const Progress& progress) {
       for (Renewal& one : replays->renewals)
         replayTask(one, progress);
-      return replays;
+      return std::any(replays);
     }};
   }
 

@@ -3,7 +3,7 @@
 import collections
 from typing import Any
 
-from paraview import servermanager
+from paraview.servermanager import vtkSMProxyManager as Manager
 
 from . import caveats, doubts, parts, reader_checks, solver_checks, units
 from .caveats import caveat
@@ -20,7 +20,7 @@ def block_paths(source: Source) -> list[str]:
     """As ExtractBlock takes them, if there are several and few. Newer ones go by an assembly if there is one."""
     information = source.information
     is_few = information.IsCompositeDataSet() and 1 < information.GetNumberOfDataSets() <= 4 * MOST_NAMED
-    takes_assembly = servermanager.ProxyManager().GetPrototypeProxy("filters", "ExtractBlock").GetProperty("Assembly")
+    takes_assembly = (Manager.GetVersionMajor(), Manager.GetVersionMinor()) >= (5, 12)
     tree = ((takes_assembly and information.GetDataAssembly()) or information.GetHierarchy()) if is_few else None
     paths = (
         [tree.GetNodePath(node) for node in tree.SelectNodes(["//*"], 0) if not tree.GetNumberOfChildren(node)]

@@ -433,3 +433,9 @@ def test_agent_and_report_show_the_doubt_with_its_number(mcp, wire, tmp_path):
     wire.call("export", format="html", path=str(tmp_path / "report.html"))
     report = (tmp_path / "report.html").read_text()
     assert "inlet, 3 faces, t = 8 (last)" in report and 'class="doubt">The run has not converged' in report
+
+
+def test_refresh_runs_a_tasks_program_again_but_lets_it_delete_nothing(wire, tmp_path):
+    wire.run(f"import os; os.system('rm -f {tmp_path}/notes'); post.result('x', 1)", fresh=True)
+    (tmp_path / "notes").write_text("mine")
+    assert results(wire, refresh=True)["x"]["old_value"] == 1 and (tmp_path / "notes").exists()

@@ -78,6 +78,7 @@ def follow(page, home, folder):
     cylinder.write(folder / "runs", "write_runs(runs)")
     variables = environment(home, PATH=os.path.dirname(SERVER) + os.pathsep + os.environ["PATH"])
     script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
+    script = re.sub(r"(call run_cases .*runs/.*)", r"\1 || [ $? = 1 ]", script)  # One of those runs is cut short.
     try:
         done = subprocess.run(
             ["bash", "-ec", script], cwd=folder, env=variables, capture_output=True, text=True, timeout=2 * PATIENCE
@@ -100,6 +101,7 @@ def test_tutorial_gives_what_it_says(home, tmp_path):
     for words in (
         "lift = 119.9863 N/m",
         "5 cases: 4 ok, 1 failed",
+        "at the order 1.85, towards 120.005; the finest has the error ± 0.075",
         "data_changed",
         "6 cases: 5 ok",
         "239.9726 → 359.9589",

@@ -41,7 +41,8 @@ class Case:
             runpy.run_path(str(views))
         os.chdir(job["working_folder"])
         self.job, self.readers, self.figures = job, CaseReaders(job), CaseFigures(job["ranges"])
-        self.files = CaseFiles(job["out"], job["allow_effects"], job["written_by_task"])
+        may_delete = job["allow_effects"] and bool(job["like"])  # A refresh has no original, and must never delete.
+        self.files = CaseFiles(job["out"], job["allow_effects"], may_delete, job["written_by_task"])
         self.results: dict[str, dict[str, Any]] = {}
         self.caveats: list[Caveat] = []
         self.listen()

@@ -41,7 +41,8 @@ def with_path(original: Function, change: Function, position: int, args: Any, ke
 
 
 class CaseFiles:
-    def __init__(self, folder: str, allows_effects: bool, written_by_task: list[str]) -> None:
+    def __init__(self, folder: str, allows_effects: bool, may_delete: bool, written_by_task: list[str]) -> None:
+        self.may_delete = may_delete
         self.folder, self.allows_effects, self.written_by_task = folder, allows_effects, set(written_by_task)
         self.scratch = tempfile.tempdir = os.environ["TMPDIR"] = tempfile.mkdtemp()
         self.caches = [matplotlib.get_cachedir(), matplotlib.get_configdir()]
@@ -94,8 +95,8 @@ class CaseFiles:
         ):
             self.read.add(path)
 
-    def allow_effect(self, what: str) -> None:
-        if not self.allows_effects:
+    def require(self, is_allowed: bool, what: str) -> None:
+        if not is_allowed:
             raise PermissionError(f"a case may not {what}, unless the study has allow_effects")
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -114,11 +115,11 @@ class CaseFiles:
                 continue
             if writes or position == 1:
                 raise PermissionError(f"a case may only write into its own folder, and not to {path}")
-            self.allow_effect(f"change or delete {path}")
+            self.require(self.may_delete, f"change or delete {path}")
         if event == "shutil.rmtree" and not self.is_free_to_write(whole(arguments[0])):
-            self.allow_effect(f"delete {arguments[0]}")
+            self.require(self.may_delete, f"delete {arguments[0]}")
         if event in PROGRAMS + CONTACTS:
-            self.allow_effect("run a program" if event in PROGRAMS else "contact a host")
+            self.require(self.allows_effects, "run a program" if event in PROGRAMS else "contact a host")
             self.unseen_input = "it ran a program" if event in PROGRAMS else "it contacted a host"
 
     @contextlib.contextmanager
@@ -143,6 +144,6 @@ class CaseFiles:
         wrap(os, "remove unlink", self.remove)
         sys.dont_write_bytecode = True
         shaders = os.environ.get("MESA_SHADER_CACHE_DIR") or os.path.expanduser("~/.cache/mesa_shader_cache")
-        confine_to([self.folder, self.scratch, "/dev", shaders, *self.caches], self.allows_effects)
+        confine_to([self.folder, self.scratch, "/dev", shaders, *self.caches], self.may_delete)
         installed_folders()  # Finding them opens files, which the hook would hear of.
         sys.addaudithook(self.audit)
