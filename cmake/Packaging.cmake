@@ -17,5 +17,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "paraview (>= ${paraview_series}), paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}), python3-paraview, \
 libsqlite3-0, libzstd1, libxxhash0, libpugixml1v5, libfmt${fmt_VERSION_MAJOR}, libstdc++6, libc6")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "xvfb, xauth, libgl1-mesa-dri, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, xvfb, xauth, libgl1-mesa-dri, fonts-dejavu-core")
 include(CPack)

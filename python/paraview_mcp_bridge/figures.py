@@ -154,6 +154,12 @@ def note_saved(function: str, filename: Any, target: Any, scene: Any = None, *_:
 
 def save_movie(original: Callable[..., Any], *args: Any, **params: Any) -> Any:
     result = original(*args, **params)
+    path = os.fsdecode(args[0] if args else params["filename"])
+    is_here = not (servermanager.ActiveConnection.IsRemote() and outputs.asks_for_server(params))
+    if path.lower().endswith(outputs.MOVIES) and is_here and (result is False or not os.path.exists(path)):
+        raise RuntimeError(
+            f"ParaView wrote no {os.path.basename(path)}, since it may lack that encoder. post.movie writes MP4"
+        )
     current_step.attempt(add_movie, original, *args, **params)
     return result
 

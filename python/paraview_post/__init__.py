@@ -9,7 +9,7 @@ from . import corrections
 from .case import about, history
 from .counting import points, statistics, values
 from .derived import difference, time_mean
-from .figures import draw, figure
+from .figures import draw, figure, movie
 from .measuring import measure
 from .opening.opener import open
 from .refinement import convergence
@@ -25,6 +25,7 @@ __all__ = [
     "figure",
     "history",
     "measure",
+    "movie",
     "open",
     "points",
     "result",

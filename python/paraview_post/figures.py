@@ -46,3 +46,23 @@ def figure(
     listed = list(views) if isinstance(views, (list, tuple)) else [views]
     page = importlib.import_module(".drawing.page", __package__)
     return page.save(os.fspath(path), listed, width_mm, font_pt, dpi, columns, titles or [])
+
+
+def movie(
+    path: str | os.PathLike[str],
+    views: Any,
+    fps: float = 12,
+    times: Any = None,
+    orbit: bool = False,
+    frames: int | None = None,
+) -> None:
+    """Saves a video or an animation that plays in a talk, as MP4 or GIF: over time, or as an orbit of the camera.
+
+    >>> display = Show(Cone())
+    >>> post.movie("cone.gif", GetActiveView(), orbit=True, frames=3)
+
+    It is 1,280 pixels wide and laid out as `figure` would, with the time above it. A color range that was left to the
+    data covers all frames. `times` chooses the times, and `frames` how many there are. An MP4 needs `ffmpeg`.
+    """
+    listed = list(views) if isinstance(views, (list, tuple)) else [views]
+    importlib.import_module(".drawing.movies", __package__).save(os.fspath(path), listed, fps, times, orbit, frames)

@@ -1,16 +1,18 @@
 """Lays out panels and their legends at an exact width, in inches."""
 
+import contextlib
 import dataclasses
 import math
 import os
 import string
-from typing import Any
+from typing import Any, Iterator
 
 import matplotlib
 import numpy
 from matplotlib import figure, ticker
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from .framing import framing_of
 from .panels import Panel, ViewImage, lay_out
 
 FORMATS = (".png", ".pdf", ".svg", ".eps", ".tif", ".tiff", ".jpg", ".jpeg")
@@ -156,6 +158,42 @@ class Layout:
             self.margins[bar.ax] = numpy.array([0, 3, 4, 0]) * self.em
 
 
+@contextlib.contextmanager
+def composed(
+    views: list[Any],
+    inches: float,
+    font_pt: float,
+    dpi: float,
+    columns: int | None,
+    titles: list[str],
+    frame: Any = framing_of,
+) -> Iterator[Layout]:
+    """Gives the page with all but the views' pictures, while its style holds."""
+    with matplotlib.rc_context(style := style_for(font_pt, dpi)):
+        page = Page(figsize=(inches, inches), dpi=dpi, layout="none")
+        page.style = style
+        FigureCanvasAgg(page)
+        cells = [Cell(axes := page.add_axes([0.1, 0.1, 0.8, 0.8]), *lay_out(view, axes, frame)) for view in views]
+        for index, cell in enumerate(cells):
+            letter = f"({string.ascii_lowercase[index % 26]})" if len(cells) > 1 else ""
+            title = titles[index] if titles else cell.axes.get_title()
+            cell.axes.set_title("")
+            cell.axes.set_title(f"{letter} {title}".strip(), loc="left", y=1)
+        most = 1 if any(cell.aspect < WIDE_ASPECT for cell in cells) else max(1, int(round(inches * 25.4) // 50))
+        layout = Layout(
+            page, cells, min(len(cells), columns or math.ceil(len(cells) / math.ceil(len(cells) / most))), font_pt
+        )
+        layout.add_legends()
+        for _ in range(2):  # The ticks depend on the size of their axes.
+            layout.place()
+            layout.measure()
+        layout.place()
+        for cell in cells:
+            cell.axes.apply_aspect()
+        page.panels = [cell.panel for cell in cells]
+        yield layout
+
+
 def save(
     path: Any, views: list[Any], width_mm: float, font_pt: float, dpi: float, columns: int | None, titles: list[str]
 ) -> Page:
@@ -170,30 +208,10 @@ def save(
         raise ValueError("a figure needs views, a title for each or none, and sizes above 0")
     is_raster = extension not in (".pdf", ".svg", ".eps")
     inches = (round(width_mm / 25.4 * dpi) + 1e-3) / dpi if is_raster else width_mm / 25.4  # matplotlib rounds down.
-    with matplotlib.rc_context(style := style_for(font_pt, dpi)):
-        page = Page(figsize=(inches, inches), dpi=dpi, layout="none")
-        page.style = style
-        FigureCanvasAgg(page)
-        cells = [Cell(axes := page.add_axes([0.1, 0.1, 0.8, 0.8]), *lay_out(view, axes)) for view in views]
-        for index, cell in enumerate(cells):
-            letter = f"({string.ascii_lowercase[index % 26]})" if len(cells) > 1 else ""
-            title = titles[index] if titles else cell.axes.get_title()
-            cell.axes.set_title("")
-            cell.axes.set_title(f"{letter} {title}".strip(), loc="left", y=1)
-        most = 1 if any(cell.aspect < WIDE_ASPECT for cell in cells) else max(1, int(width_mm // 50))
-        layout = Layout(
-            page, cells, min(len(cells), columns or math.ceil(len(cells) / math.ceil(len(cells) / most))), font_pt
-        )
-        layout.add_legends()
-        for _ in range(2):  # The ticks depend on the size of their axes.
-            layout.place()
-            layout.measure()
-        layout.place()
-        for cell in cells:
+    with composed(views, inches, font_pt, dpi, columns, titles) as layout:
+        for cell in layout.cells:
             if cell.picture:
-                cell.axes.apply_aspect()
                 cell.picture.render(dpi)
-        page.panels = [cell.panel for cell in cells]
-        page.savefig(path)
-    page.saved_layout = layout
-    return page
+        layout.page.savefig(path)
+    layout.page.saved_layout = layout
+    return layout.page

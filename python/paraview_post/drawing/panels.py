@@ -116,7 +116,7 @@ def label_axes(axes: Any, view: Any, sides: list[int]) -> None:
         axis.set_label_text(axis.get_label_text() or names[side])
 
 
-def lay_out(view: Any, axes: Any) -> tuple[Panel | None, ViewImage | None]:
+def lay_out(view: Any, axes: Any, frame: Any = framing_of) -> tuple[Panel | None, ViewImage | None]:
     """Does all but the rendering, so that the axes can get their size first. A chart is complete, and gives nothing."""
     proxy = proxy_of(view)
     proxy.Update()
@@ -124,7 +124,7 @@ def lay_out(view: Any, axes: Any) -> tuple[Panel | None, ViewImage | None]:
     if not proxy.IsA("vtkSMRenderViewProxy"):
         draw_chart(proxy, axes)
         return None, None
-    framing = framing_of(proxy)
+    framing = frame(proxy)
     left, right, bottom, top = framing.box * numpy.repeat(framing.signs(), 2)
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     if sides := framing.axes():
