@@ -209,7 +209,7 @@ def run_with_five_problems(wire, folder, site):
         4: ("Tidy up", f"import os\nos.system('rm -rf {folder}/raw')"),
         11: ("Check units", f"import http.client\nh = http.client.HTTPConnection('{site}'); h.request('HEAD', '/')"),
         17: ("Note the values", f"import io\nwith open('{folder}/probes.csv', 'w') as f: f.write('x,T\\n0,0\\n')"),
-        24: ("Save the figure", f"SaveScreenshot('{folder}/figure.png', view)"),
+        24: ("Save", f"SaveScreenshot('{folder}/figure.png', view); post.measure(c, name='area', quantity='area')"),
         30: ("Polish", "d.Opacity = 0.3\nd.Specularity = 1"),
     }
     requests = {0: "Find a good isovalue", 13: "Compare with the probes", 22: "Make the figure for the paper"}
@@ -221,7 +221,7 @@ def run_with_five_problems(wire, folder, site):
 
 def study_with_five_problems(paraview, wire, runs):
     """Thirty steps, with a number from a file that has changed since, a clipped color range, an overwritten file, a
-    failed case, and a figure of an earlier scene. No title gives one away."""
+    failed case, and a number from a slice that has moved. No title gives one away."""
     out = runs.parent
     (out / "summary.csv").write_text("run,lift\nby hand,118\n")
     (runs / "run_2/wall.vtu").write_text("<?xml version='1.0'?><VTKFile type='Unstr")
@@ -251,7 +251,9 @@ def study_with_five_problems(paraview, wire, runs):
     wire.run(
         f"tunnel = float(open('{out}/tunnel.csv').read().split()[1])", title="Read", request="Compare with the tunnel"
     )
-    for step in range(5):
+    wire.run("cut = Slice(reader); post.measure(cut, 'p', name='wake', quantity='mean')", title="Wake")
+    wire.run("cut.SliceType.Origin = [1, 0, 0]", title="Look further back")
+    for step in range(3):
         wire.run(f"print(tunnel * {step})", title="Check units")
     wire.run(
         "post.result('deviation', 100 * (post.measure(wall, 'p', force=True)['force'][1] / tunnel - 1), '%')",

@@ -79,8 +79,8 @@ def test_foam_case_has_all_its_times(wire, name):
 
 
 def test_foam_case_tells_its_last_time_and_that_its_pressure_is_kinematic(wire):
-    notices = " ".join(opened(wire, "foam_serial")["notices"])
-    assert "The last time is 200" in notices and "p is kinematic" in notices
+    reply = opened(wire, "foam_serial")
+    assert "The last time is 200" in reply["notices"][0] and reply["source"]["outputs"][0]["units"]["p"] == "m^2/s^2"
 
 
 @pytest.mark.core

@@ -225,7 +225,9 @@ def test_script_export_is_cancelled_and_writes_nothing(paraview, wire, tmp_path)
 def test_report_has_the_table_of_a_study(paraview, wire, runs):
     cylinder.measure_lift(wire, runs / "run_1")
     wire.call("run_cases", cases=f"{runs}/*", output=f"{runs.parent}/study")
-    assert re.search(r"<th>lift \[N/m\]</th>.*<td>run_10</td><td>-7\.9\d*</td><td>-47\.9", report_of(paraview))
+    assert re.search(
+        r"<th>lift \[N/m\]</th>.*<td>run_10</td>.*<td>10</td><td>-7\.9\d*</td><td>-47\.9", report_of(paraview)
+    )
 
 
 def test_five_problems_are_on_the_first_screen_of_the_report(paraview, wire, runs, tmp_path):
@@ -245,7 +247,7 @@ def test_five_problems_are_on_the_first_screen_of_the_report(paraview, wire, run
         "-20 to 20, which cuts off",
         "overwrote …/.*/summary.csv",
         "run_2: failed",
-        "speed.png: from an earlier scene",
+        "wake: from an earlier scene",
     ):
         assert re.search(words, seen), seen
     summary = page.partition(">Summary<")[2].partition(">Steps<")[0]

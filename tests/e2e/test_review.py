@@ -262,7 +262,7 @@ def test_summary_has_the_planted_problems_in_panel_and_report(paraview, wire, si
         f"ran rm -rf {tmp_path}/raw",
         f"contacted {site}",
         f"overwrote {tmp_path}/probes.csv",
-        "figure.png: from an earlier scene",
+        "area: from an earlier scene",
         "failed, and left behind Contour1 display.Opacity",
     ):
         assert words in summary and words in report
