@@ -25,6 +25,7 @@ RUN set -e; for archive in \
       https://github.com/Cyan4973/xxHash/archive/v0.8.2.tar.gz \
       https://github.com/chriskohlhoff/asio/archive/asio-1-30-2.tar.gz \
       https://github.com/CLIUtils/CLI11/archive/v2.4.2.tar.gz \
+      https://github.com/github/cmark-gfm/archive/0.29.0.gfm.13.tar.gz \
       https://github.com/nlohmann/json/archive/v3.11.3.tar.gz \
       https://github.com/fmtlib/fmt/archive/10.2.1.tar.gz \
       https://github.com/zeux/pugixml/archive/v1.14.tar.gz \
@@ -38,17 +39,23 @@ RUN set -e; for archive in \
     rm /deps/lib/*.so*; \
     cp -r asio-*/asio/include/asio* CLI11-*/include/CLI pybind11-*/include/pybind11 /deps/include; \
     cp -r tomlplusplus-*/include/toml++ utfcpp-*/source/utf8 /deps/include; \
-    for library in fmt pugixml; do \
-      cmake -S $library-* -B built/$library -DFMT_TEST=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
+    for library in cmark-gfm fmt pugixml; do \
+      cmake -S $library-* -B built/$library -DFMT_TEST=OFF -DCMARK_TESTS=OFF -DCMARK_SHARED=OFF \
+        -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX=/deps; \
       cmake --build built/$library --target install; \
     done; \
     cmake -S json-* -B nlohmann -DJSON_BuildTests=OFF -DCMAKE_INSTALL_PREFIX=/deps; \
-    cmake --install nlohmann
+    cmake --install nlohmann; \
+    for source in asio-*/asio CLI11-* cmark-gfm-* fmt-* json-* pugixml-* pybind11-* tomlplusplus-* utfcpp-* xxHash-* zstd-*; do \
+      notices=/deps/notices/$(echo "${source%%/*}" | tr A-Z a-z | sed s/^json/nlohmann/); \
+      mkdir -p "$notices"; \
+      find "$source" -maxdepth 1 -type f \( -name 'LICENSE*' -o -name COPYING \) -exec cat {} + >"$notices/copyright"; \
+    done
 
 # --exclude-libs keeps those copies from meeting the ones that ParaView's Python loads.
 COPY . /source
-RUN cmake -S /source -B /build -DCMAKE_CXX_STANDARD_LIBRARIES="-ldl -lm" \
+RUN cmake -S /source -B /build -DPVMCP_NOTICES=/deps/notices -DCMAKE_CXX_STANDARD_LIBRARIES="-ldl -lm" \
       -DCMAKE_SHARED_LINKER_FLAGS=-Wl,--exclude-libs,ALL -DCMAKE_MODULE_LINKER_FLAGS=-Wl,--exclude-libs,ALL \
       -DParaView_DIR="$(echo /builds/gitlab-kitware-sciviz-ci/build/install/lib/cmake/paraview-*)" \
  && cmake --build /build --parallel "$(nproc)" \

@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import tempfile
 
-PYTHON_OF_SERIES = {"5.13": "3.10", "6.0": "3.12", "6.1": "3.12"}
+PYTHON_OF_SERIES = {"5.13": "3.10", "6.0": "3.12", "6.1": "3.12", "6.2": "3.12"}
 FILE_NAMES = {
     "Linux": "ParaView-{version}-MPI-Linux-Python{python}-x86_64.tar.gz",
     "Windows": "ParaView-{version}-Windows-Python{python}-msvc2017-AMD64.zip",
@@ -36,8 +36,12 @@ def unpack(archive: pathlib.Path, folder: pathlib.Path) -> None:
         top.rename(folder)
         return
     # An image may show a licence, and wait for its acceptance.
-    subprocess.run(["hdiutil", "attach", "-nobrowse", "-readonly", "-mountpoint", contents, archive],
-                   input=b"Y\n", env={**os.environ, "PAGER": "cat"}, check=True)
+    subprocess.run(
+        ["hdiutil", "attach", "-nobrowse", "-readonly", "-mountpoint", contents, archive],
+        input=b"Y\n",
+        env={**os.environ, "PAGER": "cat"},
+        check=True,
+    )
     try:
         [application] = contents.glob("ParaView*.app")
         subprocess.run(["ditto", application, folder], check=True)  # It keeps Kitware's signature valid.

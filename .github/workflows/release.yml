@@ -18,6 +18,7 @@ jobs:
           - {paraview: 5.13.3, toolset: devtoolset-10}
           - {paraview: 6.0.1, toolset: gcc-toolset-10}
           - {paraview: 6.1.1, toolset: gcc-toolset-10}
+          - {paraview: 6.2.0, toolset: gcc-toolset-10}
     steps:
       - uses: actions/checkout@v5
       - run: >-
@@ -80,10 +81,16 @@ jobs:
           LDFLAGS: ${{ runner.os == 'macOS' && '-Wl,-dead_strip_dylibs' || '' }}
         run: |
           git clone --depth 1 https://github.com/microsoft/vcpkg
+          notices=$PWD/built/vcpkg_installed/${{ matrix.triplet }}/share
           cmake -S . -B built --toolchain "$PWD/vcpkg/scripts/buildsystems/vcpkg.cmake" \
             -DVCPKG_MANIFEST_DIR="$PWD/packaging" -DVCPKG_TARGET_TRIPLET=${{ matrix.triplet }} \
             -DCMAKE_PREFIX_PATH="$PWD/sdk" -DPVMCP_PARAVIEW_BIN= \
+            -DPVMCP_NOTICES="$notices" \
             -DPYBIND11_INCLUDE_DIR="$(python -c 'import pybind11; print(pybind11.get_include())')"
+          mkdir -p "$notices/pybind11" # It comes from pip, since vcpkg's would bring another Python.
+          python -c 'import importlib.metadata as m; print(*(f.read_text() for f in m.files("pybind11") if f.name == "LICENSE"))' \
+            >"$notices/pybind11/copyright"
+          cmake built
           cmake --build built
           cpack --config built/CPackConfig.cmake -G TGZ -B staged
           tar -xzf staged/*.tar.gz
@@ -115,6 +122,7 @@ jobs:
           - {system: ubuntu-24.04, package: linux, paraview: 5.13.3}
           - {system: ubuntu-24.04, package: linux, paraview: 6.0.1}
           - {system: ubuntu-24.04, package: linux, paraview: 6.1.1}
+          - {system: ubuntu-24.04, package: linux, paraview: 6.2.0}
           - {system: windows-2022, package: windows-2022, paraview: 6.0.1}
           - {system: macos-15, package: macos-15, paraview: 6.0.1}
     defaults:

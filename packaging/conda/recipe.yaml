@@ -23,10 +23,17 @@ build:
           export CFLAGS="-isystem $SDK/include" CXXFLAGS="-isystem $SDK/include" LDFLAGS="-Wl,-rpath-link,$SDK/lib"
         fi
         SDK=${SDK:-$PREFIX}
+        for library in asio cli11 nlohmann_json pybind11 tomlplusplus utfcpp; do
+          unpacked=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$SDK/conda-meta/$library"-[0-9]*.json)
+          mkdir -p "notices/$library"
+          # utfcpp's package has no such folder, and its licence is the first comment of each header.
+          if [ "$library" = utfcpp ]; then sed '/\*\//q' "$SDK/include/utf8/core.h"
+          else find "$unpacked/info/licenses" -type f -exec cat {} +; fi >"notices/$library/copyright"
+        done
       - >-
         cmake -S . -B built -G Ninja -Wno-dev -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$SDK"
         -DParaView_DIR="$SDK/lib/cmake/paraview-6.0" -DPython3_EXECUTABLE="$SDK/bin/python" -DPVMCP_PARAVIEW_BIN=
-        -DCMAKE_INSTALL_RPATH="$PREFIX/lib"
+        -DCMAKE_INSTALL_RPATH="$PREFIX/lib" -DPVMCP_NOTICES="$PWD/notices"
       - cmake --build built --parallel "$CPU_COUNT" --target install
 
 requirements:
@@ -36,7 +43,7 @@ requirements:
   host:
     - if: not sdk
       then:
-        [paraview 6.0.1.*, python 3.13.*, asio, cli11, eigen, expat, fmt 12.1.*, freetype, libboost-headers,
+        [paraview 6.0.1.*, python 3.13.*, asio, cli11, cmark-gfm, eigen, expat, fmt 12.1.*, freetype, libboost-headers,
          libegl-devel, libgl-devel, libiconv, liblzma-devel, libopengl-devel, libsqlite, libxml2-devel, nlohmann_json,
          pugixml 1.15.*, pybind11, tbb-devel, tomlplusplus, utfcpp, xorg-xorgproto, xxhash, zlib, zstd]
   run:
@@ -44,6 +51,8 @@ requirements:
     - python 3.13.*
     - qt6-main >=6.10,<7
     - numpy <2.4 # That dropped a function which programmable filters call.
+    - cmark-gfm
+    - ffmpeg
     - fmt 12.1.*
     - pugixml 1.15.*
     - libsqlite >=3.51.3
