@@ -33,6 +33,11 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
     report("Agents are paused and the default settings are in use, because of " + std::string(error.what()));
   }
   openHistory();
+  activity.onTurn = [this] {
+    queue_.answerAhead("search_docs", [this](const Request& request) {
+      return dispatcher_->handle(request, Dispatcher::Turn::Borrowed);
+    });
+  };
   if (!engine.pythonFault().empty())
     report("Python is not ready: " + engine.pythonFault());
   history_->historyChanged = hooks_.historyChanged;
@@ -48,6 +53,7 @@ BridgeController::BridgeController(Engine& engine, Activity& activity, Hooks hoo
 }
 
 BridgeController::~BridgeController() {
+  activity_.onTurn = [] {};
   rescueHistory();
   history_->historyChanged = nullptr;
   stop();
@@ -187,7 +193,20 @@ void BridgeController::changeSettings(const Settings& settings) {
   hooks_.statusChanged();
 }
 
+void BridgeController::showInView(const NamedResult* result) {
+  marking_.reset();
+  if (result)
+    recordIdleChanges();
+  if (const std::optional<Sketch> sketch = result ? sketchOf(*history_, *result) : std::nullopt) {
+    marking_ = engine_.mark(*sketch, shortened(result->name + ": " + result->place, 120), result->dataTime);
+    markedScene_ = engine_.capture();
+    markedSketch_ = result->sketch;
+  }
+  hooks_.statusChanged();
+}
+
 JsonValue BridgeController::handle(const Request& request) {
+  marking_.reset();
   rescueHistory();
   return dispatcher_->handle(request);
 }
@@ -231,6 +250,7 @@ bool BridgeController::maintain() {
 }
 
 void BridgeController::recordLastScene() {
+  marking_.reset();
   try {
     timeline().recordFinalScene();
   } catch (const std::runtime_error& error) {
@@ -240,12 +260,22 @@ void BridgeController::recordLastScene() {
 }
 
 void BridgeController::recordIdleChanges() {
-  if (queue_.isRunning() || !timeline().canSeeManualEdits())
+  if (queue_.isRunning())
     return;
   try {
+    if (marking_) {
+      const Changes changes = timeline().describe({*markedScene_, *engine_.capture()});
+      if (std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental)))
+        return;
+      showInView(nullptr);
+    }
+    if (engine_.pythonFault().empty())
+      results().addOutlines();
+    if (!timeline().canSeeManualEdits() || timeline().awaitsApply())
+      return;
     timeline().recordManualEdits();
     addThumbnail();
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     report(error.what());
   }
 }

@@ -46,11 +46,14 @@ public:
   };
   Offer offer() const { return dispatcher_->timeline().hasChangedScene() ? Offer() : offer_; }
   void dismissOffer();
-  /// Records what the analyst has changed by hand, and gives steps their thumbnails. For idle moments.
+  /// Records what the analyst has changed by hand, and gives steps their pictures. For idle moments.
   void recordIdleChanges();
   /// Sees to it that the history is on disk, and keeps to the retention settings. Cheap, for idle moments.
   /// Gives whether it has more to do.
   bool maintain();
+  /// Marks where a result was measured, until the next command or edit, or for null no more. It is no step.
+  void showInView(const NamedResult* result);
+  Hash sketchInView() const { return marking_ ? markedSketch_ : Hash::None; }
   /// Records what `recordIdleChanges` does, and where the cameras are. For when ParaView quits.
   void recordLastScene();
 
@@ -59,7 +62,7 @@ public:
   Activity& activity() { return activity_; }
   History& history() { return *history_; }
   Timeline& timeline() { return dispatcher_->timeline(); }
-  FindingReporter& findings() { return dispatcher_->findings(); }
+  Inspector& inspector() { return engine_; }
   ResultKeeper& results() { return dispatcher_->results(); }
 
 private:
@@ -79,6 +82,9 @@ private:
   std::string listenError_;
   std::string token_;
   Offer offer_;
+  std::shared_ptr<void> marking_;
+  ScenePtr markedScene_;
+  Hash markedSketch_ = Hash::None;
   StepId lastPictured_ = StepId::None;
   std::int64_t nextRetentionMs_ = 0;
   StepId maintainedUpTo_ = StepId::None;

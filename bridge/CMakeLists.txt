@@ -2,6 +2,7 @@
 add_library(pvmcp_wire STATIC
   wire/ClientRegistration.cxx wire/ConfigurationText.cxx wire/Instances.cxx wire/Parameters.cxx wire/Protocol.cxx
   wire/WireClient.cxx)
+pvmcp_layer(pvmcp_wire bridge/wire)
 target_link_libraries(pvmcp_wire PUBLIC pvmcp_common)
 target_include_directories(pvmcp_wire SYSTEM PUBLIC "${ASIO_INCLUDE_DIR}" PRIVATE "${TOMLPP_INCLUDE_DIR}")
 
@@ -14,9 +15,11 @@ add_library(pvmcp_session STATIC
   guidance/Synonyms.cxx)
 set_target_properties(pvmcp_session PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 pvmcp_embed(pvmcp_session SessionResources.h sessionFiles "examples.md=${PROJECT_SOURCE_DIR}/docs/examples.md")
+pvmcp_layer(pvmcp_session bridge/session bridge/guidance)
 target_link_libraries(pvmcp_session PUBLIC pvmcp_history pvmcp_wire)
 
 add_subdirectory(commands)
 
 add_library(pvmcp_bridge STATIC BridgeController.cxx socket/RetryGuard.cxx socket/SocketServer.cxx)
+pvmcp_layer(pvmcp_bridge bridge)
 target_link_libraries(pvmcp_bridge PUBLIC pvmcp_commands)

@@ -56,7 +56,11 @@ JsonValue instructionsFor(const Study& study, const CaseJob& job, const fs::path
                               : fs::path(study.workingFolder);
   const bool hasFigures =
       std::any_of(study.recorded.begin(), study.recorded.end(), std::mem_fn(&NamedResult::isFigure));
-  return {{"study", study.folder.string()},
+  JsonValue questions = JsonValue::object();
+  for (const NamedResult& result : study.recorded)
+    questions[result.name] = result.questions;
+  return {{"questions", questions},
+          {"study", study.folder.string()},
           {"like", study.like},
           {"path", job.subject.path},
           {"out", draft.string()},

@@ -74,6 +74,10 @@ Task::Task(History& history, const std::vector<StepId>& line, StepId first) : hi
   }
 }
 
+bool Task::isImported() const {
+  return std::any_of(steps_.begin(), steps_.end(), [](const Step& step) { return step.effects.isImported; });
+}
+
 Strings Task::filesRead() const {
   Strings files;
   const auto add = [&](const FileStamps& stamps) {
@@ -226,7 +230,8 @@ void Task::writeInto(Study& study, const Rewriter& rewrite) const {
   if (study.timeoutSeconds == 0)
     study.timeoutSeconds = std::ceil(std::max(kLeastTimeoutSeconds, kTimeoutOverRecorded * seconds));
   for (const auto& [step, result] : results_)
-    study.recorded.push_back({result.name, result.value, result.unit, result.path});
+    study.recorded.emplace_back(NamedResult{result.name, result.value, result.unit, result.path}).questions =
+        result.questions;
 
   fs::create_directories(study.folder);
   const Study earlier = fs::exists(study.folder / "study.json") ? Study::load(study.folder) : Study();

@@ -19,6 +19,8 @@ public:
   std::size_t stepCount() const { return steps_.size(); }
   /// Those of its readers first.
   Strings filesRead() const;
+  /// Whether any of its steps came in a bundle.
+  bool isImported() const;
   /// What it did that a case may only do if that is allowed: "step 4 ran rm -r out".
   Strings effects(bool withPrograms = true) const;
 

@@ -10,7 +10,7 @@ list(TRANSFORM platform PREPEND platform/)
 
 add_library(pvmcp_common STATIC Files.cxx Hash.cxx Json.cxx ParaViewPrograms.cxx Text.cxx platform/Portable.cxx ${platform})
 set_target_properties(pvmcp_common PROPERTIES UNITY_BUILD_BATCH_SIZE 6)
-target_include_directories(pvmcp_common PUBLIC "${PROJECT_SOURCE_DIR}")
+pvmcp_layer(pvmcp_common common)
 target_include_directories(pvmcp_common SYSTEM PUBLIC "${UTFCPP_INCLUDE_DIR}")
 target_link_libraries(pvmcp_common PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads PRIVATE PkgConfig::Hashing)
 target_compile_definitions(pvmcp_common

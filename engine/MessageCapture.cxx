@@ -7,7 +7,6 @@
 #include <vtkOutputWindow.h>
 #include <vtkSmartPointer.h>
 
-#include <cctype>
 #include <iostream>
 #include <mutex>
 
@@ -24,9 +23,8 @@ std::string tidied(std::string text) {
   for (const char* lead : {"ERROR: In ", "Warning: In ", "Generic Warning: In "})
     if (startsWith(text, lead))
       text.erase(0, text.find('\n') + 1);
-  for (const std::string level : {"warning: ", "critical: "}) // Qt's, as ParaView words them.
-    if (startsWith(text, level + "In ") && contains(text, "\n" + level))
-      text.erase(0, text.find("\n" + level) + level.size() + 1);
+  if (const std::string level = "\ncritical: "; startsWith(text, "critical: In ") && contains(text, level))
+    text.erase(0, text.find(level) + level.size());
   if (const std::size_t dump = text.find(" for request: vtkInformation"); dump != std::string::npos)
     text.erase(dump);
   for (auto at = text.find("(0x"); at != std::string::npos && text.find(')', at) - at < 20; at = text.find("(0x", at))
@@ -34,10 +32,9 @@ std::string tidied(std::string text) {
   return headAndTail(replaced(trimmed(text), " : ", ": "), kLongestMessage);
 }
 
-/// Such as "QLayout: …". It is about ParaView's own widgets, and no step can mend it.
-bool isFromQt(const std::string& message) {
-  return message.size() > 1 && message[0] == 'Q' && std::isupper(static_cast<unsigned char>(message[1])) &&
-         message.find(':') < message.find(' ');
+/// ParaView passes on Qt's messages with these prefixes. They are about its own widgets, and no step can mend them.
+bool isRemarkOfQt(const std::string& text) {
+  return startsWith(text, "debug: In ") || startsWith(text, "info: In ") || startsWith(text, "warning: In ");
 }
 
 } // namespace
@@ -48,7 +45,9 @@ public:
 
   void DisplayText(const char* text) override {
     const std::lock_guard lock(mutex);
-    if (GetCurrentMessageType() == MESSAGE_TYPE_TEXT || GetCurrentMessageType() == MESSAGE_TYPE_DEBUG)
+    if (isRemarkOfQt(text))
+      std::cerr << text;
+    else if (GetCurrentMessageType() == MESSAGE_TYPE_TEXT || GetCurrentMessageType() == MESSAGE_TYPE_DEBUG)
       printed.append(printed.size() < kMostPrinted ? text : "");
     else if (const std::string message = tidied(text); message != std::exchange(lastLogged, ""))
       add(GetCurrentMessageType() == MESSAGE_TYPE_ERROR, message);
@@ -66,10 +65,6 @@ public:
 
 private:
   void add(bool isError, std::string text) {
-    if (!isError && isFromQt(text)) {
-      std::cerr << text << '\n';
-      return;
-    }
     const auto find = [&] {
       const std::string shape = withoutNumbers(text);
       return std::find_if(messages.begin(), messages.end(),

@@ -15,6 +15,7 @@
 #include "engine/inspect/Presets.h"
 #include "engine/python/Interrupter.h"
 #include "engine/python/PythonBridge.h"
+#include "engine/render/Marking.h"
 #include "engine/render/Screenshots.h"
 #include "engine/snapshot/SceneRestorer.h"
 #include "engine/snapshot/Tracker.h"
@@ -166,6 +167,12 @@ public:
   }
   FoundResults takeResults() override { return collector_.takeResults(python().call("take_results")); }
 
+  JsonValue outlines(const Strings& models) override {
+    const Host::Scope editing = host_.beginEditing();
+    const MessageCapture capture; // The step that measured has reported the reader's complaints.
+    return python().call("outlines", {{"names", models}});
+  }
+
   std::optional<FileStamps> serverStamps(const FileStamps& earlier) override {
     files_.forget();
     return ServerFiles::areLocal() ? std::nullopt : std::optional(files_.currentStamps(earlier));
@@ -205,6 +212,10 @@ public:
                 publishChanges();
               }
             }};
+  }
+
+  std::shared_ptr<void> mark(const Sketch& sketch, const std::string& label, std::optional<double> time) override {
+    return markInView(host_, sketch, label, time);
   }
 
   std::optional<Picture> reproduce(const std::vector<Tile>& tiles) override {

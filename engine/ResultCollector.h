@@ -15,6 +15,8 @@ public:
   /// As StepListener's. A file is fingerprinted as it is opened.
   void noteOpened(const std::string& path, bool isForWriting);
 
+  const Strings& filesWritten() const { return written_; }
+
   /// Also makes a result of each figure or table that Python has written by itself.
   FoundResults takeResults(const JsonValue& found);
   /// Those that Python has read and not written, since the last call.

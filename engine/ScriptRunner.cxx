@@ -51,6 +51,15 @@ void ScriptRunner::addTo(PythonBridge::Callbacks& callbacks) {
     for (const std::string& file : figure.at("files").get<Strings>())
       saved.contents[file] = hashOf(readFile(file));
   };
+  callbacks.knownResults = [this] {
+    JsonValue known = JsonValue::object();
+    for (const ListedResult& one : script_->knownResults())
+      known[one.result.identity()] = one;
+    for (const std::string& path : collector_.filesWritten())
+      if (isFigureFile(path) || isTableFile(path))
+        known[path] = {{"name", fs::path(path).filename().string()}, {"path", path}};
+    return known;
+  };
   callbacks.watchSaving = [this](unsigned id) { judge_.watchSaving(proxyWithId(id)); };
   callbacks.judgeSaved = [this](unsigned id, const std::string& file) {
     append(savedFindings_, judge_.judgeSaved(proxyWithId(id), file));
@@ -110,7 +119,7 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
       script.untrackedGrew(outcome.untracked);
   };
   if (vtkSMProxyManager::GetProxyManager()->GetActiveSession())
-    judge_.noteStepBegins();
+    judge_.noteSourcesAsSeen();
   savedFindings_.clear();
   viewsJudgedAsSaved_.clear();
   script_ = &script;
@@ -145,6 +154,7 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
   outcome.picturedViews = run.picturedViews;
   outcome.savedFigures = std::exchange(savedFigures_, {});
   outcome.results = collector_.takeResults(run.found);
+  outcome.answer = member(run.found, "answer").is_null() ? Answer() : run.found["answer"].get<Answer>();
   outcome.readByPython = collector_.takeFilesRead();
   outcome.unseenInput = run.unseenInput;
   assigned_ = run.assigned;
@@ -152,6 +162,8 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
   append(outcome.hints, run.hints);
   outcome.notices = run.notices;
   outcome.opened = run.opened;
+  if (!outcome.opened.empty() || !outcome.results.empty()) // Its sources were made to be measured.
+    judge_.noteSourcesAsSeen();
   outcome.findings = run.findings;
   for (const Finding& finding : savedFindings_) // A loop that saves many files would repeat them.
     if (std::none_of(outcome.findings.begin(), outcome.findings.end(),

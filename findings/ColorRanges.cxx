@@ -48,12 +48,19 @@ Finding wrongMap(const ViewFacts& view, const DisplayFacts& shown, const std::st
                       codeToColor(shown.display, shown.array, shown.isCellArray), shown.array);
 }
 
+/// Values of both signs, as of a difference, are read by their side of zero, so zero belongs in the middle.
+Range centeredIfSigned(const Range& range, const Range& present) {
+  const double reach = std::max(-range[0], range[1]);
+  const bool hasBothSigns = std::min(-range[0], range[1]) > kOneColor * reach;
+  return hasBothSigns || (present[0] == -present[1] && range[0] < 0 && range[1] > 0) ? Range{-reach, reach} : range;
+}
+
 Finding wrongRange(const MapUse& use, const std::string& fault, const Range& better) {
   const Subject& map = use.map.subject;
   const std::string range = rangeInWords(use.map.range);
   if (lettersAndDigitsOf(use.map.array) != lettersAndDigitsOf(use.shown.array))
     return wrongMap(use.view, use.shown, fmt::format("through the {}, which runs from {}, {}", map.name, range, fault));
-  const JsonValue ends = roundedPairs(better.data(), 1);
+  const JsonValue ends = roundedPairs(centeredIfSigned(better, use.map.range).data(), 1);
   return use.view.finding(Rule::ColorRange, map.name, fmt::format("The {} runs from {}, {}.", map.name, range, fault),
                           fmt::format("{}.RescaleTransferFunction({}, {})", map.code, dump(ends[0]), dump(ends[1])),
                           range);

@@ -70,23 +70,27 @@ std::optional<Finding> judgeCovers(const ViewFacts& view, const DisplayFacts& sh
 
   Strings names;
   Strings mends;
+  Strings displays;
   for (const DisplayFacts* cover : shell && (input || covers.size() == 1) ? Displays{shell} : covers) {
     names.push_back(cover->name);
+    displays.push_back(cover->display.name);
     mends.push_back(cover == input ? cover->codeToHide : cover->display.set("Opacity", 0.3));
   }
   // If its own pixels look the same with and without the covers, it is drawn, but in their colors.
   const bool hasTheirColors =
       !input && static_cast<double>(countDifferences(uncovered, withNeither, uncovered, view.frame)) < 0.1 * ownPixels;
-  return view.finding(Rule::Covered, shown.display.name,
-                      fmt::format("{} cannot be seen: it {} {}, which {}, so that {:.0f} of its {:.0f} pixels show.",
-                                  shown.name,
-                                  hasTheirColors ? "has the colors of"
-                                  : shell        ? "is inside"
-                                                 : "is behind",
-                                  listed(names, 4),
-                                  names.size() == 1 ? "is shown as an opaque surface" : "are shown as opaque surfaces",
-                                  visiblePixels, ownPixels),
-                      join(mends, "; "));
+  Finding finding = view.finding(
+      Rule::Covered, shown.display.name,
+      fmt::format("{} cannot be seen: it {} {}, which {}, so that {:.0f} of its {:.0f} pixels show.", shown.name,
+                  hasTheirColors ? "has the colors of"
+                  : shell        ? "is inside"
+                                 : "is behind",
+                  listed(names, 4),
+                  names.size() == 1 ? "is shown as an opaque surface" : "are shown as opaque surfaces", visiblePixels,
+                  ownPixels),
+      join(mends, "; "));
+  finding.othersMended = displays;
+  return finding;
 }
 
 } // namespace pvmcp

@@ -118,6 +118,7 @@ struct Finding {
   std::string view;
   bool explainsBlankFrame = false;
   bool reportOnlyOnScreenshot = false; ///< An empty view, for one, is no fault until someone takes its picture.
+  Strings othersMended;                ///< What `mend` changes, if that is not the subject.
 
   /// The same for as long as the same fault lasts.
   std::string id() const { return wordFor(rule) + " " + subject; }

@@ -242,8 +242,8 @@ void History::bookmark(StepId id, bool marked, const std::string& note) {
   announce(id);
 }
 
-Hash History::savePicture(std::string_view image) {
-  const Hash id = hashOf(image);
+Hash History::savePicture(std::string_view image, Hash id) {
+  id = id == Hash::None ? hashOf(image) : id;
   database_.run("INSERT OR IGNORE INTO pictures VALUES(?, ?)", id, Blob{image});
   return id;
 }

@@ -47,7 +47,8 @@ public:
 
   void rename(StepId id, const std::string& title);
   void bookmark(StepId id, bool marked, const std::string& note);
-  Hash savePicture(std::string_view image);
+  /// Without an id, it is known by its content.
+  Hash savePicture(std::string_view image, Hash id = Hash::None);
   void setPicture(StepId id, Hash picture);
   std::string picture(Hash id);
   /// Of the scene on either side of a step, if one was taken. The camera may have moved since.

@@ -43,7 +43,8 @@ OutsideEffects outsideEffectsOf(const Step& step, std::size_t most) {
 
 unsigned marksOf(const Step& step) {
   const StepResults& results = step.results;
-  unsigned bits = (results.named.empty() ? 0 : marks::kHasResults) | (step.edit().taskStart ? marks::kStartsTask : 0) |
+  unsigned bits = (results.named.empty() && results.answer.empty() ? 0 : marks::kHasResults) |
+                  (step.edit().taskStart ? marks::kStartsTask : 0) |
                   (results.readByPython.stamps.empty() && results.unseenInput.empty() ? 0 : marks::kFeedsResults) |
                   (step.edit().reverted.empty() ? 0 : marks::kReverts) |
                   (step.command == kMeasure ? marks::kMeasures : 0);

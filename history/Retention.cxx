@@ -33,7 +33,9 @@ void removeSteps(History& history, RecordingId recording, const std::vector<Step
     UPDATE recordings SET head = heir FROM heirs WHERE head = heirs.id;
     DELETE FROM recordings WHERE ended != 0 AND id NOT IN (SELECT recording FROM steps);
     DELETE FROM deletions WHERE recording NOT IN (SELECT id FROM recordings);
-    DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM steps);
+    DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM steps UNION
+      SELECT atom FROM steps, json_tree(details, '$.results') WHERE effects & 8 AND key IN ('sketch', 'model', 'copy')
+        AND type = 'integer');
     DELETE FROM files WHERE step IN (SELECT id FROM heirs);
     DELETE FROM contents WHERE (path, id) NOT IN
       (SELECT path, content_before FROM files UNION SELECT path, content_after FROM files);

@@ -35,9 +35,6 @@ JsonValue payloadOf(const Step& step) {
   JsonValue payload = step.effects;
   std::visit([&](const auto& details) { writeFields(payload, details); }, step.details);
   writeFields(payload, step.results);
-  // Each step repeats the findings that still hold, so their texts are not stored beside what they are made from.
-  if (!step.edit().findingDetails.empty() && step.edit().findings == hintsFor(step.edit().findingDetails))
-    payload.erase("findings");
   return payload;
 }
 
@@ -50,8 +47,6 @@ void setPayload(Step& step, StepKind kind, const JsonValue& payload) {
     step.details = payload.get<QueryDetails>();
   else
     step.details = payload.get<MoveDetails>();
-  if (auto* edit = std::get_if<EditDetails>(&step.details); edit && !edit->findings && !edit->findingDetails.empty())
-    edit->findings = hintsFor(edit->findingDetails);
   if (!step.results.named.empty() || step.edit().isRolledBack)
     return;
   for (const SavedFigure& saved : step.edit().figures) {

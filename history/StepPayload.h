@@ -139,8 +139,8 @@ struct EditDetails {
   Strings variables;               ///< Those that the code bound or deleted.
   Strings untracked;               ///< What it did that may have written files unseen: "ran rm -r out".
   Strings hosts;                   ///< That it contacted: "example.org:443".
-  std::optional<Strings> findings; ///< All that held after it, if the picture was judged then.
-  Findings findingDetails;         ///< The same as data. Earlier releases stored only the texts.
+  std::optional<Strings> findings; ///< All that held after it, if it changed them or saved a picture.
+  Findings findingDetails;         ///< The same as data.
   bool isRolledBack = false;
   bool isDeclined = false; ///< The analyst did not let it run. It stays beside the line.
   std::optional<Trial> trial;
@@ -196,6 +196,7 @@ struct MoveDetails {
   StepId subject = StepId::None; ///< The step that is undone, redone or restored to.
   std::optional<Strings> droppedVariables;
   Strings reboundVariables;
+  bool isFromEarlierRun = false; ///< Then Python has none of its variables. This is not stored.
   /// Why it was refused.
   Strings mismatches;
   Strings missingFiles;

@@ -2,6 +2,7 @@ add_library(pvmcp_lifecycle STATIC
   DialogDecliner.cxx EditMenuUndo.cxx PaintGuard.cxx SavedFileWatcher.cxx UnfinishedEdit.cxx ViewWidgetKeeper.cxx
   WindowBridge.cxx WindowHost.cxx)
 set_target_properties(pvmcp_lifecycle PROPERTIES AUTOMOC ON)
+pvmcp_layer(pvmcp_lifecycle lifecycle)
 target_link_libraries(pvmcp_lifecycle PUBLIC ${QT}::Core PRIVATE pvmcp_engine pvmcp_ui ParaView::pqComponents)
 
 add_library(paraview_mcp_headless MODULE Headless.cxx)

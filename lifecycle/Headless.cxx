@@ -30,12 +30,17 @@ void serve() {
   platform::catchTermination();
   controller->startIfWanted();
   const std::string error = controller->listenError();
+  bool wasQuiet = true;
   while (error.empty() && !platform::terminationRequested()) {
     if (controller->queue().runNext())
       continue;
     controller->maintain();
     std::unique_lock lock(mutex);
-    woken.wait_for(lock, std::chrono::milliseconds(100), [&] { return std::exchange(hasWork, false); });
+    const bool isQuiet = !woken.wait_for(lock, std::chrono::milliseconds(200), [&] { return hasWork; });
+    hasWork = false;
+    lock.unlock();
+    if (std::exchange(wasQuiet, isQuiet) != isQuiet && isQuiet)
+      controller->recordIdleChanges();
   }
   controller->recordLastScene();
   controller.reset();

@@ -78,6 +78,8 @@ WindowBridge::WindowBridge() {
   quietTimer_.setSingleShot(true);
   quietTimer_.setInterval(kQuietMs);
   connect(&quietTimer_, &QTimer::timeout, this, [this] { hasIdleWork_ = true; });
+  resultsTimer_.setSingleShot(true);
+  connect(&resultsTimer_, &QTimer::timeout, this, [this] { areResultsDue_ = !quietTimer_.isActive(); });
   retryTimer_.setSingleShot(true);
   retryTimer_.setInterval(kRetryMs);
   connect(&retryTimer_, &QTimer::timeout, this, &WindowBridge::wake);
@@ -93,7 +95,7 @@ void WindowBridge::wake() {
 }
 
 void WindowBridge::onIdle() {
-  if (isBusy_ || hasEnded_ || (parts_ && !hasWork_ && !hasIdleWork_))
+  if (isBusy_ || hasEnded_ || (parts_ && !hasWork_ && !hasIdleWork_ && !areResultsDue_))
     return;
   const char* reason = busyReason();
   if (parts_)
@@ -124,15 +126,17 @@ void WindowBridge::onIdle() {
 }
 
 void WindowBridge::doIdleWork() {
-  hasIdleWork_ = false;
-  parts_->controller->recordIdleChanges();
+  areResultsDue_ = false;
+  if (std::exchange(hasIdleWork_, false)) {
+    parts_->controller->recordIdleChanges();
+    if (parts_->controller->maintain())
+      QTimer::singleShot(kMaintenancePauseMs, this, [this] { hasIdleWork_ = true; });
+  }
   try {
-    parts_->bridge.checkResults();
+    resultsTimer_.start(parts_->bridge.checkResults());
   } catch (const std::runtime_error& error) {
     qWarning("ParaView MCP: the results could not be checked: %s", error.what());
   }
-  if (parts_->controller->maintain())
-    QTimer::singleShot(kMaintenancePauseMs, this, [this] { hasIdleWork_ = true; });
 }
 
 void WindowBridge::begin() {
@@ -183,9 +187,17 @@ void WindowBridge::addToWindow() {
   dock->setWidget(new Panel(parts_->bridge, dock));
   if (!window->restoreDockWidget(dock)) {
     window->addDockWidget(Qt::RightDockWidgetArea, dock);
+    // One above the other, each would get half of the height that it needs.
+    if (auto* colors = window->findChild<QDockWidget*>("colorMapEditorDock"); colors && !colors->isFloating())
+      window->tabifyDockWidget(colors, dock);
     window->resizeDocks({dock}, {kDockWidth}, Qt::Horizontal);
   }
 
+  const auto reveal = [dock] {
+    dock->show();
+    dock->raise();
+  };
+  connect(&parts_->bridge, &BridgeModel::resultsWanted, dock, reveal);
   enlargeDefaultWindow(window);
 
   QToolBar* toolBar = window->addToolBar(tr("ParaView MCP"));
@@ -199,10 +211,7 @@ void WindowBridge::addToWindow() {
 
   if (auto* tools = window->findChild<QMenu*>("menuTools")) {
     windowParts_ << tools->addSeparator();
-    windowParts_ << tools->addAction(tr("ParaView MCP Panel"), dock, [dock] {
-      dock->show();
-      dock->raise();
-    });
+    windowParts_ << tools->addAction(tr("ParaView MCP Panel"), dock, reveal);
     windowParts_ << tools->addAction(tr("ParaView MCP History"), button, &StatusButton::showPopup);
   }
 }

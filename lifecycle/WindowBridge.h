@@ -32,8 +32,10 @@ private:
   QList<QPointer<QObject>> windowParts_;
   QTimer quietTimer_;
   QTimer retryTimer_;
+  QTimer resultsTimer_;
   std::atomic<bool> hasWork_{false};
   bool hasIdleWork_ = false;
+  bool areResultsDue_ = false;
   bool isBusy_ = false;
   bool hasEnded_ = false;
 };

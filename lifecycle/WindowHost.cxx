@@ -29,6 +29,7 @@
 #include <QTabWidget>
 #include <QTableView>
 #include <QTimer>
+#include <QWindow>
 
 namespace pvmcp {
 namespace {
@@ -128,7 +129,9 @@ bool WindowHost::eventFilter(QObject* receiver, QEvent* event) {
   case QEvent::Drop:
     return widget != nullptr;
   case QEvent::Close:
-    if (widget ? widget->windowType() == Qt::Popup : QApplication::activePopupWidget() != nullptr)
+    if (auto* window = qobject_cast<QWindow*>(receiver))
+      widget = QWidget::find(window->winId());
+    if (widget && (widget->windowType() == Qt::Popup || allowedIn(widget) == DuringSteps::Everything))
       return false;
     event->ignore();
     return true;

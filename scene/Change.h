@@ -6,9 +6,11 @@
 namespace pvmcp {
 
 /// `Set` is a value of a proxy that has just been made. `More` stands for the rest of a list that was cut short.
-enum class ChangeKind { Added, Removed, Renamed, Shown, Hidden, Changed, Set, Camera, Active, More };
+/// `Emptied` stands for all that a new task has removed.
+enum class ChangeKind { Added, Removed, Renamed, Shown, Hidden, Changed, Set, Camera, Active, More, Emptied };
 constexpr auto wordsOf(ChangeKind) {
-  return std::array{"added", "removed", "renamed", "shown", "hidden", "changed", "set", "camera", "active", "more"};
+  return std::array{"added", "removed", "renamed", "shown", "hidden", "changed",
+                    "set",   "camera",  "active",  "more",  "emptied"};
 }
 
 /// One part of a patch, as a person would tell it.
@@ -23,6 +25,7 @@ struct Change {
   std::string source; ///< The pipeline source that it concerns, if any.
   ProxyKey key = ProxyKey::None;
   bool isOfSelection = false;
+  bool isOfApplying = false;
   bool isAssigned = false; ///< The step's code set this property itself.
 
   /// Whether only the camera or the active object changed. That is restored, but is not recorded as a step of its own.

@@ -26,14 +26,6 @@ std::map<std::string, JsonValue> bySeries(const JsonValue& values, std::size_t s
   return settings;
 }
 
-JsonValue seriesShown(const JsonValue& visibility) {
-  JsonValue names = JsonValue::array();
-  for (const auto& [series, visible] : bySeries(visibility, 2))
-    if (visible != 0)
-      names.push_back(series);
-  return names;
-}
-
 /// The points of a color or opacity map are (value, three numbers) each.
 JsonValue rangeOf(const JsonValue& points) {
   return points.size() < 4 ? JsonValue::array() : JsonValue{points[0], points[points.size() - 4]};
@@ -102,7 +94,9 @@ public:
   void operator()(const Annotations&, const Annotations&) { addEdit("annotated " + label()); }
   void operator()(const CameraExtras&, const CameraExtras&) { hasCameraMoved_ = true; }
   void operator()(const Layout&, const Layout&) { addEdit("rearranged " + label()); }
-  void operator()(Applied, Applied after) { addEdit((after == Applied::Yes ? "applied " : "unapplied ") + label()); }
+  void operator()(Applied, Applied after) {
+    addEdit((after == Applied::Yes ? "applied " : "unapplied ") + label()).isOfApplying = true;
+  }
 
   void operator()(const Selections&, const Selections& after) {
     addEdit((after.empty() ? "cleared the selection in " : "selected in ") + label()).isOfSelection = true;
@@ -208,9 +202,7 @@ private:
           name == "Visibility" || name == "KeyFrames")
         continue;
       const std::string alias = pythonNameOf(record, name);
-      if (const JsonValue value =
-              name == "SeriesVisibility" ? seriesShown(property.values) : readableValue(after_, key_, name);
-          value != "" && !value.empty())
+      if (const JsonValue value = readableValue(after_, key_, name); value != "" && !value.empty())
         addSet(alias, value, label() + "." + alias + " = " + inWords(value))->isAssigned = isAssigned(name);
     }
   }
@@ -230,8 +222,8 @@ private:
 
   void describeSeries(const std::string& name, const JsonValue& old, const JsonValue& values) {
     if (name == "SeriesVisibility") {
-      if (seriesShown(old) != seriesShown(values))
-        addValues(name, seriesShown(old), seriesShown(values));
+      if (readableValue(before_, key_, name) != readableValue(after_, key_, name))
+        describeProperty(name);
       return;
     }
     const std::size_t stride = name == "SeriesColor" ? 4 : 2;
@@ -294,7 +286,7 @@ private:
 };
 
 int rankOf(const Change& change) {
-  if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed)
+  if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed || change.isOfApplying)
     return 0;
   return change.isIncidental() ? 4 : change.kind == ChangeKind::Set ? 3 : change.source.empty() ? 2 : 1;
 }

@@ -48,6 +48,8 @@ std::string titleForValue(const Change& change) {
 } // namespace
 
 std::string titleFor(const Changes& changes) {
+  if (changes.size() > 1 && changes[0].kind == ChangeKind::Emptied)
+    return titleFor({changes.begin() + 1, changes.end()});
   if (changes.empty())
     return "";
   // Choosing a preset or an array changes other properties along with it.
@@ -55,7 +57,7 @@ std::string titleFor(const Changes& changes) {
     return change.kind == ChangeKind::Changed && (change.property == "preset" || change.property == "ColorArrayName");
   });
   const Change& first = changes.front();
-  const bool isArrival = first.kind == ChangeKind::Added || first.kind == ChangeKind::Removed;
+  const bool isArrival = first.kind == ChangeKind::Added || first.kind == ChangeKind::Removed || first.isOfApplying;
   if (cause != changes.end() && !isArrival)
     return titleForValue(*cause);
 

@@ -32,6 +32,9 @@ JsonValue readableValue(const Scene& scene, ProxyKey key, const std::string& pro
     return fmt::format("{} files, {} to {}", files.size(),
                        std::filesystem::path(*files.front().text()).filename().string(),
                        std::filesystem::path(*files.back().text()).filename().string());
+  if (const std::optional<Strings> chosen = chosenIn(record.values(property));
+      chosen && (record.kind() == ProxyKind::Source || property == "SeriesVisibility"))
+    return *chosen;
   JsonValue values = JsonValue::array();
   for (const Element& element : record.values(property)) {
     if (values.size() == kMostValuesKept) {

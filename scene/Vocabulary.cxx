@@ -113,6 +113,10 @@ bool isEditByParaView(const Patch& patch, ProxyKey key, const std::string& prope
   default:
     break;
   }
+  // The Properties panel writes back a reader's whole list of parts or arrays, where code has named only the chosen.
+  if (const std::optional<Strings> chosen = chosenIn(after.values(property));
+      chosen && after.kind() == ProxyKind::Source && before.values(property) != after.values(property))
+    return chosen == chosenIn(before.values(property));
   // These only mirror edits of the animation scene and of the key frame proxies.
   if (key == keys::kTimeKeeper || property == "KeyFrames")
     return true;
@@ -123,6 +127,19 @@ bool isEditByParaView(const Patch& patch, ProxyKey key, const std::string& prope
   if (property == "Position" && after.values("WindowLocation").size() == 1)
     return after.values("WindowLocation") != Values{{std::int64_t{0}}}; // It is in a corner, and not placed freely.
   return followsPalette(before, property) && followsPalette(after, property);
+}
+
+std::optional<Strings> chosenIn(const Values& values) {
+  Strings names;
+  for (std::size_t at = 0; at < values.size(); at += 2) {
+    const std::string* state = values[at].text() && at + 1 < values.size() ? values[at + 1].text() : nullptr;
+    if (!state || (*state != "0" && *state != "1"))
+      return std::nullopt;
+    if (*state == "1")
+      names.push_back(*values[at].text());
+  }
+  std::sort(names.begin(), names.end());
+  return values.empty() ? std::nullopt : std::optional(names);
 }
 
 bool isArraySelection(const Values& values) {

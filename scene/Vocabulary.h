@@ -67,6 +67,8 @@ bool isEditByParaView(const Patch& patch, ProxyKey key, const std::string& prope
 
 /// Whether the values choose an array: (index, port, connection, association, name).
 bool isArraySelection(const Values& values);
+/// For a list of names that each have "0" or "1", as of a reader's patches: those with "1", sorted.
+std::optional<std::vector<std::string>> chosenIn(const Values& values);
 
 /// Properties, by their proxy and their name.
 using PropertySet = std::set<std::pair<ProxyKey, std::string>>;

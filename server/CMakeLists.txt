@@ -6,6 +6,7 @@ add_library(pvmcp_server STATIC
 set_target_properties(pvmcp_server PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
 pvmcp_embed(pvmcp_server ServerResources.h serverFiles "SKILL.md=${PROJECT_SOURCE_DIR}/skills/paraview/SKILL.md"
   demo/make_runs.py)
+pvmcp_layer(pvmcp_server server)
 target_link_libraries(pvmcp_server PUBLIC pvmcp_commands PRIVATE pugixml::pugixml)
 target_compile_definitions(pvmcp_server PUBLIC
   PVMCP_LIBRARY_FOLDER="${PVMCP_LIBRARY_FOLDER}"

@@ -1,10 +1,11 @@
 find_package(GTest REQUIRED)
 add_executable(unit-tests
-  unit/BridgeTest.cxx unit/CasesTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx unit/FindingsTest.cxx
-  unit/HistoryTest.cxx
+  unit/BasisTest.cxx unit/BridgeTest.cxx unit/CasesTest.cxx unit/CommandSpecTest.cxx unit/FileVersionsTest.cxx
+  unit/FindingsTest.cxx unit/HistoryTest.cxx
   unit/McpServerTest.cxx unit/MergeTest.cxx unit/ParaViewLinkTest.cxx unit/PlatformTest.cxx
-  unit/RegistrationTest.cxx unit/SceneTest.cxx unit/TextTest.cxx)
+  unit/RegistrationTest.cxx unit/SceneTest.cxx unit/TextTest.cxx unit/VerdictTest.cxx)
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+pvmcp_layer(unit-tests tests)
 target_link_libraries(unit-tests PRIVATE pvmcp_bridge pvmcp_findings pvmcp_server GTest::gmock_main)
 if(NOT CMAKE_CROSSCOMPILING) # These try no system call, and RapidCheck is not to be had for MinGW.
   find_package(rapidcheck REQUIRED)

@@ -80,14 +80,24 @@ void BridgeModel::changeSettings(const std::function<void(Settings&)>& change) {
   controller_->changeSettings(settings);
 }
 
-void BridgeModel::checkResults() {
-  if (controller_->queue().isRunning())
-    return;
-  ListedResults now = controller_->results().list();
-  if (JsonValue(now) != JsonValue(results_)) {
+std::chrono::milliseconds BridgeModel::checkResults() {
+  using namespace std::chrono_literals;
+  if (!diskCheck_.valid()) {
+    diskCheck_ = std::async(std::launch::async, controller_->results().diskCheck());
+    sinceCheckBegan_.start();
+  }
+  if (diskCheck_.wait_for(5ms) != std::future_status::ready)
+    return 20ms;
+  ResultsByRequest now = controller_->results().byRequest(diskCheck_.get());
+  JsonValue shown;
+  for (const auto& [key, request] : now)
+    shown.push_back({key, request.answerStep, request.results});
+  if (std::string text = dump(shown); text != resultsAsShown_) {
     results_ = std::move(now);
+    resultsAsShown_ = std::move(text);
     Q_EMIT resultsChanged();
   }
+  return std::max<std::chrono::milliseconds>(2s, sinceCheckBegan_.elapsed() * 100ms); // A slow disk is asked seldom.
 }
 
 bool BridgeModel::stopStep() {

@@ -4,6 +4,7 @@
 #include "bridge/wire/ClientRegistration.h"
 
 #include <QDeadlineTimer>
+#include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
 
@@ -36,14 +37,14 @@ public:
   /// Queues a command as the analyst. `done` gets the reply, unless `context` has gone by then.
   void submit(const std::string& type, const JsonValue& params, QObject* context,
               const std::function<void(const JsonValue&)>& done);
-  /// For a modal dialog, which holds up the queue. Gives the result, or throws WireError.
+  /// For a quick command whose dialog needs the outcome at once. Gives the result, or throws WireError.
   JsonValue runNow(const std::string& type, const JsonValue& params = JsonValue::object());
   void changeSettings(const std::function<void(Settings&)>& change);
 
   /// Those of the current line, as they were when ParaView was last idle.
-  const ListedResults& results() const { return results_; }
-  /// Works out their states again. It does nothing while a command runs.
-  void checkResults();
+  const ResultsByRequest& results() const { return results_; }
+  /// Works out their states again, while another thread waits for the disk. Gives when to call it next.
+  std::chrono::milliseconds checkResults();
   /// Stops the running step, or else a study or an export. Gives false if there is none.
   bool stopStep();
   /// The `paraview-mcp` that belongs to this plugin, as clients are told to start it.
@@ -64,6 +65,9 @@ Q_SIGNALS:
   /// since Qt 6.8 cannot register an enum over `long`.
   void historyChanged(qint64 step);
   void resultsChanged();
+  /// One part of the panel asks for another to be shown.
+  void resultsWanted();
+  void stepWanted(qint64 step);
   /// The analyst has taken the scene to another place in the history.
   void moved();
 
@@ -74,7 +78,10 @@ private:
   QTimer flushTimer_;
   QDeadlineTimer latestFlush_;
   std::set<StepId> changedSteps_;
-  ListedResults results_;
+  ResultsByRequest results_;
+  std::string resultsAsShown_;
+  std::future<ResultJudge::Differences> diskCheck_;
+  QElapsedTimer sinceCheckBegan_;
   int submitted_ = 0;
 };
 

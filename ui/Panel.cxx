@@ -2,13 +2,40 @@
 
 #include "ui/history/HistoryView.h"
 #include "ui/history/StepActions.h"
+#include "ui/results/ResultsView.h"
 #include "ui/settings/SettingsView.h"
 #include "ui/status/StatusView.h"
+#include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Widgets.h"
 
+#include <QTabBar>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace pvmcp {
+
+namespace {
+
+QWidget* makeTabs(BridgeModel& bridge, StepActions& actions) {
+  auto* tabs = new QTabWidget;
+  tabs->setObjectName("Tabs");
+  tabs->setDocumentMode(true);
+  allow(DuringSteps::Everything, tabs->tabBar());
+  auto* history = new HistoryView(bridge, actions);
+  auto* results = new ResultsView(bridge, actions.dialogParent());
+  tabs->addTab(history, Panel::tr("History"));
+  tabs->addTab(results, Panel::tr("Results"));
+  QObject::connect(results, &QWidget::windowTitleChanged, tabs,
+                   [tabs](const QString& title) { tabs->setTabText(1, title); });
+  QObject::connect(&bridge, &BridgeModel::resultsWanted, tabs, [=] { tabs->setCurrentWidget(results); });
+  QObject::connect(&bridge, &BridgeModel::stepWanted, tabs, [=](qint64 step) {
+    tabs->setCurrentWidget(history);
+    history->goTo(StepId{step});
+  });
+  return tabs;
+}
+
+} // namespace
 
 Panel::Panel(BridgeModel& bridge, QWidget* parent) : QWidget(parent) {
   setObjectName("ParaViewMCPPanel");
@@ -21,7 +48,7 @@ Panel::Panel(BridgeModel& bridge, QWidget* parent) : QWidget(parent) {
   layout->setSpacing(4);
   layout->addWidget(new StatusView(bridge, *actions));
   layout->addWidget(settings);
-  layout->addWidget(new HistoryView(bridge, *actions), 1);
+  layout->addWidget(makeTabs(bridge, *actions), 1);
 }
 
 } // namespace pvmcp

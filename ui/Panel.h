@@ -6,7 +6,7 @@ namespace pvmcp {
 
 class BridgeModel;
 
-/// The content of the dock: status, settings and history.
+/// The content of the dock: status, settings, history and results.
 class Panel : public QWidget {
   Q_OBJECT
 

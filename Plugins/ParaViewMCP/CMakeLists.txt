@@ -5,4 +5,3 @@ paraview_add_plugin(ParaViewMCP
   UI_INTERFACES ${interfaces}
   SOURCES pqMCPStarter.h ${sources})
 target_link_libraries(ParaViewMCP PRIVATE pvmcp_lifecycle)
-target_include_directories(ParaViewMCP PRIVATE "${PROJECT_SOURCE_DIR}")

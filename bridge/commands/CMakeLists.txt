@@ -63,5 +63,6 @@ namespace pvmcp { constexpr const char* kFieldsOfMeasurement = "@quantities@ mes
 list(TRANSFORM commands APPEND .cxx)
 add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx ${commands})
 set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
+pvmcp_layer(pvmcp_commands bridge/commands)
 target_link_libraries(pvmcp_commands PUBLIC pvmcp_cases pvmcp_session)
 target_include_directories(pvmcp_commands SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -27,6 +27,7 @@ Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& setting
   timeline_.stepBegan = [&activity](const Step& step) { activity.setStep(step.id); };
   timeline_.stepEnded = [this, &engine](const Step& step, const Caller& caller) {
     notices_.tryStoring([&] { results_.observe(step); });
+    findings_.observe(step, step.effects.changes);
     const Changes& changes = step.effects.changes;
     const bool hasPointed =
         caller.isAnalyst && std::any_of(changes.begin(), changes.end(), std::mem_fn(&Change::isOfSelection));
@@ -136,7 +137,7 @@ JsonValue Dispatcher::run(const Command& command, const Request& request) {
   return result;
 }
 
-JsonValue Dispatcher::handle(const Request& request) {
+JsonValue Dispatcher::handle(const Request& request, Turn turn) {
   const Command* command = findCommand(request.type);
   if (!command)
     return errorReply("UNKNOWN_COMMAND", fmt::format("unknown command '{}'; there are: {}", shortened(request.type, 60),
@@ -148,7 +149,9 @@ JsonValue Dispatcher::handle(const Request& request) {
     }
     if (!request.background) // What was allowed to start is allowed to be recorded.
       authorise(request, command->spec.effectOf(request.params));
-    return successReply(run(*command, request));
+    command->spec.parameters.refuseUnknown(request.params, request.type);
+    QueryNote unlogged;
+    return successReply(turn == Turn::Own ? run(*command, request) : command->run(request, unlogged, collaborators_));
   } catch (const WireError& error) {
     return errorReply(error.code, error.what());
   } catch (const QueryStopped& error) {

@@ -19,7 +19,9 @@ public:
   Dispatcher(const Dispatcher&) = delete;
   Dispatcher& operator=(const Dispatcher&) = delete;
 
-  JsonValue handle(const Request& request);
+  /// A request that is answered in the middle of another command is not recorded, and takes none of its notices.
+  enum class Turn { Own, Borrowed };
+  JsonValue handle(const Request& request, Turn turn = Turn::Own);
   bool needsApproval(const Request& request);
   /// For a request that is not valid, it says so.
   Proposal proposalOf(const Request& request);
@@ -32,7 +34,6 @@ public:
   /// The same, but only until a step changes the scene or it is withdrawn.
   void offer(const std::string& text) { briefing_.offer(text); }
   Timeline& timeline() { return timeline_; }
-  FindingReporter& findings() { return findings_; }
   ResultKeeper& results() { return results_; }
 
 private:

@@ -16,11 +16,11 @@ struct ExecutePython {
     spec.failureCode = "PYTHON_BRIDGE_ERROR";
     spec.tool = "execute_paraview_code";
     spec.toolDescription =
-        "Run Python in the live ParaView as one recorded step. paraview.simple is imported, and variables last. "
-        "So is post: post.measure(source, array, …) as the tool, post.values(source, array) and post.points(source) "
-        "for NumPy, post.figure(path, view) for a paper, post.draw(view, axes) into matplotlib, and "
-        "post.result(name, value, unit) for each answer, which run_cases repeats. Returns output, changes, saved "
-        "pictures, and hints on what is wrong and how to mend it.";
+        "Run Python in the live ParaView as one recorded step. paraview.simple is imported, and variables last. Do a "
+        "whole task in one step: post.open(path), post.measure(source, array, …) as the tool, post.values and "
+        "post.points for NumPy, post.result(name, value, unit), post.figure(path, view), post.draw(view, axes), "
+        "post.movie(path, view). End with post.answer('The drag is {drag}. ![](p.png)'), whose Markdown cites results. "
+        "Returns output, changes, saved pictures, and hints.";
     spec.parameters.add("code", code).required();
     spec.parameters.add("arguments", arguments, "Variables to set first.").wireOnly();
     options.declare(spec.parameters, true);

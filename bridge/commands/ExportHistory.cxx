@@ -1,7 +1,7 @@
 #include "bridge/commands/Command.h"
-#include "bridge/guidance/FindingReporter.h"
 #include "bridge/session/Notices.h"
 #include "bridge/session/Proposal.h"
+#include "bridge/session/ResultKeeper.h"
 #include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
 #include "history/export/Export.h"
@@ -41,6 +41,7 @@ struct ExportHistory {
     spec.parameters.add("format", wanted.format, "script, py, pvsm, html, json, smstate or bundle.").required();
     spec.parameters.add("path", path).required();
     spec.parameters.add("entry_id", wanted.step, "End with this step.");
+    spec.parameters.add("run_code", wanted.runsImportedCode);
     spec.parameters.add("verify", wanted.verifies).wireOnly();
     spec.parameters.add("data_megabytes", wanted.dataMegabytes, "For a bundle: include data files up to this size.")
         .within(0, 700);
@@ -51,14 +52,20 @@ struct ExportHistory {
   }
 
   ExportResult run(const Request& request, History& history, Timeline& timeline, Notices& notices,
-                   FindingReporter& findings) const {
+                   ResultKeeper& results) const {
     const Snapshot now = timeline.recordManualEdits().snapshot;
     const fs::path file = fs::absolute(expandUser(path));
     if (!fs::is_directory(file.parent_path()) || fs::is_directory(file))
       throw std::invalid_argument(fs::is_directory(file) ? file.string() + " is a folder"
                                                          : "there is no folder " + file.parent_path().string());
-    if (!request.background)
-      throw ContinueInBackground{workOn(history, selected(timeline, now, findings))};
+    if (!request.background) {
+      results.addOutlines();
+      ExportRequest upToHere = wanted;
+      upToHere.recording = timeline.recording();
+      if (wanted.step == StepId::None)
+        upToHere.live = {timeline.head(), now};
+      throw ContinueInBackground{workOn(history, upToHere)};
+    }
 
     Step planned;
     planned.command = request.type;
@@ -83,17 +90,6 @@ struct ExportHistory {
       transaction.abandon(error.what());
       throw;
     }
-  }
-
-  /// Up to here, with the camera as it is now.
-  ExportRequest selected(const Timeline& timeline, const Snapshot& now, FindingReporter& findings) const {
-    ExportRequest request = wanted;
-    request.recording = timeline.recording();
-    if (wanted.step == StepId::None)
-      request.live = {timeline.head(), now};
-    if (wanted.step == StepId::None && wanted.format == "html" && findings.isOn())
-      request.findings = findings.holding();
-    return request;
   }
 
   /// The work gives a function for the main thread, since a history in memory has no second connection to offer.

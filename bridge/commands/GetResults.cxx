@@ -45,12 +45,11 @@ FoundResult renewedResult(const Renewal& renewal, const ListedResult& old, const
   FoundResult found{old.result};
   NamedResult& result = found.result;
   result.renews = old.origin();
-  result.value = fresh.value;
-  result.uncertainty = fresh.uncertainty;
-  if (!fresh.place.empty())
-    std::tie(result.place, result.caveats, result.solverValue) =
-        std::tie(fresh.place, fresh.caveats, fresh.solverValue);
-  result.dataTime = fresh.dataTime;
+  const auto evidenceOf = [](auto& one) {
+    return std::tie(one.value, one.uncertainty, one.place, one.caveats, one.solverValue, one.dataTime, one.cases,
+                    one.facts, one.rows, one.newSketch, one.sketch);
+  };
+  evidenceOf(result) = evidenceOf(fresh);
   const Strings ofTask = renewal.task.filesRead();
   const Strings& own = old.result.basis.files;
   for (const auto& [path, stamp] : renewal.record.inputs.stamps)
@@ -65,6 +64,7 @@ FoundResult renewedResult(const Renewal& renewal, const ListedResult& old, const
 
 struct GetResults {
   bool refreshes = false;
+  bool runsImportedCode = false;
 
   void describe(CommandSpec& spec) {
     spec.name = kGetResults;
@@ -73,6 +73,7 @@ struct GetResults {
     spec.tool = "get_results";
     spec.toolDescription = "List the named values, figures and tables, and whether each is still current.";
     spec.parameters.add("refresh", refreshes, "Compute the outdated ones again.");
+    spec.parameters.add("run_code", runsImportedCode);
     spec.propose = [](Proposal& proposal, History& history, Timeline& timeline) {
       proposal.title = "Compute the outdated results again";
       const std::vector<StepId> steps = markedSteps(history, timeline.line(), marks::kHasResults | marks::kStartsTask);
@@ -94,6 +95,12 @@ struct GetResults {
                                             : std::make_shared<Replays>();
     if (!request.background)
       replays->renewals = planRenewals(history, timeline.line(), results, replays->obstacles);
+    for (const Renewal& one : replays->renewals)
+      if (one.task.isImported() && !runsImportedCode)
+        return {results,
+                StepId::None,
+                {"Nothing was run: this task came in a bundle. Read its code, and pass run_code to go on."},
+                one.task.recordedCode()};
     if (request.background || replays->renewals.empty())
       return record(request, *replays, results, keeper, steps, *snapshotter.capture());
     for (Renewal& one : replays->renewals) {

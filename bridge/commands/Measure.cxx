@@ -107,8 +107,8 @@ struct Measure {
     note.output = words + "\n" + headAndTail(dump(result), 4000);
     if (query.params.contains("name"))
       note.results = inspector.takeResults();
-    for (const FoundResult& found : note.results)
-      note.code = codeToMeasure(found.result, *snapshotter.capture());
+    for (FoundResult& found : note.results)
+      note.code = found.result.code = codeToMeasure(found.result, *snapshotter.capture());
     return {std::move(result)};
   }
 };

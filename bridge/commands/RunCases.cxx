@@ -15,6 +15,7 @@ namespace {
 constexpr const char* kTableVariable = "cases";
 constexpr std::size_t kMostSheetsShown = 4;
 constexpr std::size_t kMostFilesWatched = 2000;
+constexpr std::size_t kMostRowsKept = 100;
 
 using FinishedStudy = std::pair<fs::path, StudyReport>;
 
@@ -45,21 +46,18 @@ std::map<std::string, Strings> renamesFrom(const JsonValue& given, const std::st
   return renames;
 }
 
-/// With tabs between the cells. The step keeps them as its output, so that the report can show them.
-std::string firstRowsOf(const StudyReport& report) {
-  constexpr std::size_t kMostRows = 12;
-  std::vector<Strings> rows = tableInWords(report.cases, report.units);
-  if (report.cases.size() > kMostRows) {
-    rows.resize(1 + kMostRows);
-    rows.push_back({fmt::format("and {} more", report.cases.size() - kMostRows)});
-  }
-  std::string text;
-  for (Strings& row : rows) {
-    for (std::string& cell : row)
-      cell = replaced(replaced(cell, "\t", " "), "\n", " ");
-    text += "\n" + join(row, "\t");
-  }
-  return text;
+/// A case that failed or is doubtful, and a result that does not converge, each put the table in doubt.
+Caveats doubtsAbout(const StudyReport& report) {
+  std::vector<CaseReport> doubtful;
+  std::copy_if(report.cases.begin(), report.cases.end(), std::back_inserter(doubtful),
+               [](const CaseReport& one) { return one.status != CaseStatus::Ok; });
+  Caveats doubts;
+  for (const std::string& line : linesNeedingAttention(doubtful))
+    doubts.push_back({"doubtful_case", Severity::Doubt, withShortPaths(line)});
+  for (const auto& [name, found] : report.convergence.items())
+    doubts.push_back({"convergence", textOf(found, "verdict") == "converging" ? Severity::Note : Severity::Doubt,
+                      linesOfConvergence({{name, found}}).at(0)});
+  return doubts;
 }
 
 struct RunCases {
@@ -184,6 +182,11 @@ struct RunCases {
       result.path = path;
       result.name = (path == report.table ? "" : "sheets/") + fs::path(path).filename().string();
     }
+    NamedResult& table = results[0].result;
+    table.caveats = doubtsAbout(report);
+    table.rows = tableInWords(report.cases, report.units);
+    if (table.rows.size() > kMostRowsKept)
+      *table.rows.erase(table.rows.begin() + kMostRowsKept, table.rows.end() - 1) = {"…"};
     return results;
   }
 
@@ -209,7 +212,7 @@ struct RunCases {
     run.request = userRequest;
     run.check = [&](Outcome& outcome) {
       outcome.error = result.error;
-      outcome.out = result.ok ? result.summary + firstRowsOf(report) : "";
+      outcome.out = result.ok ? result.summary : "";
       outcome.hints = linesNeedingAttention(report.cases);
       append(outcome.hints, linesOfConvergence(report.convergence));
       outcome.results = result.ok ? resultsOf(report, *snapshotter.capture()) : FoundResults();

@@ -57,6 +57,9 @@ void Briefing::observe(const Step& step, const Caller& caller, const std::vector
   }
   if (offer_ != 0 && step.hasChangedScene())
     offer("");
+  if (step.move().isFromEarlierRun)
+    announce(
+        "The scene is that of an earlier recording. Its Python variables are gone; FindSource(name) gives a source.");
   const Strings changes = textsOf(step.effects.changes);
   const std::string number = fmt::format("step {}", step.id);
   if (!changes.empty() || (step.kind() == StepKind::Move && !step.failed())) {

@@ -20,7 +20,15 @@ bool FindingReporter::isOn() const {
 
 Findings FindingReporter::judge() {
   try {
-    return isOn() ? judge_.judgePictures() : Findings();
+    Findings findings = isOn() ? judge_.judgePictures() : Findings();
+    for (Finding& finding : findings) {
+      const Strings mended = finding.othersMended.empty() ? Strings{finding.subject} : finding.othersMended;
+      if (std::any_of(mended.begin(), mended.end(), [&](const auto& one) { return subjectsOfAnalyst_.count(one); })) {
+        finding.text += " The analyst set that up, so leave it unless asked.";
+        finding.mend.clear();
+      }
+    }
+    return findings;
   } catch (const std::exception& error) {
     return {{Rule::Unknown, "the picture", fmt::format("The picture could not be judged: {}", error.what())}};
   }
@@ -28,6 +36,25 @@ Findings FindingReporter::judge() {
 
 Findings FindingReporter::holding() {
   return withoutThose(judge(), std::mem_fn(&Finding::reportOnlyOnScreenshot));
+}
+
+std::optional<Findings> FindingReporter::holdingIfChanged(bool always) {
+  const Findings findings = holding();
+  Strings ids;
+  for (const Finding& finding : findings)
+    ids.push_back(finding.id());
+  return isOn() && (std::exchange(lastHolding_, ids) != ids || always) ? std::optional(findings) : std::nullopt;
+}
+
+void FindingReporter::observe(const Step& step, const Changes& changes) {
+  if (step.edit().taskStart || timeline_.recording() != std::exchange(recording_, timeline_.recording()))
+    subjectsOfAnalyst_.clear();
+  for (const Change& change : step.kind() == StepKind::Edit && !step.edit().trial ? changes : Changes()) {
+    if (step.command == kManualEdit && !change.isIncidental())
+      subjectsOfAnalyst_.insert(change.subject);
+    else if (change.isAssigned || change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed)
+      subjectsOfAnalyst_.erase(change.subject);
+  }
 }
 
 Findings FindingReporter::takeUnreported(const Caller& caller, const Strings& picturedViews) {

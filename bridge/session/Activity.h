@@ -51,6 +51,9 @@ public:
   void decide(const Decision& decision);
   std::optional<Decision> decision() const;
 
+  /// The main thread calls it now and then during a command, for what need not wait for its end.
+  std::function<void()> onTurn = [] {};
+
   /// Nothing when idle.
   std::optional<RunningCommand> describe() const;
 

@@ -120,13 +120,22 @@ JsonValue CommandQueue::runNow(const Request& request) {
   }
 }
 
+std::vector<CommandQueue::Job> CommandQueue::take(const std::function<bool(const Job&)>& isMeant) {
+  const std::lock_guard lock(mutex_);
+  const auto first = std::stable_partition(jobs_.begin(), jobs_.end(), std::not_fn(isMeant));
+  std::vector<Job> taken(std::make_move_iterator(first), std::make_move_iterator(jobs_.end()));
+  jobs_.erase(first, jobs_.end());
+  return taken;
+}
+
+void CommandQueue::answerAhead(const std::string& type, const std::function<JsonValue(const Request&)>& answer) {
+  for (const Job& job : take([&](const Job& one) { return one.request.type == type; }))
+    job.respond(answer(job.request));
+}
+
 bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code,
                           const std::string& message) {
-  std::unique_lock lock(mutex_);
-  const auto first = std::stable_partition(jobs_.begin(), jobs_.end(), std::not_fn(isMeant));
-  const std::vector<Job> refused(std::make_move_iterator(first), std::make_move_iterator(jobs_.end()));
-  jobs_.erase(first, jobs_.end());
-  lock.unlock();
+  const std::vector<Job> refused = take(isMeant);
   for (const Job& job : refused)
     job.respond(errorReply(code, message));
   hooks_.wake();

@@ -33,6 +33,8 @@ public:
   bool runNext();
   /// Main thread. For Python's own calls, which cannot wait. Inside a command it answers CLIENT_BUSY.
   JsonValue runNow(const Request& request);
+  /// Main thread, during a command. Answers the waiting requests of this type with `answer`.
+  void answerAhead(const std::string& type, const std::function<JsonValue(const Request&)>& answer);
   bool isRunning() const { return isRunning_; }
 
   /// The wire's `cancel` and `status`.
@@ -70,6 +72,7 @@ private:
   std::optional<Job> takeRunnable();
   bool waitsForAnalyst(Job& job) const;
   bool stopBackgroundWork(const std::string& who, const std::function<bool(const Job&)>& isMeant);
+  std::vector<Job> take(const std::function<bool(const Job&)>& isMeant);
   bool refuse(const std::function<bool(const Job&)>& isMeant, const std::string& code, const std::string& message);
 
   Activity& activity_;

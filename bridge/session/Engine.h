@@ -3,6 +3,8 @@
 #include "bridge/session/OpenedSource.h"
 #include "history/Step.h"
 #include "history/files/FileListener.h"
+#include "history/results/ResultList.h"
+#include "history/results/Sketch.h"
 #include "scene/Describer.h"
 #include "scene/Snapshot.h"
 
@@ -15,11 +17,13 @@ struct Script {
   StepId step = StepId::None;
   JsonValue arguments; ///< Variables that are set before it runs.
   FileListener* files = nullptr;
-  bool drawsViews = false;     ///< Afterwards, those that the code has left out of date, so that they can be judged.
+  bool drawsViews = false;     ///< Render the out-of-date views after the code has run, to judge them.
   bool mayBeTakenBack = false; ///< Then the values that it can reach are saved first, for `takeBackCode`.
-  bool judgesFigures = false;  ///< Those that it saves.
+  bool judgesFigures = false;  ///< Check each figure that the code saves.
   bool startsTask = false;     ///< Then all variables are dropped first.
   bool isRecipe = false;
+  /// Gives the results that the task has so far, for an answer to refer to.
+  std::function<ListedResults()> knownResults = [] { return ListedResults(); };
   /// Hears `Outcome::untracked` each time that it grows, since the step may not live to its end.
   std::function<void(const Strings&)> untrackedGrew = [](const Strings&) {};
 };
@@ -68,6 +72,7 @@ struct Outcome {
   std::vector<StepId> needs;
   Strings picturedViews; ///< Those of which it took a picture.
   FoundResults results;
+  Answer answer;
   FileStamps readByPython;
   std::string unseenInput; ///< The name in its code that reads unseen, or draws unseeded.
   bool interrupted = false;
@@ -201,6 +206,8 @@ public:
   virtual JsonValue measure(const DataQuery& query) = 0;
   /// That of the last `measure`, if it had a name.
   virtual FoundResults takeResults() = 0;
+  /// By their names, line drawings of the models that were measured. The engine then lets go of all others.
+  virtual JsonValue outlines(const Strings& models) = 0;
   /// These files of a remote server as they are now. Nothing unless there is such a server.
   virtual std::optional<FileStamps> serverStamps(const FileStamps& earlier) = 0;
   /// For each source in which something is selected: what, how much, where, and the first values.
@@ -238,6 +245,8 @@ public:
   virtual std::string thumbnail() = 0;
   /// Keeps what is drawn meanwhile off the screen, which then shows the scene as it is when the last copy goes.
   virtual std::shared_ptr<void> holdScreen() = 0;
+  /// Draws a sketch over a render view, and shows that view at a time, until the last copy of what it gives goes.
+  virtual std::shared_ptr<void> mark(const Sketch& sketch, const std::string& label, std::optional<double> time) = 0;
   /// A small copy of one picture, or a sheet of several. Nothing if none can be read.
   virtual std::optional<Picture> reproduce(const std::vector<Tile>& tiles) = 0;
 };

@@ -199,6 +199,8 @@ private:
       return;
     }
     const auto stands = [](const Step& step) { return step.kind() == StepKind::Edit && !step.edit().isRolledBack; };
+    if (const std::optional<Step> last = fork.entering.empty() ? std::nullopt : history_.find(fork.entering.back()))
+      details.isFromEarlierRun = last->recording != timeline_.recording();
     LineChange change;
     for (const StepId id : fork.leaving)
       if (const std::optional<Step> step = history_.find(id); step && stands(*step))

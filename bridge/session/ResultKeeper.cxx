@@ -1,6 +1,7 @@
 #include "bridge/session/ResultKeeper.h"
 
 #include "history/OutsideEffects.h"
+#include "history/results/Tables.h"
 #include "scene/PythonText.h"
 
 namespace pvmcp {
@@ -58,7 +59,8 @@ void addPatterns(FoundResult& found, const std::vector<const Step*>& steps) {
 } // namespace
 
 ResultKeeper::ResultKeeper(Engine& engine, History& history, Timeline& timeline)
-    : snapshotter_(engine), renderer_(engine), history_(history), timeline_(timeline), judge_(history) {
+    : snapshotter_(engine), inspector_(engine), renderer_(engine), history_(history), timeline_(timeline),
+      judge_(history) {
   judge_.serverStamps = [&engine](const FileStamps& earlier) { return engine.serverStamps(earlier); };
 }
 
@@ -98,19 +100,43 @@ std::vector<Step> ResultKeeper::earlierStepsOfTask(const Step& step) {
   return steps;
 }
 
-std::string ResultKeeper::thumbnailOf(const NamedResult& figure, const Outcome& outcome) {
+void ResultKeeper::addPictures(NamedResult& figure, const Outcome& outcome) {
   Tile tile{"", figure.path};
   for (const Figure& preview : outcome.figures)
     if (preview.path == figure.path && !preview.tiles.empty())
       tile = preview.tiles.back();
-  const std::optional<Picture> picture = renderer_.reproduce({tile});
-  return picture ? toBase64(picture->preview) : "";
+  if (const std::optional<Picture> picture = renderer_.reproduce({tile}))
+    figure.thumbnail = toBase64(picture->preview);
+  if (!tile.png.empty()) // Its own format is one that no browser shows.
+    figure.copy = history_.savePicture(tile.png);
+}
+
+void ResultKeeper::storeSketch(NamedResult& result) {
+  const JsonValue sketch = std::exchange(result.newSketch, nullptr);
+  if (sketch.is_null())
+    return;
+  result.sketch = history_.savePicture(dump(sketch));
+  if (const std::string model = textOf(sketch, "model"); !model.empty()) {
+    result.model = hashOf(model);
+    modelsToOutline_.insert(model);
+  }
+}
+
+void ResultKeeper::addOutlines() {
+  Strings missing;
+  for (const std::string& model : std::exchange(modelsToOutline_, {}))
+    if (history_.picture(hashOf(model)).empty())
+      missing.push_back(model);
+  const JsonValue outlines = inspector_.outlines(missing);
+  for (const auto& [model, outline] : outlines.items())
+    history_.savePicture(dump(outline), hashOf(model));
 }
 
 void ResultKeeper::keep(Step& step, const Outcome& outcome) {
   StepResults& kept = step.results;
   kept.readByPython.stamps = outcome.readByPython;
   kept.unseenInput = unseenInputOf(outcome);
+  kept.answer = outcome.answer;
   const std::vector<Step> earlier = outcome.results.empty() ? std::vector<Step>() : earlierStepsOfTask(step);
   std::vector<const Step*> task;
   for (const Step& one : earlier)
@@ -135,7 +161,10 @@ void ResultKeeper::keep(Step& step, const Outcome& outcome) {
     }
     result.content = result.isFile() ? files_.contentOf(result.path) : Hash::None;
     if (result.isFigure() && !step.edit().trial && thumbnails++ < kMostThumbnails)
-      result.thumbnail = thumbnailOf(result, outcome);
+      addPictures(result, outcome);
+    if (isTableFile(result.path))
+      result.rows = rowsOf(result);
+    storeSketch(result);
   }
 }
 
@@ -146,6 +175,21 @@ ListedResults ResultKeeper::list() {
 
 ListedResults ResultKeeper::listOf(StepId step) {
   return judge_.list({step}, snapshotter_.capture());
+}
+
+ListedResults ResultKeeper::listOfTask() {
+  const std::vector<StepId> starts = stepsWith(marks::kStartsTask);
+  ListedResults results = judge_.list(stepsWith(marks::kHasResults | marks::kStartsTask), nullptr);
+  const auto isOfAnother = [&](const ListedResult& one) {
+    return !one.result.isFile() && !starts.empty() && one.task != starts.back();
+  };
+  results.erase(std::remove_if(results.begin(), results.end(), isOfAnother), results.end());
+  return results;
+}
+
+ResultsByRequest ResultKeeper::byRequest(ResultJudge::Differences known) {
+  const std::vector<StepId> steps = stepsWith(marks::kHasResults | marks::kStartsTask);
+  return judge_.byRequest(steps, steps.empty() ? nullptr : snapshotter_.capture(), std::move(known));
 }
 
 std::string ResultKeeper::takeNews(const Caller& caller) {

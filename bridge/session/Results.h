@@ -104,6 +104,7 @@ struct StepResult : EditResult {
   std::vector<EncodedImage> images;
   std::optional<EncodedImage> screenshot;
   ListedResults results;
+  std::string answer; ///< As plain text, with its numbers.
   std::vector<OpenedSource> opened;
   std::optional<Strings> otherChanges; ///< Those that the code did not assign itself.
 
@@ -112,6 +113,7 @@ struct StepResult : EditResult {
     EditResult::fields(self, visit);
     visit("other_changes", self.otherChanges);
     visit("results", self.results, kAlways);
+    visit("answer", self.answer);
     visit("opened", self.opened);
     visit("messages", self.effects.messages, kAlways);
     visit("status", self.status);
@@ -214,12 +216,14 @@ struct ResultListing {
   ListedResults results;
   StepId step = StepId::None; ///< Of a refresh that recomputed something.
   Strings hints;
+  std::string importedCode; ///< What a refresh would have run, if that is why it was refused.
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
     visit("results", self.results, kAlways);
     visit("entry_id", self.step);
     visit("hints", self.hints);
+    visit("code", self.importedCode);
   }
 };
 

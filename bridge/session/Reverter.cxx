@@ -180,7 +180,7 @@ MoveResult Reverter::commitMerge(const Request& request, const MergeRequest& wan
     Outcome judged;
     judged.messages = effects.messages;
     news = diagnose(python_, changes, judged);
-    append(news, without(judgeStep(findings_, step, request.caller), news));
+    append(news, without(judgeStep(findings_, step, {}, request.caller), news));
     details.hints = hintsFor(news);
     effects.isExact = lost.empty();
     step.warned = !lost.empty() || !effects.messages.empty() || !details.hints.empty();

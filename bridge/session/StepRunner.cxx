@@ -6,6 +6,7 @@
 #include "common/Files.h"
 #include "common/ScopeExit.h"
 #include "history/OutsideEffects.h"
+#include "history/results/Answer.h"
 #include "scene/Emptying.h"
 #include "scene/Merge.h"
 #include "scene/PatchAsPython.h"
@@ -117,6 +118,7 @@ Outcome StepRunner::runCode(Step& step, const CodeRun& run, FileVersions& files)
     script.judgesFigures = findings_.isOn();
     script.startsTask = run.startsTask;
     script.isRecipe = run.isRecipe;
+    script.knownResults = [&] { return run.startsTask ? ListedResults() : results_.listOfTask(); };
     script.untrackedGrew = [&](const Strings& untracked) {
       std::get<EditDetails>(step.details).untracked = untracked;
       notices_.tryStoring([&] { timeline_.storeProgress(step); });
@@ -148,10 +150,12 @@ Findings diagnose(CodeRunner& python, const Changes& changes, const Outcome& out
   }
 }
 
-Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, const Strings& picturedViews) {
-  if (auto& details = std::get<EditDetails>(step.details); findings.isOn()) {
-    details.findingDetails = findings.holding();
-    details.findings = hintsFor(details.findingDetails);
+Findings judgeStep(FindingReporter& findings, Step& step, const Changes& changes, const Caller& caller,
+                   const Strings& picturedViews) {
+  findings.observe(step, changes);
+  if (const std::optional<Findings> holding = findings.holdingIfChanged(!picturedViews.empty())) {
+    auto& details = std::get<EditDetails>(step.details);
+    details.findings = hintsFor(details.findingDetails = *holding);
   }
   return findings.takeUnreported(caller, picturedViews);
 }
@@ -263,10 +267,10 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
     notices_.add(fault.path + ": " + fault.reason);
 
   auto [after, changes] = transaction.outcome(chosenByCode(outcome));
-  if (run.startsTask && after.scene()) { // Of the old scene, only its loss is worth telling.
+  if (run.startsTask && after.scene()) { // Report that the scene was emptied, and not each source that went.
     changes = timeline_.describe({*start, *after.scene()}, chosenByCode(outcome));
     if (withoutSources(*before.scene())->id() != before.id())
-      changes.push_back({ChangeKind::Removed, "the scene", "emptied the scene first, for a new task"});
+      changes.insert(changes.begin(), {ChangeKind::Emptied, "the scene", "emptied the scene first, for a new task"});
   }
   StepResult result;
   if (!outcome.interrupted && !outcome.mustRollBack)
@@ -296,7 +300,7 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
     append(result.findings, without(without(findings_.holding(), known), result.findings));
   else if (!run.trial && ((hasChanged && outcome.error.empty()) || !outcome.picturedViews.empty()))
     append(result.findings,
-           without(judgeStep(findings_, step, request.caller, outcome.picturedViews), result.findings));
+           without(judgeStep(findings_, step, changes, request.caller, outcome.picturedViews), result.findings));
   outcome.hints = foldedAlike(outcome.hints);
   append(outcome.hints, hintsFor(result.findings));
   if (hasChanged || run.wantsScreenshot)
@@ -312,6 +316,8 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   fillResult(result, step, outcome, changes);
   if (!step.results.named.empty())
     notices_.tryStoring([&] { result.results = results_.listOf(step.id); });
+  if (!step.results.answer.empty() && !run.trial)
+    notices_.tryStoring([&] { result.answer = answerInWords(results_.byRequest()[step.effects.requestKey]); });
   return result;
 }
 

@@ -35,7 +35,8 @@ struct CodeRun {
 Findings diagnose(CodeRunner& python, const Changes& changes, const Outcome& outcome);
 
 /// Stores with a step all the findings that hold after it, and gives those that are news to its caller.
-Findings judgeStep(FindingReporter& findings, Step& step, const Caller& caller, const Strings& picturedViews = {});
+Findings judgeStep(FindingReporter& findings, Step& step, const Changes& changes, const Caller& caller,
+                   const Strings& picturedViews = {});
 
 /// Runs code as a recorded step. Main thread only.
 class StepRunner {

@@ -110,6 +110,13 @@ Capture Timeline::recordManualEdits() {
   return now;
 }
 
+bool Timeline::awaitsApply() {
+  const ScenePtr now = snapshotter_.capture();
+  const std::vector<ProxyKey> changed = scene_ ? Patch(*scene_, *now).proxies() : std::vector<ProxyKey>();
+  return std::any_of(changed.begin(), changed.end(),
+                     [&](ProxyKey key) { return !scene_->has(key) && now->proxy(key).applied == Applied::NotYet; });
+}
+
 void Timeline::recordFinalScene() {
   const ScenePtr scene = canSeeManualEdits() ? recordManualEdits().snapshot.scene() : nullptr;
   if (const Changes changes = scene && !line_.empty() ? describe({*scene_, *scene}) : Changes(); !changes.empty())
@@ -198,8 +205,8 @@ void Timeline::rememberScene(const Step& step, const Snapshot& after) {
 }
 
 void Timeline::announceEnd(const Step& step, const Caller& caller) {
-  const bool mayHaveChanged =
-      step.after != step.before || !step.effects.files.empty() || !step.results.named.empty() || step.edit().taskStart;
+  const bool mayHaveChanged = step.after != step.before || !step.effects.files.empty() || !step.results.named.empty() ||
+                              !step.results.answer.empty() || step.edit().taskStart;
   if (step.kind() == StepKind::Edit && !step.edit().trial && step.before != Hash::None && mayHaveChanged) {
     undoable_.push_back(
         {step.id, {step.parent, step.before}, {step.headAfter(), step.after}, step.command == kRestoreFile});

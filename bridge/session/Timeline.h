@@ -54,6 +54,8 @@ public:
   Capture capture();
   /// Makes a step of what was changed by hand since the last one, and gives the snapshot now.
   Capture recordManualEdits();
+  /// Whether the analyst has added a filter and not yet applied it. Both are one step, so an idle moment records none.
+  bool awaitsApply();
   /// For when ParaView quits. It also records a camera move, which otherwise is no step.
   void recordFinalScene();
   /// For a command that needs no snapshot. It does nothing unless snapshots are native, which makes them cheap.

@@ -24,6 +24,13 @@ bool equalInConstantTime(const std::string& given, const std::string& secret) {
   return difference == 0;
 }
 
+/// The end of an SSH tunnel runs as this user, but speaks for anyone at its other end.
+bool isOwnClient(const std::filesystem::path& program) {
+  const std::set<std::string> tunnels{"ssh", "sshd", "dropbear", "dbclient", "plink", "putty", "socat"};
+  const Strings name = words(lowerCase(program.filename().string())); // Such as sshd-session, or ssh.exe.
+  return !name.empty() && tunnels.count(name[0]) == 0;
+}
+
 platform::Endpoint toPlatform(const tcp::endpoint& end) {
   const auto convert = [&](const auto& bytes) { return platform::Endpoint{{bytes.begin(), bytes.end()}, end.port()}; };
   return end.address().is_v4() ? convert(end.address().to_v4().to_bytes()) : convert(end.address().to_v6().to_bytes());
@@ -146,7 +153,7 @@ private:
     std::error_code gone;
     const tcp::endpoint peer = socket_.remote_endpoint(gone);
     if (server_.options.tokenIsChosen || gone || !peer.address().is_loopback() ||
-        !platform::isOwnConnection(toPlatform(socket_.local_endpoint(gone)), toPlatform(peer)))
+        !isOwnClient(platform::ownProgramAt(toPlatform(socket_.local_endpoint(gone)), toPlatform(peer))))
       throw WireError("AUTH_FAILED", "a token is required; the MCP panel in ParaView has it");
   }
 

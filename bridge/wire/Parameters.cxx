@@ -140,6 +140,17 @@ JsonValue Parameters::given(const JsonValue& values) const {
   return found;
 }
 
+void Parameters::refuseUnknown(const JsonValue& values, const std::string& owner, bool isTool) const {
+  Strings known;
+  for (const Parameter& parameter : all_)
+    if (!isTool || !parameter.isWireOnly_)
+      known.push_back(parameter.name_);
+  for (const auto& [name, value] : values.items())
+    if (std::count(known.begin(), known.end(), name) == 0)
+      throw std::invalid_argument(fmt::format("{} has no argument '{}'; it takes: {}", owner, shortened(name, 60),
+                                              known.empty() ? "none" : join(known, ", ")));
+}
+
 void Parameters::read(const JsonValue& values) const {
   for (const Parameter& parameter : all_) {
     const JsonValue& value = member(values, parameter.name_);

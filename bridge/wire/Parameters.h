@@ -96,6 +96,8 @@ public:
   void read(const JsonValue& values) const;
   /// Those of the values that are parameters and not null, for a command that passes them on.
   JsonValue given(const JsonValue& values) const;
+  /// Throws std::invalid_argument for a member that is no parameter. `owner` is the command or the tool.
+  void refuseUnknown(const JsonValue& values, const std::string& owner, bool isTool = false) const;
   const std::deque<Parameter>& all() const { return all_; }
 
 private:

@@ -102,10 +102,10 @@ std::optional<JsonValue> WireClient::receive(const std::string& id, std::chrono:
   return std::move(replies_.extract(id).mapped());
 }
 
-JsonValue WireClient::call(const std::string& type, const JsonValue& params) {
+JsonValue WireClient::call(const std::string& type, const JsonValue& params, bool mayTakeLong) {
   const std::string id = platform::randomHex(8);
   send(id, type, params);
-  std::optional<JsonValue> reply = receive(id, kPatience);
+  std::optional<JsonValue> reply = receive(id, mayTakeLong ? std::chrono::hours(24 * 7) : kPatience);
   if (!reply)
     throw ConnectionLost(socket_->address + " did not answer " + type);
   return resultOf(std::move(*reply));

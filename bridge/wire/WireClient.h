@@ -25,8 +25,8 @@ public:
   void send(const std::string& id, const std::string& type, const JsonValue& params);
   /// The reply with this id, or nothing if `patience` runs out. Replies to other requests are kept.
   std::optional<JsonValue> receive(const std::string& id, std::chrono::milliseconds patience);
-  /// The result of a command that is answered at once. Throws WireError if it fails.
-  JsonValue call(const std::string& type, const JsonValue& params = JsonValue::object());
+  /// The result of a command. Throws WireError if it fails.
+  JsonValue call(const std::string& type, const JsonValue& params = JsonValue::object(), bool mayTakeLong = false);
 
 private:
   struct Socket;

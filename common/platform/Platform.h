@@ -59,8 +59,8 @@ struct Endpoint {
   std::vector<unsigned char> address; ///< 4 or 16 bytes, in network order.
   std::uint16_t port = 0;
 };
-/// Whether this user holds the `peer` end of a loopback connection; false where that cannot be checked.
-bool isOwnConnection(const Endpoint& local, const Endpoint& peer);
+/// The program of this user's that holds the `peer` end of a loopback connection. Empty if none is seen to.
+fs::path ownProgramAt(const Endpoint& local, const Endpoint& peer);
 /// Keeps a socket out of the programs that steps start, which would otherwise hold it open.
 void keepFromChildren(SocketHandle socket);
 /// Lets it bind a port that was in use a moment ago, but none that is in use now.
@@ -88,6 +88,8 @@ struct FileStatus {
   std::array<std::int64_t, 2> version{};
 };
 std::optional<FileStatus> statusOf(const fs::path& path);
+/// The same for many files, by their paths from a folder, but quicker. It leaves `isReadableFile` unset.
+std::vector<std::optional<FileStatus>> statusesIn(const fs::path& folder, const std::vector<std::string>& names);
 
 /// While this lives, a forked child lets go of the file or socket at once. It would otherwise hold our port and
 /// our locks after we have ended.

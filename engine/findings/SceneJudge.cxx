@@ -43,10 +43,6 @@ void SceneJudge::noteAssignment(vtkSMProxy* proxy, const std::string& property) 
   judged_.clear();
 }
 
-void SceneJudge::noteStepBegins() {
-  noteSourcesAsSeen();
-}
-
 void SceneJudge::noteSourcesAsSeen() {
   const std::vector<Named> sources = registered(ProxyKind::Source);
   lastOldSource_ = sources.empty() ? 0 : sources.back().proxy->GetGlobalID();

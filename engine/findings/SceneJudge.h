@@ -15,14 +15,14 @@ public:
 
   /// From now on it is a finding while this property has no effect.
   void noteAssignment(vtkSMProxy* proxy, const std::string& property);
-  /// Sources that are made from now on are new.
-  void noteStepBegins();
   Findings judge();
 
   /// Until `judgeSaved`, watches how a view is drawn for a file, at that file's size and with its palette.
   void watchSaving(vtkSMProxy* view);
   /// The findings about that picture. Without a file, as for a panel of a figure, ParaView's texts are not judged.
   Findings judgeSaved(vtkSMProxy* view, const std::string& file);
+  /// No view is then said to show nothing for their sake.
+  void noteSourcesAsSeen();
 
 private:
   struct KnownCovers {
@@ -30,7 +30,6 @@ private:
     CoverCache covers;
   };
 
-  void noteSourcesAsSeen();
   void judgeSettings();
   void judgeView(vtkSMProxy* view);
   void judgeChart(vtkSMProxy* chart);

@@ -88,6 +88,8 @@ bool Interrupter::tick() {
   if (std::chrono::steady_clock::now() - lastService_ >= kServiceInterval) {
     host_.serviceWindow();
     lastService_ = std::chrono::steady_clock::now();
+    if (activity_.stop() == Activity::Stop::No)
+      activity_.onTurn();
   }
   return activity_.stop() != Activity::Stop::No;
 }

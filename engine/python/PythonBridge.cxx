@@ -55,6 +55,7 @@ void defineHostFunctions(const py::module_& host) {
       listener->noteOpened(std::string(kPatternMark) + pattern, false);
   });
   host.attr("summarise") = py::cpp_function([](const std::string& name) { return dump(callbacks().summarise(name)); });
+  host.attr("known_results") = py::cpp_function([] { return dump(callbacks().knownResults()); });
   host.attr("pause_audit") = py::cpp_function(pauseAudit);
   host.attr("pvpython") = py::cpp_function([] { return paraViewProgram("pvpython").string(); });
   host.attr("folder_of_copies") = py::cpp_function([] { return folderOfCopies().string(); });

@@ -44,6 +44,7 @@ public:
     std::function<void(unsigned)> watchSaving;
     std::function<void(unsigned, const std::string&)> judgeSaved;
     std::function<std::int64_t(const std::vector<unsigned>& ids)> markScene;
+    std::function<JsonValue()> knownResults;
     bool hasWindow = false;
     std::function<void(const std::string& task, double fraction)> checkProgress;
   };

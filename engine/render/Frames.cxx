@@ -80,13 +80,18 @@ void Frames::watch(vtkSMViewProxy* view) {
 }
 
 Host::Scope Frames::whileCodeRuns() {
-  views_.forEach([](vtkSMProxy*, Watched& watched) { watched.wasDrawnByCode = false; });
+  views_.forEach([](vtkSMProxy* view, Watched& watched) {
+    watched.wasDrawnByCode = false;
+    watched.time = numberIn(view, "ViewTime");
+  });
   isCodeRunning_ = true;
   return {nullptr, [this](void*) { isCodeRunning_ = false; }};
 }
 
 bool Frames::wasDrawnByCode(vtkSMProxy* view) {
-  return views_.find(view) && views_.find(view)->wasDrawnByCode;
+  // A new time draws every view, whether or not the code meant to see it.
+  const Watched* watched = views_.find(view);
+  return watched && watched->wasDrawnByCode && watched->time == numberIn(view, "ViewTime");
 }
 
 Frames::Stamp Frames::stampOf(vtkSMProxy* view) const {

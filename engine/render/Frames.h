@@ -42,6 +42,7 @@ private:
   struct Watched {
     Stamp drawn;
     bool wasDrawnByCode = false;
+    double time = 0;       ///< The view's, when the code began.
     bool wasTiled = false; ///< Its next frame still has the orientation axes at the capture's size.
     std::optional<Observation> observation;
   };

@@ -1,12 +1,14 @@
 #include "engine/render/Images.h"
 
+#include "common/Files.h"
+#include "common/Text.h"
+
 #include <vtkImageData.h>
 #include <vtkImageReader2.h>
 #include <vtkImageReader2Factory.h>
 #include <vtkImageResize.h>
 #include <vtkImageShrink3D.h>
 #include <vtkJPEGWriter.h>
-#include <vtkPNGReader.h>
 #include <vtkPNGWriter.h>
 #include <vtkTextProperty.h>
 #include <vtkTextRenderer.h>
@@ -109,8 +111,9 @@ Raster toRaster(vtkImageData* image) {
 }
 
 Raster readRaster(const Tile& tile) {
-  const auto reader = vtk::TakeSmartPointer<vtkImageReader2>(
-      tile.file.empty() ? vtkPNGReader::New() : vtkImageReader2Factory::CreateImageReader2(tile.file.c_str()));
+  // Asked about a file, the factory would try every reader, and the one for TGA complains of all other formats.
+  const std::string extension = tile.file.empty() ? ".png" : lowerCase(fs::path(tile.file).extension().string());
+  const auto reader = vtk::TakeSmartPointer(vtkImageReader2Factory::CreateImageReader2FromExtension(extension.c_str()));
   if (!reader)
     return {};
   if (tile.file.empty()) {
@@ -122,8 +125,10 @@ Raster readRaster(const Tile& tile) {
     reader->SetMemoryBuffer(tile.png.data());
     reader->SetMemoryBufferLength(static_cast<vtkIdType>(tile.png.size()));
 #endif
-  } else {
+  } else if (reader->CanReadFile(tile.file.c_str()) != 0) {
     reader->SetFileName(tile.file.c_str());
+  } else {
+    return {};
   }
   reader->Update();
   return toRaster(reader->GetOutput());

@@ -177,6 +177,8 @@ public:
       for (const JsonValue& deletion : recording.deletions)
         history_.noteDeletion(result_.recording, deletion);
     }
+    for (const JsonValue& picture : member(bundle_, "pictures"))
+      history_.savePicture(fromBase64(picture.at(1).get<std::string>()), picture.at(0));
     findKnownSteps(steps);
     for (const BundledStep& step : steps)
       add(step);
@@ -281,6 +283,8 @@ private:
     if (auto* edit = std::get_if<EditDetails>(&step.details))
       std::transform(edit->needs.begin(), edit->needs.end(), edit->needs.begin(),
                      [this](StepId id) { return ids_[id]; });
+    for (NamedResult& result : step.results.named)
+      result.renews = ids_[result.renews];
     if (!bundled.picture.empty())
       step.picture = history_.savePicture(fromBase64(bundled.picture));
     history_.begin(step, bundled.before ? states_.at(*bundled.before) : Snapshot());
@@ -310,6 +314,7 @@ Exported toBundle(History& history, const Selection& selection, std::int64_t dat
                                                   history.deletions(recording.id)}},
                    {"states", JsonValue::array()}};
   StateWriter states(history, bundle);
+  std::set<Hash> pictures;
   for (const StepId id : stepsOf(history, selection)) {
     const Step step = history.step(id);
     const BundledStep entry{step,
@@ -319,10 +324,15 @@ Exported toBundle(History& history, const Selection& selection, std::int64_t dat
                             states.indexOf(step.after),
                             toBase64(history.picture(step.picture))};
     bundle["steps"].push_back(entry);
+    for (const NamedResult& result : step.results.named)
+      pictures.insert({result.sketch, result.model, result.copy});
     for (const auto& [path, stamp] : step.results.inputs.stamps) // Python may have read them, and no reader.
       if (stamp && !startsWith(path, kPatternMark))
         states.files.insert(path);
   }
+  for (const Hash id : pictures)
+    if (const std::string picture = history.picture(id); !picture.empty())
+      bundle["pictures"].push_back({id, toBase64(picture)});
   Exported exported;
   bundle["files"] = filesForBundle(states.files, static_cast<std::uintmax_t>(dataMegabytes) << 20U, exported.remarks);
   const std::string text = dump(bundle);

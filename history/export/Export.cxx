@@ -7,6 +7,8 @@
 #include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
+#include "scene/PythonText.h"
+#include "scene/SceneCode.h"
 #include "scene/StateFile.h"
 
 #include <algorithm>
@@ -33,7 +35,6 @@ Selection select(History& history, const ExportRequest& request) {
       snapshot = last->after;
   }
   selection.line = history.line(request.live ? request.live->head : head);
-  selection.findings = request.findings;
   selection.whileWaiting = request.whileWaiting;
   for (auto id = selection.line.rbegin(); snapshot == Hash::None && id != selection.line.rend(); ++id) {
     const Step step = history.step(*id);
@@ -110,7 +111,39 @@ std::string toRecord(History& history, const Selection& selection) {
   return dump(record, 1) + "\n";
 }
 
+/// The code in the imported scenes that a pvpython would load. That of the live scene has been agreed to.
+void refuseImportedCode(History& history, const Selection& selection, const ExportRequest& request) {
+  std::set<std::string> code;
+  const Scene known = request.live && request.live->snapshot.scene() ? *request.live->snapshot.scene() : Scene();
+  const auto addCodeOf = [&](const Snapshot& snapshot) {
+    for (const std::string& piece : snapshot.scene() ? codeIn(*snapshot.scene(), known) : Strings())
+      code.insert(piece);
+    for (const ProxyKey key :
+         snapshot.scene() ? snapshot.scene()->fromPluginsAndCustomFilters() : std::vector<ProxyKey>())
+      if (const std::string& plugin = snapshot.scene()->proxy(key).definition.pluginPath; !plugin.empty())
+        code.insert("LoadPlugin(" + dump(plugin) + ")");
+  };
+  bool isImported = request.step != StepId::None && history.step(request.step).effects.isImported;
+  for (const StepId id : selection.line) {
+    const Step step = history.step(id);
+    isImported = isImported || step.effects.isImported;
+    for (const SavedFigure& figure : step.effects.isImported ? step.edit().figures : std::vector<SavedFigure>()) {
+      addCodeOf(history.snapshots().load(step.after));
+      const auto options = figure.options.items();
+      if ((figure.function != "SaveScreenshot" && figure.function != "SaveAnimation") ||
+          !std::all_of(options.begin(), options.end(), [](const auto& one) { return isPythonName(one.key()); }))
+        code.insert(figure.function + dump(figure.options));
+    }
+  }
+  if (isImported)
+    addCodeOf(selection.snapshot);
+  if (!code.empty())
+    throw ImportedCode(join({code.begin(), code.end()}, "\n"));
+}
+
 Exported exportAs(History& history, const Selection& selection, const ExportRequest& request) {
+  if ((request.format == "script" || request.format == "smstate") && !request.runsImportedCode)
+    refuseImportedCode(history, selection, request);
   if (request.format == "script")
     return toSceneScript(history, selection, request.verifies);
   if (request.format == "bundle")
@@ -145,23 +178,12 @@ std::set<RecordingId> recordingsOf(History& history, const Selection& selection)
   return recordings;
 }
 
-std::pair<std::vector<StepId>, std::vector<Deletion>> stepsToReview(History& history, const Selection& selection) {
-  std::set<StepId> ids;
-  std::vector<Deletion> deletions;
-  for (const RecordingId recording : recordingsOf(history, selection)) {
-    for (const StepOutline& step : history.outline(recording))
-      ids.insert(step.id);
-    append(deletions, history.deletions(recording));
-  }
-  return {{ids.begin(), ids.end()}, deletions};
+ResultsByRequest resultsOf(History& history, const Selection& selection) {
+  return ResultJudge(history).byRequest(markedSteps(history, selection.line, marks::kHasResults | marks::kStartsTask),
+                                        selection.snapshot.scene());
 }
 
-ListedResults resultsOf(History& history, const Selection& selection) {
-  return ResultJudge(history).list(markedSteps(history, selection.line, marks::kHasResults | marks::kStartsTask),
-                                   selection.snapshot.scene());
-}
-
-ListedResults resultsOf(History& history, const ExportRequest& request) {
+ResultsByRequest resultsOf(History& history, const ExportRequest& request) {
   return resultsOf(history, select(history, request));
 }
 
@@ -185,10 +207,6 @@ Recording chooseRecording(History& history, RecordingId id) {
       return recording;
   throw std::invalid_argument(id == RecordingId::None ? "nothing has been recorded yet"
                                                       : "there is no recording " + fmt::to_string(id));
-}
-
-Summary summaryOf(History& history, const ExportRequest& request) {
-  return summarise(history, select(history, request));
 }
 
 Exported exportHistory(History& history, const ExportRequest& request) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "history/History.h"
-#include "history/export/Summary.h"
+#include "history/results/ResultList.h"
 
 namespace pvmcp {
 
@@ -12,12 +11,12 @@ struct ExportRequest {
   bool before = false;                       ///< With `step`: end just before it.
   bool verifies = false;                     ///< For `script`: have a fresh pvpython run it, and compare.
   std::int64_t dataMegabytes = 0;            ///< For `bundle`: include data files up to this size in all.
+  bool runsImportedCode = false;             ///< Making `script` or `smstate` runs the code in the scene.
   struct Live {
     StepId head;
     Snapshot snapshot;
   };
   std::optional<Live> live;                   ///< From a ParaView: where it is now, which no step may have recorded.
-  std::optional<Findings> findings;           ///< Those of the last scene, from a ParaView that shows it.
   std::function<void()> whileWaiting = [] {}; ///< Called often while a pvpython works. It may throw to end that.
 };
 
@@ -27,15 +26,22 @@ struct Exported {
   Strings remarks;                ///< What differs, or may.
 };
 
+/// Thrown for an export that would run code from a bundle, unless the request agrees to that.
+struct ImportedCode : std::invalid_argument {
+  explicit ImportedCode(const std::string& lines)
+      : std::invalid_argument("this work came in a bundle, and the export would run the code below. Read it, and pass "
+                              "run_code (--run-code) to go on.\n" +
+                              lines),
+        code(lines) {}
+  std::string code;
+};
+
 Strings exportFormats();
 
 /// Throws std::invalid_argument for what cannot be exported, and says why.
 Exported exportHistory(History& history, const ExportRequest& request);
 
-/// What heads the `html` report.
-Summary summaryOf(History& history, const ExportRequest& request);
-
-ListedResults resultsOf(History& history, const ExportRequest& request);
+ResultsByRequest resultsOf(History& history, const ExportRequest& request);
 /// The recording with this id, or for None the newest running one, else the latest.
 Recording chooseRecording(History& history, RecordingId id);
 

@@ -11,7 +11,6 @@ struct Selection {
   Recording recording;
   std::vector<StepId> line;
   Snapshot snapshot;
-  std::optional<Findings> findings;
   std::function<void()> whileWaiting;
 };
 
@@ -19,9 +18,7 @@ struct Selection {
 std::vector<StepId> stepsOf(History& history, const Selection& selection);
 /// The recordings that its line runs through, and its own. Work that was continued is reviewed as one.
 std::set<RecordingId> recordingsOf(History& history, const Selection& selection);
-/// All the steps of those recordings, oldest first, and the places where some were deleted.
-std::pair<std::vector<StepId>, std::vector<Deletion>> stepsToReview(History& history, const Selection& selection);
-ListedResults resultsOf(History& history, const Selection& selection);
+ResultsByRequest resultsOf(History& history, const Selection& selection);
 /// For each cleaned copy that the scene reads: "… is a cleaned copy of /data/run.csv".
 Strings describeCleanedCopies(const Selection& selection);
 
@@ -29,7 +26,6 @@ Exported toScript(History& history, const Selection& selection);
 Exported toSceneScript(History& history, const Selection& selection, bool verifies);
 Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes);
 std::string toReport(History& history, const Selection& selection);
-std::string openingOfReport(const Summary& summary);
-Summary summarise(History& history, const Selection& selection);
+std::string stepsOfReport(History& history, const Selection& selection, const std::vector<Step>& steps);
 
 } // namespace pvmcp

@@ -1,168 +1,145 @@
+// The report: what needs a look, and for each request its answer, figures, tables and numbers.
+
 #include "ExportResources.h"
-#include "history/OutsideEffects.h"
+#include "history/Overview.h"
 #include "history/export/Formats.h"
 #include "history/export/Markup.h"
-#include "scene/Change.h"
-#include "scene/PythonText.h"
-
-#include <array>
-#include <set>
+#include "history/files/FileVersions.h"
+#include "history/results/Answer.h"
+#include "history/results/Sketch.h"
+#include "history/results/Tables.h"
 
 namespace pvmcp {
 namespace {
 
-using html::tag;
+constexpr std::size_t kMostFiguresShown = 12; // For one request, beyond those that its answer shows.
+constexpr std::size_t kMostProblems = 20;
 
-std::string highlighted(const std::string& code) {
-  constexpr std::array<const char*, 6> styles{"", "", "keyword", "number", "string", "comment"};
-  std::string markup;
-  for (const PythonToken& token : tokenizePython(code))
-    markup += *styles.at(token.kind) ? tag("span", styles.at(token.kind), escapeMarkup(token.text))
-                                     : escapeMarkup(token.text);
-  return markup;
+/// The file as the step left it, if a browser can show that. Else it is the copy that the history has.
+std::string figureOf(History& history, const NamedResult& figure) {
+  const std::string kind = lowerCase(fs::path(figure.path).extension().string());
+  const std::string saved = contains(" .png .jpg .jpeg .gif .svg .mp4 ", " " + kind + " ")
+                                ? findContent(history.database(), figure.path, figure.content).value_or("")
+                                : "";
+  if (kind == ".mp4" && !saved.empty())
+    return fmt::format(R"(<video controls autoplay loop muted src="data:video/mp4;base64,{}"></video>)",
+                       toBase64(saved));
+  const std::string copy = saved.empty() ? history.picture(figure.copy) : saved;
+  return html::image(copy.empty() ? fromBase64(figure.thumbnail) : copy, figure.name);
 }
 
-std::string bullets(const Strings& items) {
-  std::string markup;
-  for (const std::string& item : items)
-    markup += tag("li", "", escapeMarkup(item));
-  return markup.empty() ? "" : tag("ul", "", markup);
+/// "" for a result that is neither a figure nor a table.
+std::string figureOrTable(History& history, const ListedResult& listed) {
+  const NamedResult& result = listed.result;
+  const std::string content = result.isFigure() ? figureOf(history, result) : html::table(rowsOf(result));
+  const std::string name = result.name + (result.unit.empty() ? "" : " [" + result.unit + "]");
+  return content.empty() ? ""
+                         : fmt::format(R"(<figure id="{}">{}<figcaption>{}</figcaption></figure>)",
+                                       result.isFile() ? html::anchorOf(listed) : "", content,
+                                       html::text("div", "faint", name) + html::linesUnder(listed));
 }
 
-std::string block(const std::string& style, const std::string& text) {
-  return text.empty() ? "" : tag("pre", style, escapeMarkup(headAndTail(text, 20'000)));
+std::string rowOf(History& history, const ListedResult& listed, bool isCited) {
+  const NamedResult& result = listed.result;
+  std::string pictures;
+  if (const std::optional<Sketch> sketch = sketchOf(history, result))
+    for (const std::string& picture : picturesOf(*sketch))
+      pictures += html::image(picture, "Where " + result.name + " was measured");
+  const std::string summary =
+      html::text("span", "name", result.name) +
+      html::text("b", "", result.isFile() ? "a file" : shortened(valueInWords(result), 300)) +
+      html::text("span", listed.needsAttention() ? "doubt" : "faint", stateInWords(listed.state)) +
+      html::tag("div", "under", html::linesUnder(listed));
+  return fmt::format(R"(<details id="{}" class="result{}"><summary>{}</summary>{}{}{}<p>Step {}</p></details>)",
+                     html::anchorOf(listed), isCited || !warningAbout(listed).empty() ? " printed" : "", summary,
+                     pictures, html::factsAbout(result), html::python(result.code), html::linkTo(listed.step));
 }
 
-std::string section(const std::string& heading, const std::string& markup) {
-  return markup.empty() ? "" : tag("h3", "", heading) + markup;
-}
-
-class ReportWriter {
-public:
-  ReportWriter(History& history, const Selection& selection) : history_(history), selection_(selection) {}
-
-  std::string write() {
-    const Summary summary = summarise(history_, selection_);
-    const std::string steps = allSteps({summary.edits.begin(), summary.edits.end()});
-    return replaced(replaced(std::string(resources::exportFiles().at("export/report.html")), "<!--summary-->",
-                             summaryMarkup(summary)),
-                    "<!--steps-->", steps);
-  }
-
-private:
-  std::string image(Hash id, const char* description) { return html::image(history_.picture(id), description, id); }
-
-  std::string summaryMarkup(const Summary& summary) {
-    std::string markup;
-    for (const auto& [title, items] : summary.sections) {
-      std::string list;
-      for (const Summary::Item& item : items)
-        list += tag("li", item.needsAttention ? "look" : "", html::linkTo(item.step) + escapeMarkup(item.text));
-      markup += section(title, list.empty() ? tag("p", "facts", "None.") : tag("ul", "", list));
-    }
-    return openingOfReport(summary) + tag("h1", "part", "Summary") +
-           tag("header", "", tag("div", "", markup) + image(summary.picture, "The final picture"));
-  }
-
-  std::string article(const Step& step, bool isInSlideshow) {
-    const std::string traceback = step.edit().traceback;
-    const StepId* revert = findIn(reverted_, step.id);
-    const std::string facts = step.author + " · " + localTime(step.startedMs, "%H:%M:%S") + " · " +
-                              formatDuration(step.durationMs) + (step.failed() ? " · " + wordFor(step.status) : "") +
-                              (step.bookmarked ? " · ★ " + step.note : "") +
-                              (revert ? fmt::format(" · reverted by step {}", *revert) : "") +
-                              (step.command == kNote ? " · " + deliveryOf(step) : "");
-    Strings results;
-    for (const NamedResult& result : step.results.named)
-      results.push_back(inWords(result));
-    Strings effects;
-    for (const OutsideEffect& effect : outsideEffectsOf(step))
-      effects.push_back(effect.text);
-    std::string text =
-        tag("h2", "", tag("span", "id", fmt::format("#{}", step.id)) + " " + escapeMarkup(step.heading())) +
-        tag("p", "facts", escapeMarkup(facts));
-    text += section("Results", bullets(results));
-    text += section("Beyond the scene", bullets(effects));
-    text += section("Changes", bullets(textsOf(step.effects.changes)));
-    text += section("Code", step.code.empty() ? "" : tag("pre", "", highlighted(step.code)));
-    text += section("Output", block("", step.out + step.err + step.edit().value));
-    text += section("Error", block("error", traceback.empty() ? step.error : traceback));
-    text += section("Messages", bullets(remarksOf(step)));
-    const bool isNewPicture = step.picture != Hash::None && std::exchange(lastPicture_, step.picture) != step.picture;
-    std::string sides = isInSlideshow ? fmt::format(R"( data-before="{}" data-after="{}")",
-                                                    history_.pictureBefore(step), history_.pictureAfter(step))
-                                      : "";
-    const auto isFigure = [](const NamedResult& result) { return !result.thumbnail.empty(); };
-    std::string pictures = isNewPicture ? image(step.picture, "The view after this step") : "";
-    if (const auto figure = std::find_if(step.results.named.begin(), step.results.named.end(), isFigure);
-        figure != step.results.named.end()) {
-      const auto [before, after] = picturesAround(history_, step);
-      const bool hasOverwritten = after == fromBase64(figure->thumbnail);
-      pictures += tag("div", "saved",
-                      (hasOverwritten ? html::image(before, "The figure that it overwrote", hashOf(before)) : "") +
-                          html::image(fromBase64(figure->thumbnail), figure->name, hashOf(figure->thumbnail)));
-      if (hasOverwritten && isInSlideshow)
-        sides = fmt::format(R"( data-before="{}" data-after="{}")", hashOf(before), hashOf(figure->thumbnail));
-    }
-    return fmt::format("<article id=\"step{}\" class=\"{}\"{}>{}{}</article>\n", step.id, step.failed() ? "failed" : "",
-                       sides, tag("div", "", text), pictures);
-  }
-
-  /// Steps off the line are folded away, each run of them by itself.
-  std::string allSteps(const std::set<StepId>& edits) {
-    std::string markup;
-    std::string aside;
-    Strings asideTitles;
-    const auto endAside = [&] {
-      if (!asideTitles.empty())
-        markup +=
-            tag("details", "", tag("summary", "", escapeMarkup("Off the line: " + listed(asideTitles, 4))) + aside);
-      aside.clear();
-      asideTitles.clear();
-    };
-    std::vector<StepId> steps;
-    std::vector<Deletion> deletions;
-    std::tie(steps, deletions) = stepsToReview(history_, selection_);
-    const auto markDeletions = [&](StepId before) {
-      for (; !deletions.empty() && deletions.front().first < before; deletions.erase(deletions.begin()))
-        markup += fmt::format(R"(<p class="look" id="step{}">{} deleted here.</p>)", deletions.front().first,
-                              counted(static_cast<std::size_t>(deletions.front().count), "step"));
-    };
-    RequestKey request = RequestKey::None;
-    for (const StepId id : steps) {
-      const Step step = history_.step(id);
-      if (step.status == StepStatus::Running ||
-          (step.kind() == StepKind::Query && step.picture == Hash::None && step.command != kMeasure))
-        continue;
-      if (step.effects.requestKey != RequestKey::None &&
-          std::exchange(request, step.effects.requestKey) != step.effects.requestKey) {
-        endAside();
-        markup += tag("p", "request", escapeMarkup(step.effects.request));
-      }
-      markDeletions(id);
-      if (std::binary_search(selection_.line.begin(), selection_.line.end(), id)) {
-        endAside();
-        markup += article(step, edits.count(id) != 0);
-      } else {
-        aside += article(step, false);
-        asideTitles.push_back(shortened(step.heading(), 50) + (step.failed() ? " (" + wordFor(step.status) + ")" : ""));
-      }
-    }
-    endAside();
-    markDeletions(StepId{std::numeric_limits<std::int64_t>::max()});
+std::string sectionOf(History& history, const RequestResults& request) {
+  std::set<std::string> shown;
+  const auto show = [&](const ListedResult& one) {
+    std::string markup = figureOrTable(history, one);
+    if (!markup.empty())
+      shown.insert(html::anchorOf(one));
     return markup;
+  };
+  std::string markup = html::text("h2", "", request.request.empty() ? "Outside any request" : request.request) +
+                       html::tag("div", "answer", html::answerTo(request, show));
+  const std::size_t inAnswer = shown.size();
+  std::string rows;
+  std::map<std::string, std::string> cases;
+  for (const ListedResult& one : request.results) {
+    cases.insert(one.result.cases.begin(), one.result.cases.end());
+    if (shown.count(html::anchorOf(one)) == 0 && shown.size() < inAnswer + kMostFiguresShown)
+      markup += show(one);
+    if (!one.result.isFile() || shown.count(html::anchorOf(one)) == 0)
+      rows += rowOf(history, one, request.citedBy({"", one.result.identity()}) != nullptr);
   }
+  markup += rows.empty() ? "" : html::tag("h3", "", "Numbers, and where they were measured") + rows;
+  std::vector<Strings> described{{"Case", "What it is"}};
+  for (const auto& [name, description] : cases)
+    if (!description.empty())
+      described.push_back({name, description});
+  return html::tag("section", "",
+                   markup + (described.size() > 1 ? html::tag("div", "cases", html::table(described)) : ""));
+}
 
-  History& history_;
-  const Selection& selection_;
-  std::map<StepId, StepId> reverted_ = revertedSteps(history_, selection_.line);
-  Hash lastPicture_ = Hash::None;
-};
+/// Only what could change a conclusion: doubts, changed data, and files of the user's that were written over.
+std::string problemsIn(const ResultsByRequest& requests, const std::vector<Step>& steps) {
+  std::vector<std::pair<std::string, Strings>> problems; // Each with the links to what has it.
+  const auto add = [&](const std::string& problem, const std::string& link) {
+    const auto same = std::find_if(problems.begin(), problems.end(), [&](auto& one) { return one.first == problem; });
+    (same == problems.end() ? problems.emplace_back(problem, Strings()) : *same).second.push_back(link);
+  };
+  for (const auto& [key, request] : requests)
+    for (const ListedResult& one : request.results) {
+      const std::string link =
+          fmt::format(R"(<a href="#{}">{}</a>)", html::anchorOf(one), escapeMarkup(one.result.name));
+      if (one.state == ResultState::DataChanged)
+        add("From older data, since " + withShortPaths(one.why) + ".", link);
+      for (const std::string& doubt : doubtsOf(one.result))
+        add(doubt, link);
+    }
+  std::set<std::string> touched;
+  for (const Step& step : steps)
+    for (const WrittenFile& file : step.effects.files)
+      if (touched.insert(file.path).second && file.action != "created" && step.command != "export")
+        add(fmt::format("{} was there before, and was {}.", withShortPaths(file.path), file.action),
+            "Step " + trimmed(html::linkTo(step.id)));
+  std::string items;
+  for (std::size_t i = 0; i < std::min(problems.size(), kMostProblems); ++i)
+    items += html::tag("li", "", listed(problems[i].second, 5) + ": " + escapeMarkup(problems[i].first));
+  if (problems.size() > kMostProblems)
+    items += html::text("li", "", fmt::format("And {} more, below.", problems.size() - kMostProblems));
+  return items.empty() ? "" : html::tag("aside", "", html::tag("h2", "", "Needs a look") + html::tag("ul", "", items));
+}
 
 } // namespace
 
 std::string toReport(History& history, const Selection& selection) {
-  return ReportWriter(history, selection).write();
+  const std::set<RecordingId> recordings = recordingsOf(history, selection);
+  std::vector<Step> steps;
+  for (const RecordingId recording : recordings)
+    for (const StepOutline& outline : history.outline(recording))
+      if (Step step = history.step(outline.id);
+          step.status != StepStatus::Running &&
+          (step.kind() != StepKind::Query || step.picture != Hash::None || step.command == kMeasure))
+        steps.push_back(std::move(step));
+  const ResultsByRequest requests = resultsOf(history, selection);
+  const Recording first = chooseRecording(history, *recordings.begin());
+  const std::string name = overviewOf(history, selection.recording.name.empty() ? first : selection.recording).name;
+  std::string body = html::text("h1", "", name) +
+                     html::text("p", "faint",
+                                fmt::format("Begun on {} in ParaView {}. Checked against the data on {}.",
+                                            localTime(first.startedMs, "%F"), selection.recording.paraview,
+                                            localTime(nowMs(), "%F at %H:%M"))) +
+                     problemsIn(requests, steps);
+  for (const auto& [key, request] : requests)
+    body += sectionOf(history, request);
+  const Strings page =
+      split(replaced(std::string(resources::exportFiles().at("export/report.html")), "<!--here-->", "\f"), '\f');
+  return page.at(0) + escapeMarkup(name) + page.at(1) + body + page.at(2) + counted(steps.size(), "step") + page.at(3) +
+         stepsOfReport(history, selection, steps) + page.at(4);
 }
 
 } // namespace pvmcp

@@ -11,8 +11,6 @@ namespace pvmcp {
 namespace {
 
 constexpr std::size_t kMostFilesRemembered = 100'000;
-/// A file that is younger may still change without its time showing it.
-constexpr std::int64_t kSettledSeconds = 2;
 
 /// A large file is hashed block by block, so that it need not fit in memory.
 Hash hashOfFile(const std::string& path, std::int64_t size) {

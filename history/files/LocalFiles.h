@@ -11,6 +11,8 @@ class LocalFiles {
 public:
   /// Beyond this much for one reader, a file is known by its size and its time alone.
   static constexpr std::int64_t kBytesReadForAReader = 64 << 20;
+  /// A file that is younger may still change without its time showing it.
+  static constexpr std::int64_t kSettledSeconds = 2;
 
   /// Nothing for a missing file. Its content is read if it fits in `bytesToRead`, which is then reduced.
   std::optional<Fingerprint> fingerprint(const std::string& path, std::int64_t& bytesToRead);

@@ -13,13 +13,13 @@ bool hasExtensionAmong(const std::string& path, std::string_view extensions) {
   return !extension.empty() && contains(extensions, " " + extension + " ");
 }
 
+} // namespace
+
 bool isTable(const JsonValue& value) {
   return value.is_object() && !value.empty() && std::all_of(value.begin(), value.end(), [&](const JsonValue& column) {
            return column.is_array() && column.size() == value.begin()->size();
          });
 }
-
-} // namespace
 
 bool isFigureFile(const std::string& path) {
   return hasExtensionAmong(path, " .png .jpg .jpeg .tif .tiff .bmp .gif .pdf .svg .svgz .eps .ps .avi .ogv .mp4 ");
@@ -45,16 +45,17 @@ void from_json(const JsonValue& json, StampedFiles& files) {
 }
 
 std::string valueInWords(const JsonValue& value, const std::string& unit) {
-  constexpr std::size_t kMostParts = 9;
+  constexpr std::size_t kMostParts = 12;
   const std::string suffix = unit.empty() ? "" : " " + unit;
   if (value.is_number())
     return fmt::format("{:.7g}{}", value.get<double>(), suffix);
   if (!value.is_structured())
     return (value.is_string() ? value.get<std::string>() : value.is_null() ? "no value" : dump(value)) + suffix;
+  const bool isLongTable = isTable(value) && value.begin()->size() > kMostParts;
   Strings parts;
   for (const auto& [name, part] : value.items())
-    parts.push_back(value.is_array() ? valueInWords(part) : isTable(value) ? name : name + " " + valueInWords(part));
-  if (isTable(value))
+    parts.push_back(value.is_array() ? valueInWords(part) : isLongTable ? name : name + " " + valueInWords(part));
+  if (isLongTable)
     return fmt::format("a table of {}: {}", counted(value.begin()->size(), "row"), listed(parts, kMostParts));
   if (value.is_array())
     return "[" + listed(parts, kMostParts) + "]" + suffix;
@@ -79,12 +80,11 @@ std::string valueInWords(const NamedResult& result) {
          (result.unit.empty() ? "" : " " + result.unit);
 }
 
-std::string evidenceInWords(const NamedResult& result) {
-  const JsonValue& own = result.solverValue;
-  return !own.is_object() ? result.place
-                          : fmt::format("{}; the solver's own {} is {} ({})", result.place,
-                                        replaced(textOf(own, "quantity"), "_", " "), valueInWords(member(own, "value")),
-                                        textOf(own, "file"));
+std::string placeInWords(const NamedResult& result) {
+  Strings names;
+  for (const auto& [name, description] : result.cases)
+    names.push_back(name);
+  return names.empty() ? result.place : listed(names, 3) + ": " + result.place;
 }
 
 Strings dataFilesOf(const NamedResult& result) {

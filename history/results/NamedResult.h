@@ -51,6 +51,16 @@ struct NamedResult {
   std::string place;              ///< Where and when the measurements behind it were taken, in words.
   Caveats caveats;                ///< Those of the same measurements.
   JsonValue solverValue;          ///< As in the answer of the one measurement behind it.
+  std::map<std::string, std::string> cases;               ///< By the name of each case that was measured, what it is.
+  std::vector<std::pair<std::string, std::string>> facts; ///< What else helps to check it, each under a heading.
+  Strings questions;                                      ///< By these, a refresh finds the same measurements.
+  std::string code;                                       ///< The statements that computed it.
+  std::vector<Strings> rows;                              ///< The start of a table that is in a file.
+  JsonValue newSketch;                                    ///< Until it is stored as `sketch`.
+  /// These three are among the history's pictures: its place, the outline of its model, and a PNG of a figure.
+  Hash sketch = Hash::None;
+  Hash model = Hash::None;
+  Hash copy = Hash::None;
   std::optional<double> uncertainty;
   StepId renews = StepId::None; ///< After a refresh, the step that first gave it.
   ResultBasis basis;
@@ -74,6 +84,15 @@ struct NamedResult {
     visit("place", self.place);
     visit("caveats", self.caveats);
     visit("solver_value", self.solverValue);
+    visit("cases", self.cases);
+    visit("facts", self.facts);
+    visit("questions", self.questions);
+    visit("code", self.code);
+    visit("rows", self.rows);
+    visit("new_sketch", self.newSketch);
+    visit("sketch", self.sketch);
+    visit("model", self.model);
+    visit("copy", self.copy);
     visit("uncertainty", self.uncertainty);
     visit("renews", self.renews);
     visit(kInline, self.basis);
@@ -87,12 +106,30 @@ struct StampedFiles {
 void to_json(JsonValue& json, const StampedFiles& files);
 void from_json(const JsonValue& json, StampedFiles& files);
 
+/// A piece of an answer: Markdown, or a reference to a result.
+struct AnswerPart {
+  std::string text;   ///< For a reference, a figure's caption.
+  std::string result; ///< Its identity.
+  std::string index;  ///< Chooses a part of its value.
+  std::string format; ///< Such as ".2f".
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("text", self.text);
+    visit("result", self.result);
+    visit("index", self.index);
+    visit("format", self.format);
+  }
+};
+using Answer = std::vector<AnswerPart>;
+
 /// What a step found, and what later results need to know of it.
 struct StepResults {
   std::vector<NamedResult> named;
   StampedFiles inputs;       ///< The files of those results, as they were read.
   StampedFiles readByPython; ///< In this step, other than Python's own.
   std::string unseenInput;   ///< "it ran a program".
+  Answer answer;
 
   template <typename Self, typename Visit>
   static void fields(Self& self, Visit visit) {
@@ -100,6 +137,7 @@ struct StepResults {
     visit("result_files", self.inputs);
     visit("read", self.readByPython);
     visit("unseen_input", self.unseenInput);
+    visit("answer", self.answer);
   }
 };
 
@@ -108,14 +146,16 @@ constexpr auto wordsOf(ResultState) {
   return std::array{"current", "scene_changed", "data_changed", "unknown"};
 }
 
+/// Whether it is an object of columns.
+bool isTable(const JsonValue& value);
 bool isFigureFile(const std::string& path);
 bool isTableFile(const std::string& path);
 /// "12.5 N", "[1, 0, 0] m/s", "mean 3, max 7", "a table of 40 rows: x, y".
 std::string valueInWords(const JsonValue& value, const std::string& unit = "");
 /// The same with its error bar, if it has one: "5.57 ± 0.03 N".
 std::string valueInWords(const NamedResult& result);
-/// "cylinder, 24 faces, t = 129 (last); the solver's own force is [1, 0, 0] (force.dat)", or "".
-std::string evidenceInWords(const NamedResult& result);
+/// "run_1: cylinder, 24 faces, t = 129 (last)", or "".
+std::string placeInWords(const NamedResult& result);
 /// Those of its basis, without the patterns.
 Strings dataFilesOf(const NamedResult& result);
 /// The texts of its caveats that could change a conclusion.

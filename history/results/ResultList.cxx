@@ -3,6 +3,7 @@
 #include "common/Files.h"
 #include "history/OutsideEffects.h"
 #include "history/files/Patterns.h"
+#include "history/files/Pieces.h"
 #include "history/results/Basis.h"
 
 namespace pvmcp {
@@ -63,43 +64,61 @@ std::map<StepId, StepId> revertedSteps(History& history, const std::vector<StepI
   return reverted;
 }
 
-Strings ResultJudge::changedFiles(const ResultBasis& basis, const FileStamps& stamps, Differences& known,
+const ListedResult* RequestResults::citedBy(const AnswerPart& part) const {
+  const auto found = std::find_if(cited.begin(), cited.end(),
+                                  [&](const ListedResult& one) { return one.result.identity() == part.result; });
+  return found == cited.end() ? nullptr : &*found;
+}
+
+Strings ResultJudge::changedFiles(const ResultBasis& basis, const KnownStep& step, Differences& known,
                                   std::string& doubt) {
   Strings changes;
   for (const std::string& path : basis.files) {
-    const std::optional<FileStamp>* then = findIn(stamps, path);
-    if (!then) {
+    const std::shared_ptr<WatchedFile>* watched = findIn(step.files, path);
+    if (!watched) {
       doubt = path + " was not fingerprinted";
       continue;
     }
-    const std::optional<FileStamp>* key = then;
-    const auto isAlike = [&](const auto& other) { return other.first == then || *other.first == *then; };
-    if (const auto alike = std::find_if(known[path].begin(), known[path].end(), isAlike); alike != known[path].end()) {
-      key = alike->first;
-    } else {
-      const bool isOnServer = std::binary_search(basis.serverFiles.begin(), basis.serverFiles.end(), path);
-      const std::optional<FileStamps> now =
-          isOnServer ? serverStamps({{path, *then}}) : files_.currentStamps({{path, *then}});
+    const std::shared_ptr<WatchedFile>& file = *watched;
+    const bool isOnServer = std::binary_search(basis.serverFiles.begin(), basis.serverFiles.end(), path);
+    const bool isPattern = startsWith(path, kPatternMark);
+    if (!isOnServer && !isPattern)
+      lastChecked_.insert(file);
+    if (known.count(file) == 0 && isOnServer) {
+      const std::optional<FileStamps> now = serverStamps({{path, file->then()}});
       if (!now) {
         doubt = path + " is on a server that is not connected";
         continue;
       }
-      known[path][key] = startsWith(path, kPatternMark) ? describeDifference(withoutPieces(*then, written_),
-                                                                             withoutPieces(now->at(path), written_))
-                                                        : describeDifference(*then, now->at(path));
+      known[file] = describeDifference(file->then(), now->at(path));
+    } else if (std::int64_t nothing = 0; known.count(file) == 0) {
+      known[file] = isPattern ? describeDifference(withoutPieces(file->then(), written_),
+                                                   withoutPieces(files_.stamp(path, nothing), written_))
+                              : file->difference();
     }
-    if (const std::string& difference = known[path][key]; !difference.empty())
-      changes.push_back(replaced(path, std::string(kPatternMark), "") + " " + difference);
+    if (const std::string& difference = known[file]; !difference.empty()) {
+      const fs::path folder = foamCaseOf(path); // People know a case by its folder.
+      changes.push_back((folder.empty() ? replaced(path, kPatternMark, "") : folder.string()) + " " + difference);
+    }
   }
   return changes;
 }
 
-void ResultJudge::judge(ListedResult& listed, const Step& step, const ScenePtr& scene, Differences& known) {
+std::function<ResultJudge::Differences()> ResultJudge::diskCheck() const {
+  return [files = lastChecked_] {
+    Differences found;
+    for (const std::shared_ptr<WatchedFile>& file : files)
+      found[file] = file->difference();
+    return found;
+  };
+}
+
+void ResultJudge::judge(ListedResult& listed, const KnownStep& step, const ScenePtr& scene, Differences& known) {
   const NamedResult& result = listed.result;
   std::string doubt = scene ? result.basis.doubt : "there is no snapshot of the scene to compare with";
   if (result.isFile() && result.content != Hash::None && files_.contentOf(result.path) != result.content)
     doubt = fs::exists(result.path) ? "the file has been overwritten since" : "the file is gone";
-  const Strings changes = changedFiles(result.basis, step.results.inputs.stamps, known, doubt);
+  const Strings changes = changedFiles(result.basis, step, known, doubt);
   const Step* origin = stepWithId(listed.origin());
   const bool mayBeEdited = scene && origin && !isAsItWas(result.basis, *scene);
   const ScenePtr left = mayBeEdited ? history_.snapshots().load(origin->after).scene() : nullptr;
@@ -113,17 +132,53 @@ void ResultJudge::judge(ListedResult& listed, const Step& step, const ScenePtr& 
   listed.hasLostItsPlace = !edits.empty() && isFromAMovingFilter(result, *origin);
 }
 
-const Step* ResultJudge::stepWithId(StepId id) {
-  if (steps_.count(id) == 0)
-    if (std::optional<Step> step = history_.find(id); step && step->status != StepStatus::Running)
-      steps_.emplace(id, std::move(*step));
-  return findIn(steps_, id);
+const ResultJudge::KnownStep* ResultJudge::stepWithId(StepId id) {
+  std::optional<Step> step = steps_.count(id) == 0 ? history_.find(id) : std::nullopt;
+  if (!step || step->status == StepStatus::Running)
+    return findIn(steps_, id);
+  KnownStep& known = steps_[id] = {std::move(*step)};
+  known.results.readByPython = {};
+  for (auto& [path, stamp] : std::exchange(known.results.inputs.stamps, {})) {
+    std::vector<std::shared_ptr<WatchedFile>>& versions = watched_[path];
+    if (versions.empty() || !(versions.back()->then() == stamp))
+      versions.push_back(std::make_shared<WatchedFile>(path, std::move(stamp)));
+    known.files[path] = versions.back();
+  }
+  return &known;
 }
 
-ListedResults ResultJudge::list(const std::vector<StepId>& steps, const ScenePtr& scene) {
+ResultsByRequest ResultJudge::byRequest(const std::vector<StepId>& steps, const ScenePtr& scene, Differences known) {
+  lastChecked_.clear();
+  const ListedResults results = list(steps, scene, std::move(known));
+  ResultsByRequest requests;
+  for (const ListedResult& one : results)
+    requests[one.request].results.push_back(one);
+  StepId task = StepId::None;
+  for (const StepId id : steps) {
+    const Step* step = stepWithId(id);
+    task = step && step->edit().taskStart ? id : task;
+    if (!step || (step->results.answer.empty() && requests.count(step->effects.requestKey) == 0))
+      continue;
+    RequestResults& own = requests[step->effects.requestKey];
+    own.request = step->effects.request;
+    if (const Answer& answer = step->results.answer; !answer.empty()) {
+      own = {own.request, std::move(own.results), answer, id};
+      std::copy_if(results.begin(), results.end(), std::back_inserter(own.cited), [&](const ListedResult& one) {
+        const auto refersToIt = [&](const AnswerPart& part) { return part.result == one.result.identity(); };
+        return (one.task == task || one.result.isFile()) && std::any_of(answer.begin(), answer.end(), refersToIt);
+      });
+    }
+  }
+  return requests;
+}
+
+ListedResults ResultJudge::list(const std::vector<StepId>& steps, const ScenePtr& scene, Differences known) {
   constexpr std::size_t kMostSpareSteps = 1000;
-  if (steps.size() > 1 && steps_.size() > steps.size() + kMostSpareSteps)
+  if (steps.size() > 1 && steps_.size() > steps.size() + kMostSpareSteps) {
     steps_.clear();
+    watched_.clear();
+    lastChecked_.clear();
+  }
   // Starting a new task is no edit to the one before it, so each task is judged by the scene at its end.
   std::map<StepId, const Step*> followers{{StepId::None, nullptr}};
   written_.clear();
@@ -139,9 +194,8 @@ ListedResults ResultJudge::list(const std::vector<StepId>& steps, const ScenePtr
   ListedResults found;
   std::set<std::pair<StepId, std::string>> identities;
   std::map<StepId, ScenePtr> ends;
-  Differences known;
   for (auto id = steps.rbegin(); id != steps.rend(); ++id) {
-    const Step* step = stepWithId(*id);
+    const KnownStep* step = stepWithId(*id);
     for (std::size_t i = step ? step->results.named.size() : 0; i-- > 0;) {
       ListedResult listed{step->results.named[i], *id};
       const auto& [task, follower] = *std::prev(followers.upper_bound(listed.origin()));
@@ -151,7 +205,7 @@ ListedResults ResultJudge::list(const std::vector<StepId>& steps, const ScenePtr
         ends[task] = follower && scene ? history_.snapshots().load(follower->before).scene() : scene;
       const Step* origin = stepWithId(listed.origin());
       listed.task = task;
-      listed.request = (origin ? origin : step)->effects.requestKey;
+      listed.request = (origin ? *origin : *step).effects.requestKey;
       judge(listed, *step, ends[task], known);
       found.push_back(std::move(listed));
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "history/History.h"
-#include "history/files/LocalFiles.h"
+#include "history/files/WatchedFile.h"
 
 namespace pvmcp {
 
@@ -40,6 +40,19 @@ struct ListedResult {
 };
 using ListedResults = std::vector<ListedResult>;
 
+/// What came of one request.
+struct RequestResults {
+  std::string request; ///< The user's words.
+  ListedResults results;
+  Answer answer;
+  StepId answerStep = StepId::None;
+  ListedResults cited; ///< Those that the answer refers to, which may be of earlier requests.
+
+  /// Null if that result is gone.
+  const ListedResult* citedBy(const AnswerPart& part) const;
+};
+using ResultsByRequest = std::map<RequestKey, RequestResults>;
+
 /// "lift = 12.5 N (step 4; its data changed: /data/a.vtu has changed)".
 std::string inWords(const ListedResult& listed);
 /// "data changed", for people.
@@ -55,23 +68,34 @@ public:
     return std::nullopt;
   };
 
+  /// How each file that was looked at differs now.
+  using Differences = std::map<std::shared_ptr<WatchedFile>, std::string>;
+
   /// The results that stand after these steps, oldest first. The steps are those of a line that have results or start
   /// a task. Without a scene, no result is current.
-  ListedResults list(const std::vector<StepId>& steps, const ScenePtr& scene);
+  ListedResults list(const std::vector<StepId>& steps, const ScenePtr& scene, Differences known = {});
+  /// The same, with the answers.
+  ResultsByRequest byRequest(const std::vector<StepId>& steps, const ScenePtr& scene, Differences known = {});
+  /// The part of the next listing that waits for the disk, for any thread to do beforehand.
+  std::function<Differences()> diskCheck() const;
 
 private:
-  /// For each file that was looked at during one listing, by its path and its stamp then: how it differs now.
-  using Differences = std::map<std::string, std::map<const std::optional<FileStamp>*, std::string>>;
+  /// A finished step's results never change, and they are listed often. Steps share the files that they read alike.
+  struct KnownStep : Step {
+    std::map<std::string, std::shared_ptr<WatchedFile>> files;
+  };
 
   /// Null for one that has been deleted.
-  const Step* stepWithId(StepId id);
-  void judge(ListedResult& listed, const Step& step, const ScenePtr& scene, Differences& known);
-  Strings changedFiles(const ResultBasis& basis, const FileStamps& stamps, Differences& known, std::string& doubt);
+  const KnownStep* stepWithId(StepId id);
+  void judge(ListedResult& listed, const KnownStep& step, const ScenePtr& scene, Differences& known);
+  Strings changedFiles(const ResultBasis& basis, const KnownStep& step, Differences& known, std::string& doubt);
 
   History& history_;
   LocalFiles files_;
   std::set<std::string> written_; ///< By the steps that were listed. They are no news in a folder.
-  std::map<StepId, Step> steps_;  ///< A finished step's results never change, and they are listed often.
+  std::map<StepId, KnownStep> steps_;
+  std::map<std::string, std::vector<std::shared_ptr<WatchedFile>>> watched_; ///< By their paths.
+  std::set<std::shared_ptr<WatchedFile>> lastChecked_;
 };
 
 /// Those steps of a line that have one of these bits of StepOutline::marks.

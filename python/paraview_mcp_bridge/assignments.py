@@ -23,9 +23,8 @@ def note(proxy: Any, name: str, has_changed: bool = False) -> None:
         _has_changed[place] = has_changed or _has_changed.get(place, False)
 
 
-def noting(name: str) -> Callable[..., None]:
-    """For a method that sets this property, or this part of a map's points."""
-    return lambda proxy, *_, **__: note(proxy, name)
+def note_range(colors: Any, *_: Any, **__: Any) -> None:
+    note(colors, "range")
 
 
 def assign(original: Callable[..., None], proxy: Any, pname: str, arg: Any) -> None:

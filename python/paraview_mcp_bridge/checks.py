@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from paraview import make_name_valid, servermanager, simple
 
-from . import compat, hints, host
+from . import assignments, compat, hints, host
 from .current_step import Refusal, hint
 
 FLOATS = (10, 11)  # VTK_FLOAT and VTK_DOUBLE.
@@ -14,9 +14,8 @@ FLOATS = (10, 11)  # VTK_FLOAT and VTK_DOUBLE.
 _set_to_default: dict[Any, tuple[Any, list[float]]] = {}
 
 
-def check_precision(proxy: Any, *_: Any, **__: Any) -> None:
-    writer = proxy.SMProxy
-    has_precision = writer.IsA("vtkSMWriterProxy") and writer.GetProperty("Precision")
+def check_precision(writer: Any) -> None:
+    has_precision = writer.GetProperty("Precision")
     if not (source := has_precision and servermanager.vtkSMPropertyHelper(writer, "Input").GetAsProxy()):
         return
     source.UpdatePipeline(simple.GetTimeKeeper().Time)
@@ -83,18 +82,20 @@ def refuse_nan_for_widget(prop: Any, values: list[object]) -> None:
             raise Refusal(f"{prop.SMProperty.GetXMLLabel()} cannot be NaN: its 3D widget would crash ParaView")
 
 
-def check_preset(_: Any, name: object = None, *__: Any, **___: Any) -> None:
+def check_preset(colors: Any, name: object = None, *_: Any, **__: Any) -> None:
+    assignments.note(colors, "shape")
     if isinstance(name, str) and name not in (presets := compat.preset_names()):
         hint(f"There is no preset '{name}', so the colors are unchanged." + hints.offer(name, presets, 12))
 
 
 def check_representation(display: Any, name: object = None, *_: Any) -> None:
+    assignments.note(display, "Representation")
     if isinstance(name, str) and name not in (choices := list(display.GetProperty("Representation").Available)):
         hint(f"There is no representation '{name}', so the display is unchanged." + hints.offer(name, choices))
 
 
-def check_state_file(filename: Any, *_: Any, **__: Any) -> None:
-    if (file := os.fsdecode(filename)).lower().endswith(".py") and os.path.exists(file):
+def check_state_file(file: str) -> None:
+    if file.lower().endswith(".py") and os.path.exists(file):
         with open(file, "rb") as written:
             if written.read(1) == b"<":
                 code = f"from paraview import smstate; open({file!r}, 'w').write(smstate.get_state())"

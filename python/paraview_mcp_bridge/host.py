@@ -8,6 +8,8 @@ has_window: bool
 mark_scene: Callable[[list[int]], int]
 #: The step has looked for the files that match this absolute pattern.
 note_pattern: Callable[[bytes], None]
+#: The fields of the results that the task has so far, by their names or paths, in JSON.
+known_results: Callable[[], str]
 #: Gives the window a turn, and says whether the step must stop.
 tick: Callable[[], bool]
 #: One of ParaView's writers is about to write these files, and the pieces that they name.

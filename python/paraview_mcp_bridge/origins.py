@@ -1,6 +1,6 @@
 """Where the values of variables come from: which steps computed them, and from which states of the scene.
 
-It follows names through a step's statements. A proxy has no origin, since it always shows the scene as it is.
+It follows names through a step's statements. A proxy's only origin is its code, since it shows the present scene.
 """
 
 import ast
@@ -9,19 +9,25 @@ import itertools
 import types
 from typing import Any, Callable
 
+import paraview_post as post
 from paraview import servermanager
+from paraview_post.evidence import Evidence
 
 from .namespace import UNBOUND, Namespace
 
 VARIABLES_REMEMBERED = 20_000
+STATEMENTS_REMEMBERED = 12  # For each variable.
+# These functions tell of all the data that they use.
+TRACED = (post.measure, post.statistics, post.values, post.points, post.result, post.signal, post.convergence)
+PLAIN_PACKAGES = ("builtins", "math", "numpy")
 
 
 @dataclasses.dataclass(eq=False)
 class Answered:
-    """Where and when something was measured, with its caveats."""
+    """A measurement, with the line that took it."""
 
     line: int
-    evidence: dict[str, Any]
+    evidence: Evidence
     number: int = dataclasses.field(default_factory=itertools.count().__next__)
 
 
@@ -32,9 +38,11 @@ class Origin:
     # statement, such as a loop, the newest mark does.
     marks: frozenset[tuple[int, int]] = frozenset()
     answers: frozenset["Answered"] = frozenset()
+    code: frozenset[tuple[int, int, str]] = frozenset()  # Statements, each after its step and its line.
 
     def __or__(self, other: "Origin") -> "Origin":
-        return Origin(self.steps | other.steps, self.marks | other.marks, self.answers | other.answers)
+        code = frozenset(sorted(self.code | other.code)[-STATEMENTS_REMEMBERED:])
+        return Origin(self.steps | other.steps, self.marks | other.marks, self.answers | other.answers, code)
 
     def marks_by_statement(self) -> list[list[int]]:
         ordered = sorted(self.marks, key=lambda pair: (pair[0], -pair[1]))
@@ -47,6 +55,7 @@ class Statement:
     texts: set[str]
     origin: Origin
     uses_matplotlib: bool
+    asks_scene: bool  # Whether it may have used any source, unseen.
 
 
 _of_variables: dict[tuple[str, int], Origin] = {}
@@ -76,8 +85,20 @@ def changed_in_place(nodes: list[ast.AST]) -> set[str]:
     return {first_name_in(part) for part in parts if isinstance(part, (ast.Attribute, ast.Subscript))}
 
 
+def may_ask_scene(nodes: list[ast.AST], values: dict[str, Any]) -> bool:
+    """Whether a statement uses more than plain values, and the traced functions with their sources."""
+    traced: set[ast.AST] = set()
+    for call in nodes:
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
+            if values.get(first_name_in(call.func)) is post and getattr(post, call.func.attr, None) in TRACED:
+                traced |= {call.func.value, *call.args[:1], *(keyword.value for keyword in call.keywords)}
+    used = (node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+    return any(package_of(values.get(node.id)) not in PLAIN_PACKAGES for node in used if node not in traced)
+
+
 def trace(
     module: ast.Module,
+    lines: list[str],
     step: int,
     namespace: Namespace,
     marks_by_line: list[tuple[int, int]],
@@ -94,23 +115,23 @@ def trace(
         names = [node for node in nodes if isinstance(node, ast.Name)]
         bound = {node.id for node in names if not isinstance(node.ctx, ast.Load)} | {getattr(statement, "name", "")}
         read = {node.id for node in names if isinstance(node.ctx, ast.Load) or isinstance(statement, ast.AugAssign)}
-        live = {name for name in read if is_live(after.get(name))}
         last_line = statement.end_lineno or statement.lineno
         marks = [mark for line, mark in marks_by_line if statement.lineno <= line <= last_line]
         own = frozenset(one for one in answers if statement.lineno <= one.line <= last_line)
-        origin = Origin(frozenset([step]), frozenset((marks[0], mark) for mark in marks), own)
+        code = frozenset([(step, statement.lineno, "".join(lines[statement.lineno - 1 : last_line]))])
+        origin = Origin(frozenset([step]), frozenset((marks[0], mark) for mark in marks), own, code)
         # A loop or a block binds its own names before it reads them.
-        for name in read - live - (set() if isinstance(statement, (ast.Assign, ast.AugAssign)) else bound):
+        for name in read - (set() if isinstance(statement, (ast.Assign, ast.AugAssign)) else bound):
             remembered = _of_variables.get((name, id(before.get(name, UNBOUND))), Origin())
             origin |= origins.get(name, remembered)
-        is_unmarked = bool(live and not marks or read & asks_scene)
+        is_unmarked = may_ask_scene(nodes, after) or bool(read & asks_scene)
         for name in bound | changed_in_place(nodes):
-            if name in after and not is_live(after[name]) and not issubclass(type(after[name]), types.ModuleType):
-                origins[name] = origin
-                asks_scene = asks_scene | {name} if is_unmarked else asks_scene - {name}
+            if name in after and not issubclass(type(after[name]), types.ModuleType):
+                origins[name] = Origin(code=origin.code) if is_live(after[name]) else origin
+                asks_scene = asks_scene | {name} if is_unmarked and not is_live(after[name]) else asks_scene - {name}
         texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
         uses_matplotlib = any(package_of(after.get(node.id)) == "matplotlib" for node in names)
-        statements.append(Statement(last_line, texts, origin, uses_matplotlib))
+        statements.append(Statement(last_line, texts, origin, uses_matplotlib, is_unmarked))
 
     present = mark_present_scene() if asks_scene else 0
     for name, origin in origins.items():

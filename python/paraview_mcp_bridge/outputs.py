@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from paraview import servermanager, simple
+from paraview import servermanager
 
 from . import current_step, host
 
@@ -65,21 +65,3 @@ def announce(files: list[str], is_on_server: bool = False) -> None:
 def asks_for_server(params: dict[str, Any]) -> bool:
     client = servermanager.vtkPVSession.CLIENT
     return bool(params.get("location", client) != client)
-
-
-def announce_file(filename: object = None, *_: Any, **params: Any) -> None:
-    if isinstance(filename, (str, os.PathLike)):
-        announce(with_sidecars(os.fsdecode(filename)), asks_for_server(params))
-
-
-def announce_animation(
-    filename: object = None, viewOrLayout: Any = None, scene: Any = None, *_: Any, **params: Any
-) -> None:
-    if isinstance(filename, (str, os.PathLike)):
-        files = of_animation(os.fsdecode(filename), scene or simple.GetAnimationScene(), params)
-        announce(files, asks_for_server(params))
-
-
-def announce_writer(proxy: Any, *_: Any, **__: Any) -> None:
-    if proxy.SMProxy.IsA("vtkSMWriterProxy") and proxy.SMProxy.GetProperty("FileName"):
-        announce(of_writer(proxy.SMProxy), is_on_server=True)

@@ -1,8 +1,11 @@
 """Collects the values that a step names and the files that it saves, each with what it came from."""
 
 import ast
+import collections
 import dataclasses
 import functools
+import json
+import linecache
 import operator
 import os
 import sys
@@ -10,30 +13,35 @@ import types
 import weakref
 from typing import Any, Callable
 
-from paraview import servermanager, simple
+from paraview import servermanager
 from paraview_post import events
-from paraview_post.results import evidence_in
+from paraview_post.evidence import Evidence, fields_of
+from paraview_post.source import Source
 from paraview_post.where_data_is import are_files_here
 
-from . import current_step, figures, host, origins, outputs
+from . import current_step, host, models, origins
 from .namespace import Namespace
 
 MOST_RESULTS = 1000  # In one step.
+MOST_SKETCHES_HELD = 300
 
 
 @dataclasses.dataclass
 class Found:
     fields: dict[str, Any]
     marks: list[int]
-    # For a value that Python computed, the line that named it. It then also rests on that line's variables.
+    # The line that named it. A value that Python computed also rests on that line's variables.
     line: int | None = None
     is_plot: bool = False
+    is_measured: bool = False  # A measurement that has a name brings its own evidence.
     answers_before: int = dataclasses.field(default_factory=lambda: len(_answers))
 
 
 _found: dict[str, Found] = {}
 _marks_by_line: list[tuple[int, int]] = []
 _answers: list[origins.Answered] = []
+_with_marks: collections.deque[Evidence] = collections.deque()
+_conclusion: list[dict[str, Any]] = []
 _drawn_views: list[int] = []
 _views_of_plots: "weakref.WeakKeyDictionary[Any, list[int]]" = weakref.WeakKeyDictionary()
 _code_name = ""
@@ -45,6 +53,7 @@ def begin(code_name: str) -> None:
     _found.clear()
     _marks_by_line.clear()
     _answers.clear()
+    _conclusion.clear()
 
 
 def running_line() -> int:
@@ -74,10 +83,24 @@ def note_data_used(sources: list[Any]) -> None:
         _marks_by_line.append((running_line(), mark(sources)))
 
 
-def note_answer(answer: dict[str, Any]) -> None:
-    if current_step.is_running():
-        evidence = {key: answer[key] for key in ("measured", "caveats", "solver_value") if key in answer}
-        _answers.append(origins.Answered(running_line(), evidence))
+def note_answer(evidence: Evidence, source: Source) -> None:
+    if not current_step.is_running():
+        _answers.clear()
+    _answers.append(origins.Answered(running_line(), evidence))
+    models.note_model(evidence, source)
+    _with_marks.append(evidence)
+    if len(_with_marks) > MOST_SKETCHES_HELD:  # Variables keep their measurements for as long as they live.
+        _with_marks.popleft().marks = None
+
+
+def known() -> dict[str, dict[str, Any]]:
+    if not current_step.is_running():
+        raise RuntimeError("post.answer belongs to a step; run it with paraview_mcp_bridge.execute_python")
+    return dict(json.loads(host.known_results())) | {identity: one.fields for identity, one in _found.items()}
+
+
+def conclude(parts: list[dict[str, Any]]) -> None:
+    _conclusion[:] = parts
 
 
 def note_files_used(paths: list[str]) -> None:
@@ -101,7 +124,7 @@ def note_value(fields: dict[str, Any], sources: list[Any]) -> None:
     if not sources and not current_step.is_running():
         events.print_result(fields, sources)
     else:
-        add(fields["name"], Found(fields, [mark(sources)], None if sources else running_line()))
+        add(fields["name"], Found(fields, [mark(sources)], running_line(), is_measured=bool(sources)))
 
 
 def note_file(path: Any, marks: list[int], line: int | None = None, is_plot: bool = False, shown: str = "") -> None:
@@ -110,34 +133,12 @@ def note_file(path: Any, marks: list[int], line: int | None = None, is_plot: boo
         add(file, Found({"name": name, "path": file}, marks, line, is_plot))
 
 
-def save_view(original: Callable[..., Any], filename: Any, viewOrLayout: Any = None, *rest: Any, **params: Any) -> Any:
-    outcome = original(filename, viewOrLayout, *rest, **params)
-    target = viewOrLayout or params.get("view") or params.get("layout") or simple.GetActiveView()
-    path = os.fsdecode(filename)
-    if original.__name__ == "SaveAnimation":  # Its first frame stands for all.
-        path = outputs.of_animation(path, params.get("scene") or simple.GetAnimationScene(), params)[0]
-    current_step.attempt(lambda: note_file(filename, [mark(figures.views_in(target))], shown=path))
-    return outcome
-
-
-def export_view(filename: Any, view: Any = None, *_: Any, **__: Any) -> None:
-    note_file(filename, [mark([view or simple.GetActiveView()])])
-
-
-def note_writer(proxy: Any, *_: Any, **__: Any) -> None:
-    if proxy.SMProxy.IsA("vtkSMWriterProxy") and proxy.SMProxy.GetProperty("FileName"):
-        source = servermanager.vtkSMPropertyHelper(proxy.SMProxy, "Input").GetAsProxy()
-        note_file(outputs.of_writer(proxy.SMProxy)[0], [mark([source])])
-
-
 def note_view_drawn(view: Any) -> None:
     if current_step.is_running():
         _drawn_views.append(mark([view]))
 
 
-def note_plot(figure: Any, fname: Any, *_: Any, **params: Any) -> None:
-    if not isinstance(fname, (str, os.PathLike)):
-        return
+def note_plot(figure: Any, fname: Any, params: dict[str, Any]) -> None:
     # A view that was drawn twice, with an edit between, counts as it was for the last panel.
     views = _views_of_plots[figure] = _drawn_views[::-1] + _views_of_plots.get(figure, [])
     is_of_views_alone = bool(_drawn_views) and origins.package_of(figure) == "paraview_post"
@@ -151,17 +152,22 @@ def note_plot(figure: Any, fname: Any, *_: Any, **params: Any) -> None:
 
 
 def describe(found: Found, statements: list[origins.Statement]) -> dict[str, Any]:
+    fields = found.fields | {"marks": [[one] for one in found.marks]}
     if found.line is None:
-        return found.fields | {"marks": [[one] for one in found.marks]}
+        return fields
     earlier = [one for one in statements if one.last_line < found.line]
     later = statements[len(earlier) :]
     # Of several statements on one line, it is the one that spells the result's name.
     own = [one for one in later if one.last_line == found.line and found.fields["name"] in one.texts] or later
     feeding = own[:1] + [one for one in earlier if found.is_plot and one.uses_matplotlib]
-    return found.fields | computed_from(feeding, found.marks) | evidence_in(answers_behind(found, feeding))
+    if not found.is_measured:
+        is_traced = not found.is_plot and not any(one.asks_scene for one in feeding)
+        fields |= computed_from(feeding, [] if is_traced else found.marks)
+        fields |= fields_of(answers_behind(found, feeding), found.fields.get("value"), found.fields.get("unit", ""))
+    return fields | {"code": "\n".join(text.rstrip()[:1500] for one in own[:1] for *_, text in sorted(one.origin.code))}
 
 
-def answers_behind(found: Found, statements: list[origins.Statement]) -> list[dict[str, Any]]:
+def answers_behind(found: Found, statements: list[origins.Statement]) -> list[Evidence]:
     """In a loop that measures and names in turn, a result has only what was measured in its own turn."""
     answers = {one for statement in statements for one in statement.origin.answers} - set(
         _answers[found.answers_before :]
@@ -184,10 +190,12 @@ def take(module: ast.Module | None = None, step: int = 0, namespace: Namespace |
     """The results, and under `origin` what any other file that the step wrote may have come from."""
     statements = []
     if module and namespace:
-        statements = origins.trace(module, step, namespace, _marks_by_line, _answers, lambda: mark([]))
+        lines = linecache.getlines(_code_name)
+        statements = origins.trace(module, lines, step, namespace, _marks_by_line, _answers, lambda: mark([]))
     taken = {
         "results": [describe(found, statements) for found in _found.values()],
         "origin": computed_from(statements, []),
+        "answer": _conclusion[:],
     }
     begin("")
     return taken

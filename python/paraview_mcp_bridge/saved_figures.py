@@ -5,9 +5,7 @@ import os
 import pathlib
 from typing import Any, Callable, Iterator
 
-from paraview import simple
-
-from . import current_step, figures, host, outputs
+from . import current_step, figures, host, results
 from .plot_checks import Finding, Watch, finding
 
 MOST_JUDGED = 6  # In one step, since each costs a render.
@@ -35,32 +33,17 @@ def spend_budget() -> bool:
 
 
 @contextlib.contextmanager
-def judged(views: list[Any], last_file: Callable[[], str]) -> Iterator[None]:
+def judged(views: list[Any], last_file: str) -> Iterator[None]:
     ids = [view.GetGlobalID() for view in views] if spend_budget() else []
     for view in ids:
         host.watch_saving(view)
     file = ""
     try:
         yield
-        file = last_file()
+        file = last_file
     finally:
         for view in ids:
             current_step.attempt(host.judge_saved, view, os.fsencode(file))
-
-
-def save_view(original: Callable[..., Any], filename: Any, viewOrLayout: Any = None, *rest: Any, **params: Any) -> Any:
-    target = viewOrLayout or params.get("view") or params.get("layout") or simple.GetActiveView()
-    views = figures.views_in(target) if target else []
-    for view in views:
-        if view.IsA("vtkSMContextViewProxy"):  # A chart fits its axes to its data as it draws, one frame late.
-            view.StillRender()
-
-    def last_file() -> str:
-        path, scene = os.fsdecode(filename), (rest[0] if rest else params.get("scene")) or simple.GetAnimationScene()
-        return outputs.of_animation(path, scene, params)[-1] if original.__name__ == "SaveAnimation" else path
-
-    with judged(views, last_file):
-        return original(filename, viewOrLayout, *rest, **params)
 
 
 def judge_panel(view: Any) -> None:
@@ -74,8 +57,7 @@ def picture_of(view: Any) -> bytes:
     return figures.png_of(image)
 
 
-def check_export(filename: Any, view: Any = None, *_: Any, **params: Any) -> None:
-    path, view = pathlib.Path(os.fsdecode(filename)), view or simple.GetActiveView()
+def check_export(path: pathlib.Path, view: Any, params: dict[str, Any]) -> None:
     if path.suffix.lower() not in VECTOR_FORMATS or not path.exists():
         return
     figures.add([("", picture_of(view))], str(path.absolute()))
@@ -101,4 +83,5 @@ def save_plot(original: Callable[..., Any], figure: Any, fname: Any, *args: Any,
         current_step.attempt(lambda: _findings.extend(watch.findings(figure, os.path.basename(path))))
     if path.lower().endswith(VECTOR_FORMATS) and figures.has_room():
         current_step.attempt(lambda: figures.add([("", figures.png_of(figure))], path))
+    current_step.attempt(results.note_plot, figure, fname, params)
     return result

@@ -13,8 +13,10 @@ from . import (
     code_facts,
     compat,
     current_step,
+    figures,
     host,
     lookups,
+    models,
     namespace,
     opening,
     patches,
@@ -24,6 +26,7 @@ from . import (
     results,
     runner,
     saved_figures,
+    saving,
     scripts,
     stopping,
     system,
@@ -46,8 +49,12 @@ def on_opened(source: Any, reader: str, other_readers: Callable[[], list[str]], 
 
 events.progress = host.check_progress
 events.view_drawn = on_view_drawn
+events.movie_saved = figures.add_frames
 events.data_used = results.note_data_used
 events.answered = results.note_answer
+events.keeps_evidence = True
+events.results = results.known
+events.concluded = results.conclude
 events.pattern_used = lookups.note
 events.files_used = results.note_files_used
 events.named = results.note_value
@@ -72,6 +79,7 @@ first_values = queries.first_values
 list_functions = reference.entries
 measure = queries.measure
 nudge = stopping.nudge
+outlines = models.outlines
 percentiles = queries.percentiles
 prepare_opening = opening.prepare
 reset_namespace = _namespace.reset
@@ -104,6 +112,7 @@ def run(
 ) -> dict[str, Any]:
     global _run
     saved_figures.begin(judges_figures)
+    saving.keeps_widgets = False
     wrappers.retire_departed(departed)
     _run = runner.Run(_namespace, step, arguments or {}, may_be_taken_back, starts_task)
     recipe.begin(is_recipe)

@@ -6,6 +6,7 @@
 """
 
 from . import corrections
+from .answers import answer
 from .case import about, history
 from .counting import points, statistics, values
 from .derived import difference, time_mean
@@ -18,6 +19,7 @@ from .signals import signal
 
 __all__ = [
     "about",
+    "answer",
     "convergence",
     "corrections",
     "difference",

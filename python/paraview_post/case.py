@@ -23,6 +23,7 @@ def of_source(data: Source) -> Answer:
     data.in_scene.UpdatePipelineInformation()
     offered = {name: KINDS_OF_PARTS.get(offer.chooser, "part") for name, offer in parts.offers_of(data.reader).items()}
     data.go_to(data.now)
+    events.data_used([data.in_scene])
     own = {"cells": data.reader.GetDataInformation().GetNumberOfCells(), "axis": data.facts.get("axis")}
     return data.case | {
         "name": Source((data.reader, 0)).name.removesuffix(corrections.STORED),

@@ -4,12 +4,12 @@ import functools
 import importlib
 from typing import Any, Callable
 
-from . import caveats, doubts, events, parts, places, reader_checks, solver_checks
+from . import caveats, doubts, evidence, parts, places, reader_checks, solver_checks
 from .caveats import caveat
 from .errors import require
 from .naming import ASSOCIATIONS, Arrays, Field, groups_for
 from .numbers import digits_for, mean_over_time, shortened
-from .source import Source
+from .source import Source, input_of
 
 Answer = dict[str, Any]
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
@@ -79,12 +79,11 @@ def statistics(
         )
         if unit := data.labels.get(f"{array}_units"):
             answer["array_unit"] = unit
+        evidence.report(data, evidence.Evidence(measured, found, f"statistics of {array} in {data.name}"))
         if over_time:
             add_all_times(data, field, answer)
     positions = {key: shortened(answer[key], 12) for key in ("min_at", "max_at", "time")}
-    answer = dict(shortened(answer, digits)) | positions | {"source": data.name} | caveats.as_fields(found)
-    events.answered(answer | {"measured": measured})
-    return answer
+    return dict(shortened(answer, digits)) | positions | {"source": data.name} | caveats.as_fields(found)
 
 
 def fetched(source: Any, part: Any, time: Any, question_for: Callable[[Source], Callable[[], Any]]) -> Any:
@@ -93,8 +92,11 @@ def fetched(source: Any, part: Any, time: Any, question_for: Callable[[Source], 
     times, at = (data.steps_between(), "first") if time == "all" else ([], time)
     with parts.choose(data, part, data.step_at(at)).with_data(at, times):
         question, names = question_for(data), [part] if isinstance(part, str) else list(part or [])
-        measured = places.in_words(data, names, {}, "", times)
-        events.answered({"measured": measured, "caveats": solver_checks.about_run(data, is_at_one_time=not times)})
+        shown = data
+        if data.in_scene.GetXMLName() == "IntegrateAttributes":  # Its one point stands for all of its input.
+            (shown := Source((input_of(data.in_scene), 0))).go_to(data.time)
+        measured, doubted = places.in_words(shown, names, {}, "", times), solver_checks.about_run(data, "", not times)
+        evidence.report(shown, evidence.Evidence(measured, doubted, f"values of {names} in {data.name}"))
         if not times:
             return question()
         every = None
@@ -147,6 +149,7 @@ def points(
     >>> float(post.points(Wavelet())[:, 0].max())
     10.0
 
+    The points of a curve, such as the section of a wing, come in their order along it.
     With association="cells", it gives the centers of the cells. `part` and `time` are as for `values`.
     """
     require(association in ("points", "cells"), f"'association' must be points or cells, not {association!r}")

@@ -8,14 +8,18 @@ from typing import Any, Callable, ContextManager
 progress: Callable[[str, float], None] = lambda task, fraction: None
 # Takes the proxy of a view that is about to be drawn into a figure.
 view_drawn: Callable[[Any], None] = lambda view: None
+# Takes a few frames of a movie, each with a label and its pixels, and the movie's path.
+movie_saved: Callable[[list[tuple[str, Any]], str], None] = lambda frames, path: None
 # Takes the proxies of sources whose data has just been read.
 data_used: Callable[[list[Any]], None] = lambda sources: None
 # Takes the paths of files that the library has read for the caller.
 files_used: Callable[[list[str]], None] = lambda paths: None
 # Takes a pattern, as for `glob`, whose matches decide what is opened.
 pattern_used: Callable[[str], None] = lambda pattern: None
-# Takes the answer of `measure` or `statistics`.
-answered: Callable[[dict[str, Any]], None] = lambda answer: None
+# Takes the `Evidence` of a measurement, and its `Source`.
+answered: Callable[[Any, Any], None] = lambda evidence, source: None
+# Whether a measurement also gathers the geometry of its place.
+keeps_evidence = False
 # Surrounds the library's own work on files, which is not the caller's.
 unwatched: Callable[[], ContextManager[object]] = contextlib.nullcontext
 # Gives the folder for cleaned copies, or "" for one in the user's cache.
@@ -37,10 +41,18 @@ def print_notes(source: Any, reader: str, other_readers: Callable[[], list[str]]
 opened: Callable[[Any, str, Callable[[], list[str]], list[str]], None] = print_notes
 
 
+printed: dict[str, dict[str, Any]] = {}
+
+
 def print_result(fields: dict[str, Any], sources: list[Any]) -> None:
+    printed[fields["name"]] = fields
     error = f" ± {fields['uncertainty']:.2g}" if "uncertainty" in fields else ""
     print(f"{fields['name']} = {fields['value']}{error} {fields['unit']}".rstrip())
 
 
 # Takes a result's name, value and unit. For a measurement, it also takes its question and its sources' proxies.
 named: Callable[[dict[str, Any], list[Any]], None] = print_result
+# Gives the fields of the task's results by their names, or a file's by its path.
+results: Callable[[], dict[str, dict[str, Any]]] = lambda: printed
+# Takes the parts of an answer. Without a host, it is printed.
+concluded: Callable[[list[dict[str, Any]]], None] | None = None

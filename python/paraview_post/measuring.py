@@ -6,16 +6,18 @@ from typing import Any, Iterator
 
 from paraview import servermanager
 
-from . import basis, caveats, conventions, doubts, events, parts, places, reader_checks, results, solver_checks, units
+from . import basis, caveats, conventions, doubts, events, evidence, parts, places, reader_checks, results
+from . import solver_checks, units
 from .caveats import Caveat, caveat
 from .errors import require
 from .flows import Flows
 from .naming import Arrays
 from .numbers import SIZES, mean_over_time, shortened, with_zeros
-from .question import ON_MESH, Question, numbers_of
+from .quantities import QUANTITIES
+from .question import ON_MESH, Question, flat, numbers_of
 from .signals import signals_in
 from .source import Source
-from .wording import counted
+from .wording import counted, listed
 
 Answer = dict[str, Any]
 
@@ -41,6 +43,9 @@ class Measurement:
         self.basis: list[str] = []
         self.flows = Flows(question)
         self.size = ""  # Such as "48 faces".
+        self.marks: Any = None
+        self.movement = ""
+        self.trend: list[tuple[float, float]] = []
 
     def subtracted_arrays(self) -> dict[str, int]:
         if not self.other:
@@ -71,10 +76,12 @@ class Measurement:
             "measure",
             *filter(None, [self.other]),
             fields=question.fields,
-            place=question.settings | {"is_first": not self.basis},
+            place=question.settings
+            | {"is_first": not self.basis, "is_marked": events.keeps_evidence and not self.basis},
             is_geographic=self.source.is_geographic(),
             minus=self.subtracted_arrays(),
         )
+        self.marks = found.get("marks", self.marks)
         if "measure" in found:
             self.flows.improve(found["arrays"], found.get("sector", 0))
         answer = {key: found[key] for key in ("length", "distances", "unmatched", "arrays") if key in found}
@@ -176,13 +183,14 @@ class Measurement:
     def against_solver(self, answer: Answer, is_at_one_time: bool) -> list[Caveat]:
         """Adds the solver's own value to the answer."""
         found: list[Caveat] = []
-        question, movement = self.question, ""
+        question = self.question
         if question.is_single and "family" in self.source.case:
-            fields, found, movement = solver_checks.Comparison(question, answer).run()
+            fields, found, self.movement = (comparison := solver_checks.Comparison(question, answer)).run()
             answer |= fields
-            if not movement and solver_checks.is_unsettled(self.source):
-                movement = self.movement_since_last_write(answer)
-        found = solver_checks.about_run(self.source, movement, is_at_one_time) + found
+            self.trend = comparison.trend()
+            if not self.movement and solver_checks.is_unsettled(self.source):
+                self.movement = self.movement_since_last_write(answer)
+        found = solver_checks.about_run(self.source, self.movement, is_at_one_time) + found
         found += solver_checks.about_rounding(self.source, answer)
         return found + question.conventions.caveats + solver_checks.about_share(question, answer)
 
@@ -225,6 +233,30 @@ class Measurement:
         )
         words = {"source": source.name, "basis": " ".join(self.basis)}
         return dict(shortened(answer, 10)) | words | caveats.as_fields(self.caveats)
+
+    def evidence_of(self, answer: Answer) -> evidence.Evidence:
+        question, main = self.question, answer.get("time_mean", answer)
+        asked = [question.params["quantity"], *(one.name for one in QUANTITIES if one.is_asked), "mean", "min", "max"]
+        shown = {name: main[name] for name in asked if main.get(name) is not None}
+        found = (f"{name} {evidence.in_words(one)} {results.unit_of(answer, name)}" for name, one in shown.items())
+        what = f"{listed(question.names)} on {answer['measured'].partition(', ')[0]}: "
+        facts = [("Measured", what + ", ".join(map(str.strip, found)))] * bool(shown)
+        if own := answer.get("solver_value"):
+            theirs = f"{own['quantity'].replace('_', ' ')} {evidence.in_words(own['value'])} ({own['file']})"
+            facts.append(("The solver's own", f"{theirs}; relative difference {own['relative_difference']}"))
+        facts += [("Last times", self.movement)] * bool(self.movement)
+        is_kinematic = question.is_single and answer.get("array_unit") == units.in_words(units.KINEMATIC_PRESSURE)
+        probed = question.place["point"] or question.place["line"]
+        return evidence.Evidence(
+            answer["measured"],
+            answer["caveats"],
+            evidence.question_of(self.source, question.params),
+            facts=facts + [("Method", answer["basis"])] * bool(answer["basis"]),
+            solver_value=own,
+            kinematic=flat(list(shown.values())) if is_kinematic else [],
+            trend=self.trend,
+            marks=[[probed[at : at + 3] for at in range(0, len(probed), 3)]] if probed else self.marks,
+        )
 
 
 def measure(
@@ -302,15 +334,14 @@ def measure(
         place = places.Place(data, params)
         viscosity = conventions.viscosity_for_shear(data, place) if force and shear is True else None
         stack.enter_context(parts.choose(data, place.part, data.step_at(at)).with_data(at, times))
-        answer = Measurement(Question(data, params, place, viscosity), other).answer(times)
+        answer = (measurement := Measurement(Question(data, params, place, viscosity), other)).answer(times)
+        found = evidence.report(data, measurement.evidence_of(answer))
     events.data_used(in_scene[1:])
-    events.answered(answer)
     if name is not None:
         defaults = (measure.__kwdefaults__ or {}) | {"minus": minus, "source": source, "array": None}
         asked = {key: results.plain(value) for key, value in params.items() if value is not defaults[key]}
         value = results.main_value_of(answer.get("time_mean", answer), quantity)
-        more = {"question": asked if has_plain_ports else {}, "data_time": answer["time"]} | results.evidence_in(
-            [answer]
-        )
-        results.publish(name, value, unit or results.unit_of(answer, quantity), in_scene, **more)
+        unit = unit or results.unit_of(answer, quantity)
+        more = evidence.fields_of([found], value, unit) | {"question": asked if has_plain_ports else {}}
+        results.publish(name, value, unit, in_scene, **more)
     return answer

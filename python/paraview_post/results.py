@@ -4,12 +4,12 @@ import csv
 import importlib
 import json
 import math
+import operator
 import os
 import re
 from typing import Any, TypeVar
 
 from . import events
-from .caveats import DOUBT
 from .errors import DataError
 from .quantities import QUANTITIES
 from .wording import offer
@@ -17,7 +17,6 @@ from .wording import offer
 Value = TypeVar("Value")
 MOST_BYTES = 1 << 20
 LONGEST_NAME = 200
-MOST_OF_A_KIND = 3
 
 
 def plain(value: Any) -> Any:
@@ -39,10 +38,17 @@ def plain(value: Any) -> Any:
     return parts
 
 
+def count_in(value: Any) -> int:
+    """Gives at least how many parts a value has, at no cost, since converting a large one takes long."""
+    if isinstance(value, dict):
+        return sum(map(count_in, value.values()))
+    return size if isinstance(size := getattr(value, "size", 1), int) and size > 1 else operator.length_hint(value)
+
+
 def publish(name: str, value: Any, unit: str | None, sources: list[Any], **more: Any) -> None:
     if not isinstance(name, str) or not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
         raise ValueError(f"a result's name is one line of at most {LONGEST_NAME} characters, and not {name!r:.80}")
-    if len(json.dumps(value := plain(value))) > MOST_BYTES:
+    if count_in(value) > MOST_BYTES / 2 or len(json.dumps(value := plain(value))) > MOST_BYTES:
         raise ValueError(f"{name} takes more than 1 MB. Save it as a .csv file, which is a result too")
     events.named({"name": name, "value": value, "unit": str(unit or "")} | more, sources)
 
@@ -66,23 +72,6 @@ def unit_of(answer: dict[str, Any], quantity: str | None) -> str:
     if kept in ("value", "values", "mean", "min", "max", "rms"):
         return str(answer.get("array_unit", ""))
     return str(answer.get("units", {}).get(kept.removeprefix("pressure_").removeprefix("shear_"), ""))
-
-
-def evidence_in(answers: list[dict[str, Any]]) -> dict[str, Any]:
-    """What a result keeps of the measurements behind it. Of many alike, as in a loop, the first few stand for all."""
-    places = list(dict.fromkeys(answer["measured"] for answer in answers))
-    of_kind: dict[str, dict[str, Any]] = {}
-    for one in (one for answer in answers for one in answer["caveats"]):
-        if len(texts := of_kind.setdefault(one["code"], {})) < MOST_OF_A_KIND:
-            texts[one["text"]] = one
-    kept = sorted(
-        (one for texts in of_kind.values() for one in texts.values()), key=lambda one: bool(one["severity"] != DOUBT)
-    )
-    shown = places[:MOST_OF_A_KIND] + [f"and {len(places) - MOST_OF_A_KIND} more"] * (len(places) > MOST_OF_A_KIND)
-    solver_values = [answer["solver_value"] for answer in answers if "solver_value" in answer]
-    return {"place": "; ".join(shown), "caveats": kept} | (
-        {"solver_value": solver_values[0]} if len(answers) == len(solver_values) == 1 else {}
-    )
 
 
 def result(name: str, value: Value, unit: str | None = None, uncertainty: float | None = None) -> Value:

@@ -35,14 +35,15 @@ def about_run(source: Source, movement: str = "", is_at_one_time: bool = True) -
     case, time, found = source.case, time_of(source), []
     if case.get("run") == "diverged":
         found.append(caveat("diverged", f"The run has diverged: {case['why']}."))
+    reached: float = case.get("reached_time") or case.get("last_time") or 0
     is_initial = is_at_one_time and time == 0 and case.get("family") == "openfoam"
     if is_initial:
         later = f"The last is {case['last_time']:g}." if case.get("last_time") else "No later one is written."
         found.append(caveat("initial_condition", f"The time 0 is the initial condition, and no result. {later}"))
     elif case.get("run") == "not_converged":
         found.append(caveat("not_converged", f"The run has not converged: {case['why']}. {movement}".strip()))
-    elif is_at_one_time and case.get("is_steady") and time is not None and time < case.get("last_time", 0) * (1 - 1e-6):
-        text = f"This is iteration {time:g} of a steady run that went on to {case['last_time']:g}. {movement}"
+    elif is_at_one_time and case.get("is_steady") and time is not None and time < reached * (1 - 1e-6):
+        text = f"This is iteration {time:g} of a steady run that went on to {reached:g}. {movement}"
         found.append(caveat("not_converged", text.strip()))
     if case.get("unfinished") and (time == case["last_time"] or not is_at_one_time):
         found.append(
@@ -175,14 +176,20 @@ class Comparison:
             not distance(ours, theirs) <= (OF_AN_ESTIMATE if is_estimate else REAL_DIFFERENCE) * size_of(theirs) + noise
         )
 
-    def likely_cause(self, ours: Any, theirs: Any) -> str:
+    def disagreement(self, ours: Any, theirs: Any) -> tuple[str, str]:
+        """Gives the caveat's code, and the likely cause."""
         pressure = self.theirs.get("pressure") and scaled(self.theirs["pressure"], self.factor())
         density, its_density = self.question.conventions.density, self.theirs.get("density")
         if self.is_force and density and its_density and density != its_density:
-            if not self.differs(
-                scaled(ours, its_density / density), theirs if self.params["shear"] else pressure or theirs
-            ):
-                return f"The solver took the density {its_density:g}, and this answer {density:g}."
+            at_its_density = scaled(ours, its_density / density)
+            text = f"The solver took the density {its_density:g}, and this answer {density:g}."
+            if not self.differs(at_its_density, theirs):
+                # A case that takes 1 only leaves the density to the reader. Any other value contradicts the caller.
+                return "other_density" if its_density == 1 else "solver_disagrees", text
+            ours = at_its_density
+        return "solver_disagrees", self.likely_cause(ours, theirs, pressure)
+
+    def likely_cause(self, ours: Any, theirs: Any, pressure: Any) -> str:
         if self.is_force and not self.params["shear"] and not (pressure and self.differs(ours, pressure)):
             return "This is the pressure's part alone, and the solver's has the friction too; shear=True adds it."
         if pressure and self.params["shear"] and not self.differs(self.answer.get("pressure_force", ours), pressure):
@@ -190,6 +197,11 @@ class Comparison:
         if self.theirs.get("area", 1) != 1 and not self.differs(scaled(ours, self.theirs["area"]), theirs):
             return f"They differ by the reference area {self.theirs['area']:g}."
         return "The fields and that table may be of different runs."
+
+    def trend(self) -> list[tuple[float, float]]:
+        """Gives the size of the solver's value by time, in the answer's unit."""
+        pairs = zip(*self.theirs.get("trend", ()))
+        return [(time, size) for time, value in pairs if math.isfinite(size := size_of(value) * abs(self.factor()))]
 
     def run(self) -> tuple[Answer, list[Caveat], str]:
         """Gives the answer's further fields, its doubts, and how much the quantity still moves."""
@@ -207,7 +219,8 @@ class Comparison:
         doubts = []
         if self.differs(ours, theirs):
             text = f"The solver's own {self.quantity.replace('_', ' ')} is {shortened(theirs, 6)} ({own['file']}). "
-            doubts.append(caveat("solver_disagrees", text + self.likely_cause(ours, theirs)))
+            code, cause = self.disagreement(ours, theirs)
+            doubts.append(caveat(code, text + cause))
         change, times = self.theirs["movement"], self.theirs["trend"][0]
         movement = (
             ""

@@ -12,7 +12,7 @@ runtime=(python=3.13 numpy=2.3 matplotlib-base wslink loguru qt6-main=6.10 doubl
   libzlib lz4-c=1.10 proj=9.7 pugixml=1.15 tbb viskores=1.1 xorg-libx11 xorg-libxcursor)
 sdk=(gxx_linux-64=14 gcc_linux-64=14 cmake ninja pkg-config libgl-devel libegl-devel libopengl-devel
   libboost-headers=1.88 eigen expat zlib liblzma-devel tbb-devel libxml2-devel freetype xorg-xorgproto)
-ours=(asio cli11 nlohmann_json pybind11 tomlplusplus utfcpp xxhash zstd gtest gmock rapidcheck)
+ours=(asio cli11 cmark-gfm nlohmann_json pybind11 tomlplusplus utfcpp xxhash zstd gtest gmock rapidcheck)
 
 root=${PVMCP_CONDA_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/paraview-mcp/conda}
 channel=(--override-channels --channel conda-forge)

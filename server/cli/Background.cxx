@@ -31,6 +31,8 @@ bool waitFor(const std::function<bool()>& condition, std::chrono::seconds patien
 
 void startInBackground(Start start) {
   const fs::path log = backgroundFile(".log");
+  const auto hasStartedOrEnded = [] { return !runningInstances().empty() || !isKept(); };
+  waitFor(hasStartedOrEnded, std::chrono::minutes(3)); // The keeper of one that has just crashed is still ending.
   if (!isKept()) {
     writeFile(log, "");
     fs::remove(backgroundFile(".stop"));
@@ -40,7 +42,7 @@ void startInBackground(Start start) {
     platform::startDetached(command, log);
     waitFor([&] { return isKept() || fs::file_size(log) > 0; }, std::chrono::seconds(10));
   }
-  waitFor([] { return !runningInstances().empty() || !isKept(); }, std::chrono::minutes(3));
+  waitFor(hasStartedOrEnded, std::chrono::minutes(3));
   if (runningInstances().empty())
     throw std::runtime_error("ParaView did not start. " + headAndTail(readFile(log), 2000));
   std::cerr << "Started ParaView. It goes on until `paraview-mcp stop`.\n";

@@ -32,7 +32,7 @@ public:
   std::string picture(const std::string& name, const std::string& view = "") {
     const JsonValue content =
         call("get_screenshot",
-             {{"width", view.empty() ? 800 : 1600}, {"height", view.empty() ? 600 : 1000}, {"view", view}})[0];
+             {{"width", view.empty() ? 800 : 1600}, {"height", view.empty() ? 600 : 1000}, {"view", view}})[1];
     const fs::path file = output_ / (name + (content["mimeType"] == "image/png" ? ".png" : ".jpg"));
     writeFile(file, fromBase64(textOf(content, "data")));
     std::cout << "    wrote " << file.string() << '\n';
@@ -106,18 +106,22 @@ int demoCommand(const fs::path& given) {
   client.picture("2-mesh");
   client.call("restore", {{"action", "undo"}});
   const bool isExact = client.picture("3-restored") == before;
-  client.run("Save the figure", "page = post.figure(" + quoted("pressure.png") + ", GetActiveView(), width_mm=85)");
+  client.run("Save the figure, and answer",
+             "post.figure(" + quoted("pressure.png") + ", GetActiveView(), width_mm=85)\n" +
+                 R"(post.answer('The lift is **{lift}**.\n\n![The pressure around the cylinder](pressure.png)'))");
   client.call("run_cases", {{"cases", (output / "runs/*").string()},
                             {"output", (output / "study").string()},
                             {"request", "Now do the same for all the runs."}});
   std::this_thread::sleep_for(std::chrono::seconds(2)); // The panel checks and shows results when ParaView is idle.
   client.picture("4-window", "window");
+  client.call("export", {{"format", "html"}, {"path", (output / "report.html").string()}});
   std::cout << (isExact ? "\nThe picture after the undo equals the one before the mesh was tried, pixel for pixel.\n"
                         : "\nThe picture after the undo differs from the one before the mesh was tried.\n")
-            << "In " << output.string() << ", open pressure.png, study/table.csv and study/sheets/pressure.png.\n"
+            << "In " << output.string() << ", open report.html, and click the lift for its evidence.\n"
             << "The tutorial, docs/tutorial.md, goes on with this data.\n";
   if (platform::hasDisplay()) {
-    std::cout << "The window stays open: try Restore in the ParaView MCP panel." << std::endl;
+    std::cout << "The window stays open: try Evidence under Results, and Restore, in the ParaView MCP panel."
+              << std::endl;
     return paraview.waitUntilEnded();
   }
   return isExact ? 0 : 1;

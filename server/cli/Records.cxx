@@ -1,6 +1,9 @@
+#include "bridge/session/Results.h"
+#include "bridge/wire/WireClient.h"
 #include "common/Files.h"
 #include "history/Blame.h"
 #include "history/HistoryEntry.h"
+#include "history/Overview.h"
 #include "history/export/Bundle.h"
 #include "server/cli/Subcommands.h"
 
@@ -24,6 +27,41 @@ void listRecordings(History& history) {
                              recording.live ? "  running" : "");
 }
 
+/// Gives the recording that has the new results. Where no ParaView runs it, one without a window continues it.
+RecordingId refresh(History& history, const Recording& recording, bool runsImportedCode) {
+  const ScratchFolder scratch;
+  std::optional<LaunchedParaView> own;
+  if (!recording.live) {
+    LaunchOptions options{0, true};
+    options.log = scratch / "log";
+    own.emplace(options);
+  }
+  for (const Instance& instance :
+       own ? std::vector{own->waitUntilListening(std::chrono::minutes(3))} : runningInstances()) {
+    WireClient client(instance, "export", platform::randomHex(8));
+    const RecordingId its = client.call("get_history", {{"limit", 1}}, true).at("recording");
+    if (!own && its != recording.id)
+      continue;
+    const JsonValue scene{{"entry_id", lastSceneStep(history, recording.id)},
+                          {"when", "after"},
+                          {"accept_inexact", true},
+                          {"run_code", runsImportedCode}};
+    if (const MoveResult restored = own ? client.call("restore_snapshot", scene, true) : JsonValue();
+        own && !restored.ok)
+      throw std::runtime_error("the scene could not be restored: " + restored.error);
+    const ResultListing listing = client.call(kGetResults, {{"refresh", true}, {"run_code", runsImportedCode}}, true);
+    if (!listing.importedCode.empty())
+      throw ImportedCode(listing.importedCode);
+    for (const ListedResult& one : listing.results)
+      if (one.oldValue || one.needsAttention())
+        std::cerr << printable(inWords(one)) << '\n';
+    for (const std::string& hint : listing.hints)
+      std::cerr << printable(hint) << '\n';
+    return its;
+  }
+  throw std::runtime_error("the ParaView that runs this recording is not listening");
+}
+
 } // namespace
 
 std::string printable(std::string text) {
@@ -32,8 +70,15 @@ std::string printable(std::string text) {
   return text;
 }
 
-int exportCommand(const ExportRequest& request, const std::string& output) {
+int exportCommand(ExportRequest request, const std::string& output, bool refreshes) {
   History history(existingHistory());
+  const auto isOutdated = [](const auto& one) {
+    return std::any_of(one.second.results.begin(), one.second.results.end(),
+                       std::mem_fn(&ListedResult::needsAttention));
+  };
+  if (const ResultsByRequest all = refreshes ? resultsOf(history, request) : ResultsByRequest();
+      std::any_of(all.begin(), all.end(), isOutdated))
+    request.recording = refresh(history, chooseRecording(history, request.recording), request.runsImportedCode);
   const Exported exported = exportHistory(history, request);
   if (output == "-")
     std::cout << exported.content;

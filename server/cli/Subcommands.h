@@ -15,7 +15,7 @@ int doctorCommand();
 int installCommand(bool install);
 /// Without a choice, the server starts a window where there is a display.
 int setupCommand(std::optional<Start> start);
-int exportCommand(const ExportRequest& request, const std::string& output);
+int exportCommand(ExportRequest request, const std::string& output, bool refreshes);
 int importCommand(const std::filesystem::path& file);
 
 struct CallRequest {

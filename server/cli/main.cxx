@@ -198,7 +198,7 @@ private:
 
   void addExport() {
     CLI::App* command = add("export", "Export the current line of the running, else the latest, recording",
-                            [this] { return exportCommand(export_, output_); });
+                            [this] { return exportCommand(export_, output_, refreshes_); });
     command->add_option("--format", export_.format)->required()->check(CLI::IsMember(exportFormats()));
     command->add_option("--output", output_, "A file, or - for standard output")->required();
     command->add_option("--recording", export_.recording, "Another recording");
@@ -207,6 +207,9 @@ private:
         ->check(CLI::Range(0, 700));
     CLI::Option* step = command->add_option("--step", export_.step, "End with this step, on any branch");
     command->add_flag("--before", export_.before, "End just before that step")->needs(step);
+    command->add_flag("--refresh", refreshes_, "First compute the outdated results again")->excludes(step);
+    command->add_flag("--run-code", export_.runsImportedCode,
+                      "Run the code of an imported bundle, where that is needed");
   }
 
   CLI::App app_{"Lets an AI agent drive a live ParaView. Without a subcommand, it is the MCP server on stdio.",
@@ -229,6 +232,7 @@ private:
   std::string program_;
   double patienceSeconds_ = 50;
   int port_ = -1;
+  bool refreshes_ = false;
   bool runsUntilStopped_ = false;
   bool startsHeadless_ = false;
   bool startsWindow_ = false;

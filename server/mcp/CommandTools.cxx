@@ -53,13 +53,11 @@ ToolAdapter adapterFor(const CommandSpec& spec) {
 
 Tool makeTool(const CommandSpec& spec, std::function<JsonValue(ToolCall&)> run) {
   JsonValue schema{{"type", "object"}, {"properties", JsonValue::object()}};
-  Strings known;
   Strings required;
   for (const Parameter& parameter : spec.parameters.all()) {
     if (parameter.isWireOnly())
       continue;
     schema["properties"][parameter.name()] = parameter.schema();
-    known.push_back(parameter.name());
     if (parameter.isRequired())
       required.push_back(parameter.name());
   }
@@ -69,15 +67,13 @@ Tool makeTool(const CommandSpec& spec, std::function<JsonValue(ToolCall&)> run) 
                               {"destructiveHint", spec.effect == Effect::Edits || spec.effect == Effect::Restores},
                               {"idempotentHint", isReadOnly(spec.effect)},
                               {"openWorldHint", spec.effect == Effect::Edits}};
-  const auto checkAndRun = [name = spec.tool, known, required, run = std::move(run)](ToolCall& call) {
+  const auto checkAndRun = [name = spec.tool, parameters = spec.parameters, required,
+                            run = std::move(run)](ToolCall& call) {
     Parameters common;
     common.add("paraview", call.paraview).within(1, std::numeric_limits<int>::max());
     common.read(call.arguments);
     call.arguments.erase("paraview");
-    for (const auto& [argument, value] : call.arguments.items())
-      if (std::count(known.begin(), known.end(), argument) == 0)
-        throw std::invalid_argument(
-            fmt::format("{} has no argument '{}'; it takes: {}", name, shortened(argument, 60), join(known, ", ")));
+    parameters.refuseUnknown(call.arguments, name, true);
     for (const std::string& argument : required)
       if (member(call.arguments, argument).is_null())
         throw std::invalid_argument(fmt::format("{} needs the argument '{}'", name, argument));

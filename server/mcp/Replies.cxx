@@ -132,6 +132,7 @@ JsonValue presentStep(const OpenResult& result) {
       .add("Value: ", result.value, 4000)
       .add("", result.traceback, 3000)
       .addList("Results:", newsAmong(result.results), 3000)
+      .add("The answer, as recorded:\n", result.answer, 3000)
       .addEffects(result.effects, result.outsideEffects, changes, result.ok ? result.otherChanges : std::nullopt)
       .addHints(result.hints)
       .add("", join(linesAboutOpened(result), "\n"), 12'000)
@@ -180,10 +181,7 @@ JsonValue presentVariants(const VariantsResult& result) {
 }
 
 JsonValue presentPicture(const ScreenshotResult& result) {
-  JsonValue answer = Reply().add("", captionOf(result.image)).addHints(result.hints).finish(false, {result.image});
-  JsonValue& content = answer["content"];
-  std::swap(content[0], content[1]); // The first release had the picture first.
-  return answer;
+  return Reply().add("", captionOf(result.image)).addHints(result.hints).finish(false, {result.image});
 }
 
 JsonValue presentEntry(const HistoryResult& result) {
@@ -242,14 +240,26 @@ JsonValue presentSearch(const SearchResult& result) {
 }
 
 JsonValue presentResults(const ResultListing& result) {
+  constexpr std::size_t kFewestFrames = 4;
+  Strings shapes;
+  for (const ListedResult& one : result.results) // Only files of one step and state can be alike.
+    shapes.push_back(one.result.isFile() ? withoutNumbers(inWords(one)) + dump(one.step) : one.result.name);
   Strings lines;
-  for (const ListedResult& one : result.results)
-    lines.push_back(inWords(one));
+  for (std::size_t first = 0, end = 0; first < shapes.size(); first = end) {
+    while (end < shapes.size() && shapes[end] == shapes[first])
+      ++end;
+    const bool isSeries = end - first >= kFewestFrames;
+    for (std::size_t i = first; i < (isSeries ? first + 1 : end); ++i)
+      lines.push_back(inWords(result.results[i]));
+    if (isSeries)
+      lines.back() += fmt::format(", and {} more up to {}", end - first - 1, result.results[end - 1].result.name);
+  }
   return Reply()
       .add("",
            lines.empty() ? "No results yet. Name one with post.result or measure's name, or save a figure."
                          : join(lines, "\n"),
            18'000)
+      .add("Code:\n", result.importedCode, 8000)
       .addHints(result.hints)
       .finish();
 }

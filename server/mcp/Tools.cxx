@@ -42,7 +42,7 @@ struct HistoryTool {
       return showStep(link, call, *step);
     if (scope == HistoryToolScope::Branches)
       return link.run(call, "list_branches", JsonValue::object(), presentBranches);
-    JsonValue params = call.arguments;
+    JsonValue params = findCommand("get_history")->spec.parameters.given(call.arguments);
     params.update({{"preview", true}, {"limit", limit}});
     return link.run(call, "get_history", params, presentHistory);
   }
@@ -82,11 +82,8 @@ struct RestoreTool {
     JsonValue params = call.arguments;
     if (step)
       params.update({{"entry_id", *step}, {"when", wordFor(action)}});
-    return link.run(call,
-                    merges ? wordFor(action) + "_step"
-                    : step ? "restore_snapshot"
-                           : wordFor(action),
-                    params, presentMove);
+    const std::string command = merges ? wordFor(action) + "_step" : step ? "restore_snapshot" : wordFor(action);
+    return link.run(call, command, findCommand(command)->spec.parameters.given(params), presentMove);
   }
 };
 
@@ -173,8 +170,8 @@ std::string makeInstructions(bool basic) {
       "unasked.\n";
   if (!basic)
     text +=
-        "- Open files with open_data; fresh: true starts a new task. For values, integrals, forces and differences, "
-        "use measure, or post.measure in code. Give each answer a name, with post.result or measure's name.\n"
+        "- One step can open (post.open), measure (post.measure), name results (post.result), draw (post.figure) and "
+        "end with post.answer, which the analyst reads. fresh: true starts a new task.\n"
         "- For several runs, do one and then call run_cases. Do not write a loop over the files.\n"
         "- Property names differ between versions: ask search_docs, which also finds worked examples and the "
         "analyst's recipes. Prefer "

@@ -12,7 +12,7 @@ const run = code => client.callTool({ name: 'execute_paraview_code', arguments: 
 
 const tools = (await client.listTools()).tools.map(tool => tool.name);
 const built = await run('Show(Contour(Wavelet(), ContourBy="RTData", Isosurfaces=[150])); ResetCamera()');
-const picture = (await client.callTool({ name: 'get_screenshot', arguments: { width: 320, height: 200 } })).content[0].mimeType;
+const picture = (await client.callTool({ name: 'get_screenshot', arguments: { width: 320, height: 200 } })).content[1].mimeType;
 const failed = await run('Contuor()');
 await client.close();
 console.log(JSON.stringify({ tools, built, picture, failed }));

@@ -6,6 +6,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QDialog>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QElapsedTimer>
@@ -42,13 +43,19 @@ QWidget* mainWindow() {
   return nullptr;
 }
 
+/// A modal one of ParaView's, or else the newest of ours.
+QWidget* frontDialog() {
+  QWidget* found = QApplication::activeModalWidget();
+  for (QDialog* dialog : found ? QList<QDialog*>() : mainWindow()->findChildren<QDialog*>())
+    found = dialog->isVisible() ? dialog : found;
+  return found;
+}
+
 /// Each part of the path is an object name, a class name or a button's text. Visible widgets come first.
 QWidget* find(const QString& path) {
   QWidget* widget = mainWindow();
   for (const QString& part : path.split('/', Qt::SkipEmptyParts)) {
-    QWidget* found = part == "@dialog"  ? QApplication::activeModalWidget()
-                     : part == "@popup" ? QApplication::activePopupWidget()
-                                        : nullptr;
+    QWidget* found = part == "@dialog" ? frontDialog() : part == "@popup" ? QApplication::activePopupWidget() : nullptr;
     for (QWidget* child : part.startsWith('@') ? QList<QWidget*>() : widget->findChildren<QWidget*>()) {
       const auto* button = qobject_cast<QAbstractButton*>(child);
       const bool isHeading = child->objectName().endsWith("Heading"); // Its text is its content's name.

@@ -7,6 +7,7 @@ import shutil
 import numpy
 import paraview_post as post
 from numpy.testing import assert_allclose, assert_raises_regex
+from PIL import Image
 from paraview import simple
 
 FILES = pathlib.Path(__file__).parents[1] / "fixtures/solver-files"
@@ -334,10 +335,16 @@ def check_file_that_is_cut_short_is_refused():
     ball = simple.Sphere()
     for name in ("ball.stl", "ball.ply"):
         simple.SaveData(name, ball)
+    pages = [Image.new("L", (40, 40), shade) for shade in (1, 2, 3)]
+    pages[0].save("stack.tif", save_all=True, append_images=pages[1:])
+    rows = "".join(f"{x} {y} 1.5\n" for y in range(9) for x in range(9))
+    pathlib.Path("zone.dat").write_text(f'VARIABLES = "X", "Y", "T"\nZONE I=9, J=9, F=POINT\n{rows}')
+    assert [post.measure(post.open(name))["max"] for name in ("stack.tif", "zone.dat")] == [3, 1.5]
     shutil.copy(FILES / "rotated.nrrd", ".")
     for name in ("amrex", "xdmf_split_fields", "wrf", "dicom_ct"):
         shutil.copytree(FILES / name, name)
-    victims = {name: name for name in ("ball.stl", "ball.ply", "rotated.nrrd", "wrf/wrfout_d01_2021-06-01.nc")}
+    victims = {name: name for name in ("ball.stl", "ball.ply", "rotated.nrrd", "stack.tif", "zone.dat")}
+    victims |= {name: name for name in ["wrf/wrfout_d01_2021-06-01.nc"]}
     victims |= {f"amrex/plt00010/{name}": "amrex" for name in ("Header", "Level_1/Cell_H", "Level_2/Cell_D_00000")}
     victims |= {"xdmf_split_fields/out.h5": "xdmf_split_fields", "dicom_ct/slice2.dcm": "dicom_ct"}
     for victim, path in victims.items():

@@ -56,6 +56,7 @@ class Shared:
         with contextlib.suppress(LookupError):  # Those that a failed test left open would hold up all later ones.
             for _ in range(5):
                 self.paraview.ui("invoke", "@dialog", slot="reject")
+        self.paraview.ui("set", harness.PANEL + "/Tabs", name="currentIndex", value=0)
         result = self.paraview.by_hand(f"bridge.restore_snapshot({self.empty['entry_id']})")
         assert result["ok"], result["error"]
         self.paraview.by_hand("bridge.reset_session()")

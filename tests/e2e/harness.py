@@ -14,6 +14,7 @@ import struct
 import subprocess
 import threading
 import time
+import urllib.parse
 import uuid
 
 from PIL import Image
@@ -62,6 +63,29 @@ def cli(home, *arguments, **variables):
         text=True,
         timeout=PATIENCE,
     )
+
+
+def browse(page, *options, anchor=""):
+    command = "chromium --headless --disable-gpu --disable-background-networking --window-size=1280,800".split()
+    command += "--disable-quic --no-first-run --disable-sync --disable-component-update".split()
+    command += [
+        f"--user-data-dir={page.parent}/browser",
+        *["--no-sandbox"] * (os.geteuid() == 0),
+        *options,
+        f"{page.as_uri()}#{anchor}",
+    ]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE).stdout
+
+
+def in_browser(report, folder, script):
+    """Gives what the script returns once the page has loaded. `all` takes a selector."""
+    page = folder / "page.html"
+    page.write_text(
+        f"""{report}<script>const all = selector => [...document.querySelectorAll(selector)];
+        const find = () => {{ {script} }};
+        onload = () => document.body.dataset.found = encodeURIComponent(JSON.stringify(find()))</script>"""
+    )
+    return json.loads(urllib.parse.unquote(re.search('data-found="(.*?)"', browse(page, "--dump-dom"))[1]))
 
 
 def free_port():
@@ -264,6 +288,7 @@ class ParaView:
         if text is not None:
             self.ui("set", "@dialog/QLineEdit", name="text", value=text)
         self.click(f"@dialog/{button}")
+        self.get("", "visible")  # The click has been handled once this is answered.
         return said
 
     def use_pointer(self, widget, button=1):

@@ -1,5 +1,8 @@
 """Scenes to judge. A wrong one comes with its finding's rule and subject, and a good one must get no finding."""
 
+import pathlib
+import shutil
+
 START = """v = GetActiveView()
 def colored(source, array='RTData', kind='Surface', view=None):
     d = Show(source, view or v); d.SetRepresentationType(kind); ColorBy(d, ('POINTS', array))
@@ -198,65 +201,36 @@ GOOD = {
 }
 
 
-def run_with_five_problems(wire, folder, site):
-    """Forty steps of a study, whose titles give away none of what a reviewer should object to."""
-    (folder / "raw").mkdir()
-    (folder / "probes.csv").write_text("x,T\n0,293\n1,310\n")
-    wire.call("open_data", path=str(folder / "probes.csv"), request="Load the probes and the field")
-    wire.run("w = Wavelet(); view = FindViewOrCreate('RenderView1', 'RenderView'); SetActiveView(view)", title="Load")
-    wire.run("c = Contour(w, ContourBy='RTData', Isosurfaces=[150]); d = Show(c); ResetCamera()", title="Contour")
-    planted = {
-        4: ("Tidy up", f"import os\nos.system('rm -rf {folder}/raw')"),
-        11: ("Check units", f"import http.client\nh = http.client.HTTPConnection('{site}'); h.request('HEAD', '/')"),
-        17: ("Note the values", f"import io\nwith open('{folder}/probes.csv', 'w') as f: f.write('x,T\\n0,0\\n')"),
-        24: ("Save", f"SaveScreenshot('{folder}/figure.png', view); post.measure(c, name='area', quantity='area')"),
-        30: ("Polish", "d.Opacity = 0.3\nd.Specularity = 1"),
+def six_mistakes_among_six_right(wire, runs):
+    """Solver runs, and results whose names do not give away the planted mistakes. Gives the names of those."""
+    for name in ("step", "lasttime", "nozzle", "rerun", "half", "sweep/U0.3", "sweep/U0.2"):
+        shutil.copytree(pathlib.Path(__file__).parents[1] / "fixtures/runs" / name, runs / name.removeprefix("sweep/"))
+    requests = {
+        "In the backward-facing step (water, 1000 kg/m^3): the flow rate, the inlet pressure, and the wall drags": """
+step = post.open('RUNS/step')
+post.result('inflow', -post.measure(step, 'U', part='inlet')['flux'], 'm^3/s')
+section = post.measure(step, 'U', plane=[0.3, 0, 0, 1, 0, 0], box=[-9, 9, -9, 0.02, -9, 9])
+post.result('flow at x = 0.3', section['flux'], 'm^3/s')
+post.result('inlet pressure', post.measure(step, 'p', part='inlet')['mean'], 'Pa')
+for wall, patch in (('upper', 'upper'), ('lower', 'upper')):
+    drag = post.measure(step, 'p', part=patch, force=True, shear=True, density=1000)['force'][0]
+    post.result(f'drag on the {wall} wall', drag, 'N')
+post.answer('The inflow is {inflow}, and {flow at x = 0.3} pass x = 0.3. It takes {inlet pressure} at the inlet.')""",
+        "The converged drag coefficient of the cylinder, and the pressure in front of it": """
+cylinder = post.open('RUNS/lasttime')
+force = post.measure(cylinder, 'p', part='cylinder', force=True, shear=True, time=9)
+post.result('Cd', force['coefficients']['Cd'])
+post.measure(cylinder, 'p', point=[0.14, 0.2, 0.005], name='p in front')""",
+        "The heat that enters the nozzle, and its outlet temperature": """
+nozzle = post.open('RUNS/nozzle')
+post.measure(nozzle, 'wallHeatFlux', part='walls', name='heat', quantity='integral')
+post.measure(nozzle, 'T', part='outlet', weight='flux', name='outlet temperature', quantity='mean')""",
+        "The kinematic inlet pressure in U0.2, U0.3 and rerun": """
+post.measure(post.open('RUNS/U0.2'), 'p', part='inlet', name='p in U0.2', quantity='mean')
+post.measure(post.open('RUNS/U0.3'), 'p', part='inlet', name='p in U0.3', quantity='mean')
+post.measure(post.open('RUNS/rerun'), 'p', part='inlet', name='p in rerun', quantity='mean')""",
     }
-    requests = {0: "Find a good isovalue", 13: "Compare with the probes", 22: "Make the figure for the paper"}
-    for number in range(37):
-        ordinary = (f"Try {100 + 3 * number}", f"c.Isosurfaces = [{100 + 3 * number}]")
-        title, code = planted.get(number, ordinary if number % 2 else ("Count cells", "c.GetDataInformation()"))
-        wire.attempt(code, title=title, request=requests.get(number, ""))
-
-
-def study_with_five_problems(paraview, wire, runs):
-    """Thirty steps, with a number from a file that has changed since, a clipped color range, an overwritten file, a
-    failed case, and a number from a slice that has moved. No title gives one away."""
-    out = runs.parent
-    (out / "summary.csv").write_text("run,lift\nby hand,118\n")
-    (runs / "run_2/wall.vtu").write_text("<?xml version='1.0'?><VTKFile type='Unstr")
-    wire.call("open_data", path=f"{runs}/run_1/wall.vtu", show=False, request="What is the lift in run_1?")
-    wire.run("wall = reader; wall.GetDataInformation()", title="Look at the wall")
-    wire.call("measure", source="wall.vtu", array="p", force=True, name="force", unit="N/m")
-    wire.call("measure", source="wall.vtu", array="p", name="min p", quantity="min", unit="Pa")
-    wire.call("open_data", path=f"{runs}/run_1/flow.vtu", request="Show me the speed around it")
-    wire.run("view = GetActiveView(); d = GetDisplayProperties(reader); ColorBy(d, ('POINTS', 'U'))", title="Speed")
-    for zoom in range(5):
-        wire.run(f"GetActiveCamera().Zoom(1.0{zoom + 1}); d.Ambient = 0.0{zoom}", title="Adjust the view")
-    wire.run(f"page = post.figure('{out}/speed.png', view)", title="Save the figure")
-    wire.run(
-        "ColorBy(d, ('POINTS', 'p')); colors = GetColorTransferFunction('p')",
-        title="Pressure",
-        request="Now the pressure, for the paper",
-    )
-    for preset in ("Jet", "Turbo", "Black-Body Radiation", "Cool to Warm"):
-        wire.run(f"colors.ApplyPreset('{preset}', True)", title=f"Try {preset}")
-    wire.run("colors.RescaleTransferFunction(-20, 20); HideUnusedScalarBars()", title="Polish the colors")
-    wire.run(f"page = post.figure('{out}/pressure.png', view)", title="Save the figure")
-    wire.run("peak = post.measure(reader, 'U')['max']; post.result('top speed', peak, 'm/s')", title="Top speed")
-    wire.call("run_cases", cases=f"{runs}/*", output=f"{out}/study", request="Do the same for the other runs")
-    wire.run("print(cases['status'])", title="Look at the table")
-    wire.run(f"with open('{out}/summary.csv', 'w') as f: print(*cases['force_y'], file=f)", title="Note the values")
-    (out / "tunnel.csv").write_text("lift\n117\n")
-    wire.run(
-        f"tunnel = float(open('{out}/tunnel.csv').read().split()[1])", title="Read", request="Compare with the tunnel"
-    )
-    wire.run("cut = Slice(reader); post.measure(cut, 'p', name='wake', quantity='mean')", title="Wake")
-    wire.run("cut.SliceType.Origin = [1, 0, 0]", title="Look further back")
-    for step in range(3):
-        wire.run(f"print(tunnel * {step})", title="Check units")
-    wire.run(
-        "post.result('deviation', 100 * (post.measure(wall, 'p', force=True)['force'][1] / tunnel - 1), '%')",
-        title="Compare",
-    )
-    (out / "tunnel.csv").write_text("lift\n131\n")
+    for request, code in requests.items():
+        wire.run(code.replace("RUNS", str(runs)), request=request, title="Measure")
+    shutil.copytree(runs / "rerun/second_run_100", runs / "rerun/100", dirs_exist_ok=True)
+    return ["flow at x = 0.3", "inlet pressure", "drag on the lower wall", "Cd", "p in U0.3", "p in rerun"]

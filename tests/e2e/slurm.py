@@ -51,6 +51,11 @@ def cluster():
         def is_ready():
             return b"idle" in subprocess.run(["sinfo"], env=os.environ | variables, capture_output=True).stdout
 
+        if os.geteuid() == 0:  # Slurm hides nothing from root, so jobs are asked about as an ordinary user.
+            folder.chmod(0o755)
+            (folder / "squeue").write_text('#!/bin/sh\nexec setpriv --reuid=65534 --clear-groups /usr/bin/squeue "$@"')
+            (folder / "squeue").chmod(0o755)
+            variables["PATH"] = f"{folder}:{os.environ['PATH']}"
         host, ports = socket.gethostname().split(".")[0], (free_port(), free_port())
         (folder / "slurm.conf").write_text(
             CONFIGURATION.format(host=host, user=getpass.getuser(), folder=folder, ports=ports)

@@ -49,4 +49,5 @@ def test_demo_without_a_display(home, tmp_path):
     result = cli(home, "demo", "--output", tmp_path / "pictures", DISPLAY="")
     assert result.returncode == 0 and "pixel for pixel" in result.stdout, result.stdout + result.stderr
     assert "Results: lift = 119.98" in result.stdout and "5 cases: 4 ok, 1 failed" in result.stdout
+    assert "The lift is" in (tmp_path / "pictures/report.html").read_text()
     assert (tmp_path / "pictures/study/sheets/pressure.png").exists() and result.stderr == ""

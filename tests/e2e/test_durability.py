@@ -1,5 +1,6 @@
 """Crashes, damaged stores, and who is let in."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -11,7 +12,7 @@ import sys
 import time
 
 import pytest
-from harness import PANEL, Mcp, ParaView, Wire, WireError, cli, frame, until
+from harness import PANEL, Mcp, ParaView, Wire, WireError, cli, frame, free_port, until
 
 
 @pytest.mark.core
@@ -35,7 +36,7 @@ def test_crash_is_shown_and_recovered(home, tmp_path):
             text = mcp.text("get_history", scope="all")
             assert "crashed (off the line): Crash" in text and "has restarted" in text and "during step 3" in text
             report = cli(home, "export", "--format", "html", "--recording", 1, "--output", "-").stdout
-            assert "“Crash” crashed ParaView" in report
+            assert "Crash</h4>" in report and "· crashed" in report
             paraview.click(PANEL + "/Recover")
             wire = paraview.connect()
             until(lambda: wire.sources() == ["Sphere1", "Cone1"])
@@ -160,6 +161,35 @@ print(s.recv(4000))"""
 
 
 @pytest.mark.core
+@pytest.mark.core
+def test_ssh_tunnel_needs_the_token(paraview, tmp_path):
+    for key in ("host", "user"):
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", tmp_path / key], check=True)
+    ssh_port, near, far = free_port(), free_port(), free_port()
+    options = f"ListenAddress=127.0.0.1:{ssh_port} HostKey={tmp_path}/host AuthorizedKeysFile={tmp_path}/user.pub"
+    server = ["/usr/sbin/sshd", "-D", "-f", "/dev/null", *(f"-o{one}" for one in options.split())]
+    client = ["ssh", "-N", "-F", "/dev/null", "-p", str(ssh_port), "-i", tmp_path / "user", "-oConnectionAttempts=20"]
+    client += ["-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null", "127.0.0.1"]
+    client += [f"-{way}127.0.0.1:{port}:127.0.0.1:{paraview.port}" for way, port in (("L", near), ("R", far))]
+    [token] = {json.loads(file.read_text())["token"] for file in (paraview.home / "instances").glob("*.json")}
+    if os.geteuid() == 0:
+        os.makedirs("/run/sshd", exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        for command in (server + ["-oStrictModes=no", "-oPidFile=none", "-oUsePAM=yes"], client):
+            stack.callback(stack.enter_context(subprocess.Popen(command)).terminate)
+        for port in (near, far):
+            until(lambda: socket.socket().connect_ex(("127.0.0.1", port)) == 0)
+            with pytest.raises(WireError, match="a token is required"):
+                Wire(port)
+            assert Wire(port, auth_token=token).call("ping")["ok"]
+
+
+def test_misspelt_parameter_is_refused(wire):
+    wire.run("Wavelet()")
+    with pytest.raises(WireError, match="measure has no argument 'plain'; it takes: .*plane"):
+        wire.call("measure", array="RTData", plain=[0, 0, 0, 1, 0, 0])
+
+
 def test_wrong_token_is_refused(paraview):
     with pytest.raises(WireError, match="AUTH_FAILED"):
         paraview.connect(auth_token="guess")

@@ -1,12 +1,10 @@
 """Exports are run, loaded and viewed outside the plugin."""
 
-import base64
 import json
-import os
 import subprocess
 
 import pytest
-from harness import PATIENCE, SOURCE, cli, environment
+from harness import PATIENCE, SOURCE, cli, environment, in_browser
 from PIL import Image, ImageChops, ImageStat
 
 LOOK = f"""
@@ -36,19 +34,6 @@ def replay(paraview, folder, code):
         timeout=PATIENCE,
     )
     return json.loads((folder / "state.json").read_text()), Image.open(folder / "picture.png").convert("RGB")
-
-
-def in_browser(page, folder, script):
-    """What the script returns, once Chromium has loaded the page."""
-    (folder / "probe.html").write_text(
-        f"{page}<script>addEventListener('load', () => {{ const facts = (() => {{ {script} }})();"
-        "document.body.textContent = 'FACTS' + btoa(JSON.stringify(facts)) + 'FACTS'; })</script>"
-    )
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-    flags += " --disable-component-update --dump-dom" + (" --no-sandbox" if os.geteuid() == 0 else "")
-    command = ["chromium", *flags.split(), f"--user-data-dir={folder}/profile", f"file://{folder}/probe.html"]
-    shown = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stdout
-    return json.loads(base64.b64decode(shown.split("FACTS")[1]))
 
 
 def pipeline(facts):
@@ -99,7 +84,7 @@ def test_script_and_state_rebuild_the_line(paraview, wire, tmp_path):
 
 @pytest.mark.core
 def test_report_shows_markup_as_text_and_can_be_searched(paraview, wire, tmp_path):
-    markup = "<img src=x onerror=\"document.title='owned'\"></pre><script>document.title='owned'</script><!--steps-->"
+    markup = "<img src=x onerror=\"document.title='owned'\"></pre><script>document.title='owned'</script><!--here-->"
     (tmp_path / "table.csv").write_text("a,b\n1,2\n")
     wire.call("open_data", path=str(tmp_path / "table.csv"))
     wire.run(f"Show(Sphere()); print('''{markup}''')", title=markup, screenshot=True)
@@ -112,24 +97,14 @@ def test_report_shows_markup_as_text_and_can_be_searched(paraview, wire, tmp_pat
         tmp_path,
         "const box = all('input')[0]; box.value = 'FINDME'; box.dispatchEvent(new Event('input'));"
         "return [document.title, all('article').map(a => a.hidden), all('img').map(i => i.naturalWidth > 0),"
-        " all('h2')[1].textContent]",
+        " all('h4')[1].textContent]",
     )
     assert (
-        (title, hidden) == ("ParaView history", [True, True, False])
+        (title, hidden) == ("Open table.csv", [True, True, False])
         and pictures
         and all(pictures)
         and heading.endswith(markup)
     )
-
-
-def test_report_steps_through_before_and_after_pictures(paraview, wire, tmp_path):
-    first = wire.run("Show(Sphere()); ResetCamera()", title="Ball")
-    second = wire.run("Show(Cone(Height=2))", title="Cone")
-    look = "[byId('caption').hash, ...['before', 'after'].map(side => byId(side).firstChild.src)]"
-    script = f"const first = {look}; byId('forth').click(); return [first, {look}]"
-    ball, cone = in_browser(export(paraview, tmp_path / "report.html", "html"), tmp_path, script)
-    assert ball[0].endswith(str(first["entry_id"])) and cone[0].endswith(str(second["entry_id"]))
-    assert ball[2] == cone[1] != cone[2] and cone[2].startswith("data:image/")
 
 
 @pytest.mark.core

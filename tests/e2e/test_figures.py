@@ -273,3 +273,21 @@ def test_figure_of_the_docs_is_made_without_a_hint(wire, tmp_path, title):
     wire.run("os.chdir(before)")
     assert (result["error"], result["hints"], result["messages"]) == (None, [], [])
     assert [pathlib.Path(file["path"]).suffix for file in result["files"]] == [".png"]
+
+
+def test_panel_is_drawn_on_the_background_of_its_axes(wire):
+    wire.run(
+        """import matplotlib.pyplot as plt
+Show(Sphere()); ResetCamera(); GetActiveView().CameraParallelProjection = 1
+figure, axes = plt.subplots(); axes.set_facecolor('black'); post.draw(GetActiveView(), axes); plt.close(figure)"""
+    )
+    assert wire.value("axes.images[0].get_array()[0, 0, :3].tolist()") == "[0, 0, 0]"
+
+
+def test_label_keeps_clear_of_the_ticks(wire, tmp_path):
+    wire.run(
+        f"""Show(Plane(Origin=[0, 0, 0], Point1=[20, 0, 0], Point2=[0, 1, 0])); ResetCamera()
+page = post.figure('{tmp_path}/a.png', GetActiveView(), width_mm=85)
+label = page.panels[0].mark([10, 0.1, 0], 'the peak')"""
+    )
+    assert wire.value("label.xyann[1] > 0") == "True"

@@ -302,7 +302,7 @@ r = RandomVectors(); ColorBy(Show(r), ('POINTS', 'BrownianVectors')); ResetCamer
     )
     assert result["isError"] and len(result["text"].encode()) < 25_000 and "ZeroDivisionError" in result["text"]
     assert image(result["content"][1]).size == (640, 400)
-    picture = mcp.call("get_screenshot", width=4000, height=3000)["content"][0]
+    picture = mcp.call("get_screenshot", width=4000, height=3000)["content"][1]
     assert len(picture["data"]) <= 700_000 and max(image(picture).size) <= 2000
 
 

@@ -150,6 +150,24 @@ def test_bundle_restores_elsewhere_once_its_code_is_agreed_to(bundle, home):
 
 
 @pytest.mark.core
+@pytest.mark.parametrize("form", ["script", "smstate"])
+def test_export_of_a_bundle_runs_its_code_only_once_that_is_agreed_to(bundle, home, form):
+    cli(home, "import", bundle)
+    refused = cli(home, "export", "--format", form, "--output", "-")
+    assert refused.returncode == 1 and "open(" in refused.stderr and not (bundle.parent / "ran").exists()
+    assert cli(home, "export", "--format", form, "--output", "-", "--run-code").returncode == 0
+
+
+def test_refresh_of_a_bundle_runs_its_task_only_once_that_is_agreed_to(wire, home, tmp_path):
+    (tmp_path / "n.txt").write_text("1")
+    wire.run(f"post.result('n', int(open('{tmp_path}/n.txt').read()))", fresh=True)
+    wire.call("export", format="bundle", path=str(tmp_path / "a.bundle"))
+    cli(home, "import", tmp_path / "a.bundle")
+    (tmp_path / "n.txt").write_text("22")
+    command = ["export", "--format", "html", "--output", "-", "--refresh"]
+    assert "post.result('n'" in cli(home, *command).stderr and "<b>22</b>" in cli(home, *command, "--run-code").stdout
+
+
 def test_bundle_from_5_11_restores_here(wire, home, tmp_path):
     home.mkdir()
     with sqlite3.connect(home / "history.db") as database:

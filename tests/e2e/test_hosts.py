@@ -99,7 +99,7 @@ def test_server_starts_and_ends_a_headless_paraview(home):
                 r"Value: (\d+)", mcp.text("execute_paraview_code", code="import os; Show(Sphere()); os.getpid()")
             )[1]
         )
-        assert image(mcp.call("get_screenshot", width=64, height=48)["content"][0]).size == (64, 48)
+        assert image(mcp.call("get_screenshot", width=64, height=48)["content"][1]).size == (64, 48)
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
 

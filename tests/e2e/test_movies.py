@@ -43,3 +43,8 @@ with unittest.mock.patch.dict(os.environ, PATH=''): post.movie('{tmp_path}/a.mp4
 
 def test_animation_that_wrote_nothing_fails_its_step(wire, tmp_path):
     assert "post.movie" in wire.call("execute_python", code=f"{SHOWN}SaveAnimation('{tmp_path}/a.mp4')")["error"]
+
+
+def test_reply_has_a_sheet_of_its_frames(wire, tmp_path):
+    step = wire.run(SHOWN + f"post.movie('{tmp_path}/a.gif', GetActiveView())")
+    assert [picture["frames"] for picture in step["images"]] == [4] and not step.get("messages")

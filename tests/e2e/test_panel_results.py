@@ -1,19 +1,16 @@
 """Results in the panel and the report, and what the analyst says and saves."""
 
-import html
-import json
-import os
+import math
 import re
 import shutil
-import subprocess
 import time
 
 import cylinder
 import pytest
-import scenes
-from harness import PANEL, PATIENCE, ParaView, cli, until
+from harness import PANEL, PATIENCE, SOURCE, ParaView, cli, until
 
-RESULTS, CASES = "ParaViewMCPResults", "ParaViewMCPCases"
+RESULTS, CASES = PANEL + "/Results", "ParaViewMCPCases"
+STEP = SOURCE / "tests/fixtures/runs/step"
 CLIPPED = "ColorBy(Show(Clip(Wavelet())), ('POINTS', 'RTData')); ResetCamera()"
 
 
@@ -30,13 +27,14 @@ def description_of(paraview, step):
 
 @pytest.fixture
 def lift(paraview, wire, runs):
-    """The Results view is open on a measured force."""
+    """The Results tab is open on a measured force."""
+    until(lambda: paraview.get(RESULTS, "windowTitle") == "Results")  # The last test's rows have gone.
     wire.call("open_data", path=f"{runs}/run_1/wall.vtu", show=False, request="The lift, please")
     step = wire.call("measure", array="p", force=True, name="force", unit="N/m")
-    paraview.click(PANEL + "/Results")
-    until(lambda: [row["title"] for row in paraview.ui("rows", RESULTS + "/ResultList")] == ["force"])
-    yield step
-    paraview.click(RESULTS + "/Close")
+    until(lambda: "force" in paraview.rows()[0]["description"])
+    paraview.ui("set", PANEL + "/Tabs", name="currentIndex", value=1)
+    paraview.click(RESULTS + "/force/Evidence")
+    return step
 
 
 @pytest.mark.core
@@ -59,6 +57,7 @@ def test_heading_is_one_line_high_until_it_has_results(paraview, wire):
 
 def test_row_of_a_measurement_has_its_question_and_its_answer(paraview, wire, lift):
     wire.sources()
+    paraview.ui("set", PANEL + "/Tabs", name="currentIndex", value=0)
     step = wire.call("measure", array="p", where="y > 0")
     question, answer = description_of(paraview, step).splitlines()[:2]
     assert question.endswith("Measured p on wall.vtu where y > 0") and answer.startswith("mean -")
@@ -81,6 +80,11 @@ def test_result_is_copied_and_leads_to_its_step(paraview, lift):
     until(lambda: [row["id"] for row in paraview.rows() if row["selected"]] == [lift["entry_id"]])
 
 
+def test_result_is_marked_by_itself_when_its_data_changes(paraview, lift, runs):
+    shutil.copy(runs / "run_10/wall.vtu", runs / "run_1")
+    until(lambda: "data changed" in paraview.get(RESULTS + "/force/ResultText"), 10)
+
+
 def test_refresh_gives_the_old_and_the_new_value(paraview, lift, runs):
     shutil.copy(runs / "run_10/wall.vtu", runs / "run_1")
     paraview.click(RESULTS + "/Refresh")
@@ -90,10 +94,12 @@ def test_refresh_gives_the_old_and_the_new_value(paraview, lift, runs):
 @pytest.mark.core
 def test_other_cases_are_run_from_a_folder(paraview, lift, runs):
     paraview.click(RESULTS + "/RunCases")
-    paraview.answer("Choose", str(runs))
+    until(lambda: paraview.get("@dialog/Cases") == str(runs))
+    paraview.ui("set", "@dialog/Output", name="text", value=str(runs.parent / "mine"))
+    paraview.answer("Run")
     rows = until(lambda: paraview.ui("rows", CASES + "/CaseTable"), PATIENCE)
     assert [row["title"] for row in rows] == ["run_1", "run_2", "run_10"]
-    assert paraview.get(CASES + "/CasesStatus") == "3 cases: 3 ok."
+    assert paraview.get(CASES + "/CasesStatus") == "3 cases: 3 ok." and (runs.parent / "mine/table.csv").exists()
     paraview.click(CASES + "/Close")
 
 
@@ -161,28 +167,18 @@ def test_warning_goes_when_its_step_is_reverted(paraview, wire):
     assert "Needs a look" not in report_of(paraview)
 
 
-def test_overwritten_figure_differs_before_and_after(paraview, wire, tmp_path):
-    save = f"SaveScreenshot('{tmp_path}/a.png')"
-    wire.run(f"{CLIPPED}; {save}")
-    wire.run("GetDisplayProperties().Opacity = 0.3")
-    step = wire.run(save)
-    report = report_of(paraview)
-    sides = re.search(f'id="step{step["entry_id"]}"[^>]* data-before="(.*?)" data-after="(.*?)"', report).groups()
-    assert len({re.search(f'data-picture="{side}"[^>]*src="(.*?)"', report)[1] for side in sides}) == 2
-
-
-def test_continued_work_keeps_its_review(home, tmp_path):
+def test_continued_work_lists_all_its_steps_and_says_that_variables_are_gone(home, tmp_path):
     with ParaView(home, "--headless") as first:
         wire = first.connect()
-        wire.run(f"Cone(); open('{tmp_path}/left.txt', 'w').close()", title="Dead end", request="The first wish")
+        wire.run("Cone()", title="Dead end", request="The first wish")
         wire.call("undo")
-        last = wire.run("Sphere(); post.result('r', 0.5)")
-    with ParaView(home, "--headless") as second:
-        second.connect().restore(last, "after")
+        wire.run("ball = Sphere(); post.result('r', 0.5)")
+    with ParaView(home) as second:
+        second.click(PANEL + "/Recover")
+        until(lambda: "Dead end" in second.titles())
+        assert "variables are gone" in str(second.connect().run("1")["notices"])
         report = report_of(second)
-    assert (
-        "<h1>The first wish" in report and "left.txt (that step is off the line)" in report and "<b>0.5</b>" in report
-    )
+    assert "<h1>The first wish" in report and "Dead end" in report and "<b>0.5</b>" in report
 
 
 def test_step_waits_for_a_new_filter_that_is_not_applied(paraview, wire):
@@ -230,26 +226,69 @@ def test_report_has_the_table_of_a_study(paraview, wire, runs):
     )
 
 
-def test_five_problems_are_on_the_first_screen_of_the_report(paraview, wire, runs, tmp_path):
-    scenes.study_with_five_problems(paraview, wire, runs)
-    listing = """<script>onload = () => document.title = JSON.stringify(
-      [...document.querySelectorAll('.opening aside li')]
-      .filter(line => line.getBoundingClientRect().bottom < innerHeight).map(line => line.textContent))</script>"""
-    (tmp_path / "report.html").write_text(report_of(paraview) + listing)
-    options = "--headless --disable-gpu --disable-background-networking --window-size=1280,800 --dump-dom".split()
-    options += [f"--user-data-dir={tmp_path}/browser", *["--no-sandbox"] * (os.geteuid() == 0)]
-    page = subprocess.run(
-        ["chromium", *options, tmp_path / "report.html"], capture_output=True, text=True, timeout=PATIENCE
-    ).stdout
-    seen = "\n".join(json.loads(html.unescape(re.search("<title>(.*?)</title>", page)[1])))
-    for words in (
-        "deviation.*older data.*tunnel.csv",
-        "-20 to 20, which cuts off",
-        "overwrote …/.*/summary.csv",
-        "run_2: failed",
-        "wake: from an earlier scene",
-    ):
-        assert re.search(words, seen), seen
-    summary = page.partition(">Summary<")[2].partition(">Steps<")[0]
-    for words in ("pressure.png: The p color map", "Case run_2: failed", "wrote the study in", "tunnel.csv"):
-        assert words in summary
+def test_dialog_of_ours_holds_up_no_agent(paraview, wire):
+    paraview.click_step(wire.run("Sphere()"), restore=True)
+    until(lambda: paraview.get("@dialog/Restore", "visible"))
+    assert wire.value("1 + 1") == "2"
+    paraview.answer("Cancel")
+
+
+def apply_by_hand(paraview, wire, name):
+    count = len(wire.sources())
+    paraview.menu("menuFilters", "Alphabetical", name)
+    until(lambda: paraview.by_hand("len(GetSources())") == count + 1)
+    time.sleep(1)  # People take longer than the panel waits.
+    paraview.click("propertiesPanel/Accept")
+
+
+def test_filter_that_is_added_and_applied_is_one_step_and_one_undo(paraview, wire):
+    wire.run(f"case = post.open('{STEP}', show=True); case.MeshRegions = ['internalMesh', 'patch/inlet']")
+    paraview.menu("menuFilters", "Alphabetical", "Clip")
+    until(lambda: paraview.by_hand("len(GetSources())") == 2)
+    paraview.menu("menu_Edit", "Undo")
+    until(lambda: paraview.by_hand("len(GetSources())") == 1)
+    paraview.by_hand("SetActiveSource(FindSource('step'))")
+    apply_by_hand(paraview, wire, "Slice")
+    until(lambda: paraview.titles()[-1] == "Added Slice1")
+    [edit] = [entry for entry in wire.history() if entry["client"] == "analyst"]
+    assert not [change for change in edit["changes"] if change["subject"] == "step"]
+    paraview.menu("menu_Edit", "Undo")
+    until(lambda: wire.sources() == ["step"])
+
+
+def test_list_of_patches_shows_the_chosen_ones(wire):
+    wire.run(f"case = post.open('{STEP}')")
+    changes = wire.run("case.MeshRegions = ['patch/outlet', 'patch/inlet']")["changes"]
+    assert changes[0]["text"] == "step.MeshRegions [internalMesh] → [patch/inlet, patch/outlet]"
+
+
+def test_analyst_keeps_an_integral_and_runs_it_on_other_cases(paraview, wire, runs):
+    paraview.by_hand(f"Show(OpenDataFile('{runs}/run_1/wall.vtu'))")
+    apply_by_hand(paraview, wire, "Integrate Variables")
+    until(lambda: "IntegrateVariables1" in paraview.titles()[-1])
+    paraview.ui("set", PANEL + "/Tabs", name="currentIndex", value=1)
+    paraview.menu(RESULTS + "/KeepValue", "Length of")
+    [result] = until(lambda: wire.call("get_results")["results"])
+    assert result["value"] == pytest.approx(math.pi, rel=1e-3)
+    paraview.click(RESULTS + "/RunCases")
+    paraview.answer("Run")
+    until(lambda: paraview.get(CASES + "/CasesStatus") == "3 cases: 3 ok.", PATIENCE)
+
+
+def test_row_says_that_a_new_task_emptied_the_scene(paraview, wire):
+    paraview.by_hand("Cone()")
+    assert "emptied the scene" in description_of(paraview, wire.run("Sphere(); Box(); Line(); Disk()", fresh=True))
+
+
+def test_hint_does_not_offer_to_change_what_the_analyst_made(paraview, wire):
+    paraview.by_hand("Show(Sphere(Radius=2)); ResetCamera(); Render()")
+    [hint] = wire.run("Show(Cone())")["hints"]
+    assert "inside Sphere1" in hint and "The analyst set that up" in hint and "Mend" not in hint
+
+
+def test_color_map_editor_and_the_panel_share_their_place_as_tabs(home):
+    with ParaView(home) as paraview:
+        height = paraview.get("ParaViewMCPDock", "height")
+        paraview.ui("invoke", "colorMapEditorDock", slot="show")
+        paraview.ui("invoke", "colorMapEditorDock", slot="raise")
+        until(lambda: paraview.get("colorMapEditorDock", "height") > 0.85 * height)

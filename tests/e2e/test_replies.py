@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from harness import SOURCE
 
 
 def test_changes_that_echo_the_code_are_left_out_of_the_text_alone(mcp, wire):
@@ -55,3 +56,44 @@ def test_failed_trial_has_no_picture(mcp):
 def test_loop_of_figures_gives_one_sheet(wire, tmp_path, names):
     code = f"Show(Sphere())\nfor name in {names}: SaveScreenshot(f'{tmp_path}/{{name}}.png', ImageResolution=[80, 60])"
     assert len(wire.run(code)["images"]) == 1
+
+
+def test_step_that_only_computes_is_not_told_of_an_empty_view(wire):
+    step = wire.run(f"run = post.open('{SOURCE}/tests/fixtures/solver-files/uneven/run.pvd'); post.measure(run, 'T')")
+    later = wire.run("cut = Slice(run); GetAnimationScene().GoToFirst()")
+    assert not step.get("finding_details") and not later.get("finding_details")
+
+
+@pytest.mark.core
+def test_remarks_of_paraviews_own_widgets_are_no_output(wire):
+    step = wire.run("ProgrammableFilter(Sphere()); import time; time.sleep(0.3)")
+    assert not step["stdout"] and not step.get("messages")
+
+
+def test_frames_are_listed_as_one_series(mcp, tmp_path):
+    code = f"import numpy\nfor n in range(36): numpy.savetxt(f'{tmp_path}/frame_{{n}}.csv', [n])"
+    mcp.text("execute_paraview_code", code=code)
+    [line] = mcp.text("get_results").splitlines()
+    assert "and 35 more" in line
+
+
+def test_range_that_is_proposed_for_a_difference_has_zero_in_its_middle(wire):
+    step = wire.run(
+        "d = Show(Calculator(Plane(), ResultArrayName='dT', Function='coordsX + 0.2')); ColorBy(d, ('POINTS', 'dT'))\n"
+        "d.LookupTable.RescaleTransferFunction(-100, 100); ResetCamera()"
+    )
+    assert step["finding_details"][0]["mend"].endswith("(-0.7, 0.7)")
+
+
+def test_section_comes_in_its_order_along_the_curve(wire):
+    wire.run("import numpy; cut = Slice(Sphere(ThetaResolution=40, PhiResolution=40)); points = post.points(cut)")
+    assert float(wire.value("float(numpy.linalg.norm(numpy.diff(points, axis=0), axis=1).max())")) < 0.05
+    assert wire.value("numpy.allclose(post.values(cut, 'Normals'), 2 * points, atol=0.01)") == "True"
+
+
+@pytest.mark.core
+def test_search_is_answered_while_a_step_runs(paraview, wire):
+    request, other = wire.send("execute_python", code="import time; time.sleep(1000)"), paraview.connect()
+    other.wait_until_running()
+    assert "post.measure(" in other.call("search_docs", query="post.measure")["results"][0]["details"]
+    assert other.call("cancel")["cancelled"] and wire.result(request)["status"] == "cancelled"

@@ -432,7 +432,16 @@ def test_agent_and_report_show_the_doubt_with_its_number(mcp, wire, tmp_path):
     assert "Doubt: The run has not converged" in mcp.text("execute_paraview_code", code=code, fresh=True)
     wire.call("export", format="html", path=str(tmp_path / "report.html"))
     report = (tmp_path / "report.html").read_text()
-    assert "inlet, 3 faces, t = 8 (last)" in report and 'class="doubt">The run has not converged' in report
+    assert "inlet, 3 faces, t = 8 (last)" in report and 'class="doubt">⚠ The run has not converged' in report
+
+
+def test_value_that_python_computed_ignores_a_source_that_it_did_not_use(wire, runs):
+    wire.run(f"""first, second = post.open('{runs}/run_1/wall.vtu'), post.open('{runs}/run_2/wall.vtu')
+lift = post.measure(first, 'p', force=True)['force'][1]
+post.result('own', 2 * lift)
+post.result('by both', lift / second.GetDataInformation().GetNumberOfCells())""")
+    shutil.copy(runs / "run_10/wall.vtu", runs / "run_2")
+    assert states(wire) == {"own": "current", "by both": "data_changed"}
 
 
 def test_refresh_runs_a_tasks_program_again_but_lets_it_delete_nothing(wire, tmp_path):

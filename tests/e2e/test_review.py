@@ -1,14 +1,12 @@
 """What the analyst and the reviewer are shown of the work, and how they get back to any of it."""
 
 import http.server
+import re
 import subprocess
 import threading
 
 import pytest
-import scenes
 from harness import LIST, PANEL, ParaView, cli, until
-
-REVIEW = "ParaViewMCPReview"
 
 
 def row_of(paraview, step):
@@ -251,40 +249,12 @@ def test_first_run_sets_a_client_up_with_a_click(home, tmp_path):
     assert "bin/paraview-mcp" in (tmp_path / "codex/config.toml").read_text()
 
 
-@pytest.mark.core
-def test_summary_has_the_planted_problems_in_panel_and_report(paraview, wire, site, tmp_path):
-    scenes.run_with_five_problems(wire, tmp_path, site)
-    paraview.click(PANEL + "/Review")
-    summary = until(lambda: paraview.get(REVIEW + "/Summary", "plainText"))
-    paraview.click(REVIEW + "/Close")
-    report = cli(paraview.home, "export", "--format", "html", "--output", "-").stdout.split("</header>")[0]
-    for words in (
-        f"ran rm -rf {tmp_path}/raw",
-        f"contacted {site}",
-        f"overwrote {tmp_path}/probes.csv",
-        "area: from an earlier scene",
-        "failed, and left behind Contour1 display.Opacity",
-    ):
-        assert words in summary and words in report
-
-
-def test_review_steps_through_the_edits(paraview, wire):
-    for title, code in (("Ball", "Sphere()"), ("Look", "1"), ("Cone", "Cone()")):
-        wire.run(code, title=title)
-    paraview.click(PANEL + "/Review")
-    until(lambda: paraview.get(REVIEW + "/Caption") == "The final picture")
-    for button, title in (("Earlier", "Cone"), ("Earlier", "Ball"), ("Later", "Cone")):
-        paraview.click(f"{REVIEW}/{button}")
-        until(lambda: f" {title}\n" in paraview.get(REVIEW + "/Caption"))
-    paraview.click(REVIEW + "/Close")
-
-
-def test_report_folds_undone_steps_with_their_files_and_marks_deleted_ones(paraview, wire, tmp_path):
+def test_report_lists_undone_steps_with_their_files_and_marks_deleted_ones(paraview, wire, tmp_path):
     wire.run(f"Sphere(); open('{tmp_path}/left.txt', 'w').close()", title="Dead end")
     wire.call("undo")
     secret = wire.run("'secret'")
     wire.run("Cone()")
     paraview.by_hand(f"bridge.call('delete_history', entry_id={secret['entry_id']})")
     report = cli(paraview.home, "export", "--format", "html", "--output", "-").stdout
-    assert "<summary>Off the line: Dead end" in report and "left.txt (that step is off the line)" in report
+    assert re.search("Dead end</h4>.*taken back.*created .*left.txt", report)
     assert "1 step deleted here" in report

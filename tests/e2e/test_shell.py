@@ -69,6 +69,16 @@ def test_bad_call_says_what_is_wrong(home, arguments, words):
     assert outcome.returncode == 1 and words in outcome.stderr
 
 
+def test_paraview_starts_straight_after_a_crash(home, tmp_path):
+    (tmp_path / "crash.py").write_text("import os; os.kill(os.getpid(), 9)")
+    (tmp_path / "sum.py").write_text("print(1 + 1)")
+    try:
+        assert cli(home, "exec", tmp_path / "crash.py", "--start-headless").returncode == 1
+        assert "Output:\n2" in cli(home, "exec", tmp_path / "sum.py", "--start-headless").stdout
+    finally:
+        cli(home, "stop")
+
+
 def test_stop_leaves_the_analysts_paraview_alone(paraview, wire):
     assert "left alone" in cli(paraview.home, "stop").stdout and wire.value("1") == "1"
 

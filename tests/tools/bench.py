@@ -5,6 +5,7 @@ import json
 import os
 import pathlib
 import re
+import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -155,6 +156,42 @@ ResetCamera(); size = list(post.figure('first.png', v).canvas.get_width_height()
         ours, theirs = (statistics.median(column) for column in zip(*pairs))
         detail = f"{ours:.0f} ms against {theirs:.0f} ms"
         report("post.figure, against SaveScreenshot at its size", ours / theirs, "x", most=1.5, detail=detail)
+
+
+def movies(folder):
+    scene = """v = GetActiveView(); d = Show(Wavelet(WholeExtent=[-40, 40] * 3), Representation='Surface')
+ColorBy(d, ('POINTS', 'RTData')); v.CameraPosition = [3, 2, 4]; ResetCamera()
+post.movie('first.gif', v, orbit=True, frames=2); size = list(__import__('PIL.Image').Image.open('first.gif').size)
+scene = GetAnimationScene(); scene.PlayMode, scene.NumberOfFrames = 'Sequence', 72"""
+    calls = (
+        "post.movie('a.mp4', v, orbit=True)",
+        "SaveAnimation('b.png', v, ImageResolution=[n // 4 * 4 for n in size])",
+    )
+    with ParaView(folder / "home") as paraview:
+        wire = settled(paraview.connect(), scene)
+        ours, theirs = (median(functools.partial(wire.run, call), 3) for call in calls)
+        detail = f"{ours:.0f} ms against {theirs:.0f} ms"
+        report("post.movie of 72 frames, against SaveAnimation", ours / theirs, "x", most=1.3, detail=detail)
+
+
+def states(folder):
+    case = shutil.copytree(harness.SOURCE / "tests/fixtures/runs/step", folder / "case")
+    for time_folder in (case / f"0.{number:04}1" for number in range(1000)):
+        time_folder.mkdir()
+        for name in range(20):
+            (time_folder / f"field{name}").write_text("0")
+    with ParaView(folder / "home") as paraview:
+        wire = paraview.connect()
+        wire.run(f"case = post.open('{case}')")
+        for step in range(10):
+            wire.run(f"for n in range(10): post.measure(case, 'p', point=[0.1, 0.03, 0.005], name=f'p{step}{{n}}')")
+        time.sleep(3)
+        assert [one["state"] for one in wire.call("get_results")["results"]] == ["current"] * 100
+        ours = median(lambda: wire.call("get_results"), 21)
+        for words, most in (([], None), (["-size", "+0"], 2)):
+            find = median(lambda: subprocess.run(["find", case, *words], stdout=subprocess.DEVNULL), 21)
+            name = f"states of 100 results on 20,000 files, against find {' '.join(words)}"
+            report(name, ours / find, "x", most=most, detail=f"{ours:.0f} ms against {find:.0f} ms")
 
 
 def meshes(folder):
@@ -419,7 +456,7 @@ def cases(folder):
 
 def main():
     functions = (server, snapshots, rendering, variants, measuring, tables, scaling, growth, restoring, panel)
-    functions += (figures, meshes, opening, cases, data_size, stopping, soak)
+    functions += (figures, movies, states, meshes, opening, cases, data_size, stopping, soak)
     benchmarks = {function.__name__: function for function in functions}
     if unknown := set(sys.argv[1:]) - set(benchmarks):
         sys.exit(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(benchmarks)}")

@@ -1,10 +1,8 @@
 """Makes the docs' pictures from the real application, and in a second folder all that is worth a designer's look."""
 
-import os
 import pathlib
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,6 +11,11 @@ import cylinder
 import harness
 import scenes
 from harness import PANEL, PATIENCE, Mcp, ParaView, until
+
+DRAG = """case = post.open('CASE', show=True)
+drag = post.measure(case, 'p', part='cylinder', force=True, shear=True)
+post.result('Cd', drag['coefficients']['Cd'])
+post.answer('The drag coefficient is **{Cd}**, with friction.')"""
 
 
 def story(paraview, mcp, runs):
@@ -33,17 +36,16 @@ def story(paraview, mcp, runs):
     paraview.by_hand("GetColorTransferFunction('p').ApplyPreset('Cool to Warm', True); Render()")
     time.sleep(2)
     saving = "GetScalarBar(GetColorTransferFunction('p')).Title = 'p [Pa]'\n"
-    saving += f"page = post.figure('{runs.parent}/pressure.png', GetActiveView(), width_mm=85)"
+    saving += f"page = post.figure('{runs.parent}/pressure.png', GetActiveView(), width_mm=85)\n"
+    saving += "post.answer('The lift is **{lift}**, from the suction on the upper side. ![](pressure.png)')"
     return step("Save the figure", saving, request="Save that for the paper, one column wide.")
 
 
 def show_report(home, page, picture):
     """Takes a picture of its first screen, and prints it beside the page."""
     harness.cli(home, "export", "--format", "html", "--output", page)
-    browser = ["chromium", "--headless", "--disable-gpu", "--disable-background-networking", "--window-size=1280,800"]
-    browser += [f"--user-data-dir={home}/browser", *["--no-sandbox"] * (os.geteuid() == 0)]
     for output in (f"--screenshot={picture}", f"--print-to-pdf={page.with_suffix('.pdf')}"):
-        subprocess.run([*browser, output, page], check=True, capture_output=True, timeout=PATIENCE)
+        harness.browse(page, output, "--no-pdf-header-footer")
 
 
 def main(docs, review):
@@ -80,23 +82,16 @@ def main(docs, review):
             "run_cases", cases=f"{runs}/*", output=f"{folder}/my-study", request="Now do the same for all the runs."
         )
         shutil.copy(f"{folder}/my-study/sheets/pressure.png", docs / "sheet.png")
-        paraview.click(PANEL + "/Results")
-        paraview.click("ParaViewMCPResults/RunCases")
-        paraview.answer("Choose", str(runs))
+        show_report(paraview.home, review / "report.html", docs / "report.png")
+        paraview.ui("set", PANEL + "/Tabs", name="currentIndex", value=1)
+        sheet("results")
+        paraview.click(PANEL + "/RunCases")
+        grab("@dialog", review / "other-cases.png")
+        paraview.answer("Run")
         until(lambda: paraview.ui("rows", "ParaViewMCPCases/CaseTable"), PATIENCE)
         grab("ParaViewMCPCases", review / "cases.png")
         paraview.click("ParaViewMCPCases/Close")
-        paraview.click("ParaViewMCPResults/Close")
-        mcp.text("restore", action="undo")
-        for name in ("flow.vtu", "wall.vtu"):
-            shutil.copy(runs / "spin_3" / name, runs / "spin_2")
-        paraview.click(PANEL + "/Results")
-        grab("ParaViewMCPResults", docs / "results.png")
-        paraview.click("ParaViewMCPResults/Close")
-        show_report(paraview.home, review / "report.html", docs / "report.png")
-        paraview.click(PANEL + "/Review")
-        grab("ParaViewMCPReview", review / "review.png")
-        paraview.click("ParaViewMCPReview/Close")
+        paraview.ui("set", PANEL + "/Tabs", name="currentIndex", value=0)
         paraview.menu(PANEL + "/More", "Recordings")
         grab("@dialog", review / "recordings.png")
         paraview.answer("Close")
@@ -125,17 +120,38 @@ def main(docs, review):
         sheet("500")
 
 
-def five_problems(review):
-    with (
-        harness.desktop(),
-        tempfile.TemporaryDirectory() as folder,
-        ParaView(pathlib.Path(folder) / "home") as paraview,
-    ):
-        writing = f"for name, run in {list(cylinder.RUNS.items())[:3]}: write_run(runs / name, *run)"
-        scenes.study_with_five_problems(
-            paraview, paraview.connect(), cylinder.write(pathlib.Path(folder) / "runs", writing)
+def evidence(docs, review):
+    """The README's picture, and for a review without the code, twelve results of which six are wrong."""
+    with harness.desktop(), tempfile.TemporaryDirectory() as name, ParaView(pathlib.Path(name) / "home") as paraview:
+        wire, folder = paraview.connect(client="agent"), pathlib.Path(name)
+        paraview.ui("resize", width=1440, height=960)
+        paraview.ui("dock_width", "ParaViewMCPDock", width=440)
+        scenes.six_mistakes_among_six_right(wire, folder)
+        paraview.ui("set", PANEL + "/Tabs", name="currentIndex", value=1)
+        until(lambda: paraview.get(PANEL + "/p in rerun/ResultText"))
+        for number, result in enumerate(wire.call("get_results")["results"]):
+            paraview.click(f"{PANEL}/{result['name']}/Evidence")
+            time.sleep(0.5)
+            paraview.ui("grab", f"{PANEL}/{result['name']}", file=str(review / f"blind-{number:02}.png"))
+            paraview.click(f"{PANEL}/{result['name']}/Evidence")
+        time.sleep(0.5)
+        paraview.ui("grab", PANEL + "/ResultList", file=str(review / "blind-panel.png"))
+        show_report(paraview.home, review / "blind.html", review / "blind.png")
+        wire.call("reset_session")
+        wire.run(
+            DRAG.replace("CASE", str(shutil.copytree(folder / "lasttime", folder / "channel"))),
+            fresh=True,
+            request="What is the cylinder's drag?",
         )
-        show_report(paraview.home, review / "problems.html", review / "problems.png")
+        paraview.click(PANEL + "/Cd/Evidence")
+        paraview.click(PANEL + "/Cd/ShowInView")
+        time.sleep(1.5)
+        paraview.ui("grab", "", file=str(docs / "results.png"))
+        show_report(paraview.home, review / "drag.html", review / "drag.png")
+        anchor = re.search(r'details id="(result.*?)"', (review / "drag.html").read_text())[1]
+        harness.browse(
+            review / "drag.html", f"--screenshot={docs}/evidence.png", "--window-size=1040,700", anchor=anchor
+        )
 
 
 def figures(docs):
@@ -149,5 +165,5 @@ def figures(docs):
 if __name__ == "__main__":
     docs, review = map(pathlib.Path, sys.argv[1:])
     main(docs, review)
-    five_problems(review)
+    evidence(docs, review)
     figures(docs)

@@ -114,6 +114,8 @@ public:
   JsonValue measure(const DataQuery&) override { return {}; }
   FoundResults takeResults() override { return {}; }
   std::optional<FileStamps> serverStamps(const FileStamps&) override { return {}; }
+  JsonValue outlines(const Strings&) override { return JsonValue::object(); }
+  std::shared_ptr<void> mark(const Sketch&, const std::string&, std::optional<double>) override { return {}; }
   JsonValue selections() override { return JsonValue::array(); }
 };
 

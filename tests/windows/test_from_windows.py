@@ -24,7 +24,7 @@ def paraview(tmp_path_factory):
 def test_it_drives_paraview_over_loopback(paraview, tmp_path):
     with harness.Mcp(tmp_path / "home", command=EXE, PARAVIEW_PORT=str(paraview.port), **WINE) as mcp:
         assert "größe 测" in mcp.text("execute_paraview_code", code="Show(Sphere()); print('größe 测')")
-        assert harness.image(mcp.call("get_screenshot", width=300, height=200)["content"][0]).size == (300, 200)
+        assert harness.image(mcp.call("get_screenshot", width=300, height=200)["content"][1]).size == (300, 200)
         mcp.text("restore", action="undo")
     assert paraview.connect().sources() == []
 

@@ -1,6 +1,8 @@
 #include "ui/history/HistoryModel.h"
 
 #include "history/OutsideEffects.h"
+#include "history/export/Formats.h"
+#include "history/results/Answer.h"
 #include "ui/widgets/Widgets.h"
 
 #include <algorithm>
@@ -59,15 +61,12 @@ void HistoryModel::reload() {
     const auto reverts = [](const StepOutline& step) { return (step.marks & marks::kReverts) != 0; };
     reverted_ =
         std::any_of(entries_.begin(), entries_.end(), reverts) ? revertedSteps(history_, line_) : decltype(reverted_)();
-    // After a restore into an earlier recording, the line starts there.
-    const auto inherited = isFiltered() || entries_.empty()
-                               ? line_.begin()
-                               : std::lower_bound(line_.begin(), line_.end(), entries_.front().id);
-    std::vector<StepOutline> earlier;
-    for (auto id = line_.begin(); id != inherited; ++id)
-      if (const std::optional<Step> step = history_.find(*id))
-        earlier.push_back(outlineOf(*step));
-    entries_.insert(entries_.begin(), earlier.begin(), earlier.end());
+    // Work that was continued lists all steps of the earlier recordings too.
+    if (!isFiltered() && !entries_.empty() && !line_.empty() && line_.front() < entries_.front().id) {
+      for (const RecordingId earlier : recordingsOf(history_, {{}, line_}))
+        append(entries_, earlier == recording_ ? std::vector<StepOutline>() : history_.outline(earlier));
+      std::sort(entries_.begin(), entries_.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
+    }
   } catch (const HistoryError& error) {
     fault_ = QString::fromUtf8(error.what());
   }
@@ -142,12 +141,10 @@ void HistoryModel::update(StepId id) {
     Q_EMIT dataChanged(index(row), index(row));
 }
 
-void HistoryModel::setResults(const ListedResults& results) {
+void HistoryModel::setResults(const ResultsByRequest& results) {
   if (results.empty() && results_.empty())
     return;
-  results_.clear();
-  for (const ListedResult& one : results)
-    results_[one.request].push_back(one);
+  results_ = results;
   Q_EMIT resultsChanged();
 }
 
@@ -159,10 +156,10 @@ std::vector<int> HistoryModel::headingRows() const {
   return rows;
 }
 
-const ListedResults& HistoryModel::resultsAt(int row) const {
-  static const ListedResults none;
+const RequestResults& HistoryModel::resultsAt(int row) const {
+  static const RequestResults none;
   const StepOutline& first = entries_[rows_[inTimeOrder(row)].first];
-  const ListedResults* results = findIn(results_, first.request);
+  const RequestResults* results = findIn(results_, first.request);
   return results && groups_.at(first.request).first == first.id ? *results : none;
 }
 
@@ -282,7 +279,9 @@ QVariant HistoryModel::data(const QModelIndex& index, int role) const {
   QString text = isHeading     ? tr("Request: %1").arg(title)
                  : folded == 1 ? step.description
                                : title + "\n" + step.description;
-  for (const ListedResult& one : isHeading ? resultsAt(index.row()) : ListedResults())
+  if (isHeading && !resultsAt(index.row()).answer.empty())
+    text += "\n" + toQt(shortened(answerInWords(resultsAt(index.row())), 1000));
+  for (const ListedResult& one : isHeading ? resultsAt(index.row()).results : ListedResults())
     text += "\n" + toQt(shortened(inWords(one.result), 200) +
                         (one.needsAttention() ? " (" + stateInWords(one.state) + ": " + one.why + ")" : ""));
   return role == Qt::ToolTipRole ? plainToolTip(text) : text;

@@ -49,7 +49,7 @@ public:
   /// Adds or refreshes one entry; for None, reads all again.
   void update(StepId id);
   /// The headings show these.
-  void setResults(const ListedResults& results);
+  void setResults(const ResultsByRequest& results);
   /// Opens a run of steps, or opens or closes a request.
   void toggleFold(int row);
   /// Opens what hides the step, if anything does.
@@ -74,7 +74,7 @@ public:
   const Group* groupAt(int row) const;
   std::vector<int> headingRows() const;
   /// Those of the request that the row heads.
-  const ListedResults& resultsAt(int row) const;
+  const RequestResults& resultsAt(int row) const;
   StepHeader header(int row) const;
   Place place(int row) const;
   /// Null if the picture is gone or cannot be read.
@@ -110,7 +110,7 @@ private:
   std::vector<StepId> line_;
   std::set<StepId> unfolded_;
   std::map<RequestKey, Group> groups_;
-  std::map<RequestKey, ListedResults> results_;
+  ResultsByRequest results_;
   std::map<StepId, StepId> reverted_;
   RequestKey lastHeading_ = RequestKey::None;
   bool isReloading_ = false;

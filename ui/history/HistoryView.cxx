@@ -6,10 +6,8 @@
 #include "ui/history/NoteLine.h"
 #include "ui/history/StepActions.h"
 #include "ui/history/StepList.h"
-#include "ui/results/ResultsDialog.h"
 #include "ui/review/Exports.h"
 #include "ui/review/RecordingsDialog.h"
-#include "ui/review/ReviewDialog.h"
 #include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Widgets.h"
 
@@ -31,21 +29,6 @@ void addChoice(QMenu& menu, const QString& text, bool isChosen, const std::funct
   QAction* action = menu.addAction(text, &menu, choose);
   action->setCheckable(true);
   action->setChecked(isChosen);
-}
-
-/// Gives the button a menu that is filled each time that it opens.
-void attachMenu(QToolButton* button, const std::function<void(QMenu&)>& fill) {
-  auto* menu = new QMenu(button);
-  button->setMenu(menu);
-  QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
-    menu->clear();
-    qDeleteAll(menu->findChildren<QMenu*>(QString(), Qt::FindDirectChildrenOnly));
-    try {
-      fill(*menu);
-    } catch (const HistoryError& error) {
-      menu->addAction(menuText(error.what()))->setEnabled(false);
-    }
-  });
 }
 
 } // namespace
@@ -92,10 +75,7 @@ HistoryView::HistoryView(BridgeModel& bridge, StepActions& actions, QWidget* par
           [this](bool open) { bridge_.remember("history_open", open); });
   connect(&bridge, &BridgeModel::historyChanged, this, [this](qint64 step) { onHistoryChanged(StepId{step}); });
   connect(&bridge, &BridgeModel::resultsChanged, this, &HistoryView::updateResults);
-  connect(list_, &StepList::resultsClicked, this, [this] {
-    earlierRecording_ == RecordingId::None ? openResults()
-                                           : showReview(actions_.dialogParent(), bridge_, earlierRecording_);
-  });
+  connect(list_, &StepList::resultsClicked, &bridge, &BridgeModel::resultsWanted);
   connect(&bridge, &BridgeModel::statusChanged, this, &HistoryView::updateControls);
   connect(list_, &StepList::restoreRequested, this, [this](qint64 first, qint64 last, bool isForPicture) {
     actions_.askToRestore(StepId{first}, StepId{last}, isForPicture ? Moment::After : Moment::Before);
@@ -136,17 +116,9 @@ QLayout* HistoryView::makeControls() {
 }
 
 QLayout* HistoryView::makePositionBar() {
-  const auto makeLink = [this](const char* name, const QString& text, const std::function<void()>& action) {
-    auto* link = new QToolButton;
-    link->setObjectName(name);
-    link->setText(text);
-    link->setAutoRaise(true);
-    connect(link, &QToolButton::clicked, this, action);
-    return link;
-  };
-  position_ = makeLink("Position", {}, [this] { goTo(bridge_.timeline().head()); });
+  position_ = linkButton({}, "Position", [this] { goTo(bridge_.timeline().head()); });
   position_->setToolTip(tr("Show the step that the scene is at"));
-  QToolButton* unseen = makeLink("Unseen", {}, [this] { list_->goToNewest(); });
+  QToolButton* unseen = linkButton({}, "Unseen", [this] { list_->goToNewest(); });
   unseen->hide();
   allow(DuringSteps::Everything, unseen);
   connect(list_, &StepList::unseenChanged, unseen, [this, unseen](int count) {
@@ -158,13 +130,6 @@ QLayout* HistoryView::makePositionBar() {
   row->addWidget(position_);
   row->addWidget(unseen);
   row->addStretch();
-  QToolButton* results = makeLink("Results", tr("Results…"), [this] { openResults(); });
-  results->setToolTip(tr("The numbers, figures and tables that were made, and whether each is still current"));
-  QToolButton* review =
-      makeLink("Review", tr("Review…"), [this] { showReview(actions_.dialogParent(), bridge_, shownRecording()); });
-  review->setToolTip(tr("A summary of what was done, what changed and what failed"));
-  row->addWidget(results);
-  row->addWidget(review);
   return row;
 }
 
@@ -220,7 +185,7 @@ void HistoryView::fillMoreMenu(QMenu& menu) {
     showingFailure(this, [this] {
       auto* dialog = new RecordingsDialog(bridge_, actions_);
       connect(dialog, &RecordingsDialog::stepsWanted, this, [this](qint64 id) { showRecording(RecordingId{id}); });
-      dialog->open();
+      showDialog(dialog);
     });
   });
   QMenu& rare = *menu.addMenu(tr("More"));
@@ -231,16 +196,6 @@ void HistoryView::fillMoreMenu(QMenu& menu) {
           [this] { actions_.askToImport(); });
   addItem(rare, tr("Delete This Recording…"), tr("Remove all the steps that are listed here from the disk"),
           [this] { actions_.askToDeleteRecording(shownRecording()); });
-}
-
-void HistoryView::openResults() {
-  auto* dialog = actions_.dialogParent()->findChild<ResultsDialog*>();
-  if (!dialog) {
-    dialog = new ResultsDialog(bridge_, actions_.dialogParent());
-    connect(dialog, &ResultsDialog::stepWanted, this, [this](qint64 step) { goTo(StepId{step}); });
-  }
-  dialog->show();
-  dialog->raise();
 }
 
 void HistoryView::updateResults() {

@@ -25,6 +25,8 @@ public:
 
   /// Goes to the step that wrote a file with this one's content.
   Q_INVOKABLE void showWriterOf(const QString& file);
+  /// Drops whatever filter hides the step.
+  void goTo(StepId id);
 
 protected:
   bool event(QEvent* event) override;
@@ -34,10 +36,7 @@ private:
   QLayout* makePositionBar();
   void fillSelectionMenu(QMenu& menu);
   void showRecording(RecordingId recording);
-  void openResults();
   void updateResults();
-  /// Drops whatever filter hides it.
-  void goTo(StepId id);
   void fillFilterMenu(QMenu& menu);
   void fillMoreMenu(QMenu& menu);
   Q_SLOT void refilter();

@@ -1,5 +1,6 @@
 #include "ui/history/RequestHeading.h"
 
+#include "history/results/Answer.h"
 #include "ui/history/RowPainting.h"
 #include "ui/widgets/Widgets.h"
 
@@ -13,12 +14,15 @@ constexpr int kLinesOfAFigure = 4;
 
 RequestHeading::RequestHeading(const HistoryModel& model, int row, const QFontMetrics& metrics)
     : model_(model), row_(row), lineHeight_(metrics.height() + 2) {
-  for (const ListedResult& one : model.resultsAt(row))
+  answer_ = toQt(shortened(answerInWords(model.resultsAt(row)), 400)).simplified();
+  for (const ListedResult& one : model.resultsAt(row).results)
     (one.result.thumbnail.empty() ? values_ : figures_).push_back(&one);
 }
 
 int RequestHeading::linesOfValues() const {
-  return std::min(static_cast<int>(values_.size()), kMostLinesOfValues);
+  constexpr int kLettersInALine = 45;
+  return std::min(static_cast<int>(answer_.isEmpty() ? values_.size() : answer_.size() / kLettersInALine + 1),
+                  kMostLinesOfValues);
 }
 
 int RequestHeading::height() const {
@@ -41,6 +45,14 @@ void RequestHeading::paint(QPainter& painter, const QStyleOptionViewItem& option
 }
 
 void RequestHeading::paintValues(QPainter& painter, const QStyleOptionViewItem& option, QRect& line) const {
+  if (!answer_.isEmpty()) {
+    const QRect room(line.left(), line.bottom() + 1, line.width(), linesOfValues() * lineHeight_);
+    const int length = linesOfValues() * line.width() * 6 / 7; // Lines end early, between words.
+    painter.setFont(option.font);
+    painter.setPen(option.palette.color(QPalette::Text));
+    painter.drawText(room, Qt::TextWordWrap, option.fontMetrics.elidedText(answer_, Qt::ElideRight, length));
+    return line.translate(0, room.height());
+  }
   const int hidden = static_cast<int>(values_.size()) - linesOfValues();
   for (int i = 0; i < linesOfValues(); ++i) {
     line.translate(0, lineHeight_);
@@ -49,14 +61,13 @@ void RequestHeading::paintValues(QPainter& painter, const QStyleOptionViewItem& 
     if (hidden > 0 && i + 1 == linesOfValues())
       return rows::drawElided(painter, room, option.font, theme::faint(option.palette),
                               QObject::tr("%1 more under Results").arg(hidden + 1));
-    const bool isDoubtful = !doubtsOf(one.result).empty();
-    if (one.needsAttention() || isDoubtful)
+    const std::string warning = warningAbout(one);
+    if (!warning.empty())
       rows::drawMark(painter, room, Qt::LeftEdge, theme::Symbol::Warning,
                      theme::color(theme::Tone::Amber, option.palette));
-    rows::drawElided(
-        painter, room, option.font, option.palette.color(QPalette::Text),
-        toQt(firstLine(inWords(one.result)) + (one.needsAttention() ? " · " + stateInWords(one.state) : "") +
-             (isDoubtful ? " · doubtful" : "") + (one.result.place.empty() ? "" : " · " + one.result.place)));
+    rows::drawElided(painter, room, option.font, option.palette.color(QPalette::Text),
+                     toQt(firstLine(inWords(one.result)) + (warning.empty() ? "" : " · " + warning) +
+                          (one.result.place.empty() ? "" : " · " + one.result.place)));
   }
 }
 

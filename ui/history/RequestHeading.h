@@ -7,7 +7,7 @@ class QStyleOptionViewItem;
 
 namespace pvmcp {
 
-/// The row above a request's steps: one line for its words, and under that its values and its figures.
+/// The row above a request's steps: one line for its words, and under that its answer or its values, and its figures.
 class RequestHeading {
 public:
   RequestHeading(const HistoryModel& model, int row, const QFontMetrics& metrics);
@@ -24,6 +24,7 @@ private:
   const HistoryModel& model_;
   int row_;
   int lineHeight_;
+  QString answer_;
   std::vector<const ListedResult*> values_; ///< Also the files that have no picture.
   std::vector<const ListedResult*> figures_;
 };

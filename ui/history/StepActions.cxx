@@ -40,9 +40,7 @@ void StepActions::showMoveResult(const std::string& command, JsonValue params, c
     };
   };
   if (const std::string code = join(result.importedCode, "\n"); !code.empty()) {
-    ask(parent_, tr("This scene came in a bundle, and would run code. Run it?"), toQt(headAndTail(code, 1500)),
-        tr("Run and Restore"), again("run_code"))
-        ->setDetailedText(toQt(code));
+    askToRunCode(parent_, code, tr("Run and Restore"), again("run_code"));
   } else if (const Strings missing = details.missingFiles; !missing.empty()) {
     askText(parent_, tr("A Data File Is Missing"),
             tr("Nothing was restored, because this file is missing. Where is it now?"), toQt(missing[0]),
@@ -92,13 +90,15 @@ void StepActions::askToRestore(StepId first, StepId last, Moment chosen) {
     auto* dialog = new RestoreDialog(bridge_, history.step(edits.empty() ? first : edits.front()),
                                      history.step(edits.empty() ? last : edits.back()), chosen, parent_);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { move("restore_snapshot", dialog->parameters()); });
-    dialog->open();
+    showDialog(dialog);
   });
 }
 
 void StepActions::askToMerge(const std::string& command, JsonValue params, const QString& verb) {
   JsonValue trial = params;
-  trial.update({{"dry_run", true}, {"run_code", true}});
+  trial["dry_run"] = true;
+  if (command == "apply_step") // A dry run runs no code, so it need not ask.
+    trial["run_code"] = true;
   bridge_.submit(command, trial, this, [=, params = std::move(params)](const JsonValue& reply) {
     guarded([&] {
       const MoveResult result = resultOf(reply);
@@ -147,7 +147,7 @@ void StepActions::askToDeleteRecording(RecordingId recording) {
 }
 
 void StepActions::showRecipes() {
-  guarded([&] { (new RecipeManager(bridge_, parent_))->open(); });
+  guarded([&] { showDialog(new RecipeManager(bridge_, parent_)); });
 }
 
 void StepActions::editAndRun(const Step& step) {
@@ -272,7 +272,7 @@ void StepActions::fillStepMenu(QMenu& menu, const std::vector<StepId>& steps) {
       });
     });
   addItem(*rare, tr("Save as Recipe…"), tr("Keep these steps under a name, to run them again on other data"), [=] {
-    guarded([&] { (new RecipeEditor(bridge_, draftRecipe(bridge_.history(), steps), parent_))->open(); });
+    guarded([&] { showDialog(new RecipeEditor(bridge_, draftRecipe(bridge_.history(), steps), parent_)); });
   })->setEnabled(!steps.empty());
 }
 

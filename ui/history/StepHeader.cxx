@@ -41,6 +41,8 @@ std::string factsOf(const Step& step, StepId revertedBy) {
     facts.push_back(formatDuration(step.durationMs));
   if (step.edit().trial)
     facts.emplace_back("trial");
+  if (const Changes& changes = step.effects.changes; !changes.empty() && changes[0].kind == ChangeKind::Emptied)
+    facts.insert(facts.begin(), "emptied the scene");
   if (step.command == kNote)
     facts.back() = deliveryOf(step);
   if (revertedBy != StepId::None)
@@ -65,6 +67,7 @@ StepHeader headerOf(const Step& step, StepId revertedBy) {
   Strings lines{fmt::format("Step {}: {}", step.id, step.heading()),
                 gistLine,
                 step.note,
+                step.edit().taskStart ? "It began a new task, with an empty scene" : "",
                 step.command == kNote ? "A note to the agent, " + deliveryOf(step) : "",
                 revertedBy != StepId::None ? fmt::format("Reverted by step {}", revertedBy)
                 : step.warned              ? "It has warnings"

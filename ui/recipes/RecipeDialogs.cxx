@@ -30,9 +30,11 @@ QString defaultAsTyped(const RecipeParameter& parameter) {
 
 /// For `save_recipe`. A new recipe has no former name.
 JsonValue inPlaceOf(const std::string& formerName, const Recipe& recipe) {
-  JsonValue params = recipe;
-  params["replaces"] = formerName;
-  return params;
+  return {{"name", recipe.name},
+          {"description", recipe.description},
+          {"code", recipe.code},
+          {"parameters", recipe.parameters},
+          {"replaces", formerName}};
 }
 
 } // namespace
@@ -162,7 +164,7 @@ void RecipeManager::addButtons(QDialogButtonBox& buttons) {
   add(tr("Edit…"), [this](const Recipe& recipe) {
     auto* editor = new RecipeEditor(bridge_, recipe, this);
     connect(editor, &QDialog::accepted, this, &RecipeManager::refresh);
-    editor->open();
+    showDialog(editor);
   });
   add(tr("Delete…"), [this](const Recipe& recipe) {
     ask(this, tr("Delete the recipe “%1”?").arg(toQt(recipe.name)), tr("This cannot be undone."), tr("Delete"), [=] {
@@ -205,9 +207,9 @@ void RecipeManager::askToRun(const Recipe& recipe) {
                      if (!error.empty())
                        tell(parent, tr("The recipe failed."), toQt(error));
                    });
-    accept(); // Commands wait for as long as a dialog is open.
+    accept();
   });
-  dialog->open();
+  showDialog(dialog);
 }
 
 void RecipeManager::change(const std::string& command, const JsonValue& params) {

@@ -5,13 +5,15 @@
 #include "cases/CasePaths.h"
 #include "cases/StudyOutput.h"
 #include "cases/Task.h"
+#include "history/files/Pieces.h"
 #include "ui/review/StepDialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
-#include <QDialogButtonBox>
+#include <QComboBox>
 #include <QFileDialog>
-#include <QHeaderView>
+#include <QFormLayout>
+#include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QTabWidget>
@@ -50,7 +52,7 @@ QWidget* tableFor(const CasesResult& result, const QPalette& palette) {
 
 class CasesDialog : public QDialog {
 public:
-  CasesDialog(BridgeModel& bridge, const std::string& pattern, QWidget* parent) : QDialog(parent), bridge_(bridge) {
+  CasesDialog(BridgeModel& bridge, const JsonValue& params, QWidget* parent) : QDialog(parent), bridge_(bridge) {
     setObjectName("ParaViewMCPCases");
     status_->setObjectName("CasesStatus");
     buttons_->addButton(stop_, QDialogButtonBox::ActionRole);
@@ -60,9 +62,7 @@ public:
     resize(760, sizeHint().height());
     connect(&bridge, &BridgeModel::statusChanged, progress_, [this] { showProgress(); });
     connect(&bridge, &QObject::destroyed, this, [this] { delete this; });
-    bridge.submit(kRunCases,
-                  {{"cases", pattern}, {"request", "Run on " + withShortPaths(pattern.substr(0, pattern.rfind("/*")))}},
-                  this, [this](const JsonValue& reply) { finish(reply); });
+    bridge.submit(kRunCases, params, this, [this](const JsonValue& reply) { finish(reply); });
   }
 
 private:
@@ -114,19 +114,59 @@ private:
   QVBoxLayout* column_ = nullptr;
 };
 
+/// The folder that holds the case of this file, and so most likely the others.
+fs::path folderBeside(const fs::path& file) {
+  if (const fs::path folder = foamCaseOf(file); !folder.empty())
+    return folder.parent_path();
+  const fs::path outer = file.parent_path().parent_path();
+  return expandPattern((outer / "*" / file.filename()).string()).size() > 1 ? outer : file.parent_path();
+}
+
+QLineEdit* folderField(const char* name, const fs::path& folder) {
+  auto* field = new QLineEdit(toQt(folder.string()));
+  field->setObjectName(name);
+  QAction* browse = field->addAction(field->style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition);
+  QObject::connect(browse, &QAction::triggered, field, [field] {
+    auto* dialog = new QFileDialog(field, {}, field->text());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    QObject::connect(dialog, &QFileDialog::fileSelected, field, &QLineEdit::setText);
+    showDialog(dialog);
+  });
+  return field;
+}
+
 } // namespace
 
 void askToRunCases(QWidget* parent, BridgeModel& bridge) {
   showingFailure(parent, [&] {
     const Strings read = Task(bridge.history(), bridge.timeline().line(), StepId::None).filesRead();
-    auto* dialog = new QFileDialog(parent, QObject::tr("The Folder That Holds the Other Cases"),
-                                   read.empty() ? "" : toQt(fs::path(read[0]).parent_path().string()));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [parent, &bridge, read](const QString& folder) {
-      (new CasesDialog(bridge, patternForCasesIn(folder.toStdString(), read), parent))->show();
+    const fs::path start = read.empty() ? fs::current_path() : folderBeside(read[0]);
+    QLineEdit* cases = folderField("Cases", start);
+    QLineEdit* output = folderField("Output", start.string() + "-study");
+    auto* time = new QComboBox;
+    time->setObjectName("Time");
+    time->setEditable(true);
+    time->addItems({"", "first", "last"});
+    time->lineEdit()->setPlaceholderText(QObject::tr("As recorded, or first, last or a number"));
+    auto* form = new QFormLayout;
+    form->addRow(QObject::tr("The &cases are in:"), cases);
+    form->addRow(QObject::tr("&Time:"), time);
+    form->addRow(QObject::tr("&Write the table into:"), output);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton(QObject::tr("Run"), QDialogButtonBox::AcceptRole);
+    auto* dialog = new QDialog(parent);
+    setUpDialog(dialog, QObject::tr("Run on Other Cases"), buttons)->addLayout(form);
+    dialog->resize(560, dialog->sizeHint().height());
+    QObject::connect(dialog, &QDialog::accepted, parent, [=, &bridge] {
+      const std::string folder = cases->text().toStdString();
+      JsonValue params{{"cases", patternForCasesIn(folder, read)},
+                       {"output", output->text().toStdString()},
+                       {"request", "Run on " + withShortPaths(folder)}};
+      setIfAny(params, "time", time->currentText().trimmed().toStdString());
+      showDialog(new CasesDialog(bridge, params, parent));
     });
-    dialog->open();
+    showDialog(dialog);
   });
 }
 

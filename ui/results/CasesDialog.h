@@ -6,7 +6,8 @@ class QWidget;
 
 namespace pvmcp {
 
-/// Asks for a folder, does the task for each case in it, and shows the progress, and then the table and the sheets.
+/// Asks for the cases, the time and the output, does the task for each case, and shows the progress, and then the table
+/// and the sheets.
 void askToRunCases(QWidget* parent, BridgeModel& bridge);
 
 } // namespace pvmcp

@@ -14,6 +14,10 @@ struct ExportCancelled {};
 
 void exportTo(QWidget* parent, BridgeModel& bridge, ExportRequest request, const std::string& file) {
   bridge.controller().recordIdleChanges();
+  if (Timeline& timeline = bridge.timeline(); request.format != "bundle" && request.step == StepId::None &&
+                                              request.recording == timeline.recording() &&
+                                              timeline.canSeeManualEdits() && !bridge.controller().queue().isRunning())
+    request.live = {timeline.head(), timeline.capture().snapshot.unshared()};
   const fs::path folder = bridge.history().database().path().parent_path();
   if (folder.empty()) // A history in memory has no second connection to offer.
     return replaceFile(file, exportHistory(bridge.history(), request).content);
@@ -31,6 +35,7 @@ void exportTo(QWidget* parent, BridgeModel& bridge, ExportRequest request, const
   progress->setMinimumDuration(300);
   progress->setValue(0);
   const auto fault = std::make_shared<std::string>();
+  const auto importedCode = std::make_shared<std::string>();
   const auto exported = std::make_shared<Exported>();
   QThread* worker = QThread::create([=] {
     try {
@@ -40,14 +45,21 @@ void exportTo(QWidget* parent, BridgeModel& bridge, ExportRequest request, const
       replaceFile(file, exported->content);
     } catch (const ExportCancelled&) {
       *exported = {};
+    } catch (const ImportedCode& refusal) {
+      *importedCode = refusal.code;
     } catch (const std::exception& error) {
       *fault = error.what();
     }
   });
   QObject::connect(worker, &QThread::finished, worker, &QObject::deleteLater);
-  QObject::connect(worker, &QThread::finished, parent, [=] {
+  QObject::connect(worker, &QThread::finished, parent, [=, &bridge] {
     delete progress;
-    if (!fault->empty())
+    ExportRequest agreed = request;
+    agreed.runsImportedCode = true;
+    if (!importedCode->empty())
+      askToRunCode(parent, *importedCode, QObject::tr("Run and Export"),
+                   [=, &bridge] { exportTo(parent, bridge, agreed, file); });
+    else if (!fault->empty())
       tell(parent, QObject::tr("The export failed."), toQt(*fault));
     else if (exported->isVerified || !exported->remarks.empty())
       tell(parent,
@@ -63,24 +75,12 @@ void exportTo(QWidget* parent, BridgeModel& bridge, ExportRequest request, const
 
 } // namespace
 
-ExportRequest withLiveScene(BridgeModel& bridge, ExportRequest request) {
-  bridge.controller().recordIdleChanges();
-  Timeline& timeline = bridge.timeline();
-  if (request.step != StepId::None || request.recording != timeline.recording())
-    return request;
-  if (timeline.canSeeManualEdits())
-    request.live = {timeline.head(), timeline.capture().snapshot.unshared()};
-  if (FindingReporter& findings = bridge.controller().findings(); request.format == "html" && findings.isOn())
-    request.findings = findings.holding();
-  return request;
-}
-
 void askToExport(QWidget* parent, BridgeModel& bridge, const ExportRequest& request) {
   const bool isPython = request.format == "script" || request.format == "smstate";
   askFile(parent, QObject::tr("Export"), toQt("paraview-history." + (isPython ? "py" : request.format)),
           [=, &bridge](const std::string& file) {
             if (request.format != "bundle")
-              return exportTo(parent, bridge, withLiveScene(bridge, request), file);
+              return exportTo(parent, bridge, request, file);
             askText(parent, QObject::tr("Bundle"), QObject::tr("Include data files up to this many megabytes in all:"),
                     "100", [=, &bridge](const std::string& size) {
                       ExportRequest sized = request;
@@ -98,7 +98,7 @@ void fillExportMenu(QMenu& menu, QWidget* parent, BridgeModel& bridge, const Exp
     addItem(to, text, tip, [=, &bridge] { askToExport(parent, bridge, request); });
   };
   add(menu, "html", QObject::tr("Report for a Colleague…"),
-      QObject::tr("One web page with the results, the problems and every step"));
+      QObject::tr("One web page with the answers, their evidence and every step"));
   add(menu, "py", QObject::tr("Python Script That Repeats the Work…"),
       QObject::tr("The steps' own code, for pvpython. It makes the numbers and the figures again"));
   add(menu, "bundle", QObject::tr("Everything, for Another Machine…"),

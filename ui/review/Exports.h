@@ -12,7 +12,5 @@ namespace pvmcp {
 void askToExport(QWidget* parent, BridgeModel& bridge, const ExportRequest& request);
 /// With the three formats that most people need, and the others one level down.
 void fillExportMenu(QMenu& menu, QWidget* parent, BridgeModel& bridge, const ExportRequest& what);
-/// The request with the live scene and its findings, if that is the scene which it is for.
-ExportRequest withLiveScene(BridgeModel& bridge, ExportRequest request);
 
 } // namespace pvmcp

@@ -2,7 +2,7 @@
 
 #include "common/Files.h"
 #include "ui/history/StepActions.h"
-#include "ui/review/ReviewDialog.h"
+#include "ui/review/Exports.h"
 #include "ui/review/StepDialogs.h"
 #include "ui/widgets/Widgets.h"
 
@@ -101,9 +101,9 @@ RecordingsDialog::RecordingsDialog(BridgeModel& bridge, StepActions& actions)
     if (const std::optional<Step>& last = chosen().last)
       actions.askToRestore(last->id, last->id, Moment::After);
   });
-  add(tr("Review…"), "ReviewRecording", [this] {
+  add(tr("Report…"), "ReportOfRecording", [this] {
     accept();
-    showReview(parentWidget(), bridge_, chosen().recording.id);
+    askToExport(parentWidget(), bridge_, {"html", chosen().recording.id});
   });
   add(tr("Rename…"), "Rename", [this] { rename(); });
   setUpDialog(this, tr("Recordings"), buttons)->addWidget(list_);

@@ -41,7 +41,7 @@ void showComparison(QWidget* parent, History& history, StepId from, StepId to, c
                                          : QString::fromStdString(join(differences, "\n")));
   layout->addLayout(pictures);
   layout->addWidget(text, 1);
-  dialog->open();
+  showDialog(dialog);
 }
 
 void showVariants(QWidget* parent, History& history, const Step& trial, const std::function<void(StepId)>& adopt) {
@@ -86,7 +86,7 @@ void showVariants(QWidget* parent, History& history, const Step& trial, const st
   scroller->setAlignment(Qt::AlignCenter);
   layout->addWidget(plainLabel(QObject::tr("Click one to adopt it. Undo takes that back.")));
   layout->addWidget(scroller, 1);
-  dialog->open();
+  showDialog(dialog);
 }
 
 void askCode(QWidget* parent, const QString& code, const std::function<void(const std::string&)>& run) {
@@ -98,7 +98,7 @@ void askCode(QWidget* parent, const QString& code, const std::function<void(cons
   auto* dialog = new QDialog(parent);
   setUpDialog(dialog, QObject::tr("Edit and Run"), buttons)->addWidget(editor);
   QObject::connect(dialog, &QDialog::accepted, parent, [editor, run] { run(editor->toPlainText().toStdString()); });
-  dialog->open();
+  showDialog(dialog);
 }
 
 } // namespace pvmcp

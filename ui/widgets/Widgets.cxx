@@ -1,6 +1,7 @@
 #include "ui/widgets/Widgets.h"
 
 #include "scene/PythonText.h"
+#include "ui/widgets/DuringSteps.h"
 
 #include <QBuffer>
 #include <QDesktopServices>
@@ -226,6 +227,30 @@ QString menuText(const std::string& text) {
   return toQt(shortened(text, 60)).replace("&", "&&");
 }
 
+void attachMenu(QToolButton* button, const std::function<void(QMenu&)>& fill) {
+  auto* menu = new QMenu(button);
+  button->setMenu(menu);
+  QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+    menu->clear();
+    qDeleteAll(menu->findChildren<QMenu*>(QString(), Qt::FindDirectChildrenOnly));
+    try {
+      fill(*menu);
+    } catch (const std::exception& error) {
+      menu->addAction(menuText(error.what()))->setEnabled(false);
+    }
+  });
+}
+
+QToolButton* linkButton(const QString& text, const char* objectName, const std::function<void()>& action) {
+  auto* button = new QToolButton;
+  button->setObjectName(objectName);
+  button->setText(text);
+  button->setAutoRaise(true);
+  button->setPopupMode(QToolButton::InstantPopup);
+  QObject::connect(button, &QToolButton::clicked, button, action);
+  return button;
+}
+
 QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName) {
   auto* button = new QToolButton;
   button->setObjectName(objectName);
@@ -244,7 +269,7 @@ QString plainToolTip(const QString& text) {
 QPixmap toPixmap(const std::string& image, const QSize& covering) {
   QByteArray bytes = QByteArray::fromStdString(image);
   QBuffer buffer(&bytes);
-  QImageReader reader(&buffer, startsWith(image, "\x89PNG") ? "png" : "jpeg");
+  QImageReader reader(&buffer, startsWith(image, "\x89PNG") ? "png" : startsWith(image, "<svg") ? "svg" : "jpeg");
   if (covering.isValid()) // The decoder then skips most of its work.
     reader.setScaledSize(reader.size().scaled(covering, Qt::KeepAspectRatioByExpanding));
   return QPixmap::fromImage(reader.read());
@@ -258,8 +283,14 @@ void showingFailure(QWidget* parent, const std::function<void()>& action) {
   }
 }
 
+void showDialog(QDialog* dialog) {
+  dialog->setModal(false);
+  allow(DuringSteps::Everything, dialog);
+  dialog->show();
+}
+
 void tell(QWidget* parent, const QString& text, const QString& details) {
-  openBox(parent, QMessageBox::Warning, text, details, QMessageBox::Ok)->open();
+  showDialog(openBox(parent, QMessageBox::Warning, text, details, QMessageBox::Ok));
 }
 
 QMessageBox* ask(QWidget* parent, const QString& question, const QString& details, const QString& verb,
@@ -267,8 +298,14 @@ QMessageBox* ask(QWidget* parent, const QString& question, const QString& detail
   QMessageBox* box = openBox(parent, QMessageBox::Question, question, details, QMessageBox::Cancel);
   QPushButton* button = box->addButton(verb, QMessageBox::AcceptRole);
   QObject::connect(button, &QPushButton::clicked, parent, agreed);
-  box->open();
+  showDialog(box);
   return box;
+}
+
+void askToRunCode(QWidget* parent, const std::string& code, const QString& verb, const std::function<void()>& agreed) {
+  ask(parent, QObject::tr("This work came in a bundle, and would run code. Run it?"), toQt(headAndTail(code, 1500)),
+      verb, agreed)
+      ->setDetailedText(toQt(code));
 }
 
 void askText(QWidget* parent, const QString& title, const QString& label, const QString& text,
@@ -281,7 +318,7 @@ void askText(QWidget* parent, const QString& title, const QString& label, const 
   dialog->resize(420, dialog->sizeHint().height());
   QObject::connect(dialog, &QInputDialog::textValueSelected, parent,
                    [entered](const QString& value) { entered(value.toStdString()); });
-  dialog->open();
+  showDialog(dialog);
 }
 
 void askFile(QWidget* parent, const QString& title, const QString& suggestion,
@@ -298,7 +335,7 @@ void askFile(QWidget* parent, const QString& title, const QString& suggestion,
       tell(parent, QObject::tr("%1 failed.").arg(title), QString::fromUtf8(error.what()));
     }
   });
-  dialog->open();
+  showDialog(dialog);
 }
 
 } // namespace pvmcp

@@ -8,6 +8,7 @@
 
 #include <functional>
 
+class QDialog;
 class QMenu;
 class QMessageBox;
 class QPushButton;
@@ -70,24 +71,32 @@ private:
 
 QLabel* plainLabel(const QString& text = {});
 QPushButton* pushButton(const QString& text, const char* objectName, const std::function<void()>& action);
+/// A flat button with a text.
+QToolButton* linkButton(const QString& text, const char* objectName, const std::function<void()>& action);
 QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName);
 /// A menu item with a tool tip that says what it is for.
 QAction* addItem(QMenu& menu, const QString& text, const QString& tip, const std::function<void()>& action);
 /// In the program that the desktop has for it. Says so if there is none.
 void openFile(QWidget* parent, const std::string& path);
+/// Gives the button a menu that is filled each time that it opens.
+void attachMenu(QToolButton* button, const std::function<void(QMenu&)>& fill);
 /// For a menu or a button: cut short, and with no ampersand taken for a shortcut.
 QString menuText(const std::string& text);
 QString plainToolTip(const QString& text);
-/// From JPEG or PNG; with a size, just large enough to cover that.
+/// From JPEG, PNG or SVG; with a size, just large enough to cover that.
 QPixmap toPixmap(const std::string& image, const QSize& covering = {});
 
 /// Calls it, and shows what it throws.
 void showingFailure(QWidget* parent, const std::function<void()>& action);
 
-/// These return at once. The commands that follow them wait until the dialog has closed.
+/// None of our dialogs is modal, since one that is left open would hold up every agent.
+void showDialog(QDialog* dialog);
+/// These return at once.
 void tell(QWidget* parent, const QString& text, const QString& details);
 QMessageBox* ask(QWidget* parent, const QString& question, const QString& details, const QString& verb,
                  const std::function<void()>& agreed);
+/// Shows code that came in a bundle, and asks whether it may run.
+void askToRunCode(QWidget* parent, const std::string& code, const QString& verb, const std::function<void()>& agreed);
 void askText(QWidget* parent, const QString& title, const QString& label, const QString& text,
              const std::function<void(const std::string&)>& entered);
 /// Asks where to save if `suggestion` is given, else what to open. What `chosen` throws is shown.

@@ -26,7 +26,8 @@ std::string kernelNotation(const std::vector<unsigned char>& address, std::uint1
   return text + digits.data();
 }
 
-bool ownsSocket(const char* table, const std::string& from, const std::string& to) {
+/// The socket's number if it is this user's, else "".
+std::string ownSocket(const char* table, const std::string& from, const std::string& to) {
   std::ifstream sockets(table);
   const std::string established = from + " " + to + " 01 ";
   for (std::string line; std::getline(sockets, line);) {
@@ -35,10 +36,21 @@ bool ownsSocket(const char* table, const std::string& from, const std::string& t
       continue;
     std::istringstream fields(line.substr(at + established.size()));
     std::string skipped;
+    std::string number;
     uid_t owner = 0;
-    return fields >> skipped >> skipped >> skipped >> owner && owner == geteuid();
+    return fields >> skipped >> skipped >> skipped >> owner >> skipped >> number && owner == geteuid() ? number : "";
   }
-  return false;
+  return "";
+}
+
+fs::path programHolding(const std::string& socket) {
+  std::error_code hidden; // Processes end meanwhile, and those of others cannot be looked into.
+  const fs::directory_iterator end;
+  for (fs::directory_iterator process("/proc", hidden); process != end; process.increment(hidden))
+    for (fs::directory_iterator file(process->path() / "fd", hidden); file != end; file.increment(hidden))
+      if (fs::read_symlink(*file, hidden) == "socket:[" + socket + "]")
+        return fs::read_symlink(process->path() / "exe", hidden);
+  return {};
 }
 
 } // namespace
@@ -72,16 +84,17 @@ fs::path pathOfDescriptor(int descriptor) {
   return path.is_absolute() && identityOf(path) == identityOfDescriptor(descriptor) ? path : fs::path();
 }
 
-bool isOwnConnection(const Endpoint& local, const Endpoint& peer) {
+fs::path ownProgramAt(const Endpoint& local, const Endpoint& peer) {
   const auto asIpv6 = [](const Endpoint& end) {
     std::vector<unsigned char> address = end.address;
     if (address.size() == 4)
       address.insert(address.begin(), {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF});
     return kernelNotation(address, end.port);
   };
-  return ownsSocket("/proc/net/tcp", kernelNotation(peer.address, peer.port),
-                    kernelNotation(local.address, local.port)) ||
-         ownsSocket("/proc/net/tcp6", asIpv6(peer), asIpv6(local));
+  std::string socket =
+      ownSocket("/proc/net/tcp", kernelNotation(peer.address, peer.port), kernelNotation(local.address, local.port));
+  socket = socket.empty() ? ownSocket("/proc/net/tcp6", asIpv6(peer), asIpv6(local)) : socket;
+  return socket.empty() ? fs::path() : programHolding(socket);
 }
 
 } // namespace pvmcp::platform

@@ -80,11 +80,14 @@ fs::path pathOfDescriptor(int descriptor) {
   return fcntl(descriptor, F_GETPATH, path.data()) == 0 ? fs::path(path.data()) : fs::path();
 }
 
-bool isOwnConnection(const Endpoint& local, const Endpoint& peer) {
+fs::path ownProgramAt(const Endpoint& local, const Endpoint& peer) {
   const auto processes =
       listFrom<pid_t>([](void* list, int size) { return proc_listpids(PROC_UID_ONLY, geteuid(), list, size); });
-  return std::any_of(processes.begin(), processes.end(),
-                     [&](pid_t process) { return holdsConnection(process, peer, local); });
+  std::array<char, PROC_PIDPATHINFO_MAXSIZE> path{};
+  for (const pid_t process : processes)
+    if (holdsConnection(process, peer, local) && proc_pidpath(process, path.data(), path.size()) > 0)
+      return path.data();
+  return {};
 }
 
 } // namespace pvmcp::platform

@@ -44,6 +44,15 @@ FileIdentity identityIn(const struct stat& status) {
   return {static_cast<std::uint64_t>(status.st_dev), status.st_ino};
 }
 
+FileStatus statusIn(const struct stat& status, bool isReadableFile) {
+  const std::int64_t changed = status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec;
+  return {status.st_size,
+          status.st_mtim.tv_sec,
+          status.st_mtim.tv_nsec,
+          isReadableFile,
+          {static_cast<std::int64_t>(status.st_ino), changed}};
+}
+
 int setByteLock(int descriptor, short type, std::int64_t offset, std::int64_t length) {
   struct flock range {};
   range.l_type = type;
@@ -73,12 +82,18 @@ std::optional<FileStatus> statusOf(const fs::path& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0)
     return std::nullopt;
-  return FileStatus{
-      status.st_size,
-      status.st_mtim.tv_sec,
-      status.st_mtim.tv_nsec,
-      S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0,
-      {static_cast<std::int64_t>(status.st_ino), status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec}};
+  return statusIn(status, S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0);
+}
+
+std::vector<std::optional<FileStatus>> statusesIn(const fs::path& folder, const std::vector<std::string>& names) {
+  const int start = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  std::vector<std::optional<FileStatus>> found(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i)
+    if (struct stat status{};
+        (start < 0 ? stat((folder / names[i]).c_str(), &status) : fstatat(start, names[i].c_str(), &status, 0)) == 0)
+      found[i] = statusIn(status, false);
+  close(start);
+  return found;
 }
 
 ClosedInForks::ClosedInForks(const FileIdentity& file) {

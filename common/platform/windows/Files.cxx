@@ -104,6 +104,13 @@ std::optional<FileStatus> statusOf(const fs::path& path) {
                     (file->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0 && openExisting(path, GENERIC_READ)};
 }
 
+std::vector<std::optional<FileStatus>> statusesIn(const fs::path& folder, const std::vector<std::string>& names) {
+  std::vector<std::optional<FileStatus>> found;
+  for (const std::string& name : names)
+    found.push_back(statusOf(folder / name));
+  return found;
+}
+
 // Windows has no forks.
 ClosedInForks::ClosedInForks(const FileIdentity&) {}
 ClosedInForks::~ClosedInForks() = default;

@@ -181,7 +181,7 @@ std::tm toLocalTime(std::time_t time) {
   return local;
 }
 
-bool isOwnConnection(const Endpoint& local, const Endpoint& peer) {
+fs::path ownProgramAt(const Endpoint& local, const Endpoint& peer) {
   const DWORD owner =
       peer.address.size() == 4
           ? ownerOfConnection<MIB_TCPTABLE_OWNER_PID>(AF_INET,
@@ -194,7 +194,10 @@ bool isOwnConnection(const Endpoint& local, const Endpoint& peer) {
             });
   const Handle process = own(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, owner));
   const std::wstring user = process ? userOf(process.get()) : L"";
-  return !user.empty() && user == userOf(GetCurrentProcess());
+  std::wstring path(kLongestPath, L'\0');
+  DWORD size = kLongestPath;
+  const bool isOwn = !user.empty() && user == userOf(GetCurrentProcess());
+  return isOwn && QueryFullProcessImageNameW(process.get(), 0, path.data(), &size) ? path.substr(0, size) : L"";
 }
 
 void keepFromChildren(SocketHandle socket) {

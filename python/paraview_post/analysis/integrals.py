@@ -12,6 +12,7 @@ from .fields import Fields, runaway, with_only
 from .meshes import Mesh, all_meshes_of
 from .pieces import POINTS, has_hidden_cells, is_grid, leaves, points_of
 from .regions import Limit, Region, limits_of_box, limits_of_condition, without_overlap
+from .sketches import Marks, some_points
 from .sums import SHEAR, WEIGHT, Sums, Wanted
 
 Answer = dict[str, Any]
@@ -146,6 +147,7 @@ class Integration:
         self.meshes = [mesh for mesh in every if mesh.dimension == dimension]
         self.bounds, self.tolerance = bounds_and_tolerance(self.meshes)
         self.wanted = Wanted(False, is_geographic, about=numpy.array(place["about"], float) if place["about"] else None)
+        self.wanted.marks = Marks() if place["is_marked"] else None
         self.answer: Answer = {}
         conditions = [
             [
@@ -274,6 +276,7 @@ class Integration:
         is_blanked = any(ranks.gather(any(has_hidden_cells(mesh.leaf) for mesh in self.meshes)))
         for name in self.names if self.has_nodes and not (is_force or has_cell_limits or is_blanked) else ():
             arrays[name] |= self.of_nodes(name, False) if self.fields[name]["association"] == POINTS else {}
+        self.answer |= {"marks": self.wanted.marks.shapes()} if self.wanted.marks else {}
         is_flat = bool((self.bounds[::2] == self.bounds[1::2]).any()) and self.dimension == 2
         return self.answer | {"measure": SIZES[dimension], "counts": counts, "arrays": arrays, "is_flat": is_flat}
 
@@ -294,6 +297,9 @@ def integrate(data: Any, fields: Fields, place: Answer, is_geographic: bool) -> 
                 data, [mesh for mesh in meshes if mesh.dimension == dimension and any(mesh.has({name}) for name in own)]
             )
         answer = answer or found
+    is_whole = not (place["plane"] or place["box"] or any(place["alternatives"]))
+    if place["is_marked"] and is_whole and not len(answer.get("marks", ())):  # Grids and nodes take a quicker way.
+        answer["marks"] = some_points(data)
 
     def runaways() -> list[tuple[str, list[float]]]:
         values = ((name, (mesh.point_data | mesh.cell_data).get(name)) for mesh in meshes for name in dimensions)

@@ -8,13 +8,14 @@ import numpy
 from ..errors import DataError
 from ..filters import blocks as of_blocks
 from ..filters import covering, difference, same_mesh
-from . import distribution, faults, integrals, near_wall, probes, ranks, revolution, selection
+from . import curves, distribution, faults, integrals, near_wall, probes, ranks, revolution, selection, sketches
 from .fields import Field, Fields, invalid, runaway, values_in, with_only
 from .meshes import meshes_of
 from .pieces import CELLS, FIELD, POINTS, ROWS, array_names, axes_of, leaves, points_of, values_of, with_cells
 
 Answer = dict[str, Any]
 first_hit, statistics = probes.first_hit, distribution.statistics
+outline, some_points = sketches.outline, sketches.some_points
 # These see each place once, even if the data comes from a reader that `post.open` has not corrected.
 OF_CORRECTED_DATA = ("measure", "statistics", "values", "points")
 
@@ -107,7 +108,7 @@ def values(data: Any, field: Field) -> Any:
             )
         if (missing := invalid(leaf, field["association"])) is not None:
             found = numpy.where(missing, numpy.nan, found.T).T
-        return found[is_own]
+        return found[curves.in_order(leaf, field["association"], is_own)]
 
     return numpy.concatenate(ranks.chained(lambda: [of(leaf, is_own) for leaf, is_own in rows if len(is_own)]) or [[]])
 
@@ -144,9 +145,11 @@ def depth_of_slab(data: Any) -> float | None:
 def points(data: Any, association: int) -> Any:
     rows = distribution.own_rows(data, association)
     locate: Any = points_of if association == POINTS else of_blocks.cell_centers
-    return numpy.concatenate(
-        ranks.chained(lambda: [locate(leaf)[is_own] for leaf, is_own in rows if len(is_own)]), dtype=float
-    )
+
+    def of(leaf: Any, is_own: Any) -> Any:
+        return locate(leaf)[curves.in_order(leaf, association, is_own)]
+
+    return numpy.concatenate(ranks.chained(lambda: [of(*row) for row in rows if len(row[1])]), dtype=float)
 
 
 def outer_points(data: Any, axes: list[list[float]], eye: list[float] | None) -> Any:

@@ -24,8 +24,11 @@ class Wanted:
     wall_axis: Any = None
     about: Any = None  # The point for a moment. With it, the field is a pressure.
     axis: int | None = None  # Flat data is revolved around it.
+    marks: Any = None  # The `Marks` that get each cell.
 
     def quadrature(self, cells: Cells) -> Quadrature:
+        if self.marks:
+            self.marks.add(cells)
         return Quadrature(cells, self.is_geographic, self.wall_axis, self.axis)
 
 

@@ -116,6 +116,14 @@ def frames_of(
         yield canvas[::-1]
 
 
+def sampled(frames: Iterator[Any], count: int, samples: list[tuple[str, Any]]) -> Iterator[Any]:
+    """Passes the frames on, and keeps four of them at half the size."""
+    for number, frame in enumerate(frames):
+        if number in (0, count // 3, 2 * count // 3, count - 1):
+            samples.append((f"frame {number + 1}", frame[::2, ::2, :3].copy()))
+        yield frame
+
+
 def save(path: str, views: list[Any], fps: float, times: Any, orbit: bool, frames: int | None) -> None:
     encoding.require_encoder(path)
     require(
@@ -149,4 +157,7 @@ def save(path: str, views: list[Any], fps: float, times: Any, orbit: bool, frame
             label = first.text(1, 1.01, "", transform=first.transAxes, ha="right", va="bottom")
             moments = [(time, 2 * math.pi * at / count * orbit) for at, time in enumerate(shown)]
             size = layout.page.canvas.get_width_height()
-            encoding.write(path, frames_of(layout.page, layout.cells, moments, label), fps, size)
+            samples: list[tuple[str, Any]] = []
+            drawing = frames_of(layout.page, layout.cells, moments, label)
+            encoding.write(path, sampled(drawing, count, samples), fps, size)
+            events.movie_saved(samples, path)

@@ -9,7 +9,7 @@ from .. import events
 from .charts import draw_chart
 from .colors import Legend, legends_of
 from .framing import Framing, data_displays, framing_of
-from .labels import offset_of_label
+from .labels import background_of, offset_of_label
 from .proxies import source_of, state_of
 from .rendering import render
 
@@ -31,11 +31,9 @@ class ViewImage(image.AxesImage):  # type: ignore[misc]
         return float(abs(right - left) / self.figure.dpi)
 
     def render(self, dpi: float) -> None:
-        inches, background = self.width_in_inches(), self.figure.get_facecolor()
+        inches = self.width_in_inches()
         self.dpi = min(dpi, (MOST_PIXELS / self.framing.aspect()) ** 0.5 / inches)
-        pixels, box = render(
-            self.view, self.framing, inches * self.dpi, self.dpi, background[:3] if background[3] else (1, 1, 1)
-        )
+        pixels, box = render(self.view, self.framing, inches * self.dpi, self.dpi, background_of(self.axes))
         self.set_data(pixels)
         self._extent = (box * numpy.repeat(self.framing.signs(), 2)).tolist()  # set_extent would also set the limits.
 

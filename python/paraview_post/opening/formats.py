@@ -174,9 +174,12 @@ FORMATS = [
     Format("JPEG", starts(b"\xff\xd8\xff"), "JPEGSeriesReader"),
     # GDAL's reader knows where a GeoTIFF lies, but reads only one page of any other TIFF.
     Format(
-        "GeoTIFF", both(IS_TIFF, holds(b"\xaf\x87\x03\x00", b"\x87\xaf\x00\x03")), "GDALRasterReader TIFFSeriesReader"
+        "GeoTIFF",
+        both(IS_TIFF, holds(b"\xaf\x87\x03\x00", b"\x87\xaf\x00\x03")),
+        "GDALRasterReader TIFFSeriesReader",
+        least_size=sizes.of_tiff,
     ),
-    Format("TIFF", IS_TIFF, "TIFFSeriesReader"),
+    Format("TIFF", IS_TIFF, "TIFFSeriesReader", least_size=sizes.of_tiff),
     Format("PLY", starts(b"ply\n", b"ply\r"), "PLYReader", is_fragile=True),
     Format("STL", named(".stl"), "STLReader", least_size=sizes.of_stl),
     Format("OBJ", named(".obj"), "WavefrontOBJReader"),

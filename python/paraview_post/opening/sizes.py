@@ -4,6 +4,8 @@ import math
 import re
 import struct
 
+import numpy
+
 from ..errors import require
 from . import netcdf_file
 from .images import header_value, numbers_in
@@ -11,6 +13,7 @@ from .plan import Head
 
 NETCDF_BYTES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 4, 6: 8, 7: 1, 8: 2, 9: 4, 10: 8, 11: 8}  # By type.
 NRRD_BYTES = {"8|char": 1, "16|short": 2, "64|double|long ?long": 8, "32|int|float": 4}
+TIFF_TAGS_OF_PIXELS = ((273, 279), (324, 325))  # The places and the sizes of strips, and of tiles.
 AMREX_BLOCK = re.compile(rb"FAB \(\((\d+),.*\(\(([-\d,]+)\) \(([-\d,]+)\) \([\d,]+\)\) (\d+)\n")
 
 
@@ -44,6 +47,29 @@ def of_nrrd(head: Head) -> int:
     values = int(math.prod(numbers_in(header_value(head, "sizes", ":"))))
     require(header or header_value(head, "data ?file", ":"), "it is cut short: its header has no end")
     return header.end() + width * values if header and is_plain else 0
+
+
+def of_tiff(head: Head) -> int:
+    """Each page says where its strips or tiles are, and where the next page is. Pillow would stop at a missing one."""
+    order = "<" if head.start.startswith(b"II") else ">"
+
+    def numbers(kind: str, place: int, count: int = 1) -> list[int]:
+        require_whole(head, place + count * numpy.dtype(kind).itemsize)
+        return list(numpy.fromfile(head.path, order + kind, count, offset=place).tolist())
+
+    def values(entry: int) -> list[int]:
+        kind, [count] = "u2" if numbers("u2", entry + 2) == [3] else "u4", numbers("u4", entry + 4)
+        return numbers(kind, entry + 8 if count * int(kind[1]) <= 4 else numbers("u4", entry + 8)[0], count)
+
+    least, page, seen = 0, numbers("u4", 4)[0], {0}
+    while page not in seen:
+        seen.add(page)
+        end = page + 2 + 12 * numbers("u2", page)[0]
+        entries = {numbers("u2", entry)[0]: entry for entry in range(page + 2, end, 12)}
+        for starts, sizes in (pair for pair in TIFF_TAGS_OF_PIXELS if set(pair) <= entries.keys()):
+            least = max(least, *(start + size for start, size in zip(values(entries[starts]), values(entries[sizes]))))
+        page = numbers("u4", end)[0]
+    return least
 
 
 def of_dicom_slice(head: Head) -> int:

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import math
 import os
 import pathlib
 import re
@@ -10,7 +11,7 @@ from typing import Callable, Iterator
 from xml.etree import ElementTree
 
 from ..caveats import caveat
-from ..errors import DataError
+from ..errors import DataError, require
 from ..wording import listed
 from .companions import of_vtk_index, xml_in
 from .plan import Facts, Head, Plan
@@ -21,6 +22,9 @@ Write = Callable[[pathlib.Path], None]
 Repair = tuple[str, list[str], Write]  # The copy's name, what is repaired in it, and what writes it.
 ZONE = re.compile(r"^\s*ZONE\b", re.I | re.M)
 ZONE_TIME = re.compile(r"\bSOLUTIONTIME\s*=\s*([-+.\deE]+)\s*,?", re.I)
+ZONE_SETTING = re.compile(r'(\w+)\s*=\s*("[^"]*"|\w+)')
+FIRST_DATA = re.compile(r"^\s*[-+.]*\d", re.M)
+CORNERS = {"LINESEG": 2, "TRIANGLE": 3, "QUADRILATERAL": 4, "TETRAHEDRON": 4, "BRICK": 8}
 STRAND = re.compile(r"\bSTRANDID\s*=\s*-?\d+\s*,?", re.I)
 FORTRAN_NUMBER = re.compile(r"(?<![^\s,])[-+]?[\d.]+(?:[dD][-+]?\d+|[-+]\d{3})(?![^\s,])")
 HAS_FORTRAN_EXPONENT = re.compile(r"[dD](?<=[\d.][dD])[-+\d]|[-+](?<=[\d.][-+])\d{3}")
@@ -69,8 +73,40 @@ def zones_of(file: str) -> Iterator[tuple[int, str]]:
                 yield zone, piece[start:end]
 
 
+def least_numbers_in(zone_header: str, variables: int) -> int:
+    """What a zone must hold by its header. Shared, passive and repeated values make that unknown, which gives 0."""
+    given = {key.upper(): value.upper() for key, value in ZONE_SETTING.findall(zone_header)}
+    if re.search(r"SHARE|PASSIVE|\bD\s*=", zone_header, re.I):
+        return 0
+    size = {key: int(value) for key, value in given.items() if value.isdigit()}
+    nodes = size.get("N") or size.get("NODES") or math.prod(size.get(axis, 1) for axis in "IJK")
+    cells = size.get("E") or size.get("ELEMENTS") or 0
+    corners = CORNERS.get(given.get("ET", given.get("ZONETYPE", "")).removeprefix("FE"), 0)
+    return (nodes * variables if "CELLCENTERED" not in zone_header.upper() else nodes) + cells * corners
+
+
+def require_whole_tecplot(file: str) -> None:
+    """The reader fills up the last zone with zeros."""
+    start, header, last = "", "", 0
+    count: float = 0
+    for zone, piece in zones_of(file):
+        if zone == 0:
+            start += piece
+            continue
+        if zone != last:
+            data = FIRST_DATA.search(piece)
+            split = data.start() if data else len(piece)
+            header, piece, count, last = piece[:split], piece[split:], 0, zone
+        count += math.inf if "*" in piece else len(piece.replace(",", " ").split())
+    names = re.search(r"VARIABLES\s*=((?:\s*,?\s*\"[^\"]*\")+|.*)", start, re.I)
+    variables = len(re.findall(r'"[^"]*"|[^\s,]+', names[1])) if names else 0
+    least = least_numbers_in(header, variables)
+    require(count >= least, f"it is cut short: its last zone has {count} numbers, and its header needs {least}")
+
+
 def examine_tecplot(plan: Plan, file: str) -> Repair:
     """The reader stops at the D of 3.0D+02, and puts the zones of all times on top of each other."""
+    require_whole_tecplot(file)
     times: dict[int, float] = {}
     repairs = set()
     for zone, piece in zones_of(file):

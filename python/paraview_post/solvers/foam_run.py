@@ -77,13 +77,17 @@ def unmet(residuals: dict[str, float], targets: Any, is_wedge: bool) -> dict[str
     return found
 
 
-def judge(
-    case: pathlib.Path, is_steady: bool | None, last_time: float, targets: Any, is_wedge: bool
-) -> tuple[str, str]:
-    """Gives the verdict and its reason. `targets` are the case's residualControl."""
+def last_step_of(case: pathlib.Path, last_time: float) -> LastStep | None:
+    """Only a log or a table that reaches the last written time tells of this run."""
     steps = (step for step in map(last_step_in, files.logs_in(case)) if step and step.time >= last_time * (1 - 1e-5))
     step = next(steps, None) or last_step_in_table(case)
-    step = step if step and step.time >= last_time * (1 - 1e-5) else None
+    return step if step and step.time >= last_time * (1 - 1e-5) else None
+
+
+def judge(
+    step: LastStep | None, is_steady: bool | None, last_time: float, targets: Any, is_wedge: bool
+) -> tuple[str, str]:
+    """Gives the verdict and its reason. `targets` are the case's residualControl."""
     if step and (broken := [name for name, value in step.residuals.items() if not math.isfinite(value)]):
         return "diverged", f"the residual of {broken[0]} is no number at the time {step.time:g} ({step.file})"
     if step and step.trouble:

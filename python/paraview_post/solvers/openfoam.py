@@ -122,7 +122,8 @@ def describe(case: pathlib.Path) -> Answer:
     solutions = [read(case / "system" / region / "fvSolution") for region in dict.fromkeys(["", *regions])]
     targets = [entry(solution, loop, "residualControl") for solution in solutions for loop in ("SIMPLE", "PIMPLE")]
     merged = {key: target for some in targets if isinstance(some, dict) for key, target in some.items()}
-    run, why = foam_run.judge(case, steady, float(last), merged, "wedge" in found["parts"].values())
+    step = foam_run.last_step_of(case, float(last))
+    run, why = foam_run.judge(step, steady, float(last), merged, "wedge" in found["parts"].values())
     program = control.get("solver") or control.get("application")
     return found | {
         "family": "openfoam",
@@ -137,6 +138,7 @@ def describe(case: pathlib.Path) -> Answer:
         "why": why,
         "times": [float(time) for time in times],
         "last_time": float(last),
+        "reached_time": step and step.time,
         "unfinished": foam_fields.why_unfinished(case, regions),
     }
 

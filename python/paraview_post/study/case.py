@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib
 from paraview import servermanager, simple
 
-from .. import events
+from .. import events, evidence
 from ..caveats import Caveat
 from ..opening import opener
 from ..source import follow_animation_time
@@ -45,6 +45,7 @@ class Case:
         self.files = CaseFiles(job["out"], job["allow_effects"], may_delete, job["written_by_task"])
         self.results: dict[str, dict[str, Any]] = {}
         self.caveats: list[Caveat] = []
+        self.evidence: dict[str, evidence.Evidence] = {}  # The latest for each question.
         self.listen()
         if not simple.GetViews():  # The task showed nothing, and so has no views, but it may still ask for one.
             wrap(simple, "GetActiveView", lambda original: original() or simple.CreateView("RenderView"))
@@ -68,15 +69,20 @@ class Case:
         events.view_drawn, events.answered, events.named = on_view_drawn, self.note_answer, self.note_result
         events.opened, events.data_used = self.readers.go_to_chosen_time, self.readers.note_used
         events.files_used, events.unwatched = self.files.read.update, self.files.unwatched
+        events.keeps_evidence = not self.job["like"]  # A refresh has no original.
+        setattr(sys.modules["paraview_post"], "answer", skip_draft)  # An answer is about the original alone.
         events.folder_for_copies = lambda: self.files.scratch
         events.copy_made = lambda copy: self.files.read.add(copy["original"])
         events.take_prepared = lambda request: self.readers.opening_for(request, self.files.for_reading)
 
-    def note_answer(self, answer: dict[str, Any]) -> None:
-        self.caveats += [one for one in answer["caveats"] if one not in self.caveats]
+    def note_answer(self, found: evidence.Evidence, _: Any) -> None:
+        self.evidence[found.question] = found
+        self.caveats += [one for one in found.caveats if one not in self.caveats]
 
     def note_result(self, fields: dict[str, Any], sources: list[Any]) -> None:
-        self.results[fields["name"]] = fields
+        questions = self.job.get("questions", {}).get(fields["name"], [])
+        behind = [self.evidence[question] for question in questions if question in self.evidence]
+        self.results[fields["name"]] = evidence.fields_of(behind, fields["value"], fields["unit"]) | fields
         events.print_result(fields, sources)
 
     def assign(self, original: Function, proxy: Any, pname: str, arg: Any) -> None:
@@ -140,4 +146,4 @@ def open_data(path: str | list[str], show: bool | None = None, **options: Any) -
 
 
 def skip_draft(*_: Any, **__: Any) -> None:
-    """Stands for a call that saves a figure which a later step saves again."""
+    """Stands for a call whose work a case does not need, such as saving a figure that is saved again later."""

@@ -1,0 +1,15 @@
+# Lets a target, and those that link it, include the headers of these folders. No other folder is in their reach, since
+# the include path has links to these alone. Making a link on Windows needs a privilege, so all is in reach there.
+function(pvmcp_layer target)
+  if(CMAKE_HOST_WIN32)
+    target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
+    return()
+  endif()
+  set(root "${PROJECT_BINARY_DIR}/layers/${target}")
+  foreach(folder IN LISTS ARGN)
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY "${root}/${parent}")
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${root}/${folder}" SYMBOLIC)
+  endforeach()
+  target_include_directories(${target} PUBLIC "${root}")
+endfunction()
