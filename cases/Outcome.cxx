@@ -34,7 +34,7 @@ void noteInputs(CaseRecord& record, const JsonValue& outcome, std::int64_t start
   LocalFiles files;
   std::int64_t bytesToRead = kBytesHashedForACase;
   for (const std::string& path : outcome.at("read").get<Strings>()) {
-    const std::optional<FileStamp>& stamp = record.inputs.stamps[path] = files.stamp(path, bytesToRead);
+    const std::optional<FileStamp>& stamp = record.inputs[path] = files.stamp(path, bytesToRead);
     if (stamp && stamp->file.seconds * 1000 + stamp->file.nanoseconds.value_or(0) / 1'000'000 > startedMs &&
         stamp->file.seconds * 1000 <= nowMs()) {
       record.isWorthRetrying = true;

@@ -120,42 +120,48 @@ std::string forShell(const fs::path& path) {
   return "'" + replaced(path.string(), "'", R"('\'')") + "'";
 }
 
-} // namespace
-
-SlurmArray::SlurmArray(const Study& study, StudyOptions options) : study_(study), options_(std::move(options)) {
-  std::istringstream words(options_.slurm.value_or(""));
+/// The options are like "--partition=short --time=30". No shell reads them.
+Strings sbatchOptionsIn(const std::string& text) {
+  Strings options;
+  std::istringstream words(text);
   for (std::string word; words >> std::quoted(word);) {
     if (startsWith(word, "--arr") || startsWith(word, "-a"))
       throw std::invalid_argument("the study makes its own array, so leave out " + word +
                                   "; `jobs` says how many of its tasks run at once");
-    sbatchOptions_.push_back(word);
+    options.push_back(word);
   }
+  return options;
 }
 
-std::string SlurmArray::submit(const std::vector<CaseJob>& jobs, std::size_t tasks) const {
-  const fs::path folder = study_.folder / "slurm";
+/// Gives the array's number and, after a semicolon, its cluster if that is another.
+std::string submitArray(const Study& study, const StudyOptions& options, const Strings& sbatchOptions,
+                        const std::vector<CaseJob>& jobs, std::size_t tasks) {
+  const fs::path folder = study.folder / "slurm";
   const fs::path list = folder / fmt::format("jobs-{}.json", nowMs());
   fs::create_directories(folder);
   writeFile(list, dump({{"tasks", tasks}, {"jobs", jobs}}));
   writeFile(folder / "task.sh",
             fmt::format("#!/bin/sh\nexec {} cases {} --array-task {}{}\n",
-                        forShell(installationFolder() / "bin/paraview-mcp"), forShell(study_.folder), forShell(list),
-                        options_.pvpython.empty() ? "" : " --pvpython " + forShell(pvpythonFor(options_))));
+                        forShell(installationFolder() / "bin/paraview-mcp"), forShell(study.folder), forShell(list),
+                        options.pvpython.empty() ? "" : " --pvpython " + forShell(pvpythonFor(options))));
   Strings command{"sbatch", "--job-name=paraview-cases",
-                  fmt::format("--array=0-{}{}", tasks - 1, options_.jobs > 0 ? fmt::format("%{}", options_.jobs) : "")};
-  append(command, sbatchOptions_);
+                  fmt::format("--array=0-{}{}", tasks - 1, options.jobs > 0 ? fmt::format("%{}", options.jobs) : "")};
+  append(command, sbatchOptions);
   append(command, {"--parsable", "--chdir=" + folder.string(), "--output=%A_%a.log", (folder / "task.sh").string()});
   return split(runSlurmCommand(command), '\n').back();
 }
 
-std::string SlurmArray::whyNoRecord(const std::string& array, std::size_t task, const std::string& state) const {
-  const std::string log = trimmed(readFileIfThere(study_.folder / "slurm" / fmt::format("{}_{}.log", array, task)));
+std::string whyNoRecord(const Study& study, const std::string& array, std::size_t task, const std::string& state) {
+  const std::string log = trimmed(readFileIfThere(study.folder / "slurm" / fmt::format("{}_{}.log", array, task)));
   return trimmed(fmt::format("Slurm's task {}_{} ended before this case did{}. {}", array, task,
                              state.empty() ? "" : ", as " + state, headAndTail(log, 400)));
 }
 
-void SlurmArray::run(const std::function<std::optional<CaseJob>()>& next, const JobEnded& ended,
-                     const std::function<void()>& whileWaiting) {
+} // namespace
+
+void runOnSlurm(const Study& study, const StudyOptions& options, const std::function<std::optional<CaseJob>()>& next,
+                const JobEnded& ended, const std::function<void()>& whileWaiting) {
+  const Strings sbatchOptions = sbatchOptionsIn(options.slurm.value_or(""));
   std::vector<CaseJob> jobs;
   std::set<std::size_t> open;
   while (const std::optional<CaseJob> job = next()) {
@@ -166,7 +172,7 @@ void SlurmArray::run(const std::function<std::optional<CaseJob>()>& next, const 
   if (jobs.empty())
     return;
   const std::size_t tasks = std::min(jobs.size(), kMostTasks);
-  Watch watch(submit(jobs, tasks));
+  Watch watch(submitArray(study, options, sbatchOptions, jobs, tasks));
   const ScopeExit cancel([&] {
     if (!open.empty())
       watch.cancel();
@@ -184,7 +190,7 @@ void SlurmArray::run(const std::function<std::optional<CaseJob>()>& next, const 
         const std::optional<std::string> state = watch.endOf(index % tasks);
         if (!state)
           continue;
-        recordFailure(jobs[index], whyNoRecord(watch.array(), index % tasks, *state));
+        recordFailure(jobs[index], whyNoRecord(study, watch.array(), index % tasks, *state));
       }
       open.erase(index);
       ended(jobs[index]);

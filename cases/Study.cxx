@@ -28,8 +28,8 @@ Study Study::load(const fs::path& folder) {
     one.path = study.locate(one.path, study.madeIn);
   for (std::string& path : study.shared)
     path = study.locate(path, study.madeIn);
-  for (auto& [path, stamp] : std::exchange(study.recordedInputs.stamps, {}))
-    study.recordedInputs.stamps[study.locate(path, study.madeIn)] = std::move(stamp);
+  for (auto& [path, stamp] : std::exchange(study.recordedInputs, {}))
+    study.recordedInputs[study.locate(path, study.madeIn)] = std::move(stamp);
   study.madeIn = folder.string();
   return study;
 }

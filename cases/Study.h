@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/Files.h"
-#include "history/Caveat.h"
 #include "history/Finding.h"
 #include "history/results/NamedResult.h"
 
@@ -40,7 +39,7 @@ struct Study {
   std::string workingFolder;
   Hash recordedTask = Hash::None; ///< Of task.py as it was written.
   Hash recordedViews = Hash::None;
-  StampedFiles recordedInputs;       ///< Empty in a study of the first release.
+  FileStamps recordedInputs;         ///< Empty in a study of the first release.
   std::string unseenInput;           ///< "it used `h5py`".
   std::vector<NamedResult> recorded; ///< What the original must give again.
   Strings writtenByTask;
@@ -108,7 +107,7 @@ struct CaseJob {
 struct CaseRecord {
   CaseJob job;
   std::string madeIn;
-  StampedFiles inputs;
+  FileStamps inputs;
   bool isWorthRetrying = false;
   std::string error;
   std::vector<NamedResult> results; ///< A file's path is from the case's folder.

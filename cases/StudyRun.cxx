@@ -44,14 +44,12 @@ bool isUnchanged(const std::string& path, const std::optional<Fingerprint>& then
 class StudyRunner {
 public:
   StudyRunner(const Study& study, const StudyOptions& options, const Progress& progress)
-      : study_(study), progress_(progress), workers_(study, options) {
+      : study_(study), options_(options), progress_(progress), workers_(study, options) {
     const fs::path program = fs::canonical(pvpythonFor(options));
     software_ = hashOf(fmt::format("{} {} {}", study.bringUpToDate(), program.string(),
                                    platform::statusOf(program).value_or(platform::FileStatus()).seconds));
     task_ = readFile(study.taskFile());
     views_ = readFileIfThere(study.viewsFile());
-    if (options.slurm)
-      slurm_.emplace(study, options);
   }
 
   StudyReport run() {
@@ -115,9 +113,9 @@ private:
     entry.earlier = record->results;
     entry.isAbsent = !fs::exists(subject.path) && record->error.empty();
     FileStamps inputs;
-    for (const auto& [path, stamp] : record->inputs.stamps)
+    for (const auto& [path, stamp] : record->inputs)
       inputs[study_.locate(path, record->madeIn)] = stamp;
-    record->inputs.stamps = inputs;
+    record->inputs = inputs;
     const bool isSameCase = study_.locate(record->job.subject.path, record->madeIn) == subject.path;
     record->job.subject = subject;
     record->job.folder = entry.job.folder;
@@ -134,7 +132,7 @@ private:
         record.job.software != job.software)
       return false;
     std::int64_t bytesToRead = kBytesAlwaysHashed;
-    for (const auto& [path, stamp] : record.inputs.stamps) {
+    for (const auto& [path, stamp] : record.inputs) {
       if (!isUnchanged(path, stamp ? std::optional(stamp->file) : std::nullopt, files_, bytesToRead))
         return false;
       if (stamp && stamp->pieces)
@@ -183,7 +181,7 @@ private:
       return "an earlier release recorded it, and its task or its data may have changed";
     if (hashOf(task_) != study_.recordedTask || hashOf(views_) != study_.recordedViews)
       return "task.py or views.py has been edited";
-    const FileStamps& then = study_.recordedInputs.stamps;
+    const FileStamps& then = study_.recordedInputs;
     for (const auto& [path, now] : files_.currentStamps(then))
       if (const std::string difference = describeDifference(then.at(path), now); !difference.empty())
         return "its data has changed (" + path + " " + difference + ")";
@@ -252,7 +250,8 @@ private:
     };
     if (total_ > 0)
       tell("");
-    (slurm_ ? static_cast<JobRunner&>(*slurm_) : workers_).run(next, ended, [this] { pause(); });
+    const auto whileWaiting = [this] { pause(); };
+    options_.slurm ? runOnSlurm(study_, options_, next, ended, whileWaiting) : workers_.run(next, ended, whileWaiting);
   }
 
   void finish() {
@@ -263,7 +262,7 @@ private:
       if (entry.isAbsent && one.status == CaseStatus::Ok)
         std::tie(one.status, one.error) = std::pair(
             CaseStatus::Unchecked, one.subject.path + " is missing, and these values are from an earlier run");
-      report_.inputs.insert(entry.record.value().inputs.stamps.begin(), entry.record.value().inputs.stamps.end());
+      report_.inputs.insert(entry.record.value().inputs.begin(), entry.record.value().inputs.end());
     }
     const std::vector<NamedResult>& originals = control_.record.value().results;
     for (const NamedResult& original : originals)
@@ -282,9 +281,9 @@ private:
   }
 
   const Study& study_;
+  const StudyOptions& options_;
   const Progress& progress_;
   Workers workers_;
-  std::optional<SlurmArray> slurm_;
   std::string task_;
   std::string views_;
   Hash software_ = Hash::None;

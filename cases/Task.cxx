@@ -55,7 +55,7 @@ Task::Task(History& history, const std::vector<StepId>& line, StepId first) : hi
       (same == results_.end() ? results_.emplace_back() : *same) = {result.renews == StepId::None ? id : result.renews,
                                                                     result};
       for (const std::string& path : result.basis.files)
-        if (const auto* stamp = findIn(step.results.inputs.stamps, path))
+        if (const auto* stamp = findIn(step.results.inputs, path))
           inputs_[path] = *stamp;
       count = step.command == kGetResults ? count : steps_.size() + 1;
     }
@@ -91,7 +91,7 @@ Strings Task::filesRead() const {
         add(dataFilesOf(scene->proxy(reader)));
   for (const Step& step : steps_)
     if (leftOut_.count(step.id) == 0)
-      add(step.results.inputs.stamps);
+      add(step.results.inputs);
   return files;
 }
 
@@ -116,7 +116,7 @@ bool Task::isDraft(const Step& step) const {
            (std::any_of(results_.begin(), results_.end(),
                         [&](const auto& one) { return one.first == step.id && one.second.path == figure.path; }) ||
             std::any_of(steps_.begin(), steps_.end(),
-                        [&](const Step& other) { return other.results.readByPython.stamps.count(figure.path) != 0; }));
+                        [&](const Step& other) { return other.results.readByPython.count(figure.path) != 0; }));
   };
   const std::vector<NamedResult>& own = step.results.named;
   return std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)) &&
@@ -226,7 +226,7 @@ void Task::writeInto(Study& study, const Rewriter& rewrite) const {
   }
   study.knownErrors.assign(errors.begin(), errors.end());
   study.workingFolder = workingFolder();
-  study.recordedInputs.stamps = inputs_;
+  study.recordedInputs = inputs_;
   if (study.timeoutSeconds == 0)
     study.timeoutSeconds = std::ceil(std::max(kLeastTimeoutSeconds, kTimeoutOverRecorded * seconds));
   for (const auto& [step, result] : results_)

@@ -16,7 +16,6 @@ public:
   Task(History& history, const std::vector<StepId>& line, StepId first);
 
   StepId firstStep() const { return steps_.front().id; }
-  std::size_t stepCount() const { return steps_.size(); }
   /// Those of its readers first.
   Strings filesRead() const;
   /// Whether any of its steps came in a bundle.

@@ -43,7 +43,7 @@ const NamedResult* resultNamed(const std::vector<NamedResult>& results, const st
 /// With the pieces, and without those that were looked for and missing.
 std::set<std::string> filesReadBy(const CaseRecord& record) {
   std::set<std::string> files;
-  for (const auto& [path, stamp] : record.inputs.stamps) {
+  for (const auto& [path, stamp] : record.inputs) {
     if (stamp)
       files.insert(path);
     if (stamp && stamp->pieces)

@@ -19,23 +19,15 @@ fs::path pvpythonFor(const StudyOptions& options);
 /// Hears of each job once its record is written. It may throw to end the work.
 using JobEnded = std::function<void(const CaseJob&)>;
 
-/// Something that runs jobs, and leaves a record for each.
-class JobRunner {
-public:
-  virtual ~JobRunner() = default;
-  /// `next` gives jobs until it gives nothing. `whileWaiting` is called often, and may throw to end the work.
-  virtual void run(const std::function<std::optional<CaseJob>()>& next, const JobEnded& ended,
-                   const std::function<void()>& whileWaiting) = 0;
-};
-
 /// The pvpythons on this machine. They start when there is work for them, and end with this object.
-class Workers : public JobRunner {
+class Workers {
 public:
   Workers(const Study& study, StudyOptions options);
-  ~Workers() override;
+  ~Workers();
 
+  /// Leaves a record for each job that `next` gives. `whileWaiting` is called often, and may throw to end the work.
   void run(const std::function<std::optional<CaseJob>()>& next, const JobEnded& ended,
-           const std::function<void()>& whileWaiting) override;
+           const std::function<void()>& whileWaiting);
   /// Has `paraview_post.study.sheets` do this. Throws std::runtime_error if it fails.
   void draw(const JsonValue& request, const std::function<void()>& whileWaiting);
 

@@ -1,7 +1,5 @@
 #include "common/Files.h"
 
-#include "common/platform/Platform.h"
-
 #include <cerrno>
 #include <fstream>
 #include <sstream>
@@ -52,10 +50,6 @@ void rewriteFile(const fs::path& path, std::string_view content) {
   platform::writePrivateFile(target, content);
   if (fs::exists(status))
     fs::permissions(target, status.permissions());
-}
-
-std::string environment(const char* name) {
-  return platform::variable(name).value_or("");
 }
 
 fs::path folderFromVariable(const char* name, const fs::path& otherwise) {

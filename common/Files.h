@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/platform/Platform.h"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,8 +19,7 @@ void replaceFile(const fs::path& path, std::string_view content);
 std::string readFileIfThere(const fs::path& path);
 void rewriteFile(const fs::path& path, std::string_view content);
 
-/// The variable's value, or "" where it is unset.
-std::string environment(const char* name);
+using platform::environment;
 fs::path folderFromVariable(const char* name, const fs::path& otherwise);
 
 /// Where history, settings and cleaned tables live.

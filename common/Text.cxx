@@ -2,6 +2,7 @@
 
 #include "common/platform/Platform.h"
 
+#include <fmt/ranges.h>
 #include <utf8/core.h>
 
 #include <algorithm>
@@ -93,10 +94,7 @@ Strings split(std::string_view text, char separator) {
 }
 
 std::string join(const Strings& parts, std::string_view separator) {
-  std::string result;
-  for (std::size_t i = 0; i < parts.size(); ++i)
-    result.append(i > 0 ? separator : "").append(parts[i]);
-  return result;
+  return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string listed(const Strings& names, std::size_t most) {

@@ -229,7 +229,7 @@ public:
     // Text that was right in the file is right, whatever the window's size and palette make of it.
     findings.erase(std::remove_if(findings.begin(), findings.end(),
                                   [&](const Finding& finding) {
-                                    return isAboutText(finding.rule) && scripts_.hasJudgedAsSaved(finding.view);
+                                    return isAboutText(finding.code) && scripts_.hasJudgedAsSaved(finding.view);
                                   }),
                    findings.end());
     return findings;

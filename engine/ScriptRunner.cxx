@@ -142,37 +142,37 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
     result = python_().call("finish_abandoned_run");
     recoverFrom(error, outcome);
   }
-  const auto run = result.get<PythonRun>();
-  outcome.out = run.out;
-  outcome.err = run.err;
-  outcome.error += run.error;
-  outcome.traceback = run.traceback;
-  outcome.value = run.value;
-  outcome.variables = run.variables;
-  outcome.interrupted = run.interrupted;
-  outcome.needs = run.needs;
-  outcome.picturedViews = run.picturedViews;
+  const json_fields::Reader read{result};
+  read("stdout", outcome.out);
+  read("stderr", outcome.err);
+  read("traceback", outcome.traceback);
+  read("value", outcome.value);
+  read("variables", outcome.variables);
+  read("interrupted", outcome.interrupted);
+  read("needs", outcome.needs);
+  read("pictured_views", outcome.picturedViews);
+  read("unseen_input", outcome.unseenInput);
+  read("notices", outcome.notices);
+  read("opened", outcome.opened);
+  read("findings", outcome.findings);
+  read("assigned", assigned_);
+  json_fields::Reader{member(result, "found")}("answer", outcome.answer);
+  outcome.error += textOf(result, "error");
+  append(outcome.untracked, result.value("untracked", Strings()));
+  append(outcome.hints, result.value("hints", Strings()));
   outcome.savedFigures = std::exchange(savedFigures_, {});
-  outcome.results = collector_.takeResults(run.found);
-  outcome.answer = member(run.found, "answer").is_null() ? Answer() : run.found["answer"].get<Answer>();
+  outcome.results = collector_.takeResults(member(result, "found"));
   outcome.readByPython = collector_.takeFilesRead();
-  outcome.unseenInput = run.unseenInput;
-  assigned_ = run.assigned;
-  append(outcome.untracked, run.untracked);
-  append(outcome.hints, run.hints);
-  outcome.notices = run.notices;
-  outcome.opened = run.opened;
   if (!outcome.opened.empty() || !outcome.results.empty()) // Its sources were made to be measured.
     judge_.noteSourcesAsSeen();
-  outcome.findings = run.findings;
   for (const Finding& finding : savedFindings_) // A loop that saves many files would repeat them.
     if (std::none_of(outcome.findings.begin(), outcome.findings.end(),
                      [&](const Finding& other) { return other.id() == finding.id() && other.view == finding.view; }))
       outcome.findings.push_back(finding);
-  for (const PythonRun::Picture& figure : run.figures) {
-    outcome.figures.push_back({figure.path});
-    for (const auto& [label, png] : figure.tiles)
-      outcome.figures.back().tiles.push_back({label, "", fromBase64(png)});
+  for (const JsonValue& figure : member(result, "figures")) {
+    outcome.figures.push_back({textOf(figure, "path")});
+    for (const Strings& tile : figure.at("tiles").get<std::vector<Strings>>()) // A label, and a PNG in base64.
+      outcome.figures.back().tiles.push_back({tile.at(0), "", fromBase64(tile.at(1))});
   }
 }
 

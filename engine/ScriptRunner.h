@@ -5,7 +5,6 @@
 #include "engine/findings/SceneJudge.h"
 #include "engine/python/Interrupter.h"
 #include "engine/python/PythonBridge.h"
-#include "engine/python/PythonRun.h"
 
 namespace pvmcp {
 
@@ -39,7 +38,8 @@ private:
   // These belong to the running step.
   const Script* script_ = nullptr;
   std::optional<ScratchFolder> scratch_;
-  std::vector<PythonRun::Assignment> assigned_;
+  /// A proxy's id, a property, and whether its value changed.
+  std::vector<std::tuple<unsigned, std::string, bool>> assigned_;
   std::vector<std::pair<SavedFigure, ScenePtr>> savedFigures_;
   Findings savedFindings_;
   std::set<std::string> viewsJudgedAsSaved_;

@@ -12,7 +12,7 @@ std::optional<Finding> judgeNeedForLegend(const ViewFacts& view, const TextFacts
     if (const auto& other = earlier->legend;
         other && other->map.array == legend.map.array && other->colorPoints == legend.colorPoints)
       return view.finding(
-          Rule::LegendTwice, text.subject.name,
+          "legend_twice", text.subject.name,
           fmt::format("{} has two legends for {}, with the same colors and range.", view.view.name, legend.map.array),
           legend.codeToHide);
   const auto usesMap = [&](const DisplayFacts& shown) {
@@ -22,7 +22,7 @@ std::optional<Finding> judgeNeedForLegend(const ViewFacts& view, const TextFacts
   if (std::any_of(view.displays.begin(), view.displays.end(), usesMap) || (view.displays.empty() && !view.isOnlyView))
     return std::nullopt;
   return view.finding(
-      Rule::LegendUnused, text.subject.name,
+      "legend_unused", text.subject.name,
       fmt::format("{} is still shown, but nothing in {} is colored by it.", text.subject.name, view.view.name),
       legend.codeToHide);
 }
@@ -37,7 +37,7 @@ void judgeContrast(const ViewFacts& view, const TextFacts& text, const Color& be
     }
   if (!mends.empty())
     findings.push_back(
-        view.finding(Rule::LowContrast, text.subject.name,
+        view.finding("low_contrast", text.subject.name,
                      fmt::format("{} has too little contrast to be read: {} on {} is {:.1f} to 1.", text.subject.name,
                                  colorInWords(pale), colorInWords(behind), contrastRatio(pale, behind)),
                      join(mends, "; "), colorInWords(pale)));
@@ -77,23 +77,22 @@ void judgePlace(const ViewFacts& view, const TextFacts& text, Findings& findings
   const std::string& name = text.subject.name;
   if (!view.viewport.grown(kPadding).holds(text.box))
     findings.push_back(
-        view.finding(Rule::TextCutOff, name,
+        view.finding("text_cut_off", name,
                      fmt::format("{} is cut off: it takes {}, and {} has {:.0f} × {:.0f} pixels.", name,
                                  boxInWords(text.box), view.view.name, view.viewport.width(), view.viewport.height()),
                      codeToFit(view, text)));
   for (const TextFacts* earlier = view.texts.data(); earlier != &text; ++earlier)
     if (const PixelBox shared = earlier->box.overlap(text.box);
         earlier->box.isValid() && shared.width() > 2 * kPadding && shared.height() > 2 * kPadding)
-      findings.push_back(
-          view.finding(Rule::TextOverlap, name,
-                       fmt::format("{} overlaps {}, at {}.", name, earlier->subject.name, boxInWords(shared)),
-                       codeToMove(view, text), earlier->subject.name));
+      findings.push_back(view.finding(
+          "text_overlap", name, fmt::format("{} overlaps {}, at {}.", name, earlier->subject.name, boxInWords(shared)),
+          codeToMove(view, text), earlier->subject.name));
 }
 
 void judgeCharacters(const ViewFacts& view, const TextFacts& text, Findings& findings) {
   if (!text.missingCharacters.empty())
     findings.push_back(view.finding(
-        Rule::MissingCharacter, text.subject.name,
+        "missing_character", text.subject.name,
         fmt::format("{} loses {}, which its font lacks. Write it as mathtext, such as $\\rho$, or use post.figure.",
                     text.subject.name, listed(text.missingCharacters, 5)),
         "", join(text.missingCharacters, "")));
@@ -106,7 +105,7 @@ void judgePrintedSize(const ViewFacts& file, const TextFacts& text, Findings& fi
   const double points = text.fontPixels / file.viewport.width() * kPageWidthMm / 25.4 * 72;
   if (file.isEnlarged && points > 0 && points < kLeastPoints)
     findings.push_back(file.finding(
-        Rule::TextTooSmall, text.subject.name,
+        "text_too_small", text.subject.name,
         fmt::format("{} is {:.0f} pixels high, which is {:.1f} pt even if the picture is printed {:g} mm wide.{} "
                     "post.figure sets text in true points.",
                     text.subject.name, text.fontPixels, points, kPageWidthMm,
@@ -119,7 +118,7 @@ void judgeLegendOverData(const ViewFacts& file, const TextFacts& text, Findings&
       file.hasPlainBackground ? shareOfOtherColorsAround(file.frame, text.box.grown(kPadding), file.background) : 0;
   if (share > 0.3)
     findings.push_back(file.finding(
-        Rule::LegendOverData, text.subject.name,
+        "legend_over_data", text.subject.name,
         fmt::format("{} lies over the data, at {}. Move it, or zoom out; post.figure puts legends beside the data.",
                     text.subject.name, boxInWords(text.box)),
         ""));
@@ -130,7 +129,7 @@ void judgeTextOverTicks(const ViewFacts& file, const TextFacts& text, const Text
   const PixelBox shared = text.box.overlap(grid.box.grown(2.5 * grid.fontPixels));
   if (file.isAlongAnAxis && !grid.colors.empty() && shared.width() > 2 * kPadding && shared.height() > 2 * kPadding &&
       !grid.box.holds(text.box))
-    findings.push_back(file.finding(Rule::TextOverlap, text.subject.name,
+    findings.push_back(file.finding("text_overlap", text.subject.name,
                                     fmt::format("{} overlaps the tick labels of {}, at {}. Zoom out, or move it.",
                                                 text.subject.name, grid.subject.name, boxInWords(shared)),
                                     "", grid.subject.name));

@@ -9,7 +9,7 @@ std::optional<Finding> judgePlot(const PlotFacts& plot) {
       return !startsWith(name, "vtk") && !startsWith(name, "Points_") && name != "arc_length";
     };
     const std::string& first = *std::find_if(choices.begin(), choices.end() - 1, isMeasured);
-    return Finding{Rule::NoSeries,
+    return Finding{"no_series",
                    plot.display.name,
                    fmt::format("{} plots no series in {}. It has {}.", plot.name, plot.view.name, listed(choices, 12)),
                    plot.display.set("SeriesVisibility", JsonValue::array({first})),
@@ -19,7 +19,7 @@ std::optional<Finding> judgePlot(const PlotFacts& plot) {
   for (const PlotFacts::Axis& axis : plot.fixedAxes)
     if (const auto [low, high] = std::minmax(axis.range[0], axis.range[1]);
         axis.values[1] < low || axis.values[0] > high)
-      return Finding{Rule::AxisBesideData,
+      return Finding{"axis_beside_data",
                      plot.display.name,
                      fmt::format("{} cannot be seen: {} ranges from {}, and the {} axis from {}.", plot.name,
                                  listed(axis.columns, 4), rangeInWords(axis.values), lowerCase(axis.side),

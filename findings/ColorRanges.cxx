@@ -43,7 +43,7 @@ std::string lettersAndDigitsOf(std::string name) {
 
 /// Unlike ColorBy, setting ColorArrayName leaves a display with the map that it had, or with none.
 Finding wrongMap(const ViewFacts& view, const DisplayFacts& shown, const std::string& fault) {
-  return view.finding(Rule::WrongMap, shown.display.name,
+  return view.finding("wrong_map", shown.display.name,
                       fmt::format("{} is colored by {} {}.", shown.name, shown.array, fault),
                       codeToColor(shown.display, shown.array, shown.isCellArray), shown.array);
 }
@@ -61,7 +61,7 @@ Finding wrongRange(const MapUse& use, const std::string& fault, const Range& bet
   if (lettersAndDigitsOf(use.map.array) != lettersAndDigitsOf(use.shown.array))
     return wrongMap(use.view, use.shown, fmt::format("through the {}, which runs from {}, {}", map.name, range, fault));
   const JsonValue ends = roundedPairs(centeredIfSigned(better, use.map.range).data(), 1);
-  return use.view.finding(Rule::ColorRange, map.name, fmt::format("The {} runs from {}, {}.", map.name, range, fault),
+  return use.view.finding("color_range", map.name, fmt::format("The {} runs from {}, {}.", map.name, range, fault),
                           fmt::format("{}.RescaleTransferFunction({}, {})", map.code, dump(ends[0]), dump(ends[1])),
                           range);
 }
@@ -164,7 +164,7 @@ std::optional<Finding> judgeForPrint(const MapUse& use) {
                                  fmt::format("which cuts off about {}% of the values in {}",
                                              std::min<int>(static_cast<int>(clipped), 100), use.shown.name),
                                  bulk);
-    finding.rule = finding.rule == Rule::ColorRange ? Rule::RangeClips : finding.rule;
+    finding.code = finding.code == "color_range" ? "range_clips" : finding.code;
     return finding;
   }
   // Without outliers, the values would get as little of the map only if someone had chosen a wide range.
@@ -203,7 +203,7 @@ Findings judgeColorMaps(const std::vector<DisplayInView>& visible) {
       continue;
     if (!shown->codeToDropInvalid.empty())
       findings.push_back(
-          view->finding(Rule::InvalidPoints, shown->display.name,
+          view->finding("invalid_points", shown->display.name,
                         fmt::format("{} has invalid points, which lay outside the data that was sampled. They "
                                     "are drawn as {} = 0, and count in the color range.",
                                     shown->name, shown->array),

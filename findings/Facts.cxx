@@ -47,7 +47,7 @@ std::vector<PixelBox> ViewFacts::overlays() const {
   return boxes;
 }
 
-Finding ViewFacts::finding(Rule rule, std::string subject, std::string text, std::string mend,
+Finding ViewFacts::finding(const std::string& rule, std::string subject, std::string text, std::string mend,
                            std::string cause) const {
   return {rule, std::move(subject), std::move(text), std::move(mend), std::move(cause), view.name};
 }

@@ -147,7 +147,8 @@ struct ViewFacts {
   bool isOnScreen(const DisplayFacts& shown) const { return shown.box.overlap(viewport).isValid(); }
   /// Where texts and the orientation axes are drawn over the data.
   std::vector<PixelBox> overlays() const;
-  Finding finding(Rule rule, std::string subject, std::string text, std::string mend, std::string cause = {}) const;
+  Finding finding(const std::string& rule, std::string subject, std::string text, std::string mend,
+                  std::string cause = {}) const;
 };
 
 /// A source as a chart plots it.

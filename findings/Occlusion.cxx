@@ -80,7 +80,7 @@ std::optional<Finding> judgeCovers(const ViewFacts& view, const DisplayFacts& sh
   const bool hasTheirColors =
       !input && static_cast<double>(countDifferences(uncovered, withNeither, uncovered, view.frame)) < 0.1 * ownPixels;
   Finding finding = view.finding(
-      Rule::Covered, shown.display.name,
+      "covered", shown.display.name,
       fmt::format("{} cannot be seen: it {} {}, which {}, so that {:.0f} of its {:.0f} pixels show.", shown.name,
                   hasTheirColors ? "has the colors of"
                   : shell        ? "is inside"

@@ -22,7 +22,7 @@ std::optional<Finding> judgeSeeds(const ViewFacts& view, const SeedFacts& seeds)
   const double diagonal = seeds.dataBounds.diagonal();
   if (seeds.radius <= diagonal || static_cast<double>(seeds.linesTraced) > 2 * kLeastShareInside * seeds.count)
     return std::nullopt;
-  return view.finding(Rule::SeedsMiss, seeds.tracer,
+  return view.finding("seeds_miss", seeds.tracer,
                       fmt::format("{}: nearly all of its {:g} seeds lie outside the data, and gave {} lines. Their "
                                   "Radius is {:g}, and the data's bounds are {}.",
                                   seeds.tracer, seeds.count, seeds.linesTraced, seeds.radius, seeds.dataBounds.words()),
@@ -45,7 +45,7 @@ std::optional<Finding> judgeMarks(const ViewFacts& view, const DisplayFacts& sho
              : fmt::format("vanish: they are at most {:.3g} across, or {:.2g} pixels, and the data is {:.3g}", size,
                            pixels, diagonal);
   Finding finding = view.finding(
-      Rule::MarkSize, shown.display.name,
+      "mark_size", shown.display.name,
       fmt::format("{}: its {} {}. {} is {:g}.", shown.name, limits.noun, fault, marks.property, marks.setting),
       marks.owner.set(marks.property, roughly(better)), fmt::format("{}", marks.setting));
   finding.explainsBlankFrame = vanishes;

@@ -26,9 +26,9 @@ std::optional<Finding> judgeProportions(const ViewFacts& view, const DisplayFact
 Findings judgeAnnotations(const ViewFacts& view);
 
 /// Whether the rule is one of those.
-inline bool isAboutText(Rule rule) {
-  return rule == Rule::LegendTwice || rule == Rule::LegendUnused || rule == Rule::LowContrast ||
-         rule == Rule::TextCutOff || rule == Rule::TextOverlap || rule == Rule::MissingCharacter;
+inline bool isAboutText(const std::string& rule) {
+  return rule == "legend_twice" || rule == "legend_unused" || rule == "low_contrast" || rule == "text_cut_off" ||
+         rule == "text_overlap" || rule == "missing_character";
 }
 /// The same for a saved file, whose pixels are the view's `frame`. A file is also held to what print needs.
 Findings judgeSavedAnnotations(const ViewFacts& file);

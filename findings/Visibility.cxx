@@ -34,7 +34,7 @@ std::optional<Finding> judgeViewUp(const ViewFacts& view) {
   if (view.displays.empty() || side > 1e-9 || view.camera.focalPoint == view.camera.position)
     return std::nullopt;
   Finding finding =
-      view.finding(Rule::ViewUpAlongSight, view.view.name,
+      view.finding("view_up_along_sight", view.view.name,
                    fmt::format("{} shows nothing: the camera {}, which is along its CameraViewUp, {}.", view.view.name,
                                cameraInWords(view.camera), vectorInWords(up)),
                    view.view.set("CameraViewUp", std::abs(sight[2]) < 0.9 ? JsonValue{0, 0, 1} : JsonValue{0, 1, 0}));
@@ -66,7 +66,8 @@ public:
 private:
   void add(Finding finding) { findings_.push_back(std::move(finding)); }
 
-  Finding cannotBeSeen(Rule rule, const DisplayFacts& shown, const std::string& reason, std::string mend) const {
+  Finding cannotBeSeen(const std::string& rule, const DisplayFacts& shown, const std::string& reason,
+                       std::string mend) const {
     return view_.finding(rule, shown.display.name, shown.name + " cannot be seen: " + reason + ".", std::move(mend));
   }
 
@@ -93,7 +94,7 @@ private:
   /// Adds what is wrong with the display wherever the camera is.
   bool drawsAnything(const DisplayFacts& shown) {
     if (shown.opacity < 0.005) {
-      add(cannotBeSeen(Rule::NoOpacity, shown, fmt::format("its Opacity is {:g}", shown.opacity),
+      add(cannotBeSeen("no_opacity", shown, fmt::format("its Opacity is {:g}", shown.opacity),
                        shown.display.set("Opacity", 1)));
       return false;
     }
@@ -111,14 +112,14 @@ private:
   std::optional<Finding> judgeViewpoint(const DisplayFacts& shown) {
     if (const std::optional<Range>& clipping = view_.camera.lockedClippingRange;
         clipping && (shown.depth[1] < (*clipping)[0] || shown.depth[0] > (*clipping)[1]))
-      return cannotBeSeen(Rule::Clipped, shown,
+      return cannotBeSeen("clipped", shown,
                           fmt::format("it is {} from the camera, whose clipping range is locked at {}",
                                       rangeInWords(shown.depth), rangeInWords(*clipping)),
                           view_.view.set("LockBounds", 0));
     // Points and glyphs can be drawn larger than their bounds, so a render has the last word.
     if (const double side = std::max(shown.box.width(), shown.box.height()); side < kTinySide)
       if (const std::optional<std::size_t> pixels = countPixelsOf(shown); pixels ? *pixels < kFewPixels : side > 0)
-        return cannotBeSeen(Rule::Tiny, shown,
+        return cannotBeSeen("tiny", shown,
                             fmt::format("it covers {}. {}",
                                         counted(pixels.value_or(std::lround(shown.box.area())), "pixel"),
                                         placeInWords(shown)),
@@ -134,7 +135,7 @@ private:
     if (!shown.normal || showsFromTheSide || std::abs(dot(sight, *shown.normal)) > kSineOfOneDegree)
       return std::nullopt;
     const auto [x, y, z] = *shown.normal;
-    return cannotBeSeen(Rule::EdgeOn, shown,
+    return cannotBeSeen("edge_on", shown,
                         fmt::format("it is flat, with the normal {}, and seen edge-on. The camera {}",
                                     vectorInWords(*shown.normal), cameraInWords(camera)),
                         fmt::format("{0}.ResetActiveCameraToDirection({1}, {2}, {3}, {4}); {0}.ResetCamera()",
@@ -170,25 +171,25 @@ private:
     const std::optional<std::size_t> pixels = countPixelsOf(shown);
     if (pixels && static_cast<double>(*pixels) > 0.9 * view_.viewport.area() && flatShare(view_.frame) > 0.97 &&
         !std::exchange(isFrameFilled_, true))
-      add(view_.finding(Rule::FillsFrame, shown.display.name,
+      add(view_.finding("fills_frame", shown.display.name,
                         fmt::format("{} fills the frame with one flat color: the camera is {} it. {}.", shown.name,
                                     containsCamera(shown) ? "inside" : "close to", placeInWords(shown)),
                         codeToFrame(shown)));
     if (!pixels || *pixels >= kFewPixels / 3)
       return true;
     if (shown.cells == 0)
-      add(cannotBeSeen(Rule::NoCells, shown,
+      add(cannotBeSeen("no_cells", shown,
                        fmt::format("it has {} but no cells, and only cells are drawn", counted(shown.points, "point")),
                        shown.display.set("Representation", "Point Gaussian")));
     else if (!possibleCovers(view_, shown, allDisplays()).empty())
       return true; // `checkCovers` decides.
     else if (hasBackgroundColor(shown) && !containsCamera(shown))
-      add(cannotBeSeen(Rule::BackgroundColor, shown,
+      add(cannotBeSeen("background_color", shown,
                        "it has the color of the background, " + colorInWords(view_.background),
                        shown.display.code +
                            ".AmbientColor = " + shown.display.set("DiffuseColor", blackOrWhiteOn(view_.background))));
     else if (view_.viewport.holds(shown.box))
-      add(cannotBeSeen(Rule::NotDrawn, shown,
+      add(cannotBeSeen("not_drawn", shown,
                        fmt::format("it is in view, but as {} with the Opacity {:g} it changes {}", shown.representation,
                                    shown.opacity, counted(*pixels, "pixel")),
                        shown.opacity < 1 ? shown.display.set("Opacity", 1)
@@ -226,8 +227,7 @@ private:
   Finding outOfView(const DisplayFacts& shown) const {
     const std::string reason =
         containsCamera(shown) ? "the camera is inside it, and sees none of it" : "it is outside the camera's view";
-    return cannotBeSeen(Rule::OutOfView, shown, reason + ". " + placeInWords(shown),
-                        view_.view.code + ".ResetCamera()");
+    return cannotBeSeen("out_of_view", shown, reason + ". " + placeInWords(shown), view_.view.code + ".ResetCamera()");
   }
 
   const ViewFacts& view_;

@@ -7,7 +7,7 @@ namespace pvmcp {
 std::optional<Finding> judgeVolume(const ViewFacts& view, const DisplayFacts& shown) {
   if (shown.array.empty()) {
     Finding finding =
-        view.finding(Rule::VolumeWithoutArray, shown.display.name,
+        view.finding("volume_without_array", shown.display.name,
                      shown.name + " cannot be seen: a volume must be colored by an array." + shown.arrayChoices,
                      shown.codeToColorByAnArray.empty() ? shown.display.set("Representation", "Surface")
                                                         : shown.codeToColorByAnArray);
@@ -30,7 +30,7 @@ std::optional<Finding> judgeVolume(const ViewFacts& view, const DisplayFacts& sh
   const bool isUnitAtFault = isClear ? most > 0.1 : least < 0.1;
   const auto [low, high] = *shown.values;
   Finding finding = view.finding(
-      Rule::VolumeOpacity, shown.display.name,
+      "volume_opacity", shown.display.name,
       fmt::format("{}: its volume is {}. {} ranges from {}, where the opacity map gives {} for each {:.3g} of depth.",
                   shown.name, isClear ? "clear throughout" : "opaque throughout, so only its outside shows",
                   shown.array, rangeInWords(*shown.values), rangeInWords({least, most}), unit),

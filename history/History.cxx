@@ -3,7 +3,6 @@
 #include "common/Files.h"
 #include "history/OutsideEffects.h"
 #include "history/Schema.h"
-#include "history/StepSearch.h"
 
 #include <algorithm>
 #include <set>
@@ -332,10 +331,6 @@ Hash History::snapshotAfter(const Step& step) {
     return step.after;
   return database_.id<Hash>("SELECT state_before FROM steps WHERE recording = ? AND id > ? AND kind != ? ORDER BY id",
                             step.recording, step.id, StepKind::Query);
-}
-
-std::vector<StepOutline> History::outline(RecordingId recording, const StepFilter& filter, StepId only) {
-  return findSteps(database_, recording, filter, only);
 }
 
 std::vector<StepId> History::tips(RecordingId recording) {

@@ -45,7 +45,7 @@ unsigned marksOf(const Step& step) {
   const StepResults& results = step.results;
   unsigned bits = (results.named.empty() && results.answer.empty() ? 0 : marks::kHasResults) |
                   (step.edit().taskStart ? marks::kStartsTask : 0) |
-                  (results.readByPython.stamps.empty() && results.unseenInput.empty() ? 0 : marks::kFeedsResults) |
+                  (results.readByPython.empty() && results.unseenInput.empty() ? 0 : marks::kFeedsResults) |
                   (step.edit().reverted.empty() ? 0 : marks::kReverts) |
                   (step.command == kMeasure ? marks::kMeasures : 0);
   for (const OutsideEffect& effect : outsideEffectsOf(step))

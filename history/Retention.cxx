@@ -62,17 +62,12 @@ void deleteRecording(History& history, RecordingId id) {
   removeSteps(history, id, history.outline(id));
 }
 
-std::int64_t storedBytes(History& history) {
-  Database& database = history.database();
-  return (database.integer("PRAGMA page_count") - database.integer("PRAGMA freelist_count")) *
-         database.integer("PRAGMA page_size");
-}
-
 bool applyRetention(History& history, const RetentionLimits& limits, RecordingId own, std::int64_t now) {
   Database& database = history.database();
   const std::int64_t oldest = limits.days > 0 ? now - limits.days * kMsPerDay : 0;
   const auto isTooLarge = [&] {
-    return limits.megabytes > 0 && storedBytes(history) > limits.megabytes * kBytesPerMegabyte;
+    const std::int64_t pages = database.integer("PRAGMA page_count") - database.integer("PRAGMA freelist_count");
+    return limits.megabytes > 0 && pages * database.integer("PRAGMA page_size") > limits.megabytes * kBytesPerMegabyte;
   };
   bool hasCleared = false;
   const auto clear = [&](RecordingId recording, std::int64_t startedBefore, std::int64_t spared, std::int64_t most) {

@@ -25,7 +25,4 @@ struct RetentionLimits {
 bool applyRetention(History& history, const RetentionLimits& limits, RecordingId own = RecordingId::None,
                     std::int64_t now = nowMs());
 
-/// The bytes that the database's content takes.
-std::int64_t storedBytes(History& history);
-
 } // namespace pvmcp

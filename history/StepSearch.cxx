@@ -108,22 +108,22 @@ bool hasOnlyShortWords(const std::string& text) {
   return !words.empty() && std::none_of(words.begin(), words.end(), isIndexable);
 }
 
-std::vector<StepOutline> findSteps(Database& database, RecordingId recording, const StepFilter& filter, StepId only) {
+std::vector<StepOutline> History::outline(RecordingId recording, const StepFilter& filter, StepId only) {
   const Strings words = searchWords(filter.text);
   Query query = queryWithoutWords(recording, filter);
-  const std::int64_t last = only == StepId::None ? database.integer("SELECT max(id) FROM steps") : numberOf(only);
+  const std::int64_t last = only == StepId::None ? database_.integer("SELECT max(id) FROM steps") : numberOf(only);
   std::int64_t after = 0;
   std::vector<StepOutline> found;
   if (only != StepId::None)
     after = last - 1;
   else if (hasOnlyShortWords(filter.text))
     after = last - filter.mostStepsRead;
-  else if (!words.empty() && (after = database.integer("SELECT up_to FROM indexed")) > 0)
-    found = findIndexed(database, query, words, after,
+  else if (!words.empty() && (after = database_.integer("SELECT up_to FROM indexed")) > 0)
+    found = findIndexed(database_, query, words, after,
                         recording == RecordingId::None && filter.hasOnlyText() ? filter.mostStepsRead : -1);
   for (const std::string& word : words)
     query.requireWord(word);
-  const std::vector<StepOutline> rest = query.run(database, after, last);
+  const std::vector<StepOutline> rest = query.run(database_, after, last);
   found.insert(found.end(), rest.begin(), rest.end());
   return found;
 }

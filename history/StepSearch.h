@@ -1,12 +1,9 @@
 #pragma once
 
-#include "history/Database.h"
-#include "history/Step.h"
+#include "history/History.h"
 
 namespace pvmcp {
 
-/// The steps of a recording (None: of all) that pass the filter, oldest first; with `only`, at most that one.
-std::vector<StepOutline> findSteps(Database& database, RecordingId recording, const StepFilter& filter, StepId only);
 /// Whether a search for it has to read the steps' texts.
 bool hasOnlyShortWords(const std::string& text);
 

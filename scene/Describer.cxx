@@ -181,6 +181,15 @@ private:
     }
   }
 
+  /// Showing a source makes a map for its first array, although the same step may go on to color it by another.
+  bool isInUse() const {
+    const std::vector<ProxyKey> keys = after_.proxies();
+    return std::any_of(keys.begin(), keys.end(), [&](ProxyKey key) {
+      const ProxyRecord& display = after_.proxy(key);
+      return display.target("LookupTable").key == key_ && display.isOn("Visibility") && !display.coloredBy().empty();
+    });
+  }
+
   void describeFirstValues() {
     const ProxyRecord& record = after_.proxy(key_);
     const auto addSet = [&](const std::string& property, const JsonValue& value, const std::string& text) {
@@ -189,7 +198,7 @@ private:
       change.to = value;
       return &change;
     };
-    if (kind() == ProxyKind::ColorMap) {
+    if (kind() == ProxyKind::ColorMap && (isInUse() || isAssigned("range") || isAssigned("shape"))) {
       const Values& points = record.values("RGBPoints");
       const std::string preset = context_.presetOf(points);
       addSet("range", rangeOf(points),

@@ -86,6 +86,8 @@ enum class Applied { Yes, NotYet };
 
 /// The files that a reader reads, as they were when it last did. One that was missing has no stamp.
 using FileStamps = std::map<std::string, std::optional<FileStamp>>;
+void to_json(JsonValue& json, const FileStamps& files);
+void from_json(const JsonValue& json, FileStamps& files);
 
 /// What decides a source's output besides its properties.
 struct OutputIdentity {

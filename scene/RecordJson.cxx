@@ -88,6 +88,17 @@ void from_json(const JsonValue& json, Element& element) {
     element.value = json.get<Reference>();
 }
 
+void to_json(JsonValue& json, const FileStamps& files) {
+  json = JsonValue::object();
+  for (const auto& [path, stamp] : files)
+    json[path] = stamp ? toJson(*stamp) : JsonValue();
+}
+
+void from_json(const JsonValue& json, FileStamps& files) {
+  for (const auto& [path, stamp] : json.items())
+    files[path] = fileStampFromJson(stamp);
+}
+
 void to_json(JsonValue& json, const ProxyRecord& record) {
   const auto& [definition, xml, properties, annotations, camera, names, layout, selections, applied, files, output] =
       record; // Does not compile once a record has a further part.
@@ -110,8 +121,7 @@ void to_json(JsonValue& json, const ProxyRecord& record) {
     json["selections"][std::to_string(port)] = selection;
   if (applied == Applied::NotYet)
     json["unapplied"] = true;
-  for (const auto& [path, stamp] : files)
-    json["files"][path] = stamp ? toJson(*stamp) : JsonValue();
+  setIfAny(json, "files", files);
   if (output.seed != 0)
     json["seed"] = output.seed;
   if (output.run)
@@ -137,8 +147,7 @@ void from_json(const JsonValue& json, ProxyRecord& record) {
   for (const auto& [port, selection] : member(json, "selections").items())
     selection.get_to(selections[static_cast<unsigned>(std::stoul(port))]);
   applied = json.contains("unapplied") ? Applied::NotYet : Applied::Yes;
-  for (const auto& [path, stamp] : member(json, "files").items())
-    files[path] = fileStampFromJson(stamp);
+  from_json(member(json, "files"), files);
   output = {json.value("seed", 0), readIfAny<std::int64_t>(json, "run")};
 }
 
@@ -176,18 +185,6 @@ void from_json(const JsonValue& json, SessionRecord& record) {
       active[model] = {stored.at("current").get<Reference>(), stored.value("selected", std::vector<Reference>())};
   paraview = textOf(json, "paraview");
   views = json.value("views", std::vector<ProxyKey>());
-}
-
-bool mayBeUnapplied(std::string_view recordText) {
-  return contains(recordText, "\"unapplied\":true");
-}
-
-bool mayHaveFiles(std::string_view recordText) {
-  return contains(recordText, "\"files\":{");
-}
-
-bool mayHaveOrigin(std::string_view recordText) {
-  return contains(recordText, "\"origin\":{");
 }
 
 } // namespace pvmcp

@@ -15,9 +15,9 @@ void from_json(const JsonValue& json, ProxyRecord& record);
 void to_json(JsonValue& json, const SessionRecord& record);
 void from_json(const JsonValue& json, SessionRecord& record);
 
-/// These answer without parsing. They may say yes where a record only holds the same words.
-bool mayBeUnapplied(std::string_view recordText);
-bool mayHaveFiles(std::string_view recordText);
-bool mayHaveOrigin(std::string_view recordText);
+/// A record's text has these if it has that part, which can be seen without parsing. Another may hold the same words.
+constexpr std::string_view kSignOfUnapplied = R"("unapplied":true)";
+constexpr std::string_view kSignOfFiles = R"("files":{)";
+constexpr std::string_view kSignOfOrigin = R"("origin":{)";
 
 } // namespace pvmcp

@@ -3,6 +3,7 @@
 #include "common/Text.h"
 #include "scene/RecordJson.h"
 
+#include <algorithm>
 #include <set>
 
 namespace pvmcp {
@@ -10,6 +11,14 @@ namespace {
 
 std::uint64_t shareOfId(ProxyKey key, const StoredRecord& record) {
   return static_cast<std::uint64_t>(hashOf(fmt::format("{}:{}", key, record.hash())));
+}
+
+std::vector<ProxyKey> proxiesWith(const Scene& scene, std::string_view sign, bool (*isMeant)(const ProxyRecord&)) {
+  std::vector<ProxyKey> keys;
+  for (const auto& [key, record] : scene.records())
+    if (contains(record->text(), sign) && isMeant(scene.proxy(key)))
+      keys.push_back(key);
+  return keys;
 }
 
 std::string movedPath(const std::string& path, const std::map<std::string, std::string>& moves) {
@@ -88,48 +97,30 @@ std::vector<ProxyKey> Scene::proxies() const {
 }
 
 std::vector<ProxyKey> Scene::unapplied() const {
-  std::vector<ProxyKey> keys;
-  for (const auto& [key, record] : records_)
-    if (mayBeUnapplied(record->text()) && proxy(key).applied == Applied::NotYet)
-      keys.push_back(key);
-  return keys;
+  return proxiesWith(*this, kSignOfUnapplied, [](const ProxyRecord& one) { return one.applied == Applied::NotYet; });
 }
 
 std::vector<ProxyKey> Scene::readers() const {
-  std::vector<ProxyKey> keys;
-  for (const auto& [key, record] : records_)
-    if (mayHaveFiles(record->text()) && !proxy(key).files.empty())
-      keys.push_back(key);
-  return keys;
+  return proxiesWith(*this, kSignOfFiles, [](const ProxyRecord& one) { return !one.files.empty(); });
 }
 
 std::vector<ProxyKey> Scene::fromPluginsAndCustomFilters() const {
-  std::vector<ProxyKey> keys;
-  for (const auto& [key, record] : records_)
-    if (mayHaveOrigin(record->text()) &&
-        !(proxy(key).definition.plugin.empty() && proxy(key).definition.customFilterXml.empty()))
-      keys.push_back(key);
-  return keys;
+  return proxiesWith(*this, kSignOfOrigin, [](const ProxyRecord& one) {
+    return !one.definition.plugin.empty() || !one.definition.customFilterXml.empty();
+  });
 }
 
 std::vector<ProxyKey> differingKeys(const Scene& a, const Scene& b) {
+  const auto isBefore = [](const auto& x, const auto& y) {
+    return std::pair(x.first, x.second->hash()) < std::pair(y.first, y.second->hash());
+  };
+  std::map<ProxyKey, RecordPtr> differing;
+  if (a.id() != b.id())
+    std::set_symmetric_difference(a.records().begin(), a.records().end(), b.records().begin(), b.records().end(),
+                                  std::inserter(differing, differing.end()), isBefore);
   std::vector<ProxyKey> found;
-  if (a.id() == b.id())
-    return found;
-  auto left = a.records().begin();
-  auto right = b.records().begin();
-  while (left != a.records().end() || right != b.records().end()) {
-    if (right == b.records().end() || (left != a.records().end() && left->first < right->first)) {
-      found.push_back((left++)->first);
-    } else if (left == a.records().end() || right->first < left->first) {
-      found.push_back((right++)->first);
-    } else {
-      if (left->second->hash() != right->second->hash())
-        found.push_back(left->first);
-      ++left;
-      ++right;
-    }
-  }
+  for (const auto& [key, record] : differing)
+    found.push_back(key);
   return found;
 }
 

@@ -34,7 +34,7 @@ struct ArrayStatistics {
     spec.parameters.add("array", array).required();
     spec.parameters.add("source", source, "Default: the active source.");
     spec.parameters.add("association", association);
-    spec.parameters.add("component", component, "As for measure. Default: the magnitude.").nameOrIndex();
+    spec.parameters.add("component", component, "As for measure. Default: the magnitude.").as(Parameter::NameOrIndex);
     spec.parameters.add("bins", bins).within(1, 200);
     spec.parameters.add("over_time", isOverTime, "Over all times.");
   }

@@ -21,10 +21,7 @@ struct Checkpoint {
     const Capture now = timeline.recordManualEdits();
     if (!now.snapshot)
       throw std::runtime_error(now.error.empty() ? "snapshots are switched off" : now.error);
-    Step planned;
-    planned.command = request.type;
-    planned.title = shortened(firstLine(name), 200);
-    StepTransaction transaction(timeline, std::move(planned), request.caller, now.snapshot);
+    StepTransaction transaction(timeline, request, shortened(firstLine(name), 200), now.snapshot);
     notices.reportUnsaved(transaction.commit(now.snapshot, {}));
     history.bookmark(transaction.step().id, true, note);
     return {true, transaction.step().id};

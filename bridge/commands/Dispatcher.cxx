@@ -96,11 +96,9 @@ void Dispatcher::recordAsDeclined(const Request& request, const std::string& ref
   timeline_.noteRequest(request.caller, proposal.request);
   const Snapshot now = timeline_.recordManualEdits().snapshot;
   Step planned;
-  planned.command = request.type;
-  planned.title = shortened(proposal.title, 200);
   planned.code = proposal.code;
   planned.details.emplace<EditDetails>().isDeclined = true;
-  StepTransaction transaction(timeline_, std::move(planned), request.caller, now);
+  StepTransaction transaction(timeline_, request, shortened(proposal.title, 200), now, std::move(planned));
   transaction.step().status = StepStatus::Cancelled;
   transaction.step().error = refusal;
   notices_.reportUnsaved(transaction.commit(now, {}));

@@ -67,10 +67,7 @@ struct ExportHistory {
       throw ContinueInBackground{workOn(history, upToHere)};
     }
 
-    Step planned;
-    planned.command = request.type;
-    planned.title = "Exported " + file.filename().string();
-    StepTransaction transaction(timeline, std::move(planned), request.caller, now);
+    StepTransaction transaction(timeline, request, "Exported " + file.filename().string(), now);
     Step& step = transaction.step();
     try {
       const auto exported = std::any_cast<std::function<Exported()>>(request.background->value.get())();

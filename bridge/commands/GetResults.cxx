@@ -52,7 +52,7 @@ FoundResult renewedResult(const Renewal& renewal, const ListedResult& old, const
   evidenceOf(result) = evidenceOf(fresh);
   const Strings ofTask = renewal.task.filesRead();
   const Strings& own = old.result.basis.files;
-  for (const auto& [path, stamp] : renewal.record.inputs.stamps)
+  for (const auto& [path, stamp] : renewal.record.inputs)
     if (std::count(own.begin(), own.end(), path) != 0 || std::count(ofTask.begin(), ofTask.end(), path) == 0)
       found.stamps[path] = stamp;
   LocalFiles disk;

@@ -31,10 +31,7 @@ struct Note {
       context.push_back("Selected in the view: " + shortened(dump(selections), 800));
 
     const Snapshot now = timeline.recordManualEdits().snapshot;
-    Step planned;
-    planned.command = request.type;
-    planned.title = replaced(trimmed(text), "\n", " ");
-    StepTransaction transaction(timeline, std::move(planned), request.caller, now);
+    StepTransaction transaction(timeline, request, replaced(trimmed(text), "\n", " "), now);
     Step& step = transaction.step();
     step.out = join(context, "\n");
     notices.reportUnsaved(transaction.commit(now, {}));

@@ -32,14 +32,13 @@ struct RecordSavedFile {
            Notices& notices) const {
     const Snapshot now = timeline.recordManualEdits().snapshot;
     Step planned;
-    planned.command = request.type;
-    planned.title = "Saved " + fs::path(path).filename().string();
     planned.code =
         (isFigureFile(path) ? "SaveScreenshot(" : "SaveData(") + dump(path) + (isOfAllViews ? ", GetLayout()" : "");
     for (const auto& [name, value] : options.items())
       planned.code += isPythonName(name) ? ", " + name + "=" + pythonLiteral(value) : "";
     planned.code += ")";
-    StepTransaction transaction(timeline, std::move(planned), request.caller, now);
+    StepTransaction transaction(timeline, request, "Saved " + fs::path(path).filename().string(), now,
+                                std::move(planned));
     Step& step = transaction.step();
     for (const std::string& file : created)
       step.effects.files.push_back({file, "created"});

@@ -42,10 +42,9 @@ struct RestoreFile {
       throw std::invalid_argument(fmt::format("step {} did not write {}; its files are: {}", writer, path,
                                               listed(writtenFilesOf(history.step(writer)), 5)));
     const Snapshot now = timeline.recordManualEdits().snapshot;
-    Step planned;
-    planned.command = request.type;
-    planned.title = fmt::format("Put back {} as it was before step {}", fs::path(path).filename().string(), writer);
-    StepTransaction transaction(timeline, std::move(planned), request.caller, now);
+    StepTransaction transaction(
+        timeline, request,
+        fmt::format("Put back {} as it was before step {}", fs::path(path).filename().string(), writer), now);
     Step& step = transaction.step();
     FileVersions files = timeline.fileVersionsFor(step.id);
     const SkippedFiles skipped = putFilesBack(files, {{writer, Direction::Backward, path}});

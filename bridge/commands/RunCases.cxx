@@ -88,9 +88,9 @@ struct RunCases {
     spec.parameters.add("from_step", firstStep);
     spec.parameters.add("shared", shared, "Files that all cases read.");
     spec.parameters.add("rename", rename, R"(Arrays' other names: {"p": "pressure"}.)");
-    spec.parameters.add("time", time, "first, last or a number.").textOrScalar();
+    spec.parameters.add("time", time, "first, last or a number.").as(Parameter::TextOrScalar);
     spec.parameters.add("jobs", jobs).within(1, 256);
-    spec.parameters.add("slurm", slurm, "sbatch's options, to run there.").textOrScalar();
+    spec.parameters.add("slurm", slurm, "sbatch's options, to run there.").as(Parameter::TextOrScalar);
     spec.parameters.add("allow_effects", allowsEffects, "Let it delete, run programs or contact hosts.");
     spec.parameters.add("timeout_s", timeoutSeconds);
     spec.parameters.add("request", userRequest);

@@ -30,7 +30,7 @@ Findings FindingReporter::judge() {
     }
     return findings;
   } catch (const std::exception& error) {
-    return {{Rule::Unknown, "the picture", fmt::format("The picture could not be judged: {}", error.what())}};
+    return {{"unknown", "the picture", fmt::format("The picture could not be judged: {}", error.what())}};
   }
 }
 

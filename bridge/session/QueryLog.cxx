@@ -8,12 +8,11 @@ JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, ResultKeeper& res
                          const std::function<JsonValue(QueryNote&)>& query) {
   constexpr std::size_t kMostParamBytes = 4096;
   Step planned;
-  planned.command = request.type;
   planned.details = QueryDetails{dump(request.params).size() < kMostParamBytes ? request.params : JsonValue()};
   std::optional<StepTransaction> transaction;
   notices.tryStoring([&] {
     timeline.recordManualEditsIfCheap();
-    transaction.emplace(timeline, planned, request.caller, Snapshot());
+    transaction.emplace(timeline, request, "", Snapshot(), planned);
   });
 
   QueryNote note;

@@ -130,10 +130,8 @@ public:
       target = withLaterCameras(*target.scene(), *camerasSince_, *now_.scene());
 
     Step planned;
-    planned.command = request_.type;
-    planned.title = title;
     planned.details = MoveDetails{position.head, subject};
-    StepTransaction transaction(timeline_, std::move(planned), request_.caller, now_);
+    StepTransaction transaction(timeline_, request_, title, now_, std::move(planned));
     Step& step = transaction.step();
 
     FileVersions files = timeline_.fileVersionsFor(step.id);

@@ -28,13 +28,13 @@ void addWhatPythonRead(FoundResult& found, const std::vector<const Step*>& steps
   };
   for (const Step* step : steps) {
     if (supplies(step))
-      read.insert(step->results.readByPython.stamps.begin(), step->results.readByPython.stamps.end());
+      read.insert(step->results.readByPython.begin(), step->results.readByPython.end());
     if (std::string& doubt = found.result.basis.doubt;
         doubt.empty() && !step->results.unseenInput.empty() && (supplies(step) || !step->touched.empty()))
       doubt = fmt::format("step {} {}", step->id, step->results.unseenInput);
   }
   for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-    read.insert((*step)->results.readByPython.stamps.begin(), (*step)->results.readByPython.stamps.end());
+    read.insert((*step)->results.readByPython.begin(), (*step)->results.readByPython.end());
   read.erase(found.result.path);
   for (const Step* step : steps) // Running the task again would write these anew.
     for (const WrittenFile& file : step->effects.files)
@@ -46,7 +46,7 @@ void addWhatPythonRead(FoundResult& found, const std::vector<const Step*>& steps
 /// Those by which the task opened the result's files: they match one of them.
 void addPatterns(FoundResult& found, const std::vector<const Step*>& steps) {
   for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-    for (const auto& [path, stamp] : (*step)->results.readByPython.stamps) {
+    for (const auto& [path, stamp] : (*step)->results.readByPython) {
       const auto isUsed = [&](const auto& match) {
         const auto next = found.stamps.lower_bound(match.first);
         return !match.first.empty() && next != found.stamps.end() && startsWith(next->first, match.first);
@@ -134,7 +134,7 @@ void ResultKeeper::addOutlines() {
 
 void ResultKeeper::keep(Step& step, const Outcome& outcome) {
   StepResults& kept = step.results;
-  kept.readByPython.stamps = outcome.readByPython;
+  kept.readByPython = outcome.readByPython;
   kept.unseenInput = unseenInputOf(outcome);
   kept.answer = outcome.answer;
   const std::vector<Step> earlier = outcome.results.empty() ? std::vector<Step>() : earlierStepsOfTask(step);
@@ -157,7 +157,7 @@ void ResultKeeper::keep(Step& step, const Outcome& outcome) {
     result.basis.files.clear();
     for (const auto& [path, stamp] : found.stamps) {
       result.basis.files.push_back(path);
-      kept.inputs.stamps.emplace(path, stamp);
+      kept.inputs.emplace(path, stamp);
     }
     result.content = result.isFile() ? files_.contentOf(result.path) : Hash::None;
     if (result.isFigure() && !step.edit().trial && thumbnails++ < kMostThumbnails)

@@ -148,10 +148,7 @@ MoveResult Reverter::merge(const Request& request, const MergeRequest& wanted) {
 
 MoveResult Reverter::commitMerge(const Request& request, const MergeRequest& wanted, const std::vector<Step>& steps,
                                  const ScenePtr& now, const MergedScene& target) {
-  Step planned;
-  planned.command = request.type;
-  planned.title = titleOfMerge(wanted, steps);
-  StepTransaction transaction(timeline_, std::move(planned), request.caller, now);
+  StepTransaction transaction(timeline_, request, titleOfMerge(wanted, steps), now);
   Step& step = transaction.step();
   StepEffects& effects = step.effects;
   auto& details = std::get<EditDetails>(step.details);

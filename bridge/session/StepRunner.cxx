@@ -77,9 +77,11 @@ void fillResult(StepResult& result, const Step& step, const Outcome& outcome, co
   result.effects.messages = outcome.messages;
   result.effects.changes = abridged(changes);
   result.otherChanges.emplace();
-  for (const Change& change : abridged(changes))
-    if (!change.isAssigned && change.kind != ChangeKind::Active)
+  for (const Change& change : abridged(changes)) {
+    const bool followsFromOpening = change.key == keys::kAnimation && !outcome.opened.empty();
+    if (!change.isAssigned && change.kind != ChangeKind::Active && !followsFromOpening)
       result.otherChanges->push_back(change.text);
+  }
   result.hints = outcome.hints;
   if (!step.edit().isRolledBack)
     result.opened = outcome.opened;
@@ -146,7 +148,7 @@ Findings diagnose(CodeRunner& python, const Changes& changes, const Outcome& out
   try {
     return python.diagnose(changes, outcome);
   } catch (const std::exception& error) {
-    return {{Rule::Unknown, "the step", fmt::format("The step's changes could not be checked: {}", error.what())}};
+    return {{"unknown", "the step", fmt::format("The step's changes could not be checked: {}", error.what())}};
   }
 }
 
@@ -247,14 +249,12 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
 
   timeline_.noteRequest(request.caller, run.request);
   Step planned;
-  planned.command = request.type;
-  planned.title = shortened(firstLine(run.title), 200);
   planned.code = run.code;
   auto& details = planned.details.emplace<EditDetails>(EditDetails{run.arguments, whyNoSnapshot});
   details.trial = run.trial;
   std::error_code gone;
   details.folder = fs::current_path(gone).string();
-  StepTransaction transaction(timeline_, std::move(planned), request.caller, before);
+  StepTransaction transaction(timeline_, request, shortened(firstLine(run.title), 200), before, std::move(planned));
   Step& step = transaction.step();
 
   FileVersions files = timeline_.fileVersionsFor(step.id);

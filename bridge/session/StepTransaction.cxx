@@ -4,8 +4,11 @@
 
 namespace pvmcp {
 
-StepTransaction::StepTransaction(Timeline& timeline, Step step, Caller caller, Snapshot before)
-    : timeline_(timeline), step_(std::move(step)), caller_(std::move(caller)), before_(std::move(before)) {
+StepTransaction::StepTransaction(Timeline& timeline, const Request& request, std::string title, Snapshot before,
+                                 Step step)
+    : timeline_(timeline), step_(std::move(step)), caller_(request.caller), before_(std::move(before)) {
+  step_.command = request.type;
+  step_.title = std::move(title);
   timeline_.begin(step_, caller_, before_);
 }
 

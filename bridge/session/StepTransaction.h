@@ -8,8 +8,8 @@ namespace pvmcp {
 /// failed with the scene that it left, so that its edits are not mistaken for manual edits.
 class StepTransaction {
 public:
-  /// Throws HistoryError if the step cannot be put on disk.
-  StepTransaction(Timeline& timeline, Step step, Caller caller, Snapshot before);
+  /// `step` has what else is known beforehand. Throws HistoryError if the step cannot be put on disk.
+  StepTransaction(Timeline& timeline, const Request& request, std::string title, Snapshot before, Step step = {});
   ~StepTransaction();
   StepTransaction(const StepTransaction&) = delete;
   StepTransaction& operator=(const StepTransaction&) = delete;

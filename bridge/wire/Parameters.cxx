@@ -17,23 +17,8 @@ Parameter& Parameter::within(std::int64_t least, std::int64_t most) {
   return *this;
 }
 
-Parameter& Parameter::numbers() {
-  type_ = Type::Numbers;
-  return *this;
-}
-
-Parameter& Parameter::anyNumber() {
-  type_ = Type::Number;
-  return *this;
-}
-
-Parameter& Parameter::nameOrIndex() {
-  type_ = Type::NameOrIndex;
-  return *this;
-}
-
-Parameter& Parameter::textOrScalar() {
-  type_ = Type::TextOrScalar;
+Parameter& Parameter::as(Type type) {
+  type_ = type;
   return *this;
 }
 

@@ -14,7 +14,7 @@ namespace pvmcp {
 class Parameter {
 public:
   static constexpr std::int64_t kUnbounded = std::numeric_limits<std::int64_t>::max();
-  enum class Type {
+  enum Type {
     Text,
     Texts,
     Choice,
@@ -24,24 +24,17 @@ public:
     Object,
     ObjectOfTexts,
     List,
-    Numbers,
-    Number,
-    NameOrIndex,
-    TextOrScalar
+    Numbers,     ///< JSON that is offered as a list of numbers. Any list or object is passed on.
+    Number,      ///< A double that may also be 0 or less.
+    NameOrIndex, ///< JSON that is offered as a string. A whole number is taken too.
+    TextOrScalar ///< JSON that is offered as a string. A number or a flag is taken too.
   };
 
   Parameter& required();
   /// For an integer; both ends count.
   Parameter& within(std::int64_t least, std::int64_t most = kUnbounded);
-  /// For JSON: it is offered as a list of numbers, and any list or object is passed on for the command to make sense
-  /// of.
-  Parameter& numbers();
-  /// For a double that may also be 0 or less.
-  Parameter& anyNumber();
-  /// For JSON: it is offered as a string, and a whole number is taken too.
-  Parameter& nameOrIndex();
-  /// For JSON: it is offered as a string, and a number or a flag is taken too.
-  Parameter& textOrScalar();
+  /// For a type that the variable's does not tell.
+  Parameter& as(Type type);
   /// Keeps it out of the MCP tool, whose every word costs an agent room.
   Parameter& wireOnly();
 

@@ -35,8 +35,8 @@ bool opensForWriting(long flags);
 /// The executable or library that this code is linked into.
 fs::path ownBinary();
 std::optional<fs::path> findProgram(const std::string& name);
-/// In UTF-8, as all text here is.
-std::optional<std::string> variable(const std::string& name);
+/// The variable's value, or "" where it is unset. It is in UTF-8, as all text here is.
+std::string environment(const char* name);
 /// Gives `main` its arguments in UTF-8, and standard streams that change no byte.
 std::vector<std::string> beginProgram(int count, char** arguments);
 int processId();

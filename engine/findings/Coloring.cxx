@@ -103,9 +103,16 @@ Coloring::Remembered& Coloring::remembered(vtkSMProxy* display, const ColoredArr
 }
 
 void Coloring::noteRanges(vtkSMProxy* view) {
-  for (vtkSMProxy* display : displaysIn(view))
-    if (const auto colored = changesWithTime(inputOf(display).proxy) ? coloredValuesOf(display) : std::nullopt)
-      remembered(display, colored->first).valuesByTime[numberIn(view, "ViewTime")] = colored->second;
+  for (vtkSMProxy* display : displaysIn(view)) {
+    const auto colored = changesWithTime(inputOf(display).proxy) ? coloredValuesOf(display) : std::nullopt;
+    if (!colored)
+      continue;
+    // A frame that a wider map has covered, as in post.movie, says nothing against today's map.
+    const Range& values = colored->second;
+    const Range map = factsOfMap(proxiesIn(display, "LookupTable")[0]).range;
+    if (values[0] < map[0] || values[1] > map[1] || values[1] - values[0] > 0.999 * (map[1] - map[0]))
+      remembered(display, colored->first).valuesByTime[numberIn(view, "ViewTime")] = values;
+  }
 }
 
 void Coloring::addFacts(vtkSMProxy* display, const std::string& viewArgument, DisplayFacts& facts) {

@@ -92,9 +92,9 @@ Findings SceneJudge::judgeSaved(vtkSMProxy* view, const std::string& file) {
     noteSourcesAsSeen();
   bool hasColorFinding = false;
   for (const Finding& finding : judge())
-    if (finding.view == subjectOf(view) && !isAboutText(finding.rule) && finding.rule != Rule::IdleSetting) {
+    if (finding.view == subjectOf(view) && !isAboutText(finding.code) && finding.code != "idle_setting") {
       findings.push_back(finding);
-      hasColorFinding = hasColorFinding || finding.rule == Rule::ColorRange || finding.rule == Rule::WrongMap;
+      hasColorFinding = hasColorFinding || finding.code == "color_range" || finding.code == "wrong_map";
     }
   if (isRenderView(view) && !hasColorFinding && !vtkSMViewProxy::SafeDownCast(view)->GetNeedsUpdate())
     append(findings, judgeSavedColorMaps(factsOfRenderView(view, PixelBox{0, 0, 1, 1}, coloring_)));
@@ -113,7 +113,7 @@ void SceneJudge::judgeSettings() {
       const std::string resend = property == "Position" ? "; " + codeFor(proxy) + ".UpdateProperty('Position', 1)" : "";
       const std::string subject = subjectOf(proxy) + "." + pythonName(proxy, property);
       findings_.push_back(
-          {Rule::IdleSetting, subject,
+          {"idle_setting", subject,
            fmt::format("{} has no effect while {} is {}.", subject, pythonName(proxy, obstacle->property),
                        valueInWords(proxy, obstacle->property)),
            obstacle->remedy.is_null() ? "" : codeToSet(proxy, obstacle->property, obstacle->remedy) + resend, "",
@@ -126,7 +126,7 @@ void SceneJudge::judgeView(vtkSMProxy* view) {
   const std::string name = subjectOf(view);
   if (displaysIn(view).empty()) {
     const std::vector<Named> sources = registered(ProxyKind::Source);
-    Finding finding{Rule::NothingShown, name, name + " shows nothing: the pipeline is empty.", "", "", name, true};
+    Finding finding{"nothing_shown", name, name + " shows nothing: the pipeline is empty.", "", "", name, true};
     if (!sources.empty()) {
       finding.text = name + " shows nothing. A source is invisible until it is shown; there are " +
                      listed(namesOf(sources), 6) + ".";
@@ -139,7 +139,7 @@ void SceneJudge::judgeView(vtkSMProxy* view) {
     findings_.push_back(std::move(finding));
   } else if (host_.hasWindow() && !vtkSMViewLayoutProxy::FindLayout(vtkSMViewProxy::SafeDownCast(view)) &&
              orEmpty(view->GetXMLName()) != "SpreadSheetView") {
-    findings_.push_back({Rule::NoLayout, name,
+    findings_.push_back({"no_layout", name,
                          name + " is in no layout, so the analyst cannot see it, and a picture of it may be noise.",
                          "AssignViewToLayout(" + codeFor(view) + ")", "", name, true});
   }

@@ -88,7 +88,7 @@ public:
 
 private:
   /// The text goes on from the subject.
-  void add(Rule rule, const std::string& subject, const std::string& text, const std::string& mend = "") {
+  void add(const std::string& rule, const std::string& subject, const std::string& text, const std::string& mend = "") {
     findings_.push_back({rule, subject, subject + text, mend});
   }
   Strings arrayNames() const {
@@ -115,7 +115,7 @@ private:
         continue;
       const fs::path path = ServerFiles::areLocal() ? fs::absolute(file) : fs::path(file);
       const Strings others = files_.list(path.parent_path().generic_string());
-      add(Rule::MissingFile, subject,
+      add("missing_file", subject,
           ": there is no file " + path.string() + "." + suggestion(path.filename().string(), others) +
               (others.empty() ? " Its folder is missing or empty." : " The folder has " + listed(others, 10) + "."));
       return;
@@ -133,7 +133,7 @@ private:
       const bool isOff =
           values[i] == "" || (values[i] == 0 && !isSource_) || (i + 1 < values.size() && values[i + 1] == "0");
       if (!has(allowed, word) && !isOff)
-        add(Rule::InvalidChoice, subject,
+        add("invalid_choice", subject,
             " is " + dump(values[i]) + ", which is not valid." + suggestion(word, allowed) +
                 " The choices are: " + listed(allowed, kMostChoices) + ".");
     }
@@ -149,10 +149,10 @@ private:
       return; // Where no array fits, ParaView leaves the property's index in the name's place.
     unsigned index = 0;
     if (!has(arrayNames(), name) && !domain->IsInDomain(name.c_str(), index))
-      add(Rule::UnknownArray, subject,
+      add("unknown_array", subject,
           ": there is no array '" + name + "'." + suggestion(name, arrayNames()) + arrayChoices());
     else if (isSource_ && values[3] == "1" && takesOnlyPointArrays(proxy_))
-      add(Rule::WrongAssociation, subject,
+      add("wrong_association", subject,
           ": this filter needs point data, and makes nonsense of the cell data '" + name +
               "'. ParaView converts an array that is asked for on the points.",
           codeToSet(proxy_, key, {"POINTS", name}));
@@ -160,7 +160,7 @@ private:
                                  : values[3] == "1" ? "cells"
                                                     : nullptr;
              !isSource_ && group && has(arrayNames(), name) && !member(arrays_, group).contains(name))
-      add(Rule::WrongAssociation, subject, ": '" + name + "' is not on " + group + "." + arrayChoices());
+      add("wrong_association", subject, ": '" + name + "' is not on " + group + "." + arrayChoices());
   }
 
   void checkExpression(const std::string& subject, vtkSMProperty* property) {
@@ -176,7 +176,7 @@ private:
     if (outcome_.messages.empty() && outcome_.err.empty())
       return; // Some settings, such as CoordinateResults, rightly make no array.
     const auto [cause, mend] = explainExpression(expression[0]);
-    add(Rule::ExpressionFailed, subject, " = " + dump(expression[0]) + " gave no result." + cause, mend);
+    add("expression_failed", subject, " = " + dump(expression[0]) + " gave no result." + cause, mend);
   }
 
   /// Gives the cause, and the mend if one is certain.
@@ -223,7 +223,7 @@ private:
         !output && input_ && centre.size() == 3)
       misses = !vtkBoundingBox(input_->GetBounds()).ContainsPoint(centre.data());
     if (misses && input_ && !isEmpty(input_) && !input_->GetArrayInformation("vtkValidPointMask", vtkDataObject::POINT))
-      add(Rule::OutsideData, name_,
+      add("outside_data", name_,
           fmt::format(
               " is outside the data, so its values are zeros or NaN, and no measurements. The bounds of {} are {}.",
               subjectOf(inputOf(proxy_).proxy), boundsInWords(vtkBoundingBox(input_->GetBounds()))));
@@ -239,7 +239,7 @@ private:
     const auto error = std::find_if(lines.begin() + 1, lines.end(), [](const std::string& line) {
       return contains(line, "Error") && !startsWith(line, " ");
     });
-    add(Rule::ScriptFailed, subject,
+    add("script_failed", subject,
         " raised " + (error == lines.end() ? "an exception" : *error) + ", so its output is not what it should be." +
             (input_ ? arrayChoices() : ""));
   }
@@ -265,7 +265,7 @@ Findings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outc
     if (std::any_of(failed.begin(), failed.end(), [&](vtkSMProxy* one) { return dependsOn(edited.proxy, one); }))
       continue;
     const Findings own = ProxyCheck(edited, outcome, files).run();
-    if (!own.empty() && own[0].rule == Rule::ExpressionFailed)
+    if (!own.empty() && own[0].code == "expression_failed")
       failed.push_back(edited.proxy);
     append(findings, own);
   }

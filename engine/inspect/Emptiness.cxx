@@ -122,7 +122,7 @@ std::optional<Finding> explainEmptiness(vtkSMProxy* source, const std::string& v
           : fmt::format(" at the time {:g}, which is no fault if it is meant to fill at other times",
                         numberIn(registered(ProxyKind::TimeKeeper).at(0).proxy, "Time"));
   const std::string name = subjectOf(source);
-  return Finding{Rule::Empty, name, name + " is empty" + when + "." + why.text, join(why.remedies, "; "), "", view};
+  return Finding{"empty", name, name + " is empty" + when + "." + why.text, join(why.remedies, "; "), "", view};
 }
 
 } // namespace pvmcp

@@ -28,7 +28,7 @@ std::optional<Finding> judgeTemporalStatistics(vtkSMProxy* filter) {
   if (*longest <= 1.05 * *shortest)
     return std::nullopt;
   return Finding{
-      Rule::UnevenTimeSteps, subjectOf(filter),
+      "uneven_time_steps", subjectOf(filter),
       fmt::format("{} counts all time steps alike, but they are from {} apart, so its average is not the mean "
                   "over time. post.time_mean({}, array) is.",
                   subjectOf(filter), rangeInWords({*shortest, *longest}), codeFor(inputOf(filter).proxy))};
@@ -38,7 +38,7 @@ std::optional<Finding> judgeAppendAttributes(vtkSMProxy* filter, const Fingerpri
   const std::vector<vtkSMProxy*> inputs = proxiesIn(filter, "Input");
   for (std::size_t i = 1; i < inputs.size(); ++i)
     if (fingerprint(asPort(inputs[0])) != fingerprint(asPort(inputs[i])))
-      return Finding{Rule::PointsDiffer, subjectOf(filter),
+      return Finding{"points_differ", subjectOf(filter),
                      fmt::format("{} pairs points by their index, but {} and {} have other points, or another order of "
                                  "them. post.difference({}, {}, array) compares by place.",
                                  subjectOf(filter), subjectOf(inputs[0]), subjectOf(inputs[i]), codeFor(inputs[0]),
@@ -50,7 +50,7 @@ std::optional<Finding> judgeWarp(vtkSMProxy* filter, const std::string& array) {
   vtkSMProxy* reader = upstreamWith(filter, "ApplyDisplacements");
   if (!reader || numberIn(reader, "ApplyDisplacements") == 0 || !startsWith(lowerCase(array), "dis"))
     return std::nullopt;
-  return Finding{Rule::DisplacedTwice, subjectOf(filter),
+  return Finding{"displaced_twice", subjectOf(filter),
                  fmt::format("{} displaces the mesh twice: {} has already applied {}.", subjectOf(filter),
                              subjectOf(reader), array),
                  codeToSet(reader, "ApplyDisplacements", 0)};
@@ -64,7 +64,7 @@ std::optional<Finding> judgeStreamTracer(vtkSMProxy* filter, const std::string& 
   if (!vectors || vectors->GetNumberOfComponents() != 2)
     return std::nullopt;
   return Finding{
-      Rule::TwoComponents, subjectOf(filter),
+      "two_components", subjectOf(filter),
       fmt::format("{} needs three components, and {} has two, so its lines are wrong.", subjectOf(filter), array),
       fmt::format("{}.Input = post.corrections.add_third_component({}, [{}])", codeFor(filter),
                   codeFor(inputOf(filter).proxy), pythonString(array))};

@@ -52,23 +52,6 @@ struct BundledStep {
   }
 };
 
-struct BundledRecording {
-  std::int64_t startedMs = 0;
-  std::string paraview;
-  StepId head = StepId::None;
-  std::string name;
-  JsonValue deletions;
-
-  template <typename Self, typename Visit>
-  static void fields(Self& self, Visit visit) {
-    visit("started_ms", self.startedMs, kAlways);
-    visit("paraview", self.paraview, kAlways);
-    visit("head", self.head, kAlways);
-    visit("name", self.name, kAlways);
-    visit("deletions", self.deletions, kAlways);
-  }
-};
-
 /// Each state is what differs from the one before it in the list.
 class StateWriter {
 public:
@@ -161,7 +144,9 @@ public:
   Importer(History& history, JsonValue bundle) : history_(history), bundle_(std::move(bundle)) {}
 
   ImportedBundle run() {
-    const auto recording = bundle_.at("recording").get<BundledRecording>();
+    const JsonValue& stored = bundle_.at("recording");
+    const Recording recording{RecordingId::None, stored.value("started_ms", std::int64_t{0}),
+                              stored.value("head", StepId::None), textOf(stored, "paraview")};
     const auto steps = bundle_.at("steps").get<std::vector<BundledStep>>();
     planFiles(homeFolder() / "imports" / std::to_string(recording.startedMs));
     readStates();
@@ -173,8 +158,8 @@ public:
       database.run("INSERT INTO recordings(started, ended, paraview) VALUES(?, ?, ?)", recording.startedMs, nowMs(),
                    recording.paraview);
       result_.recording = RecordingId{database.lastInsertedId()};
-      history_.nameRecording(result_.recording, recording.name);
-      for (const JsonValue& deletion : recording.deletions)
+      history_.nameRecording(result_.recording, textOf(stored, "name"));
+      for (const JsonValue& deletion : member(stored, "deletions"))
         history_.noteDeletion(result_.recording, deletion);
     }
     for (const JsonValue& picture : member(bundle_, "pictures"))
@@ -252,9 +237,9 @@ private:
 
   void followMovedFiles(StepResults& results) const {
     for (const auto& [from, to] : moves_) {
-      if (auto stamp = results.inputs.stamps.extract(from)) {
+      if (auto stamp = results.inputs.extract(from)) {
         stamp.key() = to;
-        results.inputs.stamps.insert(std::move(stamp));
+        results.inputs.insert(std::move(stamp));
       }
       for (NamedResult& result : results.named) {
         std::replace(result.basis.files.begin(), result.basis.files.end(), from, to);
@@ -310,9 +295,12 @@ private:
 Exported toBundle(History& history, const Selection& selection, std::int64_t dataMegabytes) {
   const StepId head = selection.line.empty() ? StepId::None : selection.line.back();
   const Recording& recording = selection.recording;
-  JsonValue bundle{{"recording", BundledRecording{recording.startedMs, recording.paraview, head, recording.name,
-                                                  history.deletions(recording.id)}},
-                   {"states", JsonValue::array()}};
+  JsonValue bundle{{"states", JsonValue::array()}};
+  bundle["recording"] = {{"started_ms", recording.startedMs},
+                         {"paraview", recording.paraview},
+                         {"head", head},
+                         {"name", recording.name},
+                         {"deletions", history.deletions(recording.id)}};
   StateWriter states(history, bundle);
   std::set<Hash> pictures;
   for (const StepId id : stepsOf(history, selection)) {
@@ -326,7 +314,7 @@ Exported toBundle(History& history, const Selection& selection, std::int64_t dat
     bundle["steps"].push_back(entry);
     for (const NamedResult& result : step.results.named)
       pictures.insert({result.sketch, result.model, result.copy});
-    for (const auto& [path, stamp] : step.results.inputs.stamps) // Python may have read them, and no reader.
+    for (const auto& [path, stamp] : step.results.inputs) // Python may have read them, and no reader.
       if (stamp && !startsWith(path, kPatternMark))
         states.files.insert(path);
   }

@@ -91,7 +91,7 @@ std::string answerInWords(const RequestResults& request) {
     const ListedResult* cited = request.citedBy(part);
     const std::string warning = cited ? warningAbout(*cited) : "";
     return cited && cited->result.isFigure()
-               ? ""
+               ? "[" + cited->result.name + "]"
                : valueInWords(part, cited) + (warning.empty() ? "" : " (" + warning + ")");
   };
   return request.answer.empty() ? "" : trimmed(rendered(request.answer, false, wordsFor));

@@ -123,15 +123,4 @@ Strings editsBetween(const ResultBasis& basis, const Scene* then, const Scene& n
   return edits;
 }
 
-bool isAsItWas(const ResultBasis& basis, const Scene& scene) {
-  return std::all_of(basis.inputs.begin(), basis.inputs.end(), [&](const ResultInput& input) {
-    const FileStamps files = dataFilesOf(scene.proxy(input.key));
-    const auto isKnown = [&](const auto& file) {
-      return std::binary_search(basis.files.begin(), basis.files.end(), file.first);
-    };
-    return !scene.has(input.key) ||
-           (settingsOf(scene, input.key) == input.settings && std::all_of(files.begin(), files.end(), isKnown));
-  });
-}
-
 } // namespace pvmcp

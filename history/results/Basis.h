@@ -16,7 +16,5 @@ FileStamps dataFilesOf(const ProxyRecord& reader);
 /// "Slice1.SliceType was edited", and so on. `then` is the scene that the result's step left, if that is
 /// known. What has been deleted counts as unchanged.
 Strings editsBetween(const ResultBasis& basis, const Scene* then, const Scene& now);
-/// Whether its filters are still as they were measured. It needs no second scene, and so is quicker.
-bool isAsItWas(const ResultBasis& basis, const Scene& scene);
 
 } // namespace pvmcp

@@ -33,17 +33,6 @@ bool NamedResult::isFigure() const {
   return isFigureFile(path);
 }
 
-void to_json(JsonValue& json, const StampedFiles& files) {
-  json = JsonValue::object();
-  for (const auto& [path, stamp] : files.stamps)
-    json[path] = stamp ? toJson(*stamp) : JsonValue();
-}
-
-void from_json(const JsonValue& json, StampedFiles& files) {
-  for (const auto& [path, stamp] : json.items())
-    files.stamps[path] = fileStampFromJson(stamp);
-}
-
 std::string valueInWords(const JsonValue& value, const std::string& unit) {
   constexpr std::size_t kMostParts = 12;
   const std::string suffix = unit.empty() ? "" : " " + unit;

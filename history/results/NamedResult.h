@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/JsonFields.h"
-#include "history/Caveat.h"
+#include "history/Finding.h"
 #include "history/StepId.h"
 #include "scene/Record.h"
 
@@ -99,13 +99,6 @@ struct NamedResult {
   }
 };
 
-/// As JSON, by path.
-struct StampedFiles {
-  FileStamps stamps;
-};
-void to_json(JsonValue& json, const StampedFiles& files);
-void from_json(const JsonValue& json, StampedFiles& files);
-
 /// A piece of an answer: Markdown, or a reference to a result.
 struct AnswerPart {
   std::string text;   ///< For a reference, a figure's caption.
@@ -126,9 +119,9 @@ using Answer = std::vector<AnswerPart>;
 /// What a step found, and what later results need to know of it.
 struct StepResults {
   std::vector<NamedResult> named;
-  StampedFiles inputs;       ///< The files of those results, as they were read.
-  StampedFiles readByPython; ///< In this step, other than Python's own.
-  std::string unseenInput;   ///< "it ran a program".
+  FileStamps inputs;       ///< The files of those results, as they were read.
+  FileStamps readByPython; ///< In this step, other than Python's own.
+  std::string unseenInput; ///< "it ran a program".
   Answer answer;
 
   template <typename Self, typename Visit>

@@ -120,7 +120,7 @@ void ResultJudge::judge(ListedResult& listed, const KnownStep& step, const Scene
     doubt = fs::exists(result.path) ? "the file has been overwritten since" : "the file is gone";
   const Strings changes = changedFiles(result.basis, step, known, doubt);
   const Step* origin = stepWithId(listed.origin());
-  const bool mayBeEdited = scene && origin && !isAsItWas(result.basis, *scene);
+  const bool mayBeEdited = scene && origin && !editsBetween(result.basis, nullptr, *scene).empty();
   const ScenePtr left = mayBeEdited ? history_.snapshots().load(origin->after).scene() : nullptr;
   // A measurement that changed nothing has no snapshot, and left its filters as it found them.
   const Strings edits = mayBeEdited ? editsBetween(result.basis, left.get(), *scene) : Strings();
@@ -138,7 +138,7 @@ const ResultJudge::KnownStep* ResultJudge::stepWithId(StepId id) {
     return findIn(steps_, id);
   KnownStep& known = steps_[id] = {std::move(*step)};
   known.results.readByPython = {};
-  for (auto& [path, stamp] : std::exchange(known.results.inputs.stamps, {})) {
+  for (auto& [path, stamp] : std::exchange(known.results.inputs, {})) {
     std::vector<std::shared_ptr<WatchedFile>>& versions = watched_[path];
     if (versions.empty() || !(versions.back()->then() == stamp))
       versions.push_back(std::make_shared<WatchedFile>(path, std::move(stamp)));

@@ -4,6 +4,7 @@ import base64
 import io
 import os
 import sys
+import weakref
 from typing import Any, Callable
 
 from paraview import simple
@@ -16,12 +17,14 @@ MOST_FIGURES = 9
 
 _figures: list[dict[str, Any]] = []
 pictured_views: set[str] = set()
+saved_plots: "weakref.WeakSet[Any]" = weakref.WeakSet()  # The reply has a picture of each already.
 
 
 def take() -> dict[str, list[Any]]:
     taken: dict[str, list[Any]] = {"figures": _figures[:], "pictured_views": sorted(pictured_views)}
     _figures.clear()
     pictured_views.clear()
+    saved_plots.clear()
     return taken
 
 
@@ -64,7 +67,7 @@ def png_of(value: Any) -> bytes:
 
 
 def add_value(value: object) -> None:
-    if png := png_of(value):
+    if not any(value is plot for plot in saved_plots) and (png := png_of(value)):
         add([("", png)])
 
 

@@ -73,6 +73,11 @@ def describe(source: Any, reader: str, other_readers: Callable[[], list[str]], n
         }
         entry["corrected"] = f"It is a filter after the reader, which is named '{stored['name']}'."
     entry["outputs"][0] |= survey["facts"]
+    for arrays in entry["outputs"][0].get("arrays", {}).values():  # Their range in the cells is 0, and would mislead.
+        walls = data.case.get("wall_fields", {})
+        arrays |= {name: "on " + ", ".join(walls[name][:8]) for name in arrays if walls.get(name)}
+    if len(data.times) == 1:
+        entry["time_steps"] = list(data.times)
     entry |= {"case": survey["case"]} if survey["case"] else {}
     if len(data.times) > 1:
         is_there = data.present() == data.times[-1]
@@ -82,7 +87,7 @@ def describe(source: Any, reader: str, other_readers: Callable[[], list[str]], n
         )
     _opened.append({"source": entry, "reader": reader, "other_readers": other_readers()})
     for hint in survey["hints"]:
-        current_step.hint(hint)
+        current_step.hint(f"{data.name}: {hint}" if len(_opened) > 1 else hint)
 
 
 def take() -> dict[str, Any]:

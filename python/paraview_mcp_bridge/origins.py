@@ -19,6 +19,7 @@ VARIABLES_REMEMBERED = 20_000
 STATEMENTS_REMEMBERED = 12  # For each variable.
 # These functions tell of all the data that they use.
 TRACED = (post.measure, post.statistics, post.values, post.points, post.result, post.signal, post.convergence)
+READING_METHODS = "items keys values get copy index min max mean sum round tolist argmin argmax astype".split()
 PLAIN_PACKAGES = ("builtins", "math", "numpy")
 
 
@@ -78,9 +79,16 @@ def first_name_in(node: ast.AST) -> str:
     return first_name_in(node.value) if isinstance(node, (ast.Attribute, ast.Subscript)) else getattr(node, "id", "")
 
 
-def changed_in_place(nodes: list[ast.AST]) -> set[str]:
+def only_reads(function: ast.AST, values: dict[str, Any]) -> bool:
+    """Whether it is a method of a plain container or an array that leaves that as it is."""
+    if not (isinstance(function, ast.Attribute) and isinstance(function.value, ast.Name)):
+        return False
+    return package_of(values.get(function.value.id)) in PLAIN_PACKAGES and function.attr in READING_METHODS
+
+
+def changed_in_place(nodes: list[ast.AST], values: dict[str, Any]) -> set[str]:
     """The names whose method is called, or whose item or attribute is set."""
-    parts: list[Any] = [node.func for node in nodes if isinstance(node, ast.Call)]
+    parts: list[Any] = [node.func for node in nodes if isinstance(node, ast.Call) and not only_reads(node.func, values)]
     parts += [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
     return {first_name_in(part) for part in parts if isinstance(part, (ast.Attribute, ast.Subscript))}
 
@@ -125,7 +133,7 @@ def trace(
             remembered = _of_variables.get((name, id(before.get(name, UNBOUND))), Origin())
             origin |= origins.get(name, remembered)
         is_unmarked = may_ask_scene(nodes, after) or bool(read & asks_scene)
-        for name in bound | changed_in_place(nodes):
+        for name in bound | changed_in_place(nodes, after):
             if name in after and not issubclass(type(after[name]), types.ModuleType):
                 origins[name] = Origin(code=origin.code) if is_live(after[name]) else origin
                 asks_scene = asks_scene | {name} if is_unmarked and not is_live(after[name]) else asks_scene - {name}

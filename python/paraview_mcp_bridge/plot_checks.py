@@ -121,7 +121,9 @@ class Watch:
         blurred = [image for axes in figure.axes for image in axes.images if getattr(image, "enlargement", 1) > 1.5]
         return [
             *about(
-                "text_cut_off", gone, "text is cut off: {}. Make the figure with layout='constrained', or shorten it."
+                "text_cut_off",
+                gone,
+                "text is cut off: {}. Enlarge the figure, use layout='constrained', or shorten it.",
             ),
             *about("text_overlap", overlaps, "texts overlap: {}."),
             *about(

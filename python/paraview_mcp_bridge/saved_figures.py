@@ -81,7 +81,8 @@ def save_plot(original: Callable[..., Any], figure: Any, fname: Any, *args: Any,
         result = original(figure, fname, *args, **params)
     if judges:
         current_step.attempt(lambda: _findings.extend(watch.findings(figure, os.path.basename(path))))
-    if path.lower().endswith(VECTOR_FORMATS) and figures.has_room():
+    if path.lower().endswith(VECTOR_FORMATS) and figures.has_room() and figure not in figures.saved_plots:
         current_step.attempt(lambda: figures.add([("", figures.png_of(figure))], path))
+    figures.saved_plots.add(figure)
     current_step.attempt(results.note_plot, figure, fname, params)
     return result

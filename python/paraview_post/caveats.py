@@ -39,6 +39,7 @@ KINDS = {
     "share": (NOTE, "The model is a wedge, a half or a 2D slab of the whole"),
     "rounded": (NOTE, "The force is small beside the rounding of an absolute pressure"),
     "solver_disagrees": (DOUBT, "The solver's own value for the same question is another"),
+    "pressure_alone": (NOTE, "The solver's own force has the friction too, which `shear=False` has left out"),
     "other_density": (NOTE, "The solver's own force differs by the density that was passed, and by nothing else"),
     "not_converged": (DOUBT, "A steady run had not converged at this iteration"),
     "diverged": (DOUBT, "The run has diverged or crashed"),

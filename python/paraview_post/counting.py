@@ -99,13 +99,9 @@ def fetched(source: Any, part: Any, time: Any, question_for: Callable[[Source], 
         evidence.report(shown, evidence.Evidence(measured, doubted, f"values of {names} in {data.name}"))
         if not times:
             return question()
-        every = None
         for index, found in enumerate(data.at_each(times, question)):
-            every = (
-                importlib.import_module("numpy").empty((len(times), *found.shape), found.dtype)
-                if every is None
-                else every
-            )
+            if not index:
+                every = importlib.import_module("numpy").empty((len(times), *found.shape), found.dtype)
             require(
                 found.shape == every.shape[1:],
                 f"the mesh is another at the time {times[index]:g}; ask for one time at once",

@@ -99,10 +99,18 @@ def sketch_of(every: list[Evidence]) -> Answer | None:
     return {"model": own[0].model, "bounds": own[0].bounds, "marks": [packed(one.marks) for one in own], "trend": trend}
 
 
+def with_case(one: Caveat, evidence: Evidence) -> Caveat:
+    """A doubt says which of several cases it is about."""
+    is_named = one["severity"] == DOUBT and evidence.cases
+    return one | {"text": f"In {listed(evidence.cases)}: {one['text']}"} if is_named else one
+
+
 def fields_of(every: list[Evidence], value: Any, unit: str) -> Answer:
     """Gives a result's fields. Of many measurements alike, as in a loop, the first few stand for all."""
     of_kind: dict[str, dict[str, Caveat]] = {}
-    for one in doubt_about_density(every, value, unit) + [one for evidence in every for one in evidence.caveats]:
+    has_several_cases = len({name for one in every for name in one.cases}) > 1
+    found = [with_case(one, evidence) if has_several_cases else one for evidence in every for one in evidence.caveats]
+    for one in doubt_about_density(every, value, unit) + found:
         if len(texts := of_kind.setdefault(one["code"], {})) < MOST_OF_A_KIND:
             texts[one["text"]] = one
     kept = [one for texts in of_kind.values() for one in texts.values()]

@@ -74,7 +74,8 @@ def about_rounding(source: Source, answer: Answer) -> list[Caveat]:
 def about_share(question: Question, answer: Answer) -> list[Caveat]:
     """What part of the real thing a wedge, a half model or a 2D slab is."""
     types = question.source.case.get("parts", {})
-    is_amount = any(key in answer for key in ("force", "flux", "mass_flow"))
+    is_on_walls = any(name in question.source.case.get("wall_fields", {}) for name in question.names)
+    is_amount = is_on_walls or any(key in answer for key in ("force", "flux", "mass_flow"))
     texts = []
     if "wedge" in types.values() and not question.axis and not question.is_probe:
         if wedge := question.source.ask("wedge"):
@@ -187,6 +188,8 @@ class Comparison:
                 # A case that takes 1 only leaves the density to the reader. Any other value contradicts the caller.
                 return "other_density" if its_density == 1 else "solver_disagrees", text
             ours = at_its_density
+        if self.params["shear"] is False and pressure and not self.differs(ours, pressure):
+            return "pressure_alone", "That has the friction too, and its pressure's part agrees."
         return "solver_disagrees", self.likely_cause(ours, theirs, pressure)
 
     def likely_cause(self, ours: Any, theirs: Any, pressure: Any) -> str:
@@ -213,14 +216,14 @@ class Comparison:
         if not self.theirs:
             return fields, [], ""
         ours, theirs = self.answer[self.quantity], scaled(self.theirs["value"], self.factor())
-        share = distance(ours, theirs) / size_of(theirs) if size_of(theirs) else None
-        own = {"quantity": self.quantity, "value": theirs, "file": self.theirs["file"]}
-        fields["solver_value"] = own | {"relative_difference": share and float(f"{share:.2g}")}
-        doubts = []
+        quantity, file, doubts = self.quantity.replace("_", " "), self.theirs["file"], []
         if self.differs(ours, theirs):
-            text = f"The solver's own {self.quantity.replace('_', ' ')} is {shortened(theirs, 6)} ({own['file']}). "
             code, cause = self.disagreement(ours, theirs)
-            doubts.append(caveat(code, text + cause))
+            doubts.append(caveat(code, f"The solver's own {quantity} is {shortened(theirs, 6)} ({file}). {cause}"))
+            theirs = scaled(theirs, self.question.conventions.density or 1) if code == "other_density" else theirs
+        share = distance(ours, theirs) / size_of(theirs) if size_of(theirs) else None
+        own = {"quantity": self.quantity, "value": theirs, "file": file}
+        fields["solver_value"] = own | {"relative_difference": share and float(f"{share:.2g}")}
         change, times = self.theirs["movement"], self.theirs["trend"][0]
         movement = (
             ""

@@ -11,7 +11,7 @@ def product(*factors: Sequence[float]) -> Dimensions:
     return tuple(map(sum, itertools.zip_longest([0] * len(BASE_UNITS), *factors, fillvalue=0)))
 
 
-NONE, METRE, DENSITY, VELOCITY = product(), product([0, 1]), product([1, -3]), product([0, 1, -1])
+NONE, DENSITY, VELOCITY = product(), product([1, -3]), product([0, 1, -1])
 PRESSURE, KINEMATIC_PRESSURE = product([1, -1, -2]), product([0, 2, -2])
 MASS_FLOW, VOLUME_FLOW = product([1, 0, -1]), product([0, 3, -1])
 NAMES = {PRESSURE: "Pa", product([1, 1, -2]): "N", product([1, 2, -2]): "N m", product([1, 2, -3]): "W"}

@@ -6,28 +6,16 @@
 namespace pvmcp {
 namespace {
 
-class Examination {
-public:
-  /// `probe` gives what it found, or throws what is wrong and how to mend it.
-  bool check(const std::string& name, const std::function<std::string()>& probe) {
-    try {
-      const std::string finding = probe();
-      std::cout << "ok    " << name << ": " << finding << std::endl;
-      return true;
-    } catch (const std::exception& error) {
-      std::cout << "FAIL  " << name << ": " << error.what() << std::endl;
-      return isHealthy_ = false;
-    }
+/// `probe` gives what it found, or throws what is wrong and how to mend it.
+bool passes(const std::string& name, const std::function<std::string()>& probe) {
+  try {
+    const std::string finding = probe();
+    std::cout << "ok    " << name << ": " << finding << std::endl;
+    return true;
+  } catch (const std::exception& error) {
+    std::cout << "FAIL  " << name << ": " << error.what() << std::endl;
+    return false;
   }
-
-  bool isHealthy() const { return isHealthy_; }
-
-private:
-  bool isHealthy_ = true;
-};
-
-std::string checkVersion() {
-  return requireFittingParaView().text();
 }
 
 std::string checkDisplay() {
@@ -51,7 +39,7 @@ std::string checkHistory() {
 }
 
 /// With the user's settings, but without touching their history or being found by their agents.
-void checkTrialStart(Examination& examination) {
+bool passesTrialStart() {
   const ScratchFolder home;
   LaunchOptions options;
   options.forceVirtualDisplay = true;
@@ -62,7 +50,7 @@ void checkTrialStart(Examination& examination) {
       {"PARAVIEW_MCP_HOME", (home / "home").string()}, {"PARAVIEW_MCP_UNLISTED", "1"}, {"PARAVIEW_AUTH_TOKEN", ""}};
   std::optional<LaunchedParaView> paraview;
   Instance instance;
-  const bool loads = examination.check("Plugin loads", [&] {
+  const bool loads = passes("Plugin loads", [&] {
     try {
       instance = paraview.emplace(options).waitUntilListening(std::chrono::seconds(60));
     } catch (const std::runtime_error& error) {
@@ -71,14 +59,14 @@ void checkTrialStart(Examination& examination) {
     }
     return pluginFile().string();
   });
-  if (loads)
-    examination.check("Python", [&] {
-      const JsonValue result = WireClient(instance, "doctor", "")
-                                   .call("execute_python", {{"code", "import sys; print(sys.version.split()[0])"}});
-      if (result["ok"] != true)
-        throw std::runtime_error(textOf(result, "error") + "; install ParaView's Python support (python3-paraview)");
-      return trimmed(textOf(result, "stdout"));
-    });
+  const auto checkPython = [&] {
+    const JsonValue result = WireClient(instance, "doctor", "")
+                                 .call("execute_python", {{"code", "import sys; print(sys.version.split()[0])"}});
+    if (result["ok"] != true)
+      throw std::runtime_error(textOf(result, "error") + "; install ParaView's Python support (python3-paraview)");
+    return trimmed(textOf(result, "stdout"));
+  };
+  return loads && passes("Python", checkPython);
 }
 
 std::string checkConnection() {
@@ -106,18 +94,18 @@ std::string checkConnection() {
 
 int doctorCommand() {
   platform::catchTermination();
-  Examination examination;
-  if (examination.check("ParaView", [] { return paraViewProgram("paraview").string(); }) &&
-      examination.check("Version", checkVersion) && examination.check("Display", checkDisplay)) {
-    checkTrialStart(examination);
-    examination.check("Start-up", [] {
+  bool isHealthy = passes("ParaView", [] { return paraViewProgram("paraview").string(); }) &&
+                   passes("Version", [] { return requireFittingParaView().text(); }) && passes("Display", checkDisplay);
+  if (isHealthy) {
+    isHealthy = passesTrialStart();
+    isHealthy &= passes("Start-up", [] {
       return isPluginInstalled() ? "ParaView loads the plugin by itself"
                                  : "only `launch` loads the plugin; `paraview-mcp install` makes every ParaView do so";
     });
   }
-  examination.check("Port and token", checkConnection);
-  examination.check("History", checkHistory);
-  return examination.isHealthy() ? 0 : 1;
+  isHealthy &= passes("Port and token", checkConnection);
+  isHealthy &= passes("History", checkHistory);
+  return isHealthy ? 0 : 1;
 }
 
 } // namespace pvmcp

@@ -83,11 +83,15 @@ const char* howItWasTakenBack(const StepResult& result) {
 /// The files among a step's results are in its list of files already.
 Strings newsAmong(const ListedResults& results, bool withDoubts = true) {
   Strings lines;
-  for (const ListedResult& one : results)
-    if (!one.result.isFile() || one.needsAttention())
-      lines.push_back(shortened(inWords(one.result), 400) +
-                      (one.needsAttention() ? " (" + wordFor(one.state) + ": " + one.why + ")" : "") +
-                      (withDoubts && !doubtsOf(one.result).empty() ? ". Doubt: " + doubtsOf(one.result)[0] : ""));
+  std::string lastDoubt;
+  for (const ListedResult& one : results) {
+    if (one.result.isFile() && !one.needsAttention())
+      continue;
+    lines.push_back(shortened(inWords(one.result), 400) +
+                    (one.needsAttention() ? " (" + wordFor(one.state) + ": " + one.why + ")" : ""));
+    if (const Strings doubts = doubtsOf(one.result); withDoubts && !doubts.empty())
+      lines.back() += std::exchange(lastDoubt, doubts[0]) == doubts[0] ? ". The same doubt" : ". Doubt: " + doubts[0];
+  }
   return lines;
 }
 

@@ -339,7 +339,7 @@ def check_file_that_is_cut_short_is_refused():
     pages[0].save("stack.tif", save_all=True, append_images=pages[1:])
     rows = "".join(f"{x} {y} 1.5\n" for y in range(9) for x in range(9))
     pathlib.Path("zone.dat").write_text(f'VARIABLES = "X", "Y", "T"\nZONE I=9, J=9, F=POINT\n{rows}')
-    assert [post.measure(post.open(name))["max"] for name in ("stack.tif", "zone.dat")] == [3, 1.5]
+    assert post.points(post.open("stack.tif")).shape == (4800, 3) and post.values(post.open("zone.dat"), "T")[-1] == 1.5
     shutil.copy(FILES / "rotated.nrrd", ".")
     for name in ("amrex", "xdmf_split_fields", "wrf", "dicom_ct"):
         shutil.copytree(FILES / name, name)

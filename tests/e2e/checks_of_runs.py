@@ -208,6 +208,7 @@ def check_disagreement_names_its_likely_cause():
     case = post.open(RUNS / "lasttime")
     assert "friction" in force(case, "cylinder", shear=None)["hints"][0]
     assert "took the density 1," in force(case, "cylinder", density=1000)["hints"][0]
+    assert force(case, "cylinder", density=1000)["solver_value"]["relative_difference"] < 1e-5
 
 
 def check_history_is_joined_across_a_restart():
@@ -278,3 +279,15 @@ def check_compressed_case_gives_the_same():
     source = post.open(case)
     same(post.measure(source, "T", part="outlet", weight="flux")["mean"], 326.089039, 1e-6)
     assert post.about(source)["settings"] == post.about(RUNS / "nozzle")["settings"]
+
+
+def check_su2_folder_opens_its_volume_file():
+    assert post.measure(post.open(RUNS / "su2comp"), "Mach")["source"] == "vol_solution.vtu"
+
+
+def check_gas_properties_are_among_the_settings():
+    assert {"Cp", "Pr", "molWeight"} <= post.about(post.open(RUNS / "nozzle"))["settings"].keys()
+
+
+def check_friction_that_is_left_out_on_purpose_is_no_doubt():
+    assert not codes(force(post.open(RUNS / "lasttime"), "cylinder", shear=False), "doubt")

@@ -53,7 +53,9 @@ def cluster():
 
         if os.geteuid() == 0:  # Slurm hides nothing from root, so jobs are asked about as an ordinary user.
             folder.chmod(0o755)
-            (folder / "squeue").write_text('#!/bin/sh\nexec setpriv --reuid=65534 --clear-groups /usr/bin/squeue "$@"')
+            (folder / "squeue").write_text(
+                '#!/bin/bash\nexec setpriv --reuid=65534 --clear-groups /usr/bin/squeue "${@/--me/--user=root}"'
+            )
             (folder / "squeue").chmod(0o755)
             variables["PATH"] = f"{folder}:{os.environ['PATH']}"
         host, ports = socket.gethostname().split(".")[0], (free_port(), free_port())

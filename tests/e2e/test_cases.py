@@ -488,7 +488,7 @@ def test_study_outlasts_a_hangup_under_nohup_and_a_squeue_that_fails_or_lists_no
     (tmp_path / "bin/squeue").chmod(0o700)
     command = ["nohup", SERVER, "cases", runs.parent / "study", f"{runs}/*", "--jobs", "1", "--slurm"]
     with slurm.cluster() as variables:
-        variables = environment(home, PATH=f"{tmp_path}/bin:{os.environ['PATH']}", **variables)
+        variables = environment(home, **variables) | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
         with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as study:
             until(lambda: (tmp_path / "asked").exists() and (tmp_path / "asked").stat().st_size > 8, 60)
             assert b"ArrayTaskThrottle=1" in subprocess.check_output(["scontrol", "show", "job"], env=variables)

@@ -236,3 +236,14 @@ def test_show_in_view_marks_the_place_at_its_time_and_leaves_nothing(paraview, w
     assert len(wire.history()) == steps and wire.value("len(GetSources()), GetActiveView().ViewTime") == "(1, 129.0)"
     until(lambda: marked_pixels(paraview, view, tmp_path) == 0)
     until(lambda: not paraview.get(RESULTS + "/force/ShowInView", "checked"))
+
+
+def test_doubt_names_its_case_and_spares_what_only_shares_a_container(wire):
+    wire.run(f"runs = {{name: post.open(f'{RUNS}/sweep/{{name}}') for name in ('U0.2', 'U0.3')}}")
+    step = wire.run(
+        """means = [post.measure(run, 'p', part='inlet')['mean'] for run in runs.values()]
+post.result('both', sum(means))
+post.result('sound', post.measure(runs['U0.2'], 'p', part='inlet')['mean'])"""
+    )
+    both, sound = (result["caveats"] for result in step["results"])
+    assert both[0]["text"].startswith("In U0.3: ") and not sound

@@ -97,3 +97,14 @@ def test_search_is_answered_while_a_step_runs(paraview, wire):
     other.wait_until_running()
     assert "post.measure(" in other.call("search_docs", query="post.measure")["results"][0]["details"]
     assert other.call("cancel")["cancelled"] and wire.result(request)["status"] == "cancelled"
+
+
+def test_opening_a_case_tells_only_what_is_of_use(mcp, tmp_path):
+    text = mcp.text(
+        "execute_paraview_code",
+        code=f"""case = post.open('{SOURCE}/tests/fixtures/runs/nozzle', show=True); ColorBy(Show(case), ('CELLS', 'T'))
+print(GetActiveCamera().GetDirectionOfProjection() == (0, 0, -1))
+post.figure('{tmp_path}/a.png', GetActiveView(), width_mm=85)""",
+    )
+    assert "Output:\nTrue" in text and '"wallHeatFlux":"on walls' in text and "T color map" in text
+    assert not any(noise in text for noise in ("animation.", "p color map", "the step's figure"))

@@ -143,7 +143,7 @@ def test_retry_gets_the_first_reply(paraview, wire):
 
 
 def test_command_waits_for_a_modal_dialog(paraview, wire):
-    paraview.menu(PANEL + "/More", "More", "Take Checkpoint")
+    paraview.menu("menu_File", "Load State")
     until(lambda: paraview.get("@dialog", "visible"))
     request = wire.send("execute_python", code="1")
     other = paraview.connect()

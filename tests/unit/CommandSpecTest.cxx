@@ -83,11 +83,6 @@ TEST(Docs, HaveTheTablesOfCommandsAndShapes) {
         << table;
 }
 
-TEST(Docs, NameEveryRule) {
-  for (const std::string& rule : allWords<Rule>())
-    EXPECT_THAT(readFile(fs::path(PVMCP_DOCS) / "findings.md"), HasSubstr("`" + rule + "`"));
-}
-
 TEST(CommandSpec, HasAResultWithFields) {
   for (const Command& command : allCommands())
     EXPECT_FALSE(command.spec.result.empty()) << command.spec.name;

@@ -1,3 +1,4 @@
+#include "common/Files.h"
 #include "findings/Rules.h"
 #include "tests/unit/Support.h"
 
@@ -6,7 +7,7 @@
 namespace pvmcp {
 namespace {
 
-using Rules = std::vector<Rule>;
+using Rules = Strings;
 
 /// A view of 100 × 100 pixels, in which each display is a striped square on black. The nearer is drawn on top.
 class FindingsTest : public testing::Test {
@@ -61,7 +62,9 @@ protected:
     append(findings, judgeColorMaps(visible));
     Rules rules;
     for (const Finding& finding : findings)
-      rules.push_back(finding.rule);
+      rules.push_back(finding.code);
+    for (const std::string& rule : rules)
+      EXPECT_TRUE(contains(readFile(fs::path(PVMCP_DOCS) / "findings.md"), "`" + rule + "`")) << rule;
     return rules;
   }
 
@@ -95,7 +98,7 @@ TEST_F(FindingsTest, PlainlyVisibleDisplayCostsNoRender) {
 
 TEST_F(FindingsTest, TransparentDisplayExplainsTheBlankFrame) {
   add("Box", 20).opacity = 0;
-  ASSERT_EQ(judged(), Rules{Rule::NoOpacity});
+  ASSERT_EQ(judged(), Rules{"no_opacity"});
   EXPECT_TRUE(findings[0].explainsBlankFrame);
   EXPECT_EQ(findings[0].mend, "Box.Opacity = 1");
 }
@@ -103,7 +106,7 @@ TEST_F(FindingsTest, TransparentDisplayExplainsTheBlankFrame) {
 TEST_F(FindingsTest, DisplayInsideAnOpaqueOneIsCovered) {
   add("Shell", 30);
   add("Core", 10);
-  ASSERT_EQ(judged(), Rules{Rule::Covered});
+  ASSERT_EQ(judged(), Rules{"covered"});
   EXPECT_EQ(findings[0].id(), "covered Core display");
   EXPECT_EQ(findings[0].mend, "Shell.Opacity = 0.3");
 }
@@ -111,7 +114,7 @@ TEST_F(FindingsTest, DisplayInsideAnOpaqueOneIsCovered) {
 TEST_F(FindingsTest, InputThatCoversItsOutputIsToBeHidden) {
   add("Block", 30);
   add("Clip", 10).replacedInputs = {"Block"};
-  ASSERT_EQ(judged(), Rules{Rule::Covered});
+  ASSERT_EQ(judged(), Rules{"covered"});
   EXPECT_EQ(findings[0].mend, "Hide(Block)");
 }
 
@@ -126,7 +129,7 @@ TEST_F(FindingsTest, CoverIsNotRenderedForAgain) {
   add("Core", 10);
   judged();
   renders = 0;
-  EXPECT_EQ(judged(), Rules{Rule::Covered});
+  EXPECT_EQ(judged(), Rules{"covered"});
   EXPECT_EQ(renders, 0);
 }
 
@@ -138,7 +141,7 @@ TEST_F(FindingsTest, SmallerDisplayInFrontCoversNothing) {
 
 TEST_F(FindingsTest, DisplayBesideTheViewIsOutOfView) {
   add("Box", 20).box = {200, 0, 240, 40};
-  EXPECT_EQ(judged(), Rules{Rule::OutOfView});
+  EXPECT_EQ(judged(), Rules{"out_of_view"});
 }
 
 TEST_F(FindingsTest, CloseUpMayLeaveOthersOut) {
@@ -149,34 +152,34 @@ TEST_F(FindingsTest, CloseUpMayLeaveOthersOut) {
 
 TEST_F(FindingsTest, DisplayOfAFewPixelsIsTiny) {
   add("Speck", 1);
-  EXPECT_EQ(judged(), Rules{Rule::Tiny});
+  EXPECT_EQ(judged(), Rules{"tiny"});
 }
 
 TEST_F(FindingsTest, PlaneAlongTheSightIsEdgeOn) {
   add("Slice", 20).normal = Vector{1, 0, 0};
-  EXPECT_EQ(judged(), Rules{Rule::EdgeOn});
+  EXPECT_EQ(judged(), Rules{"edge_on"});
 }
 
 TEST_F(FindingsTest, DisplayBeyondALockedRangeIsClipped) {
   add("Box", 20);
   view.camera.lockedClippingRange = Range{1, 2};
-  EXPECT_EQ(judged(), Rules{Rule::Clipped});
+  EXPECT_EQ(judged(), Rules{"clipped"});
 }
 
 TEST_F(FindingsTest, ViewUpAlongTheSightIsTheOnlyFinding) {
   add("Box", 20).opacity = 0;
   view.camera.viewUp = {0, 0, 1};
-  EXPECT_EQ(judged(), Rules{Rule::ViewUpAlongSight});
+  EXPECT_EQ(judged(), Rules{"view_up_along_sight"});
 }
 
 TEST_F(FindingsTest, BlackOnBlackHasTheBackgroundColor) {
   add("Box", 20).solidColor = {0, 0, 0};
-  EXPECT_EQ(judged(), Rules{Rule::BackgroundColor});
+  EXPECT_EQ(judged(), Rules{"background_color"});
 }
 
 TEST_F(FindingsTest, MapFarWiderThanItsValuesIsToBeRescaled) {
   addColored({30, 280}, {0, 1e5});
-  ASSERT_EQ(judged(), Rules{Rule::ColorRange});
+  ASSERT_EQ(judged(), Rules{"color_range"});
   EXPECT_EQ(findings[0].mend, "lut.RescaleTransferFunction(30, 280)");
 }
 
@@ -192,7 +195,7 @@ TEST_F(FindingsTest, MapThatIsRoundedOutwardsIsMeant) {
 
 TEST_F(FindingsTest, MapBeyondNearlyAllValuesIsSaturated) {
   addColored({30, 280}, {279, 281});
-  EXPECT_EQ(judged(), Rules{Rule::ColorRange});
+  EXPECT_EQ(judged(), Rules{"color_range"});
 }
 
 TEST_F(FindingsTest, MapMayBeWideForOtherTimes) {
@@ -202,13 +205,13 @@ TEST_F(FindingsTest, MapMayBeWideForOtherTimes) {
 
 TEST_F(FindingsTest, MapThatFitsOneTimeIsToTakeInTheOthers) {
   addColored({0, 1}, {0, 1}).valuesByTime = {{0, {0, 1}}, {5, {8, 9}}};
-  ASSERT_EQ(judged(), Rules{Rule::ColorRange});
+  ASSERT_EQ(judged(), Rules{"color_range"});
   EXPECT_EQ(findings[0].mend, "lut.RescaleTransferFunction(0, 9)");
 }
 
 TEST_F(FindingsTest, MapOfAnotherArrayIsTheWrongMap) {
   addColored({30, 280}, {0, 1}).array = "P";
-  EXPECT_EQ(judged(), Rules{Rule::WrongMap});
+  EXPECT_EQ(judged(), Rules{"wrong_map"});
 }
 
 TEST_F(FindingsTest, VolumeIsFaultedOnlyIfClearOrOpaqueThroughout) {
@@ -216,7 +219,7 @@ TEST_F(FindingsTest, VolumeIsFaultedOnlyIfClearOrOpaqueThroughout) {
   shown.representation = "Volume";
   for (const auto& [opacities, isFault] : {std::pair(Range{0, 0}, true), {Range{0, 1}, false}, {Range{1, 1}, true}}) {
     shown.volume = {opacities, 1};
-    EXPECT_EQ(judged(), isFault ? Rules{Rule::VolumeOpacity} : Rules{});
+    EXPECT_EQ(judged(), isFault ? Rules{"volume_opacity"} : Rules{});
   }
 }
 
@@ -224,37 +227,37 @@ TEST_F(FindingsTest, TubesAreFaultedOnlyIfTheySwampOrVanish) {
   DisplayFacts& shown = add("Tubes", 20);
   for (const auto& [size, isFault] : {std::pair(1e-4, true), {0.5, false}, {20.0, true}}) {
     shown.marks = {true, {"Tube1", "tube"}, "Radius", size / 2, size, 70, 100};
-    EXPECT_EQ(judged(), isFault ? Rules{Rule::MarkSize} : Rules{});
+    EXPECT_EQ(judged(), isFault ? Rules{"mark_size"} : Rules{});
   }
 }
 
 TEST_F(FindingsTest, SeedsInAHugeCloudMiss) {
   add("Lines", 20).seeds = {{"Tracer", {"cloud", "cloud"}, 100, 900, 2, {{0, 1, 0, 1, 0, 1}}}};
-  EXPECT_EQ(judged(), Rules{Rule::SeedsMiss});
+  EXPECT_EQ(judged(), Rules{"seeds_miss"});
 }
 
 TEST_F(FindingsTest, DarkTextOnBlackLacksContrast) {
   addText("Title", {10, 80, 60, 95}, {0.1, 0.1, 0.1});
-  EXPECT_EQ(judged(), Rules{Rule::LowContrast});
+  EXPECT_EQ(judged(), Rules{"low_contrast"});
 }
 
 TEST_F(FindingsTest, TextWiderThanTheViewGetsASmallerFont) {
   addText("Title", {0, 80, 200, 95});
-  ASSERT_EQ(judged(), Rules{Rule::TextCutOff});
+  ASSERT_EQ(judged(), Rules{"text_cut_off"});
   EXPECT_EQ(findings[0].mend, "Title.FontSize = 9");
 }
 
 TEST_F(FindingsTest, LaterOfTwoOverlappingTextsIsToMove) {
   addText("First", {0, 80, 40, 95});
   addText("Second", {10, 80, 50, 95});
-  ASSERT_EQ(judged(), Rules{Rule::TextOverlap});
+  ASSERT_EQ(judged(), Rules{"text_overlap"});
   EXPECT_EQ(findings[0].subject, "Second");
 }
 
 TEST_F(FindingsTest, LegendThatColorsNothingIsUnused) {
   add("Box", 20);
   addText("the T legend", {80, 0, 95, 40}).legend = TextFacts::Legend{};
-  EXPECT_EQ(judged(), Rules{Rule::LegendUnused});
+  EXPECT_EQ(judged(), Rules{"legend_unused"});
 }
 
 TEST(Plot, OfNoSeriesSuggestsAMeasuredOne) {

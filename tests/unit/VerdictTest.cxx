@@ -11,9 +11,9 @@ protected:
     study.cases = {{"a", "/runs/a"}, {"b", "/runs/b"}, {"c", "/runs/c"}};
     study.recorded = control.results = {{"lift", 120.0, "N"}};
     control.job.subject = study.cases[0];
-    control.inputs.stamps["/runs/a/wall.vtu"] = FileStamp();
+    control.inputs["/runs/a/wall.vtu"] = FileStamp();
     record.job.subject = study.cases[1];
-    record.inputs.stamps["/runs/b/wall.vtu"] = FileStamp();
+    record.inputs["/runs/b/wall.vtu"] = FileStamp();
     record.results = {{"lift", 240.0, "N"}};
   }
 
@@ -30,18 +30,18 @@ TEST_F(Verdict, IsOkForACaseThatReadItsOwnDataAndGaveEachResult) {
 }
 
 TEST_F(Verdict, FailsACaseThatReadAnotherCaseAndKeepsNoneOfItsValues) {
-  record.inputs.stamps["/runs/c/inflow.json"] = FileStamp();
+  record.inputs["/runs/c/inflow.json"] = FileStamp();
   EXPECT_EQ(status(), "failed");
   EXPECT_TRUE(judgeCase(study, record, control).results.empty());
 }
 
 TEST_F(Verdict, FailsACaseThatReadNothingOfItsOwn) {
-  record.inputs.stamps.clear();
+  record.inputs.clear();
   EXPECT_EQ(status(), "failed");
 }
 
 TEST_F(Verdict, DoubtsAFileThatTheOriginalReadTooUnlessItIsShared) {
-  record.inputs.stamps["/data/speeds.csv"] = control.inputs.stamps["/data/speeds.csv"] = FileStamp();
+  record.inputs["/data/speeds.csv"] = control.inputs["/data/speeds.csv"] = FileStamp();
   EXPECT_EQ(status(), "unchecked");
   study.shared = {"/data"};
   EXPECT_EQ(status(), "ok");

@@ -213,12 +213,10 @@ void RecipeManager::askToRun(const Recipe& recipe) {
 }
 
 void RecipeManager::change(const std::string& command, const JsonValue& params) {
-  try {
+  showingFailure(this, [&] {
     bridge_.runNow(command, params);
     refresh();
-  } catch (const std::exception& error) {
-    tell(this, tr("That could not be done."), toQt(error.what()));
-  }
+  });
 }
 
 void RecipeManager::refresh() {

@@ -173,12 +173,6 @@ PictureLabel::PictureLabel(const std::string& image, QWidget* parent) : QWidget(
   growWithWidth(this);
 }
 
-void PictureLabel::setImage(const std::string& image) {
-  picture_ = toPixmap(image);
-  updateGeometry();
-  update();
-}
-
 QSize PictureLabel::fitted(int width) const {
   return picture_.isNull() ? QSize(width, fontMetrics().height())
                            : picture_.size().scaled(qMin(width, picture_.width()), 300, Qt::KeepAspectRatio);
@@ -252,13 +246,10 @@ QToolButton* linkButton(const QString& text, const char* objectName, const std::
 }
 
 QToolButton* iconButton(theme::Symbol symbol, const QString& name, const char* objectName) {
-  auto* button = new QToolButton;
-  button->setObjectName(objectName);
+  QToolButton* button = linkButton({}, objectName, [] {});
   button->setIcon(theme::icon(symbol));
-  button->setAutoRaise(true);
   button->setToolTip(name);
   button->setAccessibleName(name);
-  button->setPopupMode(QToolButton::InstantPopup);
   return button;
 }
 

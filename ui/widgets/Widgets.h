@@ -56,7 +56,6 @@ class PictureLabel : public QWidget {
 public:
   explicit PictureLabel(const std::string& image, QWidget* parent = nullptr);
 
-  void setImage(const std::string& image);
   int heightForWidth(int width) const override { return fitted(width).height(); }
   QSize sizeHint() const override { return picture_.size(); }
 

@@ -1,10 +1,10 @@
 #include "common/Text.h"
 #include "common/platform/posix/Posix.h"
 
+#include <fmt/ranges.h>
 #include <malloc.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -14,16 +14,9 @@ namespace {
 
 /// As /proc/net/tcp prints it: each four bytes as a word of this machine.
 std::string kernelNotation(const std::vector<unsigned char>& address, std::uint16_t port) {
-  std::array<char, 16> digits{};
-  std::string text;
-  for (std::size_t at = 0; at + 4 <= address.size(); at += 4) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &address[at], 4);
-    std::snprintf(digits.data(), digits.size(), "%08X", word);
-    text += digits.data();
-  }
-  std::snprintf(digits.data(), digits.size(), ":%04X", port);
-  return text + digits.data();
+  std::vector<std::uint32_t> numbers(address.size() / 4);
+  std::memcpy(numbers.data(), address.data(), 4 * numbers.size());
+  return fmt::format("{:08X}:{:04X}", fmt::join(numbers, ""), port);
 }
 
 /// The socket's number if it is this user's, else "".

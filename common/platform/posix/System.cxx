@@ -45,9 +45,9 @@ fs::path ownBinary() {
   return fs::canonical(isLibrary ? fs::path(info.dli_fname) : ownExecutable());
 }
 
-std::optional<std::string> variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value ? std::optional<std::string>(value) : std::nullopt;
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
 }
 
 std::vector<std::string> beginProgram(int count, char** arguments) {

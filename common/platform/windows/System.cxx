@@ -146,9 +146,9 @@ fs::path ownBinary() {
   return path;
 }
 
-std::optional<std::string> variable(const std::string& name) {
+std::string environment(const char* name) {
   const wchar_t* value = _wgetenv(toWide(name).c_str());
-  return value ? std::optional(fromWide(value)) : std::nullopt;
+  return value ? fromWide(value) : "";
 }
 
 std::vector<std::string> beginProgram(int, char**) {

@@ -1,13 +1,13 @@
 """Counts, percentiles and histograms of the values at the points or cells."""
 
-from operator import itemgetter
-from typing import Any, Iterator
+from typing import Any
 
 import numpy
 
 from . import integrals, ranks
 from .fields import Field, runaway, values_in
-from .pieces import CELLS, DUPLICATE, POINTS, ghosts, leaves, position, shared_points, values_of
+from .pieces import CELLS, DUPLICATE, POINTS, each_once, ghosts, leaves, position, values_of
+from .sums import Sums, Wanted, of_counted
 
 Answer = dict[str, Any]
 QUANTILES = 4000  # From each rank, which keeps their merger within 1/4000 in rank.
@@ -15,22 +15,23 @@ BUCKETS = 1 << 19
 CHUNK = 1 << 18  # Fresh memory for all values at once would cost more than the work on them.
 
 
-def own_rows(data: Any, association: int) -> Iterator[tuple[Any, Any]]:
+def own_rows(data: Any, association: int) -> list[tuple[Any, Any]]:
     """Each block, with flags for the points or cells that count: no copies of another rank's, and none blanked."""
-    pieces = list(leaves(data))
-    shared = shared_points(pieces) if association == POINTS else {}
 
-    def flags(block: int, leaf: Any) -> Any:
+    def flags(leaf: Any) -> Any:
         copies = ghosts(leaf, association)
         is_own = numpy.ones(leaf.GetNumberOfElements(association), bool) if copies is None else ~copies
         if copies is not None and (mask := values_of(leaf, association, "vtkValidPointMask")) is not None:
-            is_own |= (mask == 0) & (
-                values_of(leaf, association, "vtkGhostType") & DUPLICATE == 0
-            )  # These are missing.
-        is_own[shared.get(block, [])] = False
+            is_copy = values_of(leaf, association, "vtkGhostType") & DUPLICATE != 0
+            is_own |= (mask == 0) & ~is_copy  # These are missing.
         return is_own
 
-    return ((leaf, flags(block, leaf)) for block, leaf in pieces)
+    found = [(block, leaf, flags(leaf)) for block, leaf in leaves(data) if leaf.GetNumberOfElements(association)]
+    if association == POINTS and ranks.count() > 1:  # Pieces share the points where they meet, and need not mark them.
+        rows = [(leaf, is_own.nonzero()[0], numpy.broadcast_to(block, len(is_own))) for block, leaf, is_own in found]
+        for (_, _, is_own), kept in zip(found, each_once(rows)):
+            is_own[:] = numpy.bincount(kept, minlength=len(is_own))
+    return [(leaf, is_own) for _, leaf, is_own in found]
 
 
 def buckets_of(values: Any, low: float) -> Any:
@@ -44,30 +45,20 @@ def buckets_of(values: Any, low: float) -> Any:
 class Sample:
     """This rank's values of one field, each once and without the missing."""
 
-    def __init__(self, data: Any, field: Field) -> None:
-        self.field, self.rows = field, own_rows(data, field["association"])
+    def __init__(self, field: Field) -> None:
+        self.field = field
         self.parts: list[Any] = []
 
-    def summarise(self) -> Answer:
-        summary: Answer = {"count": 0, "missing": 0, "sum": 0.0, "lows": [], "highs": [], "runaways": []}
-        association = self.field["association"]
-        for leaf, is_own in self.rows:
-            if (values := values_in(leaf, self.field)) is None:
-                continue
-            known = is_own & numpy.isfinite(values)
-            if (mask := values_of(leaf, association, "vtkValidPointMask")) is not None:
-                known &= mask != 0
-            indices = None if known.all() else known.nonzero()[0]
-            values = values if indices is None else values[indices]
-            summary["count"] += len(values)
-            summary["missing"] += int(numpy.count_nonzero(is_own)) - len(values)
-            summary["sum"] += float(values.sum(dtype=float))
-            summary["runaways"].append(runaway(values))
-            for key, index in (("lows", values.argmin()), ("highs", values.argmax())) if len(values) else ():
-                where = position(leaf, association, int(index if indices is None else indices[index]))
-                summary[key].append((values[index].item(), where))
-            self.parts.append(values)
-        return summary
+    def add(self, leaf: Any, is_own: Any) -> Sums:
+        sums = Sums("", self.field, Wanted())
+        if (values := values_in(leaf, self.field)) is not None:
+            is_known = is_own & numpy.isfinite(values)
+            indices = range(len(values)) if is_known.all() else is_known.nonzero()[0]
+            self.parts.append(values := values if is_known.all() else values[indices])
+            sums.add_totals({"size": len(values), "unknown": numpy.count_nonzero(is_own) - len(values)})
+            sums.add_totals({"weight": len(values), "integral": values.sum(dtype=float, keepdims=True)})
+            sums.note_extremes(values, lambda at: position(leaf, self.field["association"], int(indices[at])))
+        return sums
 
     def distribution(self, edges: Any, quantiles: int) -> Answer:
         """Exact, though it sorts only the buckets in which an edge or a quantile lies."""
@@ -106,19 +97,17 @@ def merged_percentiles(parts: list[Answer]) -> list[float]:
 
 def statistics(data: Any, field: Field, bins: int, weighs: bool = False, is_geographic: bool = False) -> Answer:
     """Without bins, only what needs no sorting."""
-    sample = Sample(data, field)
-    parts = ranks.together(sample.summarise)
-    count = sum(part["count"] for part in parts)
-    answer: Answer = {"count": count, "missing": sum(part["missing"] for part in parts)}
-    if not count:
+    sample, rows = Sample(field), own_rows(data, field["association"])
+    found = of_counted(ranks.chained(lambda: [sample.add(leaf, is_own) for leaf, is_own in rows]), field)
+    missing = found.get("count_without_values", 0)
+    answer: Answer = {"count": found["count"] - missing, "missing": missing}
+    if not answer["count"]:
         return answer
-    low, min_at = min((low for part in parts for low in part["lows"]), key=itemgetter(0))
-    high, max_at = max((high for part in parts for high in part["highs"]), key=itemgetter(0))
-    answer |= {"range": [low, high], "min_at": min_at, "max_at": max_at, "mean": sum(p["sum"] for p in parts) / count}
-    answer["runaway"] = max(sizes for part in parts for sizes in part["runaways"])
+    answer |= {"range": [found["min"], found["max"]]} | {key: found[key] for key in ("min_at", "max_at", "mean")}
+    answer["runaway"] = max(ranks.chained(lambda: list(map(runaway, sample.parts))))
     if bins:
-        edges = numpy.linspace(low, high, bins + 1)
-        quantiles = QUANTILES if len(parts) > 1 else 100
+        edges = numpy.linspace(found["min"], found["max"], bins + 1)
+        quantiles = QUANTILES if ranks.count() > 1 else 100
         parts = ranks.together(lambda: sample.distribution(edges, quantiles))
         answer["bin_edges"], answer["percentiles"] = edges.tolist(), merged_percentiles(parts)
         answer["bin_counts"] = numpy.sum([part["bins"] for part in parts], axis=0).tolist()

@@ -55,11 +55,12 @@ def scalar_of(field: Field, columns: Any) -> Any:
 
 
 def values_in(leaf: Any, field: Field) -> Any:
-    """One row for each point or cell. None if this block lacks the field."""
+    """One row for each point or cell, which is NaN if it is not real. None if this block lacks the field."""
     arrays = {name: values_of(leaf, field["association"], name) for name, _ in field["columns"]}
     if any(values is None for values in arrays.values()):
         return None
-    values, *others = arrays.values()
+    (values, *others), count = arrays.values(), leaf.GetNumberOfElements(field["association"])
+    require(len(values) == count, f"the data is damaged: '{[*arrays][0]}' has {len(values)} values, and not {count}")
     if others or len(field["columns"]) < values[:1].size:
         columns = [arrays[name] if arrays[name].ndim == 1 else arrays[name][:, at] for name, at in field["columns"]]
         values = columns[0] if len(columns) == 1 else numpy.column_stack(columns)
@@ -69,6 +70,8 @@ def values_in(leaf: Any, field: Field) -> Any:
         factors = values_of(leaf, field["association"], field["times"])
         low, high = field.get("mixture", (0, 1))
         values = (values.T * (numpy.nan if factors is None else low + (high - low) * factors)).T
+    if (missing := invalid(leaf, field["association"])) is not None:
+        values = numpy.where(missing, numpy.nan, values.T).T
     if values.ndim == 1 or not field["is_reduced"] or field.get("is_reduced_last"):
         return values
     scalars = numpy.empty(len(values))
@@ -86,7 +89,7 @@ def invalid(leaf: Any, association: int) -> Any:
 
 
 def with_only(leaf: Any, fields: Fields) -> Any:
-    """The same cells, with an array for each field that it has, in which values that are not real are NaN."""
+    """The same cells, with an array for each field that it has."""
     weights = leaf.GetPointData().GetRationalWeights()
     require(
         not weights or weights.GetRange()[0] == weights.GetRange()[1],
@@ -100,13 +103,6 @@ def with_only(leaf: Any, fields: Fields) -> Any:
         add_array(copy, CELLS, SHARE, shares)
     for name, field in fields.items():
         if (values := values_in(leaf, field)) is not None:
-            count = leaf.GetNumberOfElements(field["association"])
-            require(
-                len(values) == count,
-                f"the data is damaged: '{field['columns'][0][0]}' has {len(values)} values, and not {count}",
-            )
-            if (missing := invalid(leaf, field["association"])) is not None:
-                values = numpy.where(missing, numpy.nan, values.T).T
             add_array(copy, field["association"], name, values)
     return copy
 

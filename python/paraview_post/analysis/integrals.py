@@ -1,6 +1,5 @@
 """Integrals, means, extremes, fluxes and forces over a data set, a part of it, or a plane through it."""
 
-import dataclasses
 from typing import Any
 
 import numpy
@@ -13,10 +12,9 @@ from .meshes import Mesh, all_meshes_of
 from .pieces import POINTS, has_hidden_cells, is_grid, leaves, points_of
 from .regions import Limit, Region, limits_of_box, limits_of_condition, without_overlap
 from .sketches import Marks, some_points
-from .sums import SHEAR, WEIGHT, Sums, Wanted
+from .sums import SHEAR, SIZES, WEIGHT, Sums, Wanted, result_of
 
 Answer = dict[str, Any]
-SIZES = {0: "count", 1: "length", 2: "area", 3: "volume"}
 COUNTS = ("cells", "cut_cells", "folded", "misordered", "overfull", "curved", "lacking")
 
 
@@ -89,28 +87,6 @@ def add_up(meshes: list[Mesh], fields: Fields, regions: list[Region], wanted: Wa
         for name in names:
             sums[name].merge(other_sums[name])
     return sums, counts
-
-
-def result_of(sums: Sums, dimension: int) -> Answer:
-    totals = {key: numpy.asarray(value).tolist() for key, value in sums.totals.items()}
-    size, unknown = totals.get("size", 0.0), totals.get("unknown", 0.0)
-    result: Answer = {"integral": None, "mean": None, SIZES[dimension]: size + unknown}
-    if unknown:
-        result[f"{SIZES[dimension]}_without_values"] = unknown
-    for key, (value, place) in sums.extremes.items():
-        result |= {key: value if key == "min" else -value, f"{key}_at": place}
-    if not size:
-        return result
-    integral = sums.totals["integral"] if len(totals["integral"]) > 1 else sums.totals["integral"][0]
-    result |= {
-        "integral": integral.tolist(),
-        "mean": (integral / totals["weight"]).tolist() if totals["weight"] else None,
-    }
-    if "square" in totals and totals["weight"]:
-        result["rms"] = max(totals["square"] / totals["weight"], 0) ** 0.5
-    if "facing" in totals:
-        result["mean_normal"] = ((sums.totals["facing"] / size).round(6) + 0).tolist()
-    return result | {key: value for key, value in totals.items() if key.endswith(("flux", "_force", "_moment"))}
 
 
 def overlaps(data: Any, meshes: list[Mesh]) -> bool:
@@ -200,11 +176,10 @@ class Integration:
             for mesh in meshes:
                 mesh.cell_data[SIDE] *= -1  # The mesh is the fluid.
         elif wanted.about is not None or is_by_flow or (vectors and is_surface):
-            orientation = surfaces.orient(
-                meshes, self.bounds, dimension, wanted.about is not None, self.place["winding"]
+            wanted.wall_axis = surfaces.plane_of(meshes) if dimension == 1 else None
+            self.answer["orientation"] = surfaces.orient(
+                meshes, self.bounds, wanted.wall_axis, wanted.about is not None, self.place["winding"]
             )
-            wanted.wall_axis = orientation.wall_axis
-            self.answer["orientation"] = dataclasses.asdict(dataclasses.replace(orientation, wall_axis=None))
         sums, counts = add_up(meshes, self.fields, self.regions(), wanted)
         # Cell data has no divergence, so its flux is taken through the outer faces.
         names = [name for name in vectors if "flux" not in sums[name].totals and sums[name].totals["size"]]

@@ -4,7 +4,6 @@ Only the cells on a few planes through the mesh are looked at. Those cross any l
 of a mesh, and are few enough for VTK to search.
 """
 
-import collections
 import itertools
 from typing import Any
 
@@ -22,7 +21,7 @@ ALL_CELLS_UP_TO = 5000
 CELLS_PROBED = 1500
 MOST_REMEMBERED = 64
 
-_known: collections.OrderedDict[object, bool] = collections.OrderedDict()
+_known: dict[object, bool] = {}
 
 
 def version_of(mesh: Mesh) -> object:
@@ -116,5 +115,5 @@ def has_overlap(meshes: list[Mesh]) -> bool:
     if key not in _known:
         _known[key] = search(meshes)
         if len(_known) > MOST_REMEMBERED:
-            _known.popitem(last=False)
+            del _known[next(iter(_known))]
     return _known[key]

@@ -10,6 +10,7 @@ from . import ranks
 
 POINTS, CELLS, FIELD, ROWS = 0, 1, 2, 6
 DUPLICATE, HIDDEN_POINT, REFINED_CELL, HIDDEN_CELL = 1, 2, 8, 32  # The flags of vtkGhostType.
+MIXER = numpy.uint64(0x9E3779B97F4A7C15)  # It spreads the bits of a hash.
 
 
 def through(algorithm: Any, data: Any) -> Any:
@@ -100,28 +101,38 @@ def has_hidden_cells(leaf: Any) -> bool:
     return marks is not None and bool((marks & (REFINED_CELL | HIDDEN_CELL)).any())
 
 
-def shared_points(pieces: list[tuple[int, Any]]) -> dict[int, Any]:
-    """By block, the points that a lower rank has too. Pieces share those where they meet, and need not mark them."""
-    if ranks.count() == 1:
-        return {}
-    own = {block: leaf for block, leaf in pieces if leaf.IsA("vtkDataSet") and leaf.GetNumberOfPoints()}
-    bounds = ranks.gather({block: numpy.array(leaf.GetBounds()) for block, leaf in own.items()})
+def keys_of(leaf: Any, indices: Any, marks: Any) -> Any:
+    """Gives a hash of the place and the marks of each of these points."""
+    points = points_of(leaf, indices)
+    if is_grid(leaf) and ranks.count() > 1:  # Each rank has its own origin, which rounds the points differently.
+        points = numpy.reshape(list(map(leaf.GetPoint, indices.tolist())), (-1, 3))
+    keys = numpy.zeros(len(indices), numpy.uint64)
+    for column in (numpy.column_stack([points, marks[indices]]).astype(float) + 0.0).view(numpy.uint64).T:
+        keys = ((keys >> numpy.uint64(29)) ^ keys ^ column ^ (column >> numpy.uint64(32))) * MIXER
+    return keys
 
-    def near(block: int, others: list[dict[int, Any]]) -> tuple[Any, list[tuple[float, ...]]]:
-        """The points of a piece that are within the bounds of others, and are no marked copies."""
-        points = points_of(own[block])
-        inside = numpy.zeros(len(points), bool)
-        for box in (other[block] for other in others if block in other):
-            slack = 1e-9 * abs(box).max()
-            inside |= ((points >= box[::2] - slack) & (points <= box[1::2] + slack)).all(axis=1)
-        if (copies := ghosts(own[block], POINTS)) is not None:
-            inside &= ~copies
-        return inside.nonzero()[0], [own[block].GetPoint(index) for index in inside.nonzero()[0].tolist()]
 
-    offered = ranks.together(lambda: {block: near(block, bounds[ranks.rank() + 1 :])[1] for block in own})
-    shared = {}
-    for block in own:
-        known = {point for lower in offered[: ranks.rank()] for point in lower.get(block, [])}
-        indices, points = near(block, bounds[: ranks.rank()])
-        shared[block] = indices[numpy.array([point in known for point in points], bool)]
-    return shared
+def each_once(rows: list[tuple[Any, Any, Any]]) -> list[Any]:
+    """Takes data sets, each with the indices or a slice of its points, and with marks for all of them.
+
+    It gives those indices without the points that an earlier data set or rank has too, with the same marks.
+    """
+    by_rank = ranks.gather([leaf.GetBounds() for leaf, _, _ in rows])
+    boxes, first = numpy.reshape(sum(by_rank, []), (-1, 6)), sum(map(len, by_rank[: ranks.rank()]))
+    if len(boxes) < 2:
+        return [indices for _, indices, _ in rows]
+    boxes += 1e-9 * abs(boxes).max() * numpy.tile([-1, 1], 3)
+    every, near, own_keys = [numpy.arange(len(marks))[indices] for _, indices, marks in rows], [], []
+    for at, ((leaf, _, marks), indices) in enumerate(zip(rows, every), first):
+        touches = (boxes[:, ::2] <= boxes[at, 1::2]).all(axis=1) & (boxes[:, 1::2] >= boxes[at, ::2]).all(axis=1)
+        others, is_near = boxes[touches & (numpy.arange(len(boxes)) != at)], numpy.zeros(len(indices), bool)
+        x, y, z = numpy.ascontiguousarray(points_of(leaf, indices).T) if len(others) else (0, 0, 0)
+        for x0, x1, y0, y1, z0, z1 in others:
+            is_near |= (x >= x0) & (x <= x1) & (y >= y0) & (y <= y1) & (z >= z0) & (z <= z1)
+        near.append(is_near.nonzero()[0])
+        own_keys.append(keys_of(leaf, indices[is_near], marks))
+    keys = ranks.chained(lambda: own_keys)
+    owners = numpy.repeat(numpy.arange(len(keys)), counts := list(map(len, keys)))
+    _, firsts, numbers = numpy.unique(numpy.concatenate(keys), return_index=True, return_inverse=True)
+    repeated = numpy.split(owners[firsts][numbers] < owners, numpy.cumsum(counts))[first:]
+    return [numpy.delete(indices, some[flags]) for indices, some, flags in zip(every, near, repeated)]

@@ -6,6 +6,7 @@ import numpy
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from .cells import SIGN, XYZ, Cells, cross, dot
+from .pieces import MIXER
 from .shapes import simplex
 
 
@@ -54,7 +55,7 @@ def split(grid: Any, ids: Any, gather: Callable[[Any, Any], dict[str, Any]]) -> 
 
     # If all faces are wound alike, each edge is passed once in each direction, and signs can tell what is outside.
     a, b = corners.astype(numpy.uint64), corners[following].astype(numpy.uint64)
-    mixed = (a + numpy.uint64(1)) * (b + numpy.uint64(1)) * numpy.uint64(0x9E3779B97F4A7C15)
+    mixed = (a + numpy.uint64(1)) * (b + numpy.uint64(1)) * MIXER
     is_wound_alike = numpy.add.reduceat((a - b) * (mixed >> numpy.uint64(17)), starts) == 0
     spokes = values[XYZ][:, :3] - values[XYZ][:, 3:]
     volumes = dot(cross(spokes[:, 0], spokes[:, 1]), spokes[:, 2])

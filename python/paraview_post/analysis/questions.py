@@ -106,8 +106,6 @@ def values(data: Any, field: Field) -> Any:
             found = numpy.full(
                 (len(is_own), width) if width > 1 and not field["is_reduced"] else len(is_own), numpy.nan
             )
-        if (missing := invalid(leaf, field["association"])) is not None:
-            found = numpy.where(missing, numpy.nan, found.T).T
         return found[curves.in_order(leaf, field["association"], is_own)]
 
     return numpy.concatenate(ranks.chained(lambda: [of(leaf, is_own) for leaf, is_own in rows if len(is_own)]) or [[]])

@@ -2,7 +2,7 @@
 
 import collections
 import dataclasses
-from typing import Any
+from typing import Any, Callable
 
 import numpy
 
@@ -13,6 +13,7 @@ from .meshes import Mesh
 from .quadrature import Quadrature
 
 WEIGHT, SHEAR = "#weight", "#shear"
+SIZES = {0: "count", 1: "length", 2: "area", 3: "volume"}
 VALUES_PER_SLAB = 1 << 18
 
 
@@ -42,15 +43,23 @@ class Sums:
         self.totals: dict[str, Any] = collections.defaultdict(float)
         self.extremes: dict[str, tuple[float, Any]] = {}  # The lowest under "min", and minus the highest under "max".
 
-    def merge(self, other: "Sums") -> None:
-        for key, value in other.totals.items():
+    def add_totals(self, totals: dict[str, Any]) -> None:
+        for key, value in totals.items():
             self.totals[key] = self.totals[key] + value
+
+    def merge(self, other: "Sums") -> None:
+        self.add_totals(other.totals)
         for key, extreme in other.extremes.items():
             self.note_extreme(key, *extreme)
 
     def note_extreme(self, key: str, value: float, place: Any) -> None:
         if key not in self.extremes or value < self.extremes[key][0]:
             self.extremes[key] = value, place
+
+    def note_extremes(self, scalars: Any, place_of: Callable[[int], Any]) -> None:
+        """`place_of` takes a flat index into the scalars."""
+        for key, sign, index in (("min", 1, scalars.argmin()), ("max", -1, scalars.argmax())) if scalars.size else ():
+            self.note_extreme(key, sign * float(scalars.flat[index]), place_of(int(index)))
 
     def add(self, rule: Quadrature) -> None:
         """Leaves out the cells in which any value is missing."""
@@ -87,8 +96,7 @@ class Sums:
                 found |= self.force(rule, weighted, weight)
             elif self.field["is_vector"] and len(values) > 1 and not is_by_flow:
                 found |= self.flux(rule, in_space(values), weight)
-        for key, value in found.items():
-            self.totals[key] = self.totals[key] + value
+        self.add_totals(found)
 
     def find_extremes(self, cells: Cells, low: float, high: float) -> None:
         """`low` and `high` bound the values at the nodes, so that most batches need no search."""
@@ -98,10 +106,12 @@ class Sums:
         elif self.extremes and low >= self.extremes["min"][0] and -high >= self.extremes["max"][0]:
             return
         scalars = scalar_of(self.field, values)
-        for key, sign, index in (("min", 1, scalars.argmin()), ("max", -1, scalars.argmax())):
-            node, cell = divmod(int(index), len(cells))
-            place = xyz[:, :, cell].mean(axis=1) if len(scalars) == 1 else xyz[:, node, cell]
-            self.note_extreme(key, sign * float(scalars[node, cell]), place.tolist())
+
+        def place_of(index: int) -> Any:
+            node, cell = divmod(index, len(cells))
+            return (xyz[:, :, cell].mean(axis=1) if len(scalars) == 1 else xyz[:, node, cell]).tolist()
+
+        self.note_extremes(scalars, place_of)
 
     def flux(self, rule: Quadrature, vectors: Any, weight: Any) -> dict[str, Any]:
         values, carried = rule.cells.values, vectors if weight is None else vectors * weight
@@ -151,12 +161,39 @@ class Sums:
         found = {"size": size, "weight": size, "integral": numpy.array([integral])}
         if not self.wanted.is_mean_only:
             found["square"] = integral_of_square(grid, steps, on_points)
-            for key, sign, index in (("min", 1, values.argmin()), ("max", -1, values.argmax())):
-                place = position(mesh.leaf, POINTS if on_points else CELLS, int(index))
-                self.note_extreme(key, sign * float(values[index]), place)
-        for key, value in found.items():
-            self.totals[key] = self.totals[key] + value
+            self.note_extremes(values, lambda index: position(mesh.leaf, POINTS if on_points else CELLS, index))
+        self.add_totals(found)
         return True
+
+
+def result_of(sums: Sums, dimension: int) -> dict[str, Any]:
+    totals = {key: numpy.asarray(value).tolist() for key, value in sums.totals.items()}
+    size, unknown = totals.get("size", 0.0), totals.get("unknown", 0.0)
+    result: dict[str, Any] = {"integral": None, "mean": None, SIZES[dimension]: size + unknown}
+    if unknown:
+        result[f"{SIZES[dimension]}_without_values"] = unknown
+    for key, (value, place) in sums.extremes.items():
+        result |= {key: value if key == "min" else -value, f"{key}_at": place}
+    if not size:
+        return result
+    integral = sums.totals["integral"] if len(totals["integral"]) > 1 else sums.totals["integral"][0]
+    result |= {
+        "integral": integral.tolist(),
+        "mean": (integral / totals["weight"]).tolist() if totals["weight"] else None,
+    }
+    if "square" in totals and totals["weight"]:
+        result["rms"] = max(totals["square"] / totals["weight"], 0) ** 0.5
+    if "facing" in totals:
+        result["mean_normal"] = ((sums.totals["facing"] / size).round(6) + 0).tolist()
+    return result | {key: value for key, value in totals.items() if key.endswith(("flux", "_force", "_moment"))}
+
+
+def of_counted(parts: list[Sums], field: Field) -> dict[str, Any]:
+    """Gives the result of values that were counted, and not integrated. Its `integral` is their sum."""
+    whole = Sums("", field, Wanted())
+    for part in parts:
+        whole.merge(part)
+    return {key: int(value) if key.startswith("count") else value for key, value in result_of(whole, 0).items()}
 
 
 def integral_of_square(grid: Any, steps: list[Any], on_points: bool) -> float:

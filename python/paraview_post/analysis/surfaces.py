@@ -4,7 +4,6 @@ Faces that share an edge form a patch, and are wound alike if they pass that edg
 joined by the coordinates of their open edges, which also joins those of different blocks and ranks.
 """
 
-import dataclasses
 from typing import Any
 
 import numpy
@@ -16,17 +15,6 @@ from . import ranks
 from .cells import SIDE, XYZ, Cells, cross, dot
 from .meshes import Mesh, meshes_of
 from .pieces import CELLS, add_array, points_of, through
-
-
-@dataclasses.dataclass
-class Orientation:
-    closed_parts: int = 0
-    open_parts: int = 0
-    turned_faces: int = 0  # Those wound against the rest of their part.
-    is_nested: bool = False
-    is_by_winding: bool = False  # Whether any part's shape did not tell its outside.
-    is_one_sided: bool = False  # Whether a part cannot be wound alike throughout, or branches.
-    wall_axis: Any = None
 
 
 def join(count: int, owners: Any, keys: Any, is_forward: Any) -> tuple[Any, Any, Any, bool]:
@@ -124,18 +112,18 @@ def plane_of(meshes: list[Mesh]) -> Any:
     return across / numpy.linalg.norm(across)
 
 
-def orient(meshes: list[Mesh], bounds: Any, dimension: int, is_wall: bool, winding: int = 0) -> Orientation:
+def orient(meshes: list[Mesh], bounds: Any, wall_axis: Any, is_wall: bool, winding: int) -> dict[str, Any]:
     """Gives each mesh the cell data SIDE, which turns its normals outwards.
 
     An open part keeps the winding of most of it, unless it is a wall with a convex side. A `winding` of -1 says that
-    the faces are known to point inwards.
+    the faces are known to point inwards. Only lines have a `wall_axis`.
     """
     origin, diagonal = (bounds[::2] + bounds[1::2]) / 2, float(numpy.linalg.norm(bounds[1::2] - bounds[::2]))
-    found = Orientation(wall_axis=plane_of(meshes) if dimension == 1 else None)
+    dimension, is_nested = 2 if wall_axis is None else 1, False
     own: list[Patches] = []
 
     def summarise() -> list[dict[str, Any]]:
-        own.extend(Patches(mesh, origin, found.wall_axis) for mesh in meshes)
+        own.extend(Patches(mesh, origin, wall_axis) for mesh in meshes)
         return [patches.summary for patches in own]
 
     by_rank = ranks.together(summarise)
@@ -168,7 +156,7 @@ def orient(meshes: list[Mesh], bounds: Any, dimension: int, is_wall: bool, windi
         cavities = find_cavities(
             is_closed, by_part(whole["middle"]), by_part(whole["spread"])[:, 0], size, sides * majority
         )
-        found.is_nested = bool(cavities.any())
+        is_nested = bool(cavities.any())
         sides[cavities] *= 1 if is_wall else -1
 
     turned = 0
@@ -177,11 +165,14 @@ def orient(meshes: list[Mesh], bounds: Any, dimension: int, is_wall: bool, windi
         own_sides = own_signs * sides[part[first + patches.patch]].astype(float)
         patches.mesh.cell_data[SIDE] = numpy.full_like(own_sides, winding) if winding else own_sides
         turned += int((own_signs != majority[part[first + patches.patch]]).sum())
-    found.closed_parts, found.open_parts = int(is_closed.sum()), int((~is_closed & (size > 0)).sum())
-    found.turned_faces, found.is_by_winding = sum(ranks.gather(turned)), bool((~is_by_shape & (size > 0)).any())
-    found.is_one_sided = is_faulty or bool(whole["is_faulty"].any())
     # With a known winding, the two sides of a baffle are no fault, though they branch and face each other.
-    return dataclasses.replace(found, turned_faces=0, is_one_sided=False, is_nested=False) if winding else found
+    return {
+        "open_parts": int((~is_closed & (size > 0)).sum()),
+        "is_by_winding": bool((~is_by_shape & (size > 0)).any()),  # A part's shape did not tell its outside.
+        "turned_faces": 0 if winding else sum(ranks.gather(turned)),  # They are wound against the rest of their part.
+        "is_one_sided": not winding and bool(is_faulty or whole["is_faulty"].any()),  # A part twists or branches.
+        "is_nested": not winding and is_nested,
+    }
 
 
 def find_cavities(is_closed: Any, middles: Any, spreads: Any, sizes: Any, windings: Any) -> Any:

@@ -29,10 +29,13 @@ def most_telling_array(information: Any) -> tuple[str, str] | None:
     return min(varying, key=lambda pair: ranks.get(pair[1].lower(), len(ranks))) if varying else None
 
 
-def thin_axis_of(bounds: list[float]) -> list[float] | None:
+def thin_axis_of(data: Source, bounds: list[float]) -> list[float] | None:
+    is_slab = "empty" in data.case.get("parts", {}).values()
     sizes = [high - low for low, high in zip(bounds[::2], bounds[1::2])]
     for axis, side in ((2, [0.0, 0, 1]), (1, [0.0, -1, 0]), (0, [1.0, 0, 0])):
-        if sizes[axis] <= THIN * min(sizes[axis - 1], sizes[axis - 2]):
+        if sizes[axis] <= THIN * min(sizes[axis - 1], sizes[axis - 2]) or (
+            is_slab and data.ask("is_one_layer", axis=axis)
+        ):
             return side
     return None
 
@@ -56,7 +59,7 @@ def show(source: Any, is_alone: bool) -> None:
                 display.SetRepresentationType("Slice" if is_volume else "Surface")
             display.SetScalarBarVisibility(view, True)
         if is_alone:
-            side = data.ask("image_axes")[2] if is_volume and array else thin_axis_of(bounds)
+            side = data.ask("image_axes")[2] if is_volume and array else thin_axis_of(data, bounds)
             up = [0, 0, 1] if side and abs(side[2]) < 0.7 else [0, 1, 0]
             view.ResetActiveCameraToDirection(*(0.0 - part for part in side or [0.6, 0.5, 1]), *up)
     simple.ResetCamera(view)

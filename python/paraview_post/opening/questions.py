@@ -16,6 +16,7 @@ from paraview.modules.vtkRemotingCore import vtkProcessModule
 from .. import events
 from ..caveats import Caveat, caveat
 from ..errors import DataError, require
+from ..solvers import su2
 from ..wording import listed
 from . import foam, formats, sizes
 from .paths import absolute, files_meant_by, name_of_series, names_in, split_name
@@ -34,6 +35,8 @@ def entry_of_folder(folder: pathlib.Path) -> str:
         return str(folder / indexes[0])
     if entry := foam.entry_of(folder):
         return str(entry)
+    if volume := su2.volume_file_in(folder):
+        return str(volume)
     if folder.suffix == ".bp":
         return str(folder)
     data = [name for name in names if os.path.splitext(name)[1] not in ("", *NO_DATA.split())]
@@ -134,7 +137,7 @@ def prepare(format: str, **request: Any) -> dict[str, Any]:
 
 
 @functools.lru_cache(32)
-def described(reader: str, files: tuple[str, ...], versions: tuple[object, ...]) -> Facts:
+def described(reader: str, files: tuple[str, ...], version: str) -> Facts:
     describe = formats.of_reader(reader).describe
     return describe(list(map(head_of_data, files))) if describe else {}
 
@@ -143,26 +146,15 @@ def describe(reader: str, files: list[str]) -> Facts:
     """The facts are worked out again when one of the files, or its folder, has changed."""
     present = tuple(filter(os.path.exists, files))
     case = foam.case_of(pathlib.Path(present[0])) if present else None
-    watched: list[object] = [
-        *present,
-        *([case, *(case / time for time in ["0", *foam.times_in(case)[-1:]])] if case else []),
-    ]
-    versions = tuple(
-        (status.st_size, status.st_ctime_ns)
-        for status in (os.stat(str(one)) for one in watched if os.path.exists(str(one)))
-    )
-    return described(reader, present, versions) if present else {}
+    folders = [case, *(case / time for time in ["0", *foam.times_in(case)[-1:]])] if case else []
+    return described(reader, present, version_of([*present, *map(str, folders)], "st_ctime_ns")) if present else {}
 
 
-def version_of(files: list[str]) -> str:
+def version_of(files: list[str], clock: str = "st_mtime_ns") -> str:
     """It differs when one of the files has been written again."""
-    statuses = [
-        (file, status.st_size, status.st_mtime_ns)
-        for file in files
-        if os.path.exists(file)
-        for status in [os.stat(file)]
-    ]
-    return hashlib.sha1(ascii(statuses).encode(), usedforsecurity=False).hexdigest()[:16]
+    statuses = ((file, os.stat(file)) for file in filter(os.path.exists, files))
+    stamps = [(file, status.st_size, getattr(status, clock)) for file, status in statuses]
+    return hashlib.sha1(ascii(stamps).encode(), usedforsecurity=False).hexdigest()[:16]
 
 
 def run_apart(script: str, pvpython: str) -> str:

@@ -41,6 +41,8 @@ def properties_of(case: pathlib.Path, region: str) -> Iterator[tuple[str, Any]]:
         yield "nu", quantity_in(entries.get("nu")) if is_newtonian else None
         yield "rho", quantity_in(entries.get("rho") or entry(entries, "mixture", "equationOfState", "rho"))
         yield "mu", quantity_in(entry(entries, "mixture", "transport", "mu"))
+        for section, key in (("transport", "Pr"), ("thermodynamics", "Cp"), ("specie", "molWeight")):
+            yield key, quantity_in(entry(entries, "mixture", section, key))
         for phase in entries.get("phases") or []:
             yield from ((f"{phase}.{key}", quantity_in(entry(entries, str(phase), key))) for key in ("nu", "rho"))
     turbulence = read(folder / "turbulenceProperties") or read(folder / "momentumTransport")

@@ -119,6 +119,16 @@ def iterations(table: Answer) -> Any:
     return next(counters, numpy.arange(len(next(iter(table.values()), []))))
 
 
+def volume_file_in(folder: pathlib.Path) -> pathlib.Path | None:
+    """The one file with the flow field, if the folder is a run's."""
+    found = [
+        path
+        for path in (folder.glob("*.vtu") if any(folder.glob("*.cfg")) else ())
+        if any(output_kind(path, options_in(one)) == "VOLUME_FILENAME" for one in configurations_for(path))
+    ]
+    return found[0] if len(found) == 1 else None
+
+
 def describe(path: pathlib.Path) -> Answer:
     if not (found := configurations_for(path)):
         return {}

@@ -12,7 +12,7 @@ from ...wording import abridged, counted
 from . import cells as kinds
 from .cells import as_number, is_missing, is_number, is_unit, is_value, shapes_of
 from .layout import find_layout
-from .rows import SPACES, Repairs, Row, encodings_for, opened, rows_in
+from .rows import SPACES, Repairs, Row, Text, encodings_for, rows_in
 
 CHARACTERS_AT_ONCE = 1 << 17
 CHARACTERS_SAMPLED = 1 << 18
@@ -55,8 +55,9 @@ class Table:
         self.rows, self.ambiguity = 0, ""
         self.lines_left_out: set[int] = set()
         self.line_with_mark: dict[str, int] = {}
-        with opened(self.path, self.encoding, self.repairs) as text:
-            self.layout = find_layout(text.read_lines(CHARACTERS_SAMPLED), self.repairs, self.remarks)
+        with open(self.path, encoding=self.encoding) as file:
+            start = Text(file, self.repairs).read_lines(CHARACTERS_SAMPLED)
+        self.layout = find_layout(start, self.repairs, self.remarks)
         if (delimiter := self.layout.delimiter) != ",":
             self.repairs.add({"\t": "tabs", SPACES: "spaces"}.get(delimiter, f"'{delimiter}' as separator"))
         self.facts = [ColumnFacts() for _ in self.layout.names]
@@ -89,7 +90,8 @@ class Table:
 
     def batches(self) -> Iterator[Batch]:
         """The rows of data, each with one cell for each name."""
-        with opened(self.path, self.encoding, self.repairs) as text:
+        with open(self.path, encoding=self.encoding) as file:
+            text = Text(file, self.repairs)
             while True:
                 first = text.next_line
                 if not (piece := text.read_lines(CHARACTERS_AT_ONCE)):

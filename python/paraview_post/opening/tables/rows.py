@@ -1,7 +1,6 @@
 """Splits a table's text into rows and cells, a piece at a time, so that memory holds little of it."""
 
 import codecs
-import contextlib
 import csv
 import itertools
 import re
@@ -61,12 +60,6 @@ class Text:
 def encodings_for(start: bytes) -> list[str]:
     """Excel saves a table in one of these three."""
     return ["UTF-16"] if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else ["UTF-8", "Windows-1252"]
-
-
-@contextlib.contextmanager
-def opened(path: str, encoding: str, repairs: Repairs) -> Iterator[Text]:
-    with open(path, encoding=encoding) as file:
-        yield Text(file, repairs)
 
 
 def quoted_cells(text: str, delimiter: str, following: Iterator[str]) -> list[str]:
