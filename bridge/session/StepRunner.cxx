@@ -317,7 +317,7 @@ StepResult StepRunner::execute(const Request& request, const CodeRun& run) {
   if (!step.results.named.empty())
     notices_.tryStoring([&] { result.results = results_.listOf(step.id); });
   if (!step.results.answer.empty() && !run.trial)
-    notices_.tryStoring([&] { result.answer = answerInWords(results_.byRequest()[step.effects.requestKey]); });
+    notices_.tryStoring([&] { result.answer = answerInWords(results_.byRequest()[step.effects.requestKey], true); });
   return result;
 }
 

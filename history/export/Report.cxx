@@ -55,7 +55,8 @@ std::string rowOf(History& history, const ListedResult& listed, bool isCited) {
                      pictures, html::factsAbout(result), html::python(result.code), html::linkTo(listed.step));
 }
 
-std::string sectionOf(History& history, const RequestResults& request) {
+/// A request whose words are the report's title needs no heading.
+std::string sectionOf(History& history, const RequestResults& request, const std::string& title) {
   std::set<std::string> shown;
   const auto show = [&](const ListedResult& one) {
     std::string markup = figureOrTable(history, one);
@@ -63,8 +64,9 @@ std::string sectionOf(History& history, const RequestResults& request) {
       shown.insert(html::anchorOf(one));
     return markup;
   };
-  std::string markup = html::text("h2", "", request.request.empty() ? "Outside any request" : request.request) +
-                       html::tag("div", "answer", html::answerTo(request, show));
+  const std::string heading = request.request.empty() ? "Outside any request" : request.request;
+  std::string markup =
+      html::text("h2", "", heading == title ? "" : heading) + html::tag("div", "answer", html::answerTo(request, show));
   const std::size_t inAnswer = shown.size();
   std::string rows;
   std::map<std::string, std::string> cases;
@@ -135,7 +137,7 @@ std::string toReport(History& history, const Selection& selection) {
                                             localTime(nowMs(), "%F at %H:%M"))) +
                      problemsIn(requests, steps);
   for (const auto& [key, request] : requests)
-    body += sectionOf(history, request);
+    body += sectionOf(history, request, &request == &requests.begin()->second ? name : "");
   const Strings page =
       split(replaced(std::string(resources::exportFiles().at("export/report.html")), "<!--here-->", "\f"), '\f');
   return page.at(0) + escapeMarkup(name) + page.at(1) + body + page.at(2) + counted(steps.size(), "step") + page.at(3) +

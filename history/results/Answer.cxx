@@ -86,13 +86,13 @@ std::string answerAsHtml(const Answer& answer, const std::function<std::string(c
   return rendered(answer, true, markupOf);
 }
 
-std::string answerInWords(const RequestResults& request) {
+std::string answerInWords(const RequestResults& request, bool namesFigures) {
   const auto wordsFor = [&](const AnswerPart& part) {
     const ListedResult* cited = request.citedBy(part);
     const std::string warning = cited ? warningAbout(*cited) : "";
-    return cited && cited->result.isFigure()
-               ? "[" + cited->result.name + "]"
-               : valueInWords(part, cited) + (warning.empty() ? "" : " (" + warning + ")");
+    if (cited && cited->result.isFigure())
+      return namesFigures ? "[" + cited->result.name + "]" : "";
+    return valueInWords(part, cited) + (warning.empty() ? "" : " (" + warning + ")");
   };
   return request.answer.empty() ? "" : trimmed(rendered(request.answer, false, wordsFor));
 }

@@ -73,7 +73,8 @@ std::string placeInWords(const NamedResult& result) {
   Strings names;
   for (const auto& [name, description] : result.cases)
     names.push_back(name);
-  return names.empty() ? result.place : listed(names, 3) + ": " + result.place;
+  const bool isNamedAlready = names.size() == 1 && startsWith(result.place, names[0] + ",");
+  return names.empty() || isNamedAlready ? result.place : listed(names, 3) + ": " + result.place;
 }
 
 Strings dataFilesOf(const NamedResult& result) {

@@ -65,14 +65,14 @@ def cli(home, *arguments, **variables):
     )
 
 
-def browse(page, *options, anchor=""):
+def browse(page, *options):
     command = "chromium --headless --disable-gpu --disable-background-networking --window-size=1280,800".split()
     command += "--disable-quic --no-first-run --disable-sync --disable-component-update".split()
     command += [
         f"--user-data-dir={page.parent}/browser",
         *["--no-sandbox"] * (os.geteuid() == 0),
         *options,
-        f"{page.as_uri()}#{anchor}",
+        page.as_uri(),
     ]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE).stdout
 

@@ -38,7 +38,10 @@ def story(paraview, mcp, runs):
     saving = "GetScalarBar(GetColorTransferFunction('p')).Title = 'p [Pa]'\n"
     saving += f"page = post.figure('{runs.parent}/pressure.png', GetActiveView(), width_mm=85)\n"
     saving += "post.answer('The lift is **{lift}**, from the suction on the upper side. ![](pressure.png)')"
-    return step("Save the figure", saving, request="Save that for the paper, one column wide.")
+    return step(
+        "Save the figure",
+        saving,
+    )
 
 
 def show_report(home, page, picture):
@@ -143,15 +146,15 @@ def evidence(docs, review):
             fresh=True,
             request="What is the cylinder's drag?",
         )
+        until(lambda: paraview.get(PANEL + "/Results", "windowTitle") == "Results (1)")
         paraview.click(PANEL + "/Cd/Evidence")
         paraview.click(PANEL + "/Cd/ShowInView")
         time.sleep(1.5)
         paraview.ui("grab", "", file=str(docs / "results.png"))
         show_report(paraview.home, review / "drag.html", review / "drag.png")
-        anchor = re.search(r'details id="(result.*?)"', (review / "drag.html").read_text())[1]
-        harness.browse(
-            review / "drag.html", f"--screenshot={docs}/evidence.png", "--window-size=1040,700", anchor=anchor
-        )
+        opened = (review / "drag.html").read_text().replace('<details id="result', '<details open id="result')
+        (review / "drag.html").write_text(opened)
+        harness.browse(review / "drag.html", f"--screenshot={docs}/evidence.png", "--window-size=1040,880")
 
 
 def figures(docs):
