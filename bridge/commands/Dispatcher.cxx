@@ -123,9 +123,9 @@ JsonValue Dispatcher::run(const Command& command, const Request& request) {
   if ((effect == Effect::Edits || effect == Effect::Restores) && extras.step != StepId::None)
     if (const std::string warning = briefing_.circleWarning(request.caller); !warning.empty())
       extras.hints.push_back(warning);
-  if (!request.caller.isAnalyst && (command.spec.usesData() || request.type == kGetResults))
+  if (!request.caller.isAnalyst && command.spec.usesData() && request.type != kGetResults)
     notices_.tryStoring([&] {
-      if (const std::string news = results_.takeNews(request.caller); !news.empty() && request.type != kGetResults)
+      if (const std::string news = results_.takeNews(request.caller); !news.empty())
         notices_.add(news);
     });
   append(extras.notices, notices_.take());

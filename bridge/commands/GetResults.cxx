@@ -89,6 +89,7 @@ struct GetResults {
   ResultListing run(const Request& request, ResultKeeper& keeper, StepRunner& steps, Snapshotter& snapshotter,
                     History& history, Timeline& timeline, CodeRunner& python) const {
     const ListedResults results = keeper.list();
+    keeper.takeNews(request.caller, results); // The listing tells it all.
     if (!refreshes)
       return {results};
     const auto replays = request.background ? std::any_cast<std::shared_ptr<Replays>>(request.background->value.get())

@@ -193,11 +193,14 @@ ResultsByRequest ResultKeeper::byRequest(ResultJudge::Differences known) {
 }
 
 std::string ResultKeeper::takeNews(const Caller& caller) {
+  return takeNews(caller, judge_.list(stepsWith(marks::kHasResults), nullptr)); // Only the files matter, and no scene.
+}
+
+std::string ResultKeeper::takeNews(const Caller& caller, const ListedResults& results) {
   std::set<std::pair<StepId, std::string>> changed;
   Strings names;
   std::string why;
-  // No scene is passed, since only the files matter here.
-  for (const ListedResult& one : judge_.list(stepsWith(marks::kHasResults), nullptr))
+  for (const ListedResult& one : results)
     if (const std::pair key(one.step, one.result.identity()); one.state == ResultState::DataChanged) {
       changed.insert(key);
       if (told_[caller.id].count(key) == 0) {

@@ -25,6 +25,8 @@ public:
   void addOutlines();
   /// A notice for the results whose data has changed, unless this caller has had it; else "".
   std::string takeNews(const Caller& caller);
+  /// The same from a listing that is at hand.
+  std::string takeNews(const Caller& caller, const ListedResults& results);
 
 private:
   /// Those of the line that have one of these bits of `marks`.

@@ -160,7 +160,8 @@ private:
                                  : values[3] == "1" ? "cells"
                                                     : nullptr;
              !isSource_ && group && has(arrayNames(), name) && !member(arrays_, group).contains(name))
-      add("wrong_association", subject, ": '" + name + "' is not on " + group + "." + arrayChoices());
+      add("wrong_association", subject, ": '" + name + "' is not on " + group + "." + arrayChoices(),
+          key == "ColorArrayName" ? codeToColor(subjectFor(proxy_), name, values[3] == "0") : "");
   }
 
   void checkExpression(const std::string& subject, vtkSMProperty* property) {

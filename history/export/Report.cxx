@@ -41,6 +41,7 @@ std::string figureOrTable(History& history, const ListedResult& listed) {
 
 std::string rowOf(History& history, const ListedResult& listed, bool isCited) {
   const NamedResult& result = listed.result;
+  const std::string warning = warningAbout(listed);
   std::string pictures;
   if (const std::optional<Sketch> sketch = sketchOf(history, result))
     for (const std::string& picture : picturesOf(*sketch))
@@ -48,11 +49,11 @@ std::string rowOf(History& history, const ListedResult& listed, bool isCited) {
   const std::string summary =
       html::text("span", "name", result.name) +
       html::text("b", "", result.isFile() ? "a file" : shortened(valueInWords(result), 300)) +
-      html::text("span", listed.needsAttention() ? "doubt" : "faint", stateInWords(listed.state)) +
+      html::text("span", warning.empty() ? "faint" : "doubt", warning.empty() ? stateInWords(listed.state) : warning) +
       html::tag("div", "under", html::linesUnder(listed));
   return fmt::format(R"(<details id="{}" class="result{}"><summary>{}</summary>{}{}{}<p>Step {}</p></details>)",
-                     html::anchorOf(listed), isCited || !warningAbout(listed).empty() ? " printed" : "", summary,
-                     pictures, html::factsAbout(result), html::python(result.code), html::linkTo(listed.step));
+                     html::anchorOf(listed), isCited || !warning.empty() ? " printed" : "", summary, pictures,
+                     html::factsAbout(result), html::python(result.code), html::linkTo(listed.step));
 }
 
 /// A request whose words are the report's title needs no heading.

@@ -52,6 +52,14 @@ bool hasInput(const ResultBasis& basis, ProxyKey key) {
   return std::any_of(basis.inputs.begin(), basis.inputs.end(), [&](const ResultInput& one) { return one.key == key; });
 }
 
+/// The paths of `dataFilesOf`, without copying stamps that may have thousands of pieces.
+Strings dataPathsOf(const ProxyRecord& reader) {
+  Strings paths;
+  for (const auto& [path, stamp] : reader.files)
+    paths.push_back(originalOf(path).value_or(Original{path}).path);
+  return paths;
+}
+
 } // namespace
 
 FileStamps dataFilesOf(const ProxyRecord& reader) {
@@ -89,10 +97,10 @@ void addToBasis(ResultBasis& basis, FileStamps& stamps, const Scene& scene, cons
       basis.inputs.push_back({key, settingsOf(scene, key)});
     if (record.output.run && basis.doubt.empty())
       basis.doubt = "the data of " + labelOf(scene, key) + " does not follow from its properties";
-    for (const auto& [path, stamp] : dataFilesOf(record)) {
-      stamps.emplace(path, stamp);
-      files.insert(path);
-    }
+    const Strings paths = dataPathsOf(record);
+    if (std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return stamps.count(path) == 0; }))
+      stamps.merge(dataFilesOf(record));
+    files.insert(paths.begin(), paths.end());
     append(waiting, partsFeeding(scene, key));
   }
   basis.files.assign(files.begin(), files.end());
@@ -104,17 +112,11 @@ Strings editsBetween(const ResultBasis& basis, const Scene* then, const Scene& n
     // The first release also listed the views and displays of a figure.
     if ((then && !then->has(input.key)) || !now.has(input.key) || !isPartOfAFilter(now, input.key))
       continue;
-    const auto pathsIn = [&](const Scene& scene) {
-      Strings names;
-      for (const auto& [path, stamp] : dataFilesOf(scene.proxy(input.key)))
-        names.push_back(path);
-      return names;
-    };
-    const Strings paths = pathsIn(now);
+    const Strings paths = dataPathsOf(now.proxy(input.key));
     const auto isKnown = [&](const std::string& path) {
       return std::binary_search(basis.files.begin(), basis.files.end(), path);
     };
-    if (!(then && paths == pathsIn(*then)) && !std::all_of(paths.begin(), paths.end(), isKnown))
+    if (!(then && paths == dataPathsOf(then->proxy(input.key))) && !std::all_of(paths.begin(), paths.end(), isKnown))
       edits.push_back(labelOf(now, input.key) + " reads another file");
     else if (const Hash settings = settingsOf(now, input.key);
              settings != input.settings && !(then && settings == settingsOf(*then, input.key)))

@@ -165,7 +165,7 @@ std::string pictureOfTrend(const std::vector<Flat>& all) {
                           170 - 140 * (value - bottom) / span);
   return picture(fmt::format(R"(<path d="M76 30V170H306"/><polyline stroke="{}" stroke-width="2" points="{}"/>)",
                              kMarkColor, points) +
-                 label(6, 14, "The size of the solver's own value, over the run") +
+                 label(6, 14, "The size of the solver's own value, up to then") +
                  label(72, 34, fmt::format("{:.4g}", bottom + span), "end") +
                  label(72, 172, fmt::format("{:.4g}", bottom), "end") +
                  label(76, 186, fmt::format("t = {:g}", extent.low[0])) +

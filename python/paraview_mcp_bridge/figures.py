@@ -66,8 +66,12 @@ def png_of(value: Any) -> bytes:
     return bytes(memoryview(writer.GetResult()))
 
 
+def is_saved(value: object) -> bool:
+    return any(value is plot for plot in saved_plots)
+
+
 def add_value(value: object) -> None:
-    if not any(value is plot for plot in saved_plots) and (png := png_of(value)):
+    if not is_saved(value) and (png := png_of(value)):
         add([("", png)])
 
 

@@ -126,6 +126,7 @@ class Run:
         exec(compile(ast.Module(module.body[:-1], []) if expression else module, name, "exec"), self.namespace.values)
         value = eval(expression, self.namespace.values) if expression else None
         is_no_news = (value is True and code_facts.is_command(last)) or code_facts.names_a_result(last)
+        is_no_news = is_no_news or figures.is_saved(value)
         self.value = "" if is_no_news else describe_value(value)
         if value is not None:
             current_step.attempt(figures.add_value, value)

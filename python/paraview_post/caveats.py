@@ -25,6 +25,7 @@ KINDS = {
     "open_surface": (NOTE, "The force depends on the level of the pressure"),
     "several_bodies": (DOUBT, "The force includes a far field, inlets or outlets"),
     "kinematic": (NOTE, "The force is divided by the density"),
+    "not_dimensional": (NOTE, "SU2 has written its fields divided by reference values"),
     "lacks_density": (DOUBT, "A result in N or Pa is still divided by the density"),
     "doubtful_shear": (DOUBT, "The shear stress is zero, or its sign is not known"),
     "tensor_assumed": (NOTE, "A tensor's order or kind was assumed"),

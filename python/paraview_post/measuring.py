@@ -239,7 +239,9 @@ class Measurement:
         asked = [question.params["quantity"], *(one.name for one in QUANTITIES if one.is_asked), "mean", "min", "max"]
         shown = {name: main[name] for name in asked if main.get(name) is not None}
         found = (f"{name} {evidence.in_words(one)} {results.unit_of(answer, name)}" for name, one in shown.items())
-        what = f"{listed(question.names)} on {answer['measured'].partition(', ')[0]}: "
+        what = (
+            f"{listed([*question.names, *filter(None, [question.shear])])} on {answer['measured'].partition(', ')[0]}: "
+        )
         facts = [("Measured", what + ", ".join(map(str.strip, found)))] * bool(shown)
         if own := answer.get("solver_value"):
             theirs = f"{own['quantity'].replace('_', ' ')} {evidence.in_words(own['value'])} ({own['file']})"

@@ -153,7 +153,7 @@ def choose(source: Source, part: str | list[str] | None, time: float) -> Source:
         known = [*offers, *(name for path in source.ask("block_names") for name in path)]
         source.go_to(source.now)
         is_marker = source.case.get("family") == "su2" and absent[0] in source.case.get("parts", {})
-        require(not is_marker, f"SU2 saves no markers in {source.name}. Its surface file has those of MARKER_PLOTTING")
+        require(not is_marker, f"SU2 saves no markers in {source.name}. Open its surface file, such as surface.vtu")
         raise DataError(
             f"there is no part '{absent[0]}'.{offer(absent[0], known) or f' {source.name} is of one piece.'}"
         )

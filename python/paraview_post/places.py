@@ -110,6 +110,15 @@ def when(source: Source, times: list[float]) -> str:
     )
 
 
+def cuts_of(box: list[float], bounds: list[float]) -> list[str]:
+    """The sides of a box that leave out a part of the data, such as "y < 0.02"."""
+    return [
+        f"{'xyz'[at // 2]} {'><'[at % 2]} {side:g}"
+        for at, (side, end) in enumerate(zip(box, bounds))
+        if (side < end if at % 2 else side > end)
+    ]
+
+
 def in_words(source: Source, names: list[str], place: Answer, size: str, times: list[float]) -> str:
     """Such as "cylinder, 48 faces, t = 106 (last)"."""
     numbers = {key: shortened(place.get(key), 6) for key in ("point", "line", "plane", "box")}
@@ -123,6 +132,7 @@ def in_words(source: Source, names: list[str], place: Answer, size: str, times: 
         words.append(f"plane through {numbers['plane'][:3]} with the normal {numbers['plane'][3:]}")
     if words[1:] or numbers["box"] or place.get("where"):
         words[0] = words[0].removeprefix("all of ")
-    words += [f"only within the box {numbers['box']}"] * bool(numbers["box"])
-    words += [f"only where {place.get('where')}"] * bool(place.get("where"))
+    where = f"({place['where']})" if numbers["box"] and place.get("where") else place.get("where")
+    if limits := [*cuts_of(numbers["box"] or [], source.information.GetBounds()), *filter(None, [where])]:
+        words.append("only where " + " and ".join(limits))
     return ", ".join(filter(None, [*words, size, when(source, times)]))

@@ -45,6 +45,9 @@ def about_run(source: Source, movement: str = "", is_at_one_time: bool = True) -
     elif is_at_one_time and case.get("is_steady") and time is not None and time < reached * (1 - 1e-6):
         text = f"This is iteration {time:g} of a steady run that went on to {reached:g}. {movement}"
         found.append(caveat("not_converged", text.strip()))
+    if case.get("is_dimensional") is False:
+        text = "SU2 wrote this run divided by reference values, or not in SI, so its numbers are not in N, Pa or m/s."
+        found.append(caveat("not_dimensional", text))
     if case.get("unfinished") and (time == case["last_time"] or not is_at_one_time):
         found.append(
             caveat("unfinished_time", f"The last time is still being written, or was cut off: {case['unfinished']}.")

@@ -291,3 +291,12 @@ def check_gas_properties_are_among_the_settings():
 
 def check_friction_that_is_left_out_on_purpose_is_no_doubt():
     assert not codes(force(post.open(RUNS / "lasttime"), "cylinder", shear=False), "doubt")
+
+
+def check_su2_run_without_dimensions_says_so():
+    assert "not_dimensional" in codes(post.measure(post.open(RUNS / "su2inc"), "Pressure"), "note")
+    assert "not_dimensional" not in codes(post.measure(post.open(RUNS / "su2comp"), "Pressure"), "note")
+
+
+def check_folder_with_only_tables_points_to_history():
+    assert_raises_regex(ValueError, "post.history", post.open, RUNS / "shed")

@@ -140,3 +140,22 @@ def test_script_has_a_maximized_view_and_a_comparative_views_values(paraview, wi
     check += "assert (GetLayout(v).GetMaximizedCell(), v.Cues.GetValue(1, 1, 2, 2)) == (1, 4)\n"
     facts, _ = replay(paraview, tmp_path, export(paraview, tmp_path / "line.py", "py") + check)
     assert "sources/Sphere1#0.Radius" in facts
+
+
+def test_script_repeats_a_selection_a_link_and_a_camera_that_were_made_by_hand(paraview, wire, tmp_path):
+    wire.run("Show(Sphere()); other = CreateView('RenderView'); AssignViewToLayout(other)")
+    paraview.by_hand(
+        """view = FindView('RenderView1'); SetActiveView(view)
+SelectIDs(IDs=[0, 3], FieldType='CELL', Source=FindSource('Sphere1'))
+AddCameraLink(view, FindView('RenderView2'), 'both'); view.GetActiveCamera().SetWindowCenter(0.25, 0); Render(view)"""
+    )
+    wire.run("pass")
+    paraview.by_hand("FindSource('Sphere1').GetSelectionInput(0).Input[0].IDs = [0, 3, 0, 4]")
+    wire.run("pass")
+    check = """
+assert list(FindSource('Sphere1').GetSelectionInput(0).Input[0].IDs) == [0, 3, 0, 4]
+assert servermanager.ProxyManager().GetRegisteredLink('both')
+assert FindView('RenderView1').GetActiveCamera().GetWindowCenter() == (0.25, 0)
+"""
+    facts, _ = replay(paraview, tmp_path, export(paraview, tmp_path / "line.py", "py") + check)
+    assert pipeline(facts).keys() == pipeline(paraview.by_hand("oracle.state()")).keys()

@@ -196,6 +196,25 @@ def test_recipe_from_steps_to_agent_and_file(paraview, wire, mcp, tmp_path):
     paraview.by_hand("bridge.call('delete_recipe', name='Shell')")
 
 
+def test_recipe_is_run_from_the_panel_with_a_typed_value(paraview, wire):
+    size = {"name": "size", "kind": "value", "default": 1}
+    paraview.by_hand(f"bridge.call('save_recipe', name='Ball', code='Sphere(Radius=size)', parameters=[{size}])")
+    paraview.menu(PANEL + "/More", "More", "Recipes")
+    paraview.answer("Run…")
+    paraview.answer("Run", "3")
+    until(lambda: wire.sources() == ["Sphere1"])
+    paraview.by_hand("bridge.call('delete_recipe', name='Ball')")
+    assert wire.value("FindSource('Sphere1').Radius") == "3.0"
+
+
+def test_bundle_is_imported_from_the_panel(paraview, wire, tmp_path):
+    wire.run("Sphere()")
+    wire.call("export", format="bundle", path=f"{tmp_path}/work.bundle")
+    paraview.menu(PANEL + "/More", "More", "Import a Bundle")
+    paraview.answer("Open", f"{tmp_path}/work.bundle")
+    assert "steps were new" in paraview.answer("OK")
+
+
 def test_thumbnails_come_when_idle_and_run_no_filter(paraview, wire):
     step = wire.run("s = Sphere(); Show(s); ResetCamera(); Shrink(s)")
     paraview.by_hand("runs = oracle.count_runs(FindSource('Shrink1'))")

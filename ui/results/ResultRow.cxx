@@ -60,7 +60,8 @@ ResultRow::ResultRow(BridgeModel& bridge, ListedResult listed)
   opener_->setCheckable(true);
   allow(DuringSteps::Everything, opener_);
   const std::string value = result.isFile() ? "" : " = " + html::text("b", "", shortened(valueInWords(result), 300));
-  const std::string state = listed_.needsAttention() ? "" : html::text("span", "faint", " · current");
+  const bool isPlain = !listed_.needsAttention() && doubtsOf(result).empty();
+  const std::string state = isPlain ? html::text("span", "faint", " · current") : "";
   QLabel* text = markupLabel(
       html::tag("div", "", escapeMarkup(result.name) + value + state) + html::linesUnder(listed_), palette());
   text->setObjectName("ResultText");

@@ -6,6 +6,8 @@ import numpy
 from matplotlib import cm, colors, image, patheffects
 
 from .. import events
+from ..conventions import RESCALING
+from ..source import Source
 from .charts import draw_chart
 from .colors import Legend, legends_of
 from .framing import Framing, data_displays, framing_of
@@ -107,9 +109,17 @@ def proxy_of(view: Any) -> Any:
     return proxy
 
 
+def has_metres(source: Source) -> bool:
+    is_rescaled = any(one.GetXMLName() in RESCALING for one in source.upstream())
+    return source.case.get("family") == "openfoam" and not is_rescaled
+
+
 def label_axes(axes: Any, view: Any, sides: list[int]) -> None:
-    is_map = any(source_of(display).is_geographic() for display in data_displays(view))
-    names = ["Longitude (°E)", "Latitude (°N)", "Level"] if is_map else ["x", "y", "z"]
+    sources = [source_of(display) for display in data_displays(view)]
+    is_in_metres = bool(sources) and all(map(has_metres, sources))
+    names = [name + " (m)" * is_in_metres for name in "xyz"]
+    if any(source.is_geographic() for source in sources):
+        names = ["Longitude (°E)", "Latitude (°N)", "Level"]
     for axis, side in zip((axes.xaxis, axes.yaxis), sides):
         axis.set_label_text(axis.get_label_text() or names[side])
 

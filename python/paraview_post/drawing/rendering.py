@@ -103,7 +103,8 @@ def render(view: Any, framing: Framing, width: float, dpi: float, background: An
                 overrides.set(display, "Ambient", 1.0)
                 overrides.set(display, "Diffuse", 0.0)
         is_light = sum(background) > 1.5
-        for display in filter(is_plain_white, data_displays(view) if is_light else ()):
+        is_over_colors = framing.is_flat and any(value(one, "ColorArrayName", "") for one in data_displays(view))
+        for display in filter(is_plain_white, data_displays(view) if is_light and not is_over_colors else ()):
             overrides.set(display, "Diffuse", 0.0)
         picture = capture(view, pixels, "WhiteBackground" if is_light else "BlackBackground")
     return picture, framing.box

@@ -37,6 +37,8 @@ def entry_of_folder(folder: pathlib.Path) -> str:
         return str(entry)
     if volume := su2.volume_file_in(folder):
         return str(volume)
+    has_only_tables = (folder / "postProcessing").is_dir()
+    require(not has_only_tables, f"{folder} has no mesh. post.history({str(folder)!r}, name) reads its solver's tables")
     if folder.suffix == ".bp":
         return str(folder)
     data = [name for name in names if os.path.splitext(name)[1] not in ("", *NO_DATA.split())]
