@@ -119,6 +119,7 @@ std::vector<ProxyKey> differingKeys(const Scene& a, const Scene& b) {
     std::set_symmetric_difference(a.records().begin(), a.records().end(), b.records().begin(), b.records().end(),
                                   std::inserter(differing, differing.end()), isBefore);
   std::vector<ProxyKey> found;
+  found.reserve(differing.size());
   for (const auto& [key, record] : differing)
     found.push_back(key);
   return found;
