@@ -33,10 +33,13 @@ std::string figureOrTable(History& history, const ListedResult& listed) {
   const NamedResult& result = listed.result;
   const std::string content = result.isFigure() ? figureOf(history, result) : html::table(rowsOf(result));
   const std::string name = result.name + (result.unit.empty() ? "" : " [" + result.unit + "]");
+  std::string notes; // A file has no row of its own, in which a study's convergence could be read.
+  for (const Caveat& caveat : result.isFile() && !result.isFigure() ? result.caveats : Caveats())
+    notes += caveat.severity == Severity::Note ? html::text("div", "", caveat.text) : "";
   return content.empty() ? ""
                          : fmt::format(R"(<figure id="{}">{}<figcaption>{}</figcaption></figure>)",
                                        result.isFile() ? html::anchorOf(listed) : "", content,
-                                       html::text("div", "faint", name) + html::linesUnder(listed));
+                                       html::text("div", "faint", name) + html::linesUnder(listed) + notes);
 }
 
 std::string rowOf(History& history, const ListedResult& listed, bool isCited) {

@@ -117,7 +117,8 @@ def test_tutorial_gives_what_it_says(home, tmp_path):
         "239.9726 → 359.9589",
     ):
         assert words in done.stdout, done.stdout + done.stderr
-    assert done.returncode == 1 and "Needs a look" in (tmp_path / "report.html").read_text()
+    before_appendix = (tmp_path / "report.html").read_text().partition('id="steps"')[0]
+    assert done.returncode == 1 and "Needs a look" in before_appendix and "at the order 1.85" in before_appendix
 
 
 @pytest.mark.core

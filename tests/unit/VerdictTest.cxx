@@ -4,16 +4,20 @@
 namespace pvmcp {
 namespace {
 
+std::string native(const char* path) {
+  return fs::path(path).make_preferred().string();
+}
+
 class Verdict : public testing::Test {
 protected:
   Verdict() {
-    study.like = "/runs/a";
-    study.cases = {{"a", "/runs/a"}, {"b", "/runs/b"}, {"c", "/runs/c"}};
+    study.like = native("/runs/a");
+    study.cases = {{"a", native("/runs/a")}, {"b", native("/runs/b")}, {"c", native("/runs/c")}};
     study.recorded = control.results = {{"lift", 120.0, "N"}};
     control.job.subject = study.cases[0];
-    control.inputs["/runs/a/wall.vtu"] = FileStamp();
+    control.inputs[native("/runs/a/wall.vtu")] = FileStamp();
     record.job.subject = study.cases[1];
-    record.inputs["/runs/b/wall.vtu"] = FileStamp();
+    record.inputs[native("/runs/b/wall.vtu")] = FileStamp();
     record.results = {{"lift", 240.0, "N"}};
   }
 
@@ -30,7 +34,7 @@ TEST_F(Verdict, IsOkForACaseThatReadItsOwnDataAndGaveEachResult) {
 }
 
 TEST_F(Verdict, FailsACaseThatReadAnotherCaseAndKeepsNoneOfItsValues) {
-  record.inputs["/runs/c/inflow.json"] = FileStamp();
+  record.inputs[native("/runs/c/inflow.json")] = FileStamp();
   EXPECT_EQ(status(), "failed");
   EXPECT_TRUE(judgeCase(study, record, control).results.empty());
 }
@@ -41,9 +45,9 @@ TEST_F(Verdict, FailsACaseThatReadNothingOfItsOwn) {
 }
 
 TEST_F(Verdict, DoubtsAFileThatTheOriginalReadTooUnlessItIsShared) {
-  record.inputs["/data/speeds.csv"] = control.inputs["/data/speeds.csv"] = FileStamp();
+  record.inputs[native("/data/speeds.csv")] = control.inputs[native("/data/speeds.csv")] = FileStamp();
   EXPECT_EQ(status(), "unchecked");
-  study.shared = {"/data"};
+  study.shared = {native("/data")};
   EXPECT_EQ(status(), "ok");
 }
 
