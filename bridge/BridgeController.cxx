@@ -1,6 +1,5 @@
 #include "bridge/BridgeController.h"
 
-#include "bridge/wire/Protocol.h"
 #include "common/Files.h"
 #include "history/Overview.h"
 #include "history/Retention.h"
@@ -166,7 +165,7 @@ void BridgeController::listen(std::optional<int> port, const std::string& chosen
   // The launcher waits for this, because there may be no instance file for it to find.
   if (const std::string file = environment("PARAVIEW_MCP_REPORT");
       !file.empty() && fs::is_directory(fs::path(file).parent_path()))
-    platform::writePrivateFile(
+    writePrivateFile(
         file,
         dump(socket_
                  ? JsonValue{{"host", socket_->host()}, {"port", socket_->port()}, {"token", token_}, {"hello", hello}}
@@ -265,7 +264,7 @@ void BridgeController::recordIdleChanges() {
   try {
     if (marking_) {
       const Changes changes = timeline().describe({*markedScene_, *engine_.capture()});
-      if (std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental)))
+      if (allOf(changes, &Change::isIncidental))
         return;
       showInView(nullptr);
     }

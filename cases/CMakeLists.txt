@@ -1,5 +1,5 @@
 add_library(pvmcp_cases STATIC
-  CasePaths.cxx Inputs.cxx Outcome.cxx OwnFiles.cxx Refresh.cxx Slurm.cxx Study.cxx StudyOutput.cxx StudyRun.cxx
+  CasePaths.cxx Inputs.cxx OwnFiles.cxx Refresh.cxx Slurm.cxx Study.cxx StudyOutput.cxx StudyRun.cxx
   Task.cxx Verdict.cxx Workers.cxx)
 set_target_properties(pvmcp_cases PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 pvmcp_layer(pvmcp_cases cases)

@@ -1,6 +1,5 @@
 #include "cases/CasePaths.h"
 
-#include "common/platform/Platform.h"
 #include "history/files/Pieces.h"
 
 namespace pvmcp {
@@ -49,7 +48,7 @@ Strings addCases(Study& study, const Strings& patterns) {
   const auto isNamedLikeTheFirst = [&](const std::string& path) {
     return fs::path(path).filename() == fs::path(*known.begin()).filename();
   };
-  const bool goByFolders = known.size() > 1 && std::all_of(known.begin(), known.end(), isNamedLikeTheFirst);
+  const bool goByFolders = known.size() > 1 && allOf(known, isNamedLikeTheFirst);
   const auto named = [&](const std::string& path) {
     return goByFolders ? fs::path(path).parent_path() : fs::path(path);
   };
@@ -75,8 +74,7 @@ Strings addCases(Study& study, const Strings& patterns) {
 std::string findOriginal(const Strings& filesRead, const std::vector<Case>& cases) {
   std::set<std::string> found;
   for (const Case& one : cases)
-    if (std::any_of(filesRead.begin(), filesRead.end(),
-                    [&](const std::string& file) { return isWithin(file, one.path); }))
+    if (anyOf(filesRead, [&](const std::string& file) { return isWithin(file, one.path); }))
       found.insert(one.path);
   const fs::path sample = cases.at(0).path;
   for (const fs::path file : found.empty() ? filesRead : Strings()) {

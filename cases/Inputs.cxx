@@ -94,7 +94,7 @@ bool decides(const Column& first, const Column& second) {
 
 bool isRefinement(const Columns& swept) {
   const auto follows = [](const auto& column) { return column.first == "cells" || column.first == "deltaT"; };
-  if (swept.count("cells") == 0 || !std::all_of(swept.begin(), swept.end(), follows))
+  if (swept.count("cells") == 0 || !allOf(swept, follows))
     return false;
   const auto counts = countsIn(swept.at("cells"));
   const auto isSlight = [](const auto& a, const auto& b) {
@@ -104,8 +104,8 @@ bool isRefinement(const Columns& swept) {
 }
 
 void doubtOddOne(CaseReport& one, const std::string& name, const Column& column, std::size_t row) {
-  const JsonValue usual = *std::find_if(
-      column.begin(), column.end(), [&](const JsonValue& value) { return !value.is_null() && value != column[row]; });
+  const JsonValue usual =
+      *findIf(column, [&](const JsonValue& value) { return !value.is_null() && value != column[row]; });
   const std::string text =
       fmt::format("its {} is {}, while all other cases have {}", name, valueInWords(column[row]), valueInWords(usual));
   one.caveats.push_back({"odd_setting", Severity::Doubt, text});
@@ -122,7 +122,7 @@ Sweep findInputs(std::vector<CaseReport>& cases) {
   Columns others;
   for (const auto& [name, column] : differingSettings(cases))
     (oddOneIn(column) ? others : swept)[name] = column;
-  const bool hasOneShape = std::all_of(cases.begin(), cases.end(), std::mem_fn(&CaseReport::hasOriginalsBounds));
+  const bool hasOneShape = allOf(cases, &CaseReport::hasOriginalsBounds);
   const bool isMeshStudy = hasOneShape && isRefinement(swept);
   if (!isMeshStudy)
     others.insert(swept.extract("cells")); // Then it follows from another input, such as a shape.
@@ -140,8 +140,7 @@ Sweep findInputs(std::vector<CaseReport>& cases) {
   });
   Sweep sweep;
   const auto follows = [&](const auto& other) { return decides(ranked[0].second, other.second); };
-  if (!ranked.empty() && countsIn(ranked[0].second).begin()->first.is_number() &&
-      std::all_of(ranked.begin(), ranked.end(), follows))
+  if (!ranked.empty() && countsIn(ranked[0].second).begin()->first.is_number() && allOf(ranked, follows))
     sweep.input = ranked[0].first;
   for (std::size_t row = 0; row < cases.size(); ++row) {
     if (isMeshStudy && cases[row].settings.contains("dimension"))

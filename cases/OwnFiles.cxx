@@ -2,8 +2,6 @@
 
 #include "common/Json.h"
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 

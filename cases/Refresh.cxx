@@ -7,9 +7,8 @@
 namespace pvmcp {
 
 const NamedResult* Renewal::renewed(const NamedResult& old) const {
-  const auto found = std::find_if(record.results.begin(), record.results.end(), [&](const NamedResult& one) {
-    return one.name == old.name && one.isFile() == old.isFile();
-  });
+  const auto found = findIf(
+      record.results, [&](const NamedResult& one) { return one.name == old.name && one.isFile() == old.isFile(); });
   return found == record.results.end() || !record.error.empty() ? nullptr : &*found;
 }
 

@@ -128,7 +128,7 @@ std::string tableOf(const std::vector<CaseReport>& cases, const std::vector<Name
                          textCell(replaced(trimmed(cases[row].error + " " + join(cases[row].hints, " ")), "\n", " ")));
   }
   // Excel reads UTF-8 only after a byte order mark.
-  const bool isAscii = std::all_of(table.begin(), table.end(), [](unsigned char byte) { return byte < 0x80; });
+  const bool isAscii = allOf(table, [](unsigned char byte) { return byte < 0x80; });
   return (isAscii ? "" : "\xEF\xBB\xBF") + table;
 }
 
@@ -164,7 +164,7 @@ Strings drawSheets(const Study& study, const std::vector<CaseReport>& cases, con
     sheets.push_back((folder / "trends.png").string());
   const std::string key = fmt::to_string(hashOf(dump(tilesByName) + dump(trends) + versions));
   const auto exists = [](const std::string& sheet) { return fs::exists(sheet); };
-  if (readFileIfThere(folder / ".drawn") == key && std::all_of(sheets.begin(), sheets.end(), exists))
+  if (readFileIfThere(folder / ".drawn") == key && allOf(sheets, exists))
     return sheets;
   if (sheets.empty() && !fs::exists(folder))
     return sheets;

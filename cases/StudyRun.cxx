@@ -140,7 +140,7 @@ private:
           if (!isUnchanged((fs::path(path).parent_path() / name).string(), piece, files_, bytesToRead))
             return false;
     }
-    return std::all_of(record.results.begin(), record.results.end(), [&](const NamedResult& result) {
+    return allOf(record.results, [&](const NamedResult& result) {
       return !result.isFile() || fs::exists(fs::path(record.job.folder) / result.path);
     });
   }
@@ -208,8 +208,7 @@ private:
         continue;
       const CaseRecord& record = *entry.record;
       const ColorRanges drawn = united(record.ownRanges, record.job.ranges);
-      if (std::any_of(record.ownRanges.begin(), record.ownRanges.end(),
-                      [&](const auto& own) { return drawn.at(own.first) != ranges_.at(own.first); }))
+      if (anyOf(record.ownRanges, [&](const auto& own) { return drawn.at(own.first) != ranges_.at(own.first); }))
         waiting_.push_back(&entry);
     }
   }
@@ -318,7 +317,7 @@ void requireFitFolder(const Study& study) {
   for (const Case& one : study.cases) {
     const std::string data = fs::weakly_canonical(one.path).string();
     const auto holdsData = [&](const std::string& name) { return isWithin(data, (folder / name).string()); };
-    if (isWithin(folder.string(), data) || std::any_of(filled.begin(), filled.end(), holdsData))
+    if (isWithin(folder.string(), data) || anyOf(filled, holdsData))
       throw std::invalid_argument("the study would be written among the data of " + one.path +
                                   "; move that data, or choose another output");
   }

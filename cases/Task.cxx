@@ -2,7 +2,7 @@
 
 #include "cases/CasePaths.h"
 #include "history/results/Basis.h"
-#include "scene/Emptying.h"
+#include "scene/Derived.h"
 #include "scene/PatchAsPython.h"
 #include "scene/PythonText.h"
 
@@ -25,7 +25,7 @@ std::string codeToOpen(JsonValue parameters) {
 bool isAboutAStudy(const Step& step, const std::set<StepId>& others) {
   const std::vector<StepId>& needs = step.edit().needs;
   return step.command == kRunCases || contains(step.code, "study_table") ||
-         std::any_of(needs.begin(), needs.end(), [&](StepId id) { return others.count(id) != 0; });
+         anyOf(needs, [&](StepId id) { return others.count(id) != 0; });
 }
 
 } // namespace
@@ -50,8 +50,8 @@ Task::Task(History& history, const std::vector<StepId>& line, StepId first) : hi
     for (const NamedResult& result : aboutStudies.count(id) == 0 ? step.results.named : std::vector<NamedResult>()) {
       if (result.renews != StepId::None && (steps_.empty() || result.renews < firstStep()))
         continue; // It is of an earlier task.
-      const auto same = std::find_if(results_.begin(), results_.end(),
-                                     [&](const auto& other) { return other.second.identity() == result.identity(); });
+      const auto same =
+          findIf(results_, [&](const auto& other) { return other.second.identity() == result.identity(); });
       (same == results_.end() ? results_.emplace_back() : *same) = {result.renews == StepId::None ? id : result.renews,
                                                                     result};
       for (const std::string& path : result.basis.files)
@@ -75,14 +75,14 @@ Task::Task(History& history, const std::vector<StepId>& line, StepId first) : hi
 }
 
 bool Task::isImported() const {
-  return std::any_of(steps_.begin(), steps_.end(), [](const Step& step) { return step.effects.isImported; });
+  return anyOf(steps_, [](const Step& step) { return step.effects.isImported; });
 }
 
 Strings Task::filesRead() const {
   Strings files;
   const auto add = [&](const FileStamps& stamps) {
     for (const auto& [path, stamp] : stamps)
-      if (stamp && !startsWith(path, kPatternMark) && std::count(files.begin(), files.end(), path) == 0)
+      if (stamp && !startsWith(path, kPatternMark) && !holds(files, path))
         files.push_back(path);
   };
   for (const Step& step : steps_)
@@ -113,30 +113,25 @@ Strings Task::effects(bool withPrograms) const {
 bool Task::isDraft(const Step& step) const {
   const auto isFinalOrRead = [&](const NamedResult& figure) {
     return figure.isFigure() &&
-           (std::any_of(results_.begin(), results_.end(),
-                        [&](const auto& one) { return one.first == step.id && one.second.path == figure.path; }) ||
-            std::any_of(steps_.begin(), steps_.end(),
-                        [&](const Step& other) { return other.results.readByPython.count(figure.path) != 0; }));
+           (anyOf(results_, [&](const auto& one) { return one.first == step.id && one.second.path == figure.path; }) ||
+            anyOf(steps_, [&](const Step& other) { return other.results.readByPython.count(figure.path) != 0; }));
   };
   const std::vector<NamedResult>& own = step.results.named;
-  return std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)) &&
-         std::none_of(own.begin(), own.end(), isFinalOrRead) && !contains(step.code, "def ");
+  return anyOf(own, &NamedResult::isFigure) && !anyOf(own, isFinalOrRead) && !contains(step.code, "def ");
 }
 
 bool Task::usesViews() const {
-  return std::any_of(steps_.begin(), steps_.end(), [&](const Step& step) {
+  return anyOf(steps_, [&](const Step& step) {
     const std::vector<NamedResult>& own = step.results.named;
     const ScenePtr scene = step.touched.empty() ? nullptr : history_.snapshots().load(step.after).scene();
     const std::vector<ProxyKey> all = scene ? scene->proxies() : std::vector<ProxyKey>();
     const auto isDisplay = [&](ProxyKey key) { return scene->proxy(key).kind() == ProxyKind::Display; };
-    return std::any_of(own.begin(), own.end(), std::mem_fn(&NamedResult::isFigure)) ||
-           std::any_of(all.begin(), all.end(), isDisplay);
+    return anyOf(own, &NamedResult::isFigure) || anyOf(all, isDisplay);
   });
 }
 
 std::string Task::workingFolder() const {
-  const auto step =
-      std::find_if(steps_.begin(), steps_.end(), [](const Step& one) { return !one.edit().folder.empty(); });
+  const auto step = findIf(steps_, [](const Step& one) { return !one.edit().folder.empty(); });
   return step == steps_.end() ? "" : step->edit().folder;
 }
 

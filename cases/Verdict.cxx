@@ -30,13 +30,12 @@ bool areClose(const JsonValue& a, const JsonValue& b, double tolerance) {
 
 bool isFinite(const JsonValue& value) {
   if (value.is_structured())
-    return std::all_of(value.begin(), value.end(), isFinite);
+    return allOf(value, isFinite);
   return !value.is_null() && value != "nan" && value != "inf" && value != "-inf";
 }
 
 const NamedResult* resultNamed(const std::vector<NamedResult>& results, const std::string& name) {
-  const auto found =
-      std::find_if(results.begin(), results.end(), [&](const NamedResult& one) { return one.name == name; });
+  const auto found = findIf(results, [&](const NamedResult& one) { return one.name == name; });
   return found == results.end() ? nullptr : &*found;
 }
 
@@ -118,11 +117,9 @@ private:
       return sibling != file && contains(fs::path(file).stem().string(), names.first) &&
              !contains(fs::path(file).stem().string(), names.second) && fs::exists(sibling);
     };
-    const auto names = counterpartNames(study_.like, own);
-    if (belongsTo(study_.like) || std::any_of(names.begin(), names.end(), isNamedAfterOriginal))
+    if (belongsTo(study_.like) || anyOf(counterpartNames(study_.like, own), isNamedAfterOriginal))
       return "the original";
-    const auto other =
-        std::find_if(study_.cases.begin(), study_.cases.end(), [&](const Case& one) { return belongsTo(one.path); });
+    const auto other = findIf(study_.cases, [&](const Case& one) { return belongsTo(one.path); });
     return other == study_.cases.end() ? "" : other->name;
   }
 
@@ -131,8 +128,7 @@ private:
     const std::set<std::string> files = filesReadBy(record_);
     const std::set<std::string> ofControl = filesReadBy(control_);
     const auto isShared = [&](const std::string& file) {
-      return std::any_of(study_.shared.begin(), study_.shared.end(),
-                         [&](const std::string& one) { return isWithin(file, one); });
+      return anyOf(study_.shared, [&](const std::string& one) { return isWithin(file, one); });
     };
     for (const std::string& file : files) {
       if (isWithin(file, own) || isShared(file))
@@ -144,7 +140,7 @@ private:
               ", as the original did. Pass it in `shared` if it holds for all cases; else have the code make its name "
               "from the case's path");
     }
-    if (std::none_of(files.begin(), files.end(), [&](const std::string& file) { return isWithin(file, own); }))
+    if (!anyOf(files, [&](const std::string& file) { return isWithin(file, own); }))
       fail(fmt::format("it read nothing of {}{}. Write the original's path out in the task's code", own,
                        files.empty() ? "" : ", but " + listed({files.begin(), files.end()}, 3)));
   }
@@ -189,7 +185,7 @@ private:
   /// What holds for the original too is no news about this case.
   void takeHints() {
     const auto isNews = [](const std::string& text, const Strings& known) {
-      return std::none_of(known.begin(), known.end(), [&](const std::string& other) {
+      return !anyOf(known, [&](const std::string& other) {
         return withoutNumbers(replaced(other, "-", "")) == withoutNumbers(replaced(text, "-", ""));
       });
     };
@@ -198,8 +194,8 @@ private:
         report_.hints.push_back(hint);
     for (const Caveat& caveat : record_.caveats) {
       const auto isAlike = [&](const Caveat& other) { return other.code == caveat.code; };
-      const bool isAboutItsRun = std::count(kDoubtsAboutARun.begin(), kDoubtsAboutARun.end(), caveat.code) != 0;
-      if (!isAboutItsRun && std::any_of(control_.caveats.begin(), control_.caveats.end(), isAlike))
+      const bool isAboutItsRun = holds(kDoubtsAboutARun, caveat.code);
+      if (!isAboutItsRun && anyOf(control_.caveats, isAlike))
         continue;
       if (caveat.code == "missing_time")
         fail(caveat.text);

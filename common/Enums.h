@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
-#include <optional>
-#include <string>
+#include "common/Containers.h"
+
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
 /// There are two kinds of enum. An id, such as StepId, is a number with a type of its own. Any other enum that is
 /// stored or sent has a function `wordsOf(Enum)` beside it, which gives its words in the order of its values.

@@ -6,6 +6,28 @@
 #include <system_error>
 
 namespace pvmcp {
+namespace {
+
+void replaceInOneMove(const fs::path& path, std::string_view content, bool isPrivate) {
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    return writeFile(path, content);
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path partial = target.parent_path() / (".partial-" + platform::randomHex(6));
+  try {
+    if (isPrivate)
+      platform::makePrivateFile(partial);
+    writeFile(partial, content);
+    if (fs::exists(target))
+      fs::permissions(partial, fs::status(target).permissions());
+    fs::rename(partial, target);
+  } catch (const std::system_error& error) {
+    std::error_code neverMade;
+    fs::remove(partial, neverMade);
+    throw std::system_error(error.code(), "cannot write " + path.string());
+  }
+}
+
+} // namespace
 
 std::string readFile(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
@@ -23,33 +45,16 @@ void writeFile(const fs::path& path, std::string_view content) {
 }
 
 void replaceFile(const fs::path& path, std::string_view content) {
-  if (fs::exists(path) && !fs::is_regular_file(path))
-    return writeFile(path, content);
-  const fs::path target = fs::weakly_canonical(path);
-  const fs::path partial = target.parent_path() / (".partial-" + platform::randomHex(6));
-  try {
-    writeFile(partial, content);
-    if (fs::exists(target))
-      fs::permissions(partial, fs::status(target).permissions());
-    fs::rename(partial, target);
-  } catch (const std::system_error& error) {
-    std::error_code neverMade;
-    fs::remove(partial, neverMade);
-    throw std::system_error(error.code(), "cannot write " + path.string());
-  }
+  replaceInOneMove(path, content, false);
+}
+
+void writePrivateFile(const fs::path& path, std::string_view content) {
+  fs::create_directories(fs::weakly_canonical(path).parent_path());
+  replaceInOneMove(path, content, true);
 }
 
 std::string readFileIfThere(const fs::path& path) {
   return fs::exists(path) ? readFile(path) : "";
-}
-
-void rewriteFile(const fs::path& path, std::string_view content) {
-  const fs::path target = fs::weakly_canonical(path);
-  const fs::file_status status = fs::status(target);
-  fs::create_directories(target.parent_path());
-  platform::writePrivateFile(target, content);
-  if (fs::exists(status))
-    fs::permissions(target, status.permissions());
 }
 
 fs::path folderFromVariable(const char* name, const fs::path& otherwise) {

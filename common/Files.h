@@ -13,11 +13,13 @@ namespace fs = std::filesystem;
 /// Both throw std::system_error, naming the file.
 std::string readFile(const fs::path& path);
 void writeFile(const fs::path& path, std::string_view content);
-/// The same in one move, so that a write which is cut short leaves what was there.
+/// The same in one move, so that a write which is cut short leaves what was there. It follows links, and keeps the
+/// file's permissions.
 void replaceFile(const fs::path& path, std::string_view content);
-/// For another program's settings: "" where they are missing; and in one move, through links, keeping permissions.
+/// The same, but a new file is for its owner alone, and its folder is made.
+void writePrivateFile(const fs::path& path, std::string_view content);
+/// "" where the file is missing.
 std::string readFileIfThere(const fs::path& path);
-void rewriteFile(const fs::path& path, std::string_view content);
 
 using platform::environment;
 fs::path folderFromVariable(const char* name, const fs::path& otherwise);

@@ -3,9 +3,6 @@
 #include "common/Json.h"
 #include "common/Text.h"
 
-#include <algorithm>
-#include <optional>
-
 /// A struct that names its members once is written to JSON, read from it, and listed in the docs:
 ///
 ///     template <typename Self, typename Visit>
@@ -73,7 +70,7 @@ struct Writer {
   void operator()(Members members, const JsonValue& given) const {
     const Strings names = split(members.names, ' ');
     for (const auto& [name, value] : given.items()) {
-      if (std::count(names.begin(), names.end(), name) == 0)
+      if (!holds(names, name))
         throw std::logic_error("the result does not declare its field " + name);
       object[name] = value;
     }
@@ -116,7 +113,7 @@ struct Lister {
 
   template <typename Value>
   void operator()(const char* name, const Value& value, WhenEmpty = {}) const {
-    if (std::none_of(found.begin(), found.end(), [&](const Field& field) { return field.name == name; }))
+    if (!anyOf(found, [&](const Field& field) { return field.name == name; }))
       Lister{found.emplace_back(Field{name}).parts}.addFieldsOf(&value);
   }
   template <typename Struct>

@@ -24,7 +24,8 @@ fs::path paraViewProgram(const std::string& name) {
                            "; install ParaView, or set PARAVIEW_MCP_BIN to the folder that holds it");
 }
 
-std::string runPvpython(const fs::path& script, const Strings& arguments, const std::function<void()>& whileWaiting) {
+std::string runPvpython(const fs::path& script, const Strings& arguments, const fs::path& result,
+                        const std::string& failure, const std::function<void()>& whileWaiting) {
   constexpr std::chrono::minutes kLongestRun{10};
   platform::Process::Options options;
   options.output = options.errors = script.parent_path() / "log";
@@ -32,7 +33,7 @@ std::string runPvpython(const fs::path& script, const Strings& arguments, const 
   if (platform::VirtualDisplay::obstacle().empty())
     options.environment = display.emplace().environment();
   Strings command{paraViewProgram("pvpython").string(), "--dr", "--no-mpi", script.string()};
-  command.insert(command.end(), arguments.begin(), arguments.end());
+  append(command, arguments);
   platform::Process pvpython(command, options);
   const auto deadline = std::chrono::steady_clock::now() + kLongestRun;
   std::optional<int> exitCode;
@@ -41,7 +42,10 @@ std::string runPvpython(const fs::path& script, const Strings& arguments, const 
       throw std::invalid_argument(fmt::format("pvpython did not end in {} minutes", kLongestRun.count()));
     whileWaiting();
   }
-  return readFile(options.output) + fmt::format("(It ended with the code {}.)", *exitCode);
+  if (!fs::exists(result))
+    throw std::invalid_argument(fmt::format("{}. It ended with the code {}, and said:\n{}", failure, *exitCode,
+                                            headAndTail(readFile(options.output), 2000)));
+  return readFile(result);
 }
 
 } // namespace pvmcp

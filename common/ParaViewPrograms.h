@@ -3,7 +3,6 @@
 #include "common/Text.h"
 
 #include <filesystem>
-#include <functional>
 
 namespace pvmcp {
 
@@ -13,9 +12,11 @@ std::filesystem::path paraViewProgram(const std::string& name);
 /// The folder that holds our `bin` and `lib`.
 std::filesystem::path installationFolder();
 
-/// Runs a script in a pvpython of its own, and gives what that printed and how it ended. `whileWaiting` is called
-/// often, and may throw to end it. Throws std::invalid_argument after ten minutes.
+/// Runs a script in a pvpython of its own, and gives the content of the `result` file that it writes.
+/// `whileWaiting` is called often, and may throw to end it. Throws std::invalid_argument, with `failure` and what it
+/// printed, if there is no such file or ten minutes have passed.
 std::string runPvpython(const std::filesystem::path& script, const Strings& arguments,
+                        const std::filesystem::path& result, const std::string& failure,
                         const std::function<void()>& whileWaiting);
 
 } // namespace pvmcp

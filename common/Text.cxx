@@ -5,14 +5,10 @@
 #include <fmt/ranges.h>
 #include <utf8/core.h>
 
-#include <algorithm>
-#include <array>
 #include <cctype>
 #include <chrono>
 #include <cmath>
-#include <map>
 #include <numeric>
-#include <set>
 
 namespace pvmcp {
 namespace {

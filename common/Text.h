@@ -5,18 +5,9 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <string>
 #include <string_view>
-#include <vector>
 
 namespace pvmcp {
-
-using Strings = std::vector<std::string>;
-
-template <typename Item>
-void append(std::vector<Item>& items, const std::vector<Item>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
 
 bool startsWith(std::string_view text, std::string_view prefix);
 bool endsWith(std::string_view text, std::string_view suffix);

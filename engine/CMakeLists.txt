@@ -6,8 +6,8 @@ add_library(pvmcp_engine STATIC
   inspect/Catalog.cxx inspect/Decorators.cxx inspect/Diagnosis.cxx inspect/Emptiness.cxx inspect/Inspection.cxx
   inspect/Measurer.cxx inspect/MisleadingFilters.cxx inspect/Phrases.cxx inspect/Presets.cxx
   python/Interrupter.cxx python/PythonAudit.cxx python/PythonBridge.cxx
-  render/Frames.cxx render/Images.cxx render/Marking.cxx render/Picking.cxx render/Placement.cxx render/Screenshots.cxx
-  snapshot/CameraExtras.cxx snapshot/Definitions.cxx snapshot/ProxyEditor.cxx snapshot/ReaderFiles.cxx
+  render/Frames.cxx render/Images.cxx render/Marking.cxx render/Placement.cxx render/Screenshots.cxx
+  snapshot/CameraExtras.cxx snapshot/Definitions.cxx snapshot/ReaderFiles.cxx
   snapshot/Rebuilder.cxx snapshot/Recorder.cxx snapshot/Repeatability.cxx snapshot/SceneRestorer.cxx snapshot/SceneUpgrade.cxx
   snapshot/Tracker.cxx snapshot/ViewSizes.cxx)
 set_target_properties(pvmcp_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 13)

@@ -1,7 +1,5 @@
 #include "engine/MessageCapture.h"
 
-#include "common/Text.h"
-
 #include <vtkLogger.h>
 #include <vtkObjectFactory.h>
 #include <vtkOutputWindow.h>
@@ -67,8 +65,7 @@ private:
   void add(bool isError, std::string text) {
     const auto find = [&] {
       const std::string shape = withoutNumbers(text);
-      return std::find_if(messages.begin(), messages.end(),
-                          [&](const Message& m) { return withoutNumbers(m.text) == shape; });
+      return findIf(messages, [&](const Message& m) { return withoutNumbers(m.text) == shape; });
     };
     if (find() == messages.end() && messages.size() >= kMostMessages)
       text = "(further messages, left out)";

@@ -1,7 +1,6 @@
 #include "engine/ParaViewEngine.h"
 
 #include "common/ScopeExit.h"
-#include "common/platform/Platform.h"
 #include "engine/MessageCapture.h"
 #include "engine/ResultCollector.h"
 #include "engine/ScriptRunner.h"
@@ -10,7 +9,6 @@
 #include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Inspection.h"
 #include "engine/inspect/Measurer.h"
-#include "engine/inspect/MisleadingFilters.h"
 #include "engine/inspect/Phrases.h"
 #include "engine/inspect/Presets.h"
 #include "engine/python/Interrupter.h"
@@ -81,8 +79,7 @@ public:
   Findings diagnose(const Changes& changes, const Outcome& outcome) override {
     std::vector<Edited> proxies;
     const auto add = [&](vtkSMProxy* proxy) {
-      if (!proxy ||
-          std::any_of(proxies.begin(), proxies.end(), [&](const Edited& other) { return other.proxy == proxy; }))
+      if (!proxy || anyOf(proxies, [&](const Edited& other) { return other.proxy == proxy; }))
         return;
       proxies.push_back({proxy});
       for (const auto& [key, property] : outcome.assignments)
@@ -227,11 +224,9 @@ public:
     const Host::Scope editing = host_.beginEditing();
     Findings findings = judge_.judge();
     // Text that was right in the file is right, whatever the window's size and palette make of it.
-    findings.erase(std::remove_if(findings.begin(), findings.end(),
-                                  [&](const Finding& finding) {
-                                    return isAboutText(finding.code) && scripts_.hasJudgedAsSaved(finding.view);
-                                  }),
-                   findings.end());
+    eraseIf(findings, [&](const Finding& finding) {
+      return isAboutText(finding.code) && scripts_.hasJudgedAsSaved(finding.view);
+    });
     return findings;
   }
 

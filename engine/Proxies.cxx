@@ -23,7 +23,6 @@
 #include <vtkSMStringVectorProperty.h>
 #include <vtkSmartPointer.h>
 
-#include <algorithm>
 #include <cctype>
 #include <cmath>
 
@@ -86,10 +85,7 @@ std::vector<Named> registered(ProxyKind kind) {
 }
 
 Strings namesOf(const std::vector<Named>& proxies) {
-  Strings names;
-  for (const Named& entry : proxies)
-    names.push_back(entry.name);
-  return names;
+  return mapped(proxies, &Named::name);
 }
 
 std::string nameIn(ProxyKind kind, vtkSMProxy* proxy) {
@@ -166,9 +162,8 @@ vtkPVDataInformation* computedData(const Port& port) {
 }
 
 std::string pythonName(const std::string& label) {
-  std::string name;
-  std::copy_if(label.begin(), label.end(), std::back_inserter(name),
-               [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c)); });
+  std::string name = label;
+  eraseIf(name, [](unsigned char c) { return c != '_' && (c >= 0x80 || !std::isalnum(c)); });
   return name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) ? name : "a" + name;
 }
 

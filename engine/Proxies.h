@@ -6,8 +6,6 @@
 #include "findings/Words.h"
 #include "scene/Vocabulary.h"
 
-#include <functional>
-
 class vtkObject;
 class vtkPVDataInformation;
 class vtkSMProperty;

@@ -1,8 +1,6 @@
 #include "engine/ResultCollector.h"
 
 #include "common/Files.h"
-#include "common/platform/Platform.h"
-#include "engine/Proxies.h"
 #include "history/files/Patterns.h"
 #include "history/results/Basis.h"
 
@@ -19,7 +17,7 @@ bool dependsOnTime(const std::vector<vtkSMProxy*>& proxies) {
       return nameIn(ProxyKind::Source, proxy).empty() || dependsOn(proxy, source.proxy);
     };
     if ((!numbersIn(source.proxy, "TimestepValues").empty() || !numbersIn(source.proxy, "TimeRange").empty()) &&
-        (proxies.empty() || std::any_of(proxies.begin(), proxies.end(), isFed)))
+        (proxies.empty() || anyOf(proxies, isFed)))
       return true;
   }
   return false;

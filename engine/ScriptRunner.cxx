@@ -7,8 +7,6 @@
 #include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
 
-#include <thread>
-
 namespace pvmcp {
 namespace {
 
@@ -17,8 +15,7 @@ constexpr std::size_t kMostEffects = 50;
 /// The color map editor also finds fault with the categories that ParaView itself has made, as for blocks.
 bool isAboutAutomaticCategories(const std::string& dialog, const PropertySet& assignments) {
   return contains(dialog, "discrete values") &&
-         std::none_of(assignments.begin(), assignments.end(),
-                      [](const auto& assigned) { return assigned.second == "IndexedLookup"; });
+         !anyOf(assignments, [](const auto& assigned) { return assigned.second == "IndexedLookup"; });
 }
 
 /// ParaView does not expect exceptions, so it is left in the middle of what it did.
@@ -102,7 +99,7 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
   const auto noteIn = [](Strings& list, const char* rest) {
     return [&list, rest](const std::string& what) {
       const std::string text = shortened(replaced(trimmed(what), "\n", "; "), 200);
-      if (list.size() <= kMostEffects && std::count(list.begin(), list.end(), text) == 0)
+      if (list.size() <= kMostEffects && !holds(list, text))
         list.push_back(list.size() < kMostEffects ? text : rest);
     };
   };
@@ -166,8 +163,8 @@ void ScriptRunner::runCode(const Script& script, Outcome& outcome) {
   if (!outcome.opened.empty() || !outcome.results.empty()) // Its sources were made to be measured.
     judge_.noteSourcesAsSeen();
   for (const Finding& finding : savedFindings_) // A loop that saves many files would repeat them.
-    if (std::none_of(outcome.findings.begin(), outcome.findings.end(),
-                     [&](const Finding& other) { return other.id() == finding.id() && other.view == finding.view; }))
+    if (!anyOf(outcome.findings,
+               [&](const Finding& other) { return other.id() == finding.id() && other.view == finding.view; }))
       outcome.findings.push_back(finding);
   for (const JsonValue& figure : member(result, "figures")) {
     outcome.figures.push_back({textOf(figure, "path")});

@@ -19,7 +19,7 @@ std::optional<Finding> judgeNeedForLegend(const ViewFacts& view, const TextFacts
     return shown.map && shown.map->id == legend.map.id && !shown.array.empty();
   };
   // An empty view with a legend is one way to give several views one legend.
-  if (std::any_of(view.displays.begin(), view.displays.end(), usesMap) || (view.displays.empty() && !view.isOnlyView))
+  if (anyOf(view.displays, usesMap) || (view.displays.empty() && !view.isOnlyView))
     return std::nullopt;
   return view.finding(
       "legend_unused", text.subject.name,
@@ -51,8 +51,8 @@ std::string codeToMove(const ViewFacts& view, const TextFacts& text) {
                                      {"Lower Right Corner", left, 0.0},
                                      {"Upper Left Corner", 0.0, bottom}}) {
     const PixelBox there{x, y, x + text.box.width(), y + text.box.height()};
-    if (std::none_of(view.texts.begin(), view.texts.end(),
-                     [&](const TextFacts& other) { return &other != &text && other.box.overlap(there).isValid(); }))
+    if (!anyOf(view.texts,
+               [&](const TextFacts& other) { return &other != &text && other.box.overlap(there).isValid(); }))
       return text.subject.set("WindowLocation", corner);
   }
   return text.subject.set("WindowLocation", "Lower Left Corner");

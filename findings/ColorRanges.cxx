@@ -36,8 +36,7 @@ Range joined(const Range& a, const Range& b) {
 
 /// ParaView leaves other characters out when it names a map after its array.
 std::string lettersAndDigitsOf(std::string name) {
-  name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char c) { return c > 127 || !std::isalnum(c); }),
-             name.end());
+  eraseIf(name, [](unsigned char c) { return c > 127 || !std::isalnum(c); });
   return name;
 }
 
@@ -144,8 +143,7 @@ std::optional<Finding> judgeMap(const std::vector<MapUse>& uses) {
                       values);
   }
   // A shared map is right if it suits any one of its displays.
-  const bool suitsNone =
-      std::all_of(uses.begin(), uses.end(), [](const MapUse& use) { return judgeDistribution(use).has_value(); });
+  const bool suitsNone = allOf(uses, [](const MapUse& use) { return judgeDistribution(use).has_value(); });
   return suitsNone ? judgeDistribution(first) : std::nullopt;
 }
 

@@ -4,9 +4,6 @@
 #include "findings/Words.h"
 #include "history/Finding.h"
 
-#include <functional>
-#include <map>
-
 /// All that the rules know about a view. The engine gathers it from ParaView, and unit tests make it up.
 namespace pvmcp {
 

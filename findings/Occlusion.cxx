@@ -15,7 +15,7 @@ bool isOpaqueSurface(const DisplayFacts& shown) {
 }
 
 bool replaces(const DisplayFacts& output, const DisplayFacts& input) {
-  return std::count(output.replacedInputs.begin(), output.replacedInputs.end(), input.name) != 0;
+  return holds(output.replacedInputs, input.name);
 }
 
 /// Lines inside the tubes that were made of them are no loss, whichever of the two is the filter's input.
@@ -45,9 +45,8 @@ Displays possibleCovers(const ViewFacts& view, const DisplayFacts& shown, const 
 
 std::optional<Finding> judgeCovers(const ViewFacts& view, const DisplayFacts& shown, const Displays& covers) {
   const auto firstCover = [&](auto isMeant) {
-    const auto found = std::find_if(covers.begin(), covers.end(), [&](const DisplayFacts* cover) {
-      return cover->bounds.encloses(shown.bounds) && isMeant(*cover);
-    });
+    const auto found = findIf(
+        covers, [&](const DisplayFacts* cover) { return cover->bounds.encloses(shown.bounds) && isMeant(*cover); });
     return found == covers.end() ? nullptr : *found;
   };
   // Of the covers that enclose it, the one from which it was made is the likeliest cause.

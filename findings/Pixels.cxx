@@ -80,7 +80,7 @@ std::size_t countEdges(const Raster& frame, const PixelBox& box, const std::vect
     const unsigned char* pixel = frame.at(static_cast<int>(seen.left), y);
     for (int x = static_cast<int>(seen.left) + 1; x <= seen.right; ++x, pixel += 3) {
       const auto isHere = [=](const PixelBox& other) { return other.holds({1.0 * x, 1.0 * y, 1.0 * x, 1.0 * y}); };
-      count += differ(pixel, pixel + 3, 1) && std::none_of(ignored.begin(), ignored.end(), isHere) ? 1 : 0;
+      count += differ(pixel, pixel + 3, 1) && !anyOf(ignored, isHere) ? 1 : 0;
     }
   }
   return count;

@@ -3,8 +3,6 @@
 #include "common/Json.h"
 #include "common/Text.h"
 
-#include <array>
-
 /// How findings name things, write numbers and spell the Python that mends them.
 namespace pvmcp {
 

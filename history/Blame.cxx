@@ -2,7 +2,7 @@
 
 #include "common/Files.h"
 #include "scene/Describer.h"
-#include "scene/MapMerge.h"
+#include "scene/MergeParts.h"
 #include "scene/SceneNames.h"
 
 namespace pvmcp {
@@ -35,8 +35,7 @@ bool changes(const Step& step, const Patch& patch, ProxyKey key, const std::stri
     return differingMapParts(before, after).count(property) != 0;
   if (!property.empty())
     return before.values(property) != after.values(property);
-  const Changes all = describeChanges(patch);
-  return std::any_of(all.begin(), all.end(), [&](const Change& one) { return one.key == key && !one.isIncidental(); });
+  return anyOf(describeChanges(patch), [&](const Change& one) { return one.key == key && !one.isIncidental(); });
 }
 
 /// From a name in Python or in a Change, such as "preset" or "SeriesColor[Temp]".

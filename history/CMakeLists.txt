@@ -2,10 +2,10 @@ add_library(pvmcp_history STATIC
   Blame.cxx Compression.cxx Database.cxx Finding.cxx History.cxx HistoryEntry.cxx OutsideEffects.cxx Overview.cxx
   Recipes.cxx Retention.cxx
   Schema.cxx SnapshotStore.cxx Step.cxx StepSearch.cxx
-  files/CleanedCopies.cxx files/FileRestorer.cxx files/FileVersion.cxx files/FileVersions.cxx files/LocalFiles.cxx
-  files/Patterns.cxx files/Pieces.cxx files/WatchedFile.cxx
+  files/CleanedCopies.cxx files/FileRestorer.cxx files/FileVersions.cxx files/LocalFiles.cxx
+  files/Patterns.cxx files/Pieces.cxx
   results/Answer.cxx results/Basis.cxx results/NamedResult.cxx results/ResultList.cxx results/Sketch.cxx
-  results/Tables.cxx
+
   export/Bundle.cxx export/Export.cxx export/Replay.cxx export/Report.cxx export/ReportSteps.cxx
   export/SceneScript.cxx export/Script.cxx export/ResultMarkup.cxx)
 set_target_properties(pvmcp_history PROPERTIES UNITY_BUILD_BATCH_SIZE 17)

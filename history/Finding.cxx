@@ -8,10 +8,7 @@ std::string Finding::hint() const {
 
 Strings hintsFor(const Findings& findings) {
   constexpr std::size_t kMostHints = 8;
-  Strings hints;
-  for (const Finding& finding : findings)
-    hints.push_back(finding.hint());
-  hints = foldedAlike(hints);
+  Strings hints = foldedAlike(mapped(findings, &Finding::hint));
   if (const std::size_t count = hints.size(); count > kMostHints) {
     hints.resize(kMostHints);
     hints.push_back(fmt::format("And {}; the inspection lists them as these are mended.",

@@ -4,9 +4,6 @@
 #include "history/OutsideEffects.h"
 #include "history/Schema.h"
 
-#include <algorithm>
-#include <set>
-
 namespace pvmcp {
 namespace {
 

@@ -5,9 +5,6 @@
 #include "history/SnapshotStore.h"
 #include "history/Step.h"
 
-#include <functional>
-#include <optional>
-
 namespace pvmcp {
 
 /// The recordings and steps of one history folder, which several processes may share.

@@ -1,6 +1,5 @@
 #include "history/OutsideEffects.h"
 
-#include <algorithm>
 #include <filesystem>
 
 namespace pvmcp {

@@ -1,12 +1,8 @@
 #include "history/Recipes.h"
 
-#include "common/Text.h"
 #include "history/History.h"
 #include "history/export/Replay.h"
 #include "scene/PythonText.h"
-
-#include <algorithm>
-#include <set>
 
 namespace pvmcp {
 namespace {
@@ -33,7 +29,7 @@ std::map<StepId, Step> withNeededSteps(History& history, const std::vector<StepI
         waiting.extract(std::prev(waiting.end())).value(); // Newest first, since what it needs is earlier.
     const std::optional<Step> step = history.find(id);
     const bool hasWorked = step && step->status == StepStatus::Ok;
-    require(hasWorked || std::count(chosen.begin(), chosen.end(), id) != 0,
+    require(hasWorked || holds(chosen, id),
             fmt::format("These steps use a variable of step {}, which failed or has been deleted.", id));
     if (hasWorked && (step->command == kManualEdit || !step->code.empty())) {
       waiting.insert(step->edit().needs.begin(), step->edit().needs.end());
@@ -49,14 +45,13 @@ std::vector<StepId> withLaterEdits(History& history, std::vector<StepId> chosen)
   std::set<StepId> brought;
   std::set<std::string> sources;
   for (const StepId id : steps.empty() ? std::vector<StepId>() : history.line(steps.rbegin()->first)) {
-    if (id < steps.begin()->first || std::count(chosen.begin(), chosen.end(), id) != 0)
+    if (id < steps.begin()->first || holds(chosen, id))
       continue;
     const Step step = history.step(id);
     const std::vector<StepId>& needs = step.edit().needs;
-    const bool editsThem = std::any_of(step.touched.begin(), step.touched.end(),
-                                       [&](const std::string& name) { return sources.count(name) != 0; });
+    const bool editsThem = anyOf(step.touched, [&](const std::string& name) { return sources.count(name) != 0; });
     const bool mayFillThem = step.out.empty() && step.edit().value.empty() && step.effects.files.empty() &&
-                             std::any_of(needs.begin(), needs.end(), [&](StepId one) { return brought.count(one); });
+                             anyOf(needs, [&](StepId one) { return brought.count(one); });
     if (steps.count(id) == 0 && !editsThem && !mayFillThem)
       continue;
     brought.insert(id);
@@ -107,8 +102,7 @@ Recipe recipeFromJson(const JsonValue& json) {
     require(isPythonName(name), "the parameter name '" + name + "' is not a Python name");
     require(kind == "file" || kind == "array" || kind == "value",
             "the kind of '" + name + "' must be file, array or value");
-    require(std::none_of(recipe.parameters.begin(), recipe.parameters.end(),
-                         [&](const RecipeParameter& other) { return other.name == name; }),
+    require(!anyOf(recipe.parameters, [&](const RecipeParameter& other) { return other.name == name; }),
             "two parameters are named '" + name + "'");
     recipe.parameters.push_back(parameter);
   }
@@ -118,7 +112,7 @@ Recipe recipeFromJson(const JsonValue& json) {
 std::string parameterised(const std::string& code, const RecipeParameters& parameters) {
   std::string result;
   for (const PythonToken& token : tokenizePython(code)) {
-    const auto parameter = std::find_if(parameters.begin(), parameters.end(), [&](const RecipeParameter& candidate) {
+    const auto parameter = findIf(parameters, [&](const RecipeParameter& candidate) {
       return candidate.fallback && spells(token, *candidate.fallback);
     });
     result += parameter == parameters.end() ? std::string(token.text) : parameter->name;
@@ -129,8 +123,7 @@ std::string parameterised(const std::string& code, const RecipeParameters& param
 void requireWorkingParameters(const Recipe& recipe) {
   for (const RecipeParameter& parameter : recipe.parameters) {
     const std::string& name = parameter.name;
-    std::vector<PythonToken> tokens = tokenizePython(recipe.code);
-    const bool isUsed = std::any_of(tokens.begin(), tokens.end(), [&](const PythonToken& token) {
+    const bool isUsed = anyOf(tokenizePython(recipe.code), [&](const PythonToken& token) {
       // In an f-string, a name is part of the text.
       return token.kind == PythonToken::Name ? token.text == name
                                              : token.kind == PythonToken::String && contains(token.text, "{" + name);
@@ -151,7 +144,7 @@ void requireWorkingParameters(const Recipe& recipe) {
 Recipe draftRecipe(History& history, const std::vector<StepId>& chosen) {
   const std::map<StepId, Step> steps = withNeededSteps(history, withLaterEdits(history, chosen));
   require(!steps.empty(), "None of these steps is code that succeeded, or an edit by hand.");
-  const bool findsByName = std::any_of(steps.begin(), steps.end(), [](const auto& step) {
+  const bool findsByName = anyOf(steps, [](const auto& step) {
     return step.second.command == kManualEdit || contains(step.second.code, "FindSource") ||
            contains(step.second.code, "post.");
   });
@@ -168,12 +161,9 @@ Recipe draftRecipe(History& history, const std::vector<StepId>& chosen) {
 
 JsonValue bindArguments(const Recipe& recipe, const JsonValue& arguments) {
   JsonValue bound = JsonValue::object();
-  Strings names;
-  for (const RecipeParameter& parameter : recipe.parameters)
-    names.push_back(parameter.name);
+  const Strings names = mapped(recipe.parameters, &RecipeParameter::name);
   for (const auto& [name, value] : arguments.items())
-    require(std::count(names.begin(), names.end(), name) != 0,
-            recipe.name + " has no parameter '" + name + "'; it takes: " + join(names, ", "));
+    require(holds(names, name), recipe.name + " has no parameter '" + name + "'; it takes: " + join(names, ", "));
   for (const RecipeParameter& parameter : recipe.parameters) {
     const std::string& name = parameter.name;
     require(arguments.contains(name) || parameter.fallback, recipe.name + " needs the argument '" + name + "'");

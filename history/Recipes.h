@@ -4,8 +4,6 @@
 #include "history/Database.h"
 #include "history/StepPayload.h"
 
-#include <vector>
-
 namespace pvmcp {
 
 constexpr int kRecipeFormat = 1;

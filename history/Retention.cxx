@@ -1,6 +1,8 @@
 #include "history/Retention.h"
 
+#include "common/Files.h"
 #include "history/StepSearch.h"
+#include "history/files/FileVersions.h"
 
 namespace pvmcp {
 namespace {
@@ -8,7 +10,26 @@ namespace {
 constexpr std::int64_t kBytesPerMegabyte = 1 << 20;
 constexpr std::int64_t kOwnStepsSpared = 1000;
 constexpr std::int64_t kAnyTime = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t kAnySize = kAnyTime;
 constexpr std::int64_t kAll = -1;
+
+/// Keeps the newest copies of large files that steps still refer to, up to this size in all.
+void clearLargeCopies(Database& database, std::int64_t mostBytes) {
+  if (database.path().empty() || !fs::exists(largeCopyOf(database)))
+    return;
+  std::set<fs::path> kept;
+  for (auto rows = database.query("SELECT path, content_before FROM files ORDER BY step DESC"); rows.next();) {
+    const fs::path copy = largeCopyOf(database, rows.text(0), rows.id<Hash>(1));
+    if (const auto status = platform::statusOf(copy); status && (kept.empty() || status->size <= mostBytes))
+      mostBytes -= kept.insert(copy).second ? status->size : 0;
+  }
+  // Another ParaView stores a file's row just after its copy, so a copy that is that new stays.
+  std::error_code removedByAnother;
+  const auto settled = fs::file_time_type::clock::now() - std::chrono::seconds(2);
+  for (const fs::directory_entry& copy : fs::directory_iterator(largeCopyOf(database)))
+    if (kept.count(copy.path()) == 0 && copy.last_write_time(removedByAnother) < settled)
+      fs::remove(copy.path(), removedByAnother);
+}
 
 void removeSteps(History& history, RecordingId recording, const std::vector<StepOutline>& doomed) {
   Database& database = history.database();
@@ -42,6 +63,7 @@ void removeSteps(History& history, RecordingId recording, const std::vector<Step
   )sql");
   history.snapshots().collectGarbage();
   transaction.commit();
+  clearLargeCopies(database, kAnySize);
   // The log still holds the old pages until it is emptied.
   database.runScript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
 }
@@ -96,6 +118,7 @@ bool applyRetention(History& history, const RetentionLimits& limits, RecordingId
     clear(own, oldest, kOwnStepsSpared, kAll);
   while (isTooLarge() && clear(own, kAnyTime, kOwnStepsSpared, kOwnStepsSpared)) {
   }
+  clearLargeCopies(database, limits.megabytes > 0 ? limits.megabytes * kBytesPerMegabyte : kAnySize);
   return hasCleared;
 }
 

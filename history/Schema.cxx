@@ -3,8 +3,6 @@
 #include "common/Text.h"
 #include "history/Database.h"
 
-#include <array>
-
 namespace pvmcp {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include "history/Compression.h"
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 

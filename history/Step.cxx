@@ -57,10 +57,8 @@ void setPayload(Step& step, StepKind kind, const JsonValue& payload) {
 }
 
 Strings remarksOf(const Step& step) {
-  Strings remarks;
-  for (const Message& message : step.effects.messages)
-    remarks.push_back(message.inWords());
-  remarks.insert(remarks.end(), step.edit().hints.begin(), step.edit().hints.end());
+  Strings remarks = mapped(step.effects.messages, &Message::inWords);
+  append(remarks, step.edit().hints);
   for (const std::string& loss : step.effects.notRestored)
     remarks.push_back("Not restored: " + loss);
   for (const SkippedFile& file : step.effects.filesSkipped)

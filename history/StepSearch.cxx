@@ -1,7 +1,5 @@
 #include "history/StepSearch.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -94,10 +92,7 @@ std::vector<StepOutline> findIndexed(Database& database, Query query, const Stri
     return {};
   std::reverse(matches.begin(), matches.end());
   std::vector<StepOutline> found = query.run(database, numberOf(matches.front()) - 1, indexed);
-  const auto lacksAWord = [&](const StepOutline& step) {
-    return !std::binary_search(matches.begin(), matches.end(), step.id);
-  };
-  found.erase(std::remove_if(found.begin(), found.end(), lacksAWord), found.end());
+  eraseIf(found, [&](const StepOutline& one) { return !std::binary_search(matches.begin(), matches.end(), one.id); });
   return found;
 }
 
@@ -105,7 +100,7 @@ std::vector<StepOutline> findIndexed(Database& database, Query query, const Stri
 
 bool hasOnlyShortWords(const std::string& text) {
   const Strings words = searchWords(text);
-  return !words.empty() && std::none_of(words.begin(), words.end(), isIndexable);
+  return !words.empty() && !anyOf(words, isIndexable);
 }
 
 std::vector<StepOutline> History::outline(RecordingId recording, const StepFilter& filter, StepId only) {
@@ -123,8 +118,7 @@ std::vector<StepOutline> History::outline(RecordingId recording, const StepFilte
                         recording == RecordingId::None && filter.hasOnlyText() ? filter.mostStepsRead : -1);
   for (const std::string& word : words)
     query.requireWord(word);
-  const std::vector<StepOutline> rest = query.run(database_, after, last);
-  found.insert(found.end(), rest.begin(), rest.end());
+  append(found, query.run(database_, after, last));
   return found;
 }
 

@@ -1,5 +1,5 @@
 add_library(pvmcp_lifecycle STATIC
-  DialogDecliner.cxx EditMenuUndo.cxx PaintGuard.cxx SavedFileWatcher.cxx UnfinishedEdit.cxx ViewWidgetKeeper.cxx
+  Guards.cxx Watchers.cxx
   WindowBridge.cxx WindowHost.cxx)
 set_target_properties(pvmcp_lifecycle PROPERTIES AUTOMOC ON)
 pvmcp_layer(pvmcp_lifecycle lifecycle)

@@ -31,9 +31,16 @@ void serve() {
   controller->startIfWanted();
   const std::string error = controller->listenError();
   bool wasQuiet = true;
+  const double patience = std::atof(environment("PARAVIEW_MCP_IDLE_SECONDS").c_str());
+  std::int64_t lastUse = nowMs();
   while (error.empty() && !platform::terminationRequested()) {
-    if (controller->queue().runNext())
+    const bool hasRun = controller->queue().runNext();
+    if (hasRun || controller->queue().inBackground() || !controller->socket()->clients().empty())
+      lastUse = nowMs();
+    if (hasRun)
       continue;
+    if (patience > 0 && static_cast<double>(nowMs() - lastUse) > 1000 * patience)
+      break;
     controller->maintain();
     std::unique_lock lock(mutex);
     const bool isQuiet = !woken.wait_for(lock, std::chrono::milliseconds(200), [&] { return hasWork; });

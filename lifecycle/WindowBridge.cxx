@@ -1,33 +1,86 @@
 #include "lifecycle/WindowBridge.h"
 
 #include "engine/ParaViewEngine.h"
-#include "lifecycle/EditMenuUndo.h"
-#include "lifecycle/SavedFileWatcher.h"
-#include "lifecycle/UnfinishedEdit.h"
-#include "lifecycle/ViewWidgetKeeper.h"
+#include "history/files/CleanedCopies.h"
+#include "lifecycle/Guards.h"
+#include "lifecycle/Watchers.h"
 #include "lifecycle/WindowHost.h"
 #include "ui/BridgeModel.h"
 #include "ui/Panel.h"
-#include "ui/status/StatusButton.h"
+#include "ui/history/StepActions.h"
+#include "ui/status/Status.h"
 #include "ui/widgets/Widgets.h"
 
-#include <pqActiveObjects.h>
-#include <pqApplicationCore.h>
-#include <pqCoreUtilities.h>
-#include <pqSettings.h>
-
 #include <QAbstractEventDispatcher>
+#include <QAction>
 #include <QApplication>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <QScreen>
 #include <QThread>
 #include <QToolBar>
+#include <QWidget>
+#include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
+#include <pqCoreUtilities.h>
+#include <pqPipelineSource.h>
+#include <pqSettings.h>
+#include <pqUndoStack.h>
+#include <vtkSMCoreUtilities.h>
+#include <vtkSMPropertyHelper.h>
 
 namespace pvmcp {
 namespace {
+
+/// Connects ParaView's Undo and Redo actions, in the menu and the toolbar, to our history.
+class EditMenuUndo : public QObject {
+public:
+  EditMenuUndo(BridgeModel& bridge, QWidget* window)
+      : QObject(window), bridge_(bridge), actions_(new StepActions(bridge, window)) {
+    actions_->setParent(this);
+  }
+
+  /// Call this once a step has cleared ParaView's undo stack. Until then, the actions use that stack.
+  void takeOver() {
+    if (!pqApplicationCore::instance()->getUndoStack() || std::exchange(hasTakenOver_, true))
+      return;
+    for (QAction* action : parent()->findChildren<QAction*>())
+      for (QObject* reaction : QObjectList(action->children()))
+        if (reaction->inherits("pqUndoRedoReaction")) {
+          delete reaction;
+          reroute(action, action->objectName().contains("Undo"));
+        }
+  }
+
+private:
+  void reroute(QAction* action, bool isUndo) {
+    pqUndoStack* stack = pqApplicationCore::instance()->getUndoStack();
+    const auto paraViewCan = [stack, isUndo] { return isUndo ? stack->canUndo() : stack->canRedo(); };
+    connect(action, &QAction::triggered, this, [=] {
+      // With native snapshots our history has the manual edits too. ParaView's undo would be recorded as one more edit.
+      if (!bridge_.timeline().canSeeManualEdits() && paraViewCan())
+        isUndo ? stack->undo() : stack->redo();
+      else
+        actions_->move(isUndo ? "undo" : "redo", {{"keep_camera", true}});
+    });
+    const auto refresh = [=] {
+      action->setEnabled(paraViewCan() ||
+                         !(isUndo ? bridge_.timeline().undoable() : bridge_.timeline().redoable()).empty());
+    };
+    connect(&bridge_, &BridgeModel::statusChanged, this, refresh);
+    connect(stack, &pqUndoStack::stackChanged, this, refresh);
+    action->setText(isUndo ? tr("&Undo") : tr("&Redo"));
+    action->setStatusTip(isUndo ? tr("Undo the last step, whoever made it") : tr("Redo the step that was undone"));
+    refresh();
+  }
+
+  BridgeModel& bridge_;
+  StepActions* actions_;
+  bool hasTakenOver_ = false;
+};
 
 constexpr int kQuietMs = 400;
 constexpr int kMaintenanceMs = 30'000;
@@ -44,6 +97,15 @@ void enlargeDefaultWindow(QMainWindow* window) {
     return;
   const QRect screen = window->screen()->availableGeometry();
   window->setGeometry({screen.topLeft(), screen.size().boundedTo(kLargestWindow)});
+}
+
+/// ParaView's Reload Files reads a table's cleaned copy again, and not the file that the analyst has changed.
+void renewCleanedCopies(BridgeModel& bridge, QWidget* window) {
+  pqPipelineSource* reader = pqActiveObjects::instance().activeSource();
+  const char* property = reader ? vtkSMCoreUtilities::GetFileNameProperty(reader->getProxy()) : nullptr;
+  if (property && originalOf(vtkSMPropertyHelper(reader->getProxy(), property).GetAsString()))
+    bridge.run("execute_python", {{"code", "ReloadFiles(GetActiveSource())"}, {"title", "Reloaded the files"}}, window,
+               requireSuccess);
 }
 
 /// Why a command must not start now, or null.
@@ -209,6 +271,8 @@ void WindowBridge::addToWindow() {
   connect(&parts_->host, &WindowHost::undoStackEmptied, undo, &EditMenuUndo::takeOver);
   windowParts_ << dock << toolBar << undo;
 
+  for (QAction* reload : window->findChildren<QAction*>(QRegularExpression("^action(PB)?ReloadFiles$")))
+    connect(reload, &QAction::triggered, button, [this, window] { renewCleanedCopies(parts_->bridge, window); });
   if (auto* tools = window->findChild<QMenu*>("menuTools")) {
     windowParts_ << tools->addSeparator();
     windowParts_ << tools->addAction(tr("ParaView MCP Panel"), dock, reveal);

@@ -1,8 +1,7 @@
 #include "lifecycle/WindowHost.h"
 
 #include "engine/Proxies.h"
-#include "lifecycle/DialogDecliner.h"
-#include "ui/widgets/DuringSteps.h"
+#include "ui/widgets/Widgets.h"
 
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
@@ -19,12 +18,10 @@
 #include <pqView.h>
 #include <vtkSMProxy.h>
 #include <vtkSMSession.h>
-#include <vtkWeakPointer.h>
 
 #include <QApplication>
 #include <QImage>
 #include <QKeyEvent>
-#include <QPointer>
 #include <QStackedWidget>
 #include <QTabWidget>
 #include <QTableView>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/Host.h"
-#include "lifecycle/PaintGuard.h"
+#include "lifecycle/Guards.h"
 
 #include <utility>
 

@@ -49,4 +49,7 @@ using Changes = std::vector<Change>;
 Changes abridged(Changes changes, std::size_t most = 200);
 Strings textsOf(const Changes& changes);
 
+/// The main one of these changes, as a person would say it: "Added Clip1 and Text1", "Colored Clip1 by Temp". Or "".
+std::string titleFor(const Changes& changes);
+
 } // namespace pvmcp

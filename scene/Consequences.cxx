@@ -1,9 +1,6 @@
-#include "scene/Consequences.h"
+#include "scene/MergeParts.h"
 
 #include "scene/SceneNames.h"
-
-#include <algorithm>
-#include <set>
 
 namespace pvmcp {
 namespace {

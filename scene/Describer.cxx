@@ -2,9 +2,6 @@
 
 #include "scene/RecordJson.h"
 #include "scene/SceneNames.h"
-#include "scene/ValueWords.h"
-
-#include <algorithm>
 
 namespace pvmcp {
 namespace {
@@ -49,9 +46,8 @@ public:
       describeProxy(key);
     // An opacity map follows its color map's range.
     for (Change& rescale : opacityRescales_)
-      if (std::none_of(changes_.begin(), changes_.end(), [&](const Change& other) {
-            return other.property == rescale.property && other.to == rescale.to;
-          }))
+      if (!anyOf(changes_,
+                 [&](const Change& other) { return other.property == rescale.property && other.to == rescale.to; }))
         changes_.push_back(std::move(rescale));
     return std::move(changes_);
   }
@@ -183,8 +179,7 @@ private:
 
   /// Showing a source makes a map for its first array, although the same step may go on to color it by another.
   bool isInUse() const {
-    const std::vector<ProxyKey> keys = after_.proxies();
-    return std::any_of(keys.begin(), keys.end(), [&](ProxyKey key) {
+    return anyOf(after_.proxies(), [&](ProxyKey key) {
       const ProxyRecord& display = after_.proxy(key);
       return display.target("LookupTable").key == key_ && display.isOn("Visibility") && !display.coloredBy().empty();
     });
@@ -313,8 +308,7 @@ void foldReplacements(Changes& changes) {
       added.erase(namesake);
       change.text.clear();
     }
-  changes.erase(std::remove_if(changes.begin(), changes.end(), [](const Change& c) { return c.text.empty(); }),
-                changes.end());
+  eraseIf(changes, [](const Change& c) { return c.text.empty(); });
 }
 
 } // namespace

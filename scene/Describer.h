@@ -3,8 +3,6 @@
 #include "scene/Change.h"
 #include "scene/Patch.h"
 
-#include <set>
-
 namespace pvmcp {
 
 /// What a patch does not tell by itself.

@@ -1,21 +1,16 @@
 #include "scene/Deviations.h"
 
-#include "scene/MapMerge.h"
 #include "scene/Merge.h"
+#include "scene/MergeParts.h"
 #include "scene/SceneNames.h"
-#include "scene/ValueWords.h"
-
-#include <algorithm>
 
 namespace pvmcp {
 namespace {
 
 /// An opacity map comes and goes with its color map, so one sentence serves for both.
 bool goesWithColorMap(const Scene& scene, ProxyKey key, const std::function<bool(ProxyKey)>& isNamed) {
-  const std::vector<ProxyKey> all = scene.proxies();
-  return isMap(scene.proxy(key).kind()) && std::any_of(all.begin(), all.end(), [&](ProxyKey other) {
-           const std::vector<ProxyKey> held = scene.proxy(other).references();
-           return scene.proxy(other).kind() == ProxyKind::ColorMap && std::count(held.begin(), held.end(), key) != 0 &&
+  return isMap(scene.proxy(key).kind()) && anyOf(scene.proxies(), [&](ProxyKey other) {
+           return scene.proxy(other).kind() == ProxyKind::ColorMap && holds(scene.proxy(other).references(), key) &&
                   isNamed(other);
          });
 }
@@ -53,8 +48,7 @@ std::string missingEdit(const Scene& merged, const Patch& patch, ProxyKey key, c
 
 /// Whether it reads, directly or not, from one of the sources.
 bool isDownstreamOf(const Scene& scene, ProxyKey key, const std::set<ProxyKey>& sources) {
-  const std::vector<ProxyKey> inputs = scene.proxy(key).references();
-  return std::any_of(inputs.begin(), inputs.end(), [&](ProxyKey input) {
+  return anyOf(scene.proxy(key).references(), [&](ProxyKey input) {
     return scene.proxy(input).kind() == ProxyKind::Source &&
            (sources.count(input) != 0 || isDownstreamOf(scene, input, sources));
   });
@@ -97,8 +91,7 @@ Strings editsMissingFrom(const Scene& merged, const Patch& patch) {
       return settings.count({map, setting}) != 0 && !missingEdit(merged, patch, map, setting).empty();
     };
     const std::string text = merged.has(key) ? missingEdit(merged, patch, key, setting) : "";
-    if (!text.empty() && !goesWithColorMap(merged, key, hasSameEdit) &&
-        std::count(missing.begin(), missing.end(), text) == 0)
+    if (!text.empty() && !goesWithColorMap(merged, key, hasSameEdit) && !holds(missing, text))
       missing.push_back(text);
   }
   return missing;

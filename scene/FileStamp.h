@@ -4,10 +4,6 @@
 #include "common/Json.h"
 #include "scene/Values.h"
 
-#include <array>
-#include <map>
-#include <optional>
-
 namespace pvmcp {
 
 /// Enough of a data file to tell later whether it is still the same.

@@ -1,9 +1,7 @@
-#include "scene/KeyTranslation.h"
+#include "scene/MergeParts.h"
 
 #include "common/Text.h"
 #include "scene/SceneNames.h"
-
-#include <algorithm>
 
 namespace pvmcp {
 namespace {

@@ -1,6 +1,5 @@
-#include "scene/MapMerge.h"
+#include "scene/MergeParts.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace pvmcp {

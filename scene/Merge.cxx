@@ -1,25 +1,18 @@
 #include "scene/Merge.h"
 
-#include "scene/Consequences.h"
+#include "scene/Derived.h"
 #include "scene/Describer.h"
 #include "scene/Deviations.h"
-#include "scene/KeyTranslation.h"
-#include "scene/MapMerge.h"
+#include "scene/MergeParts.h"
 #include "scene/SceneNames.h"
-#include "scene/ValueWords.h"
-#include "scene/Viewpoint.h"
 
 namespace pvmcp {
 namespace {
 
 /// Takes out of our list what the patch takes out, and appends what it adds.
 Values mergedList(const Values& before, const Values& after, Values ours) {
-  const auto has = [](const Values& list, const Element& element) {
-    return std::count(list.begin(), list.end(), element) != 0;
-  };
-  ours.erase(std::remove_if(ours.begin(), ours.end(),
-                            [&](const Element& own) { return has(before, own) && !has(after, own); }),
-             ours.end());
+  const auto has = [](const Values& list, const Element& element) { return holds(list, element); };
+  eraseIf(ours, [&](const Element& own) { return has(before, own) && !has(after, own); });
   for (const Element& element : after)
     if (!has(before, element) && !has(ours, element))
       ours.push_back(element);
@@ -138,7 +131,7 @@ private:
     const auto remains = [&](ProxyKey key) { return after_.has(key) || (ours_.has(key) && !before_.has(key)); };
     const auto leaves = [&](const Reference& chosen) { return before_.has(chosen.key) && !after_.has(chosen.key); };
     for (auto& [model, object] : after.active) {
-      if (!leaves(object.current) && std::none_of(object.selected.begin(), object.selected.end(), leaves))
+      if (!leaves(object.current) && !anyOf(object.selected, leaves))
         continue;
       const ActiveObject* other = findIn(wanted, model);
       object = {other && remains(other->current.key) ? other->current : Reference()};
@@ -216,8 +209,7 @@ private:
         conflict.text = label(key) + " is not there";
       else if (ours_.proxy(key).properties.count(entry) != 0)
         conflict.text = hasBeenSet(key, entry);
-      if (std::none_of(described.begin(), described.end(),
-                       [&](const MergeConflict& other) { return other.text == conflict.text; }))
+      if (!anyOf(described, [&](const MergeConflict& other) { return other.text == conflict.text; }))
         described.push_back(std::move(conflict));
     }
     if (const Conflict& first = conflicts.front(); described.empty())

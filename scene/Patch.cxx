@@ -2,8 +2,6 @@
 
 #include "common/Text.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -69,8 +67,7 @@ std::vector<ProxyKey> registeredViews(const Scene& scene) {
   std::vector<ProxyKey> views;
   for (const ProxyKey key : scene.proxies())
     if (const ProxyNames& names = scene.proxy(key).names;
-        std::any_of(names.begin(), names.end(),
-                    [](const ProxyName& name) { return kindOfGroup(name.group) == ProxyKind::View; }))
+        anyOf(names, [](const ProxyName& name) { return kindOfGroup(name.group) == ProxyKind::View; }))
       views.push_back(key);
   return views;
 }
@@ -83,14 +80,12 @@ Patch::Patch(const Scene& before, const Scene& after)
 }
 
 std::vector<ProxyKey> Patch::updateOrder() const {
-  std::vector<ProxyKey> keys;
-  std::copy_if(proxies_.begin(), proxies_.end(), std::back_inserter(keys), [&](ProxyKey key) { return !removes(key); });
+  std::vector<ProxyKey> keys = filtered(proxies_, [&](ProxyKey key) { return !removes(key); });
   return dependencyOrder(*after_, keys);
 }
 
 std::vector<ProxyKey> Patch::removalOrder() const {
-  std::vector<ProxyKey> keys;
-  std::copy_if(proxies_.begin(), proxies_.end(), std::back_inserter(keys), [&](ProxyKey key) { return removes(key); });
+  std::vector<ProxyKey> keys = filtered(proxies_, [&](ProxyKey key) { return removes(key); });
   keys = dependencyOrder(*before_, keys);
   return {keys.rbegin(), keys.rend()};
 }

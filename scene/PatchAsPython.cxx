@@ -6,8 +6,6 @@
 #include "scene/RecordJson.h"
 #include "scene/SceneNames.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -23,7 +21,7 @@ std::string plainValueOf(const Property& property) {
   const auto isNumber = [](const Element& element) { return !element.text() && !element.reference(); };
   if (!property.word.empty())
     return dump(property.word);
-  if (values.empty() || !std::all_of(values.begin(), values.end(), isNumber))
+  if (values.empty() || !allOf(values, isNumber))
     return "";
   return values.size() == 1 ? pythonLiteral(values[0]) : pythonLiteral(values);
 }
@@ -92,8 +90,7 @@ public:
     for (const ProxyName& name : after)
       act("register", place(name));
     for (const ProxyName& name : before)
-      if (std::none_of(after.begin(), after.end(),
-                       [&](const ProxyName& kept) { return kept.group == name.group && kept.name == name.name; }))
+      if (!anyOf(after, [&](const ProxyName& kept) { return kept.group == name.group && kept.name == name.name; }))
         act("unregister", place(name));
   }
 
@@ -159,9 +156,7 @@ private:
   }
 
   static Values onlyIn(const Values& values, const Values& others) {
-    Values only;
-    std::copy_if(values.begin(), values.end(), std::back_inserter(only),
-                 [&](const Element& value) { return std::count(others.begin(), others.end(), value) == 0; });
+    Values only = filtered(values, [&](const Element& value) { return !holds(others, value); });
     return only;
   }
 
@@ -206,9 +201,9 @@ private:
                                   : replayCall("create", {dump(definition.group), dump(definition.type)});
     std::string name = "_" + lowerCase(join(words(labelOf(after_.has(key) ? after_ : before_, key)), "_"));
     const auto isTaken = [&](const auto& other) { return other.second == name; };
-    if (std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte >= 0x80; }))
+    if (anyOf(name, [](unsigned char byte) { return byte >= 0x80; }))
       name = "_proxy";
-    while (std::any_of(variables_.begin(), variables_.end(), isTaken))
+    while (anyOf(variables_, isTaken))
       name += fmt::format("_{}", variables_.size());
     lookups_ += name + " = " + value + "\n";
     return variables_[key] = name;

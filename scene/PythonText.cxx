@@ -2,7 +2,6 @@
 
 #include "common/Text.h"
 
-#include <algorithm>
 #include <cctype>
 
 namespace pvmcp {

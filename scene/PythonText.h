@@ -2,8 +2,6 @@
 
 #include "common/Json.h"
 
-#include <vector>
-
 /// Reading and writing Python source, for highlighting, recipes and generated scripts.
 namespace pvmcp {
 

@@ -1,7 +1,5 @@
 #include "scene/Record.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -13,11 +11,6 @@ const ProxyName& firstOf(const ProxyNames& names) {
 void addKey(std::vector<ProxyKey>& keys, const Reference& reference) {
   if (reference)
     keys.push_back(reference.key);
-}
-
-template <typename Item, typename Predicate>
-void eraseIf(std::vector<Item>& items, Predicate isUnwanted) {
-  items.erase(std::remove_if(items.begin(), items.end(), isUnwanted), items.end());
 }
 
 } // namespace

@@ -3,8 +3,6 @@
 #include "scene/FileStamp.h"
 #include "scene/Vocabulary.h"
 
-#include <functional>
-
 /// What is recorded of a scene. Each part of a record has a type of its own, and is listed in the record's `parts`.
 /// Whatever derives from a patch has an overload for each, so it does not compile while it skips one.
 namespace pvmcp {
@@ -182,12 +180,5 @@ struct SessionRecord {
   void dropReferences(const std::function<bool(ProxyKey)>& isGone);
   auto tied() const { return std::tie(links, active, paraview, views); }
 };
-
-/// Null if the map has no such entry.
-template <typename Map>
-const typename Map::mapped_type* findIn(const Map& map, const typename Map::key_type& key) {
-  const auto entry = map.find(key);
-  return entry == map.end() ? nullptr : &entry->second;
-}
 
 } // namespace pvmcp

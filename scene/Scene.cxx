@@ -3,9 +3,6 @@
 #include "common/Text.h"
 #include "scene/RecordJson.h"
 
-#include <algorithm>
-#include <set>
-
 namespace pvmcp {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include "scene/SceneNames.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 

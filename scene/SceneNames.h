@@ -1,8 +1,9 @@
 #pragma once
 
+#include "common/Json.h"
 #include "scene/Scene.h"
 
-/// What people call the proxies of a scene.
+/// What people call the proxies of a scene, and the values of their properties.
 namespace pvmcp {
 
 /// "Clip1", "Clip1 display", "Clip1.ClipType", "Temp color map".
@@ -13,5 +14,12 @@ std::string sourceNameOf(const Scene& scene, ProxyKey key);
 std::string viewNameOf(const Scene& scene, ProxyKey representation);
 /// The name that Python uses for a property.
 std::string pythonNameOf(const ProxyRecord& record, const std::string& property);
+
+/// A property's values as a person would write them, for a reply: names for proxies and enumerations, no list for one.
+JsonValue readableValue(const Scene& scene, ProxyKey key, const std::string& property);
+/// Such a value in a few words.
+std::string inWords(const JsonValue& value);
+/// "old → new". Long lists start where they differ.
+std::string contrast(JsonValue from, JsonValue to);
 
 } // namespace pvmcp

@@ -2,8 +2,6 @@
 
 #include "scene/Scene.h"
 
-#include <functional>
-
 namespace pvmcp {
 
 /// The scene as ParaView's own state file (pvsm).

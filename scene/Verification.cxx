@@ -2,7 +2,6 @@
 
 #include "scene/Patch.h"
 #include "scene/SceneNames.h"
-#include "scene/ValueWords.h"
 
 namespace pvmcp {
 namespace {

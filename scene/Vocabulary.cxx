@@ -3,8 +3,6 @@
 #include "common/Text.h"
 #include "scene/Patch.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -44,7 +42,7 @@ bool followsAnimationTime(const Scene& scene, ProxyKey view) {
 
 /// ColorBy gives a display the maps of its new array.
 bool hasNewColoring(const ProxyRecord& before, const ProxyRecord& after) {
-  return std::any_of(after.properties.begin(), after.properties.end(), [&](const auto& property) {
+  return anyOf(after.properties, [&](const auto& property) {
     return roleOf(after.kind(), property.first) == PropertyRole::MapChoice &&
            property.second.values != before.values(property.first);
   });

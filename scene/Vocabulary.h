@@ -2,9 +2,6 @@
 
 #include "scene/Values.h"
 
-#include <set>
-#include <string>
-
 /// The one place that says what kind of proxy a record is, and what a property is for.
 namespace pvmcp {
 

@@ -1,7 +1,7 @@
 add_library(pvmcp_server STATIC
-  Launcher.cxx cli/Background.cxx cli/Call.cxx cli/Cases.cxx cli/Demo.cxx cli/Doctor.cxx cli/Install.cxx
-  cli/QtSettings.cxx cli/Records.cxx cli/Serve.cxx cli/Setup.cxx
-  mcp/ClientQuirks.cxx mcp/CommandTools.cxx mcp/Library.cxx mcp/McpServer.cxx mcp/ParaViewLink.cxx mcp/ParaViewLinks.cxx
+  Launcher.cxx cli/Call.cxx cli/Cases.cxx cli/Demo.cxx cli/Doctor.cxx cli/Install.cxx
+  cli/QtSettings.cxx cli/Records.cxx cli/Launch.cxx cli/Setup.cxx
+  mcp/ClientQuirks.cxx mcp/Library.cxx mcp/McpServer.cxx mcp/ParaViewLink.cxx
   mcp/Replies.cxx mcp/Tools.cxx)
 set_target_properties(pvmcp_server PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
 pvmcp_embed(pvmcp_server ServerResources.h serverFiles "SKILL.md=${PROJECT_SOURCE_DIR}/skills/paraview/SKILL.md"

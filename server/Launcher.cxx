@@ -1,9 +1,5 @@
 #include "server/Launcher.h"
 
-#include "common/Files.h"
-
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -37,17 +33,17 @@ LaunchedParaView::LaunchedParaView(const LaunchOptions& options) {
 
   Strings command = options.program;
   const auto addFlag = [&](const char* flag) {
-    if (std::count(options.arguments.begin(), options.arguments.end(), flag) == 0)
+    if (!holds(options.arguments, flag))
       command.emplace_back(flag);
   };
   if (command.empty()) {
     command = {paraViewProgram(options.headless ? "pvpython" : "paraview").string()};
-    if (std::count(options.arguments.begin(), options.arguments.end(), "--mpi") == 0)
+    if (!holds(options.arguments, "--mpi"))
       addFlag("--no-mpi");
   }
   if (display_ && !options.headless)
     addFlag("--dr"); // No one could answer its start-up dialogs, and its window is not the user's to remember.
-  command.insert(command.end(), options.arguments.begin(), options.arguments.end());
+  append(command, options.arguments);
   if (options.headless) {
     command.push_back((libraryFolder() / "headless/serve.py").string());
   } else {

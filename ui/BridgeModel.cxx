@@ -1,6 +1,5 @@
 #include "ui/BridgeModel.h"
 
-#include "bridge/wire/Protocol.h"
 #include "common/ParaViewPrograms.h"
 #include "ui/widgets/Widgets.h"
 
@@ -70,6 +69,11 @@ void BridgeModel::submit(const std::string& type, const JsonValue& params, QObje
   });
 }
 
+void BridgeModel::run(const std::string& type, const JsonValue& params, QWidget* parent,
+                      const std::function<void(const JsonValue&)>& done) {
+  submit(type, params, parent, [=](const JsonValue& reply) { showingFailure(parent, [&] { done(resultOf(reply)); }); });
+}
+
 JsonValue BridgeModel::runNow(const std::string& type, const JsonValue& params) {
   return resultOf(controller_->queue().runNow({type, params}));
 }
@@ -101,9 +105,10 @@ std::chrono::milliseconds BridgeModel::checkResults() {
 }
 
 bool BridgeModel::stopStep() {
-  const bool isRunning = controller_->activity().describe().has_value();
+  const std::optional<RunningCommand> running = controller_->activity().describe();
+  lastStopped_ = running ? StepId{running->step} : lastStopped_;
   controller_->activity().requestStop();
-  const bool hasStopped = isRunning || controller_->queue().stopBackgroundWork("the analyst");
+  const bool hasStopped = running || controller_->queue().stopBackgroundWork("the analyst");
   Q_EMIT statusChanged();
   return hasStopped;
 }

@@ -8,9 +8,13 @@
 #include <QObject>
 #include <QTimer>
 
-#include <set>
-
 namespace pvmcp {
+
+/// Throws the error of a step that has failed.
+inline void requireSuccess(const EditResult& step) {
+  if (!step.ok)
+    throw std::runtime_error(step.error);
+}
 
 /// The bridge, as the widgets see it: its events as signals, and its queue for the analyst's commands.
 class BridgeModel : public QObject {
@@ -37,6 +41,10 @@ public:
   /// Queues a command as the analyst. `done` gets the reply, unless `context` has gone by then.
   void submit(const std::string& type, const JsonValue& params, QObject* context,
               const std::function<void(const JsonValue&)>& done);
+  /// The same, but `done` gets the result. Its failure, or the command's, is shown over `parent`.
+  void run(
+      const std::string& type, const JsonValue& params, QWidget* parent,
+      const std::function<void(const JsonValue&)>& done = [](const JsonValue&) {});
   /// For a quick command whose dialog needs the outcome at once. Gives the result, or throws WireError.
   JsonValue runNow(const std::string& type, const JsonValue& params = JsonValue::object());
   void changeSettings(const std::function<void(Settings&)>& change);
@@ -47,6 +55,7 @@ public:
   std::chrono::milliseconds checkResults();
   /// Stops the running step, or else a study or an export. Gives false if there is none.
   bool stopStep();
+  StepId lastStopped() const { return lastStopped_; }
   /// The `paraview-mcp` that belongs to this plugin, as clients are told to start it.
   static Registration registration();
 
@@ -82,6 +91,7 @@ private:
   std::string resultsAsShown_;
   std::future<ResultJudge::Differences> diskCheck_;
   QElapsedTimer sinceCheckBegan_;
+  StepId lastStopped_ = StepId::None;
   int submitted_ = 0;
 };
 

@@ -2,10 +2,7 @@
 
 #include "ui/history/HistoryView.h"
 #include "ui/history/StepActions.h"
-#include "ui/results/ResultsView.h"
-#include "ui/settings/SettingsView.h"
-#include "ui/status/StatusView.h"
-#include "ui/widgets/DuringSteps.h"
+#include "ui/status/Status.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QTabBar>
@@ -22,7 +19,7 @@ QWidget* makeTabs(BridgeModel& bridge, StepActions& actions) {
   tabs->setDocumentMode(true);
   allow(DuringSteps::Everything, tabs->tabBar());
   auto* history = new HistoryView(bridge, actions);
-  auto* results = new ResultsView(bridge, actions.dialogParent());
+  auto* results = makeResultsView(bridge, actions.dialogParent());
   tabs->addTab(history, Panel::tr("History"));
   tabs->addTab(results, Panel::tr("Results"));
   QObject::connect(results, &QWidget::windowTitleChanged, tabs,
@@ -40,13 +37,13 @@ QWidget* makeTabs(BridgeModel& bridge, StepActions& actions) {
 Panel::Panel(BridgeModel& bridge, QWidget* parent) : QWidget(parent) {
   setObjectName("ParaViewMCPPanel");
   auto* actions = new StepActions(bridge, this);
-  auto* settings = new Section(tr("Settings"), new SettingsView(bridge), bridge.recall("settings_open", false));
+  auto* settings = new Section(tr("Settings"), makeSettingsView(bridge), bridge.recall("settings_open", false));
   connect(settings->heading(), &QToolButton::toggled, this,
           [&bridge](bool open) { bridge.remember("settings_open", open); });
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(6, 4, 6, 6);
   layout->setSpacing(4);
-  layout->addWidget(new StatusView(bridge, *actions));
+  layout->addWidget(makeStatusView(bridge, *actions));
   layout->addWidget(settings);
   layout->addWidget(makeTabs(bridge, *actions), 1);
 }

@@ -15,4 +15,7 @@ public:
   QSize sizeHint() const override { return {380, 600}; }
 };
 
+QWidget* makeSettingsView(BridgeModel& bridge);
+QWidget* makeResultsView(BridgeModel& bridge, QWidget* dialogParent);
+
 } // namespace pvmcp

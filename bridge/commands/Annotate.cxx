@@ -2,7 +2,6 @@
 #include "history/History.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct Annotate {
   StepId id = StepId::None;
@@ -13,7 +12,6 @@ struct Annotate {
   void describe(CommandSpec& spec) {
     spec.name = "annotate";
     spec.effect = Effect::Annotates;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("entry_id", id).required();
     spec.parameters.add("title", title);
     spec.parameters.add("note", note);
@@ -28,10 +26,6 @@ struct Annotate {
   }
 };
 
-} // namespace
-
-Command makeAnnotate() {
-  return defineCommand<Annotate>();
-}
+CommandMaker makeAnnotate = defineCommand<Annotate>;
 
 } // namespace pvmcp::commands

@@ -2,7 +2,6 @@
 #include "bridge/session/QueryLog.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct Statistics {
   JsonValue numbers;
@@ -48,10 +47,6 @@ struct ArrayStatistics {
   }
 };
 
-} // namespace
-
-Command makeArrayStatistics() {
-  return defineCommand<ArrayStatistics>();
-}
+CommandMaker makeArrayStatistics = defineCommand<ArrayStatistics>;
 
 } // namespace pvmcp::commands

@@ -1,4 +1,4 @@
-# Each NAME is a file NAME.cxx that defines `Command makeNAME()`. Agents see the tools in this order, and the
+# For each NAME, a file here defines `CommandMaker makeNAME`. Agents see the tools in this order, and the
 # first three are those of `--tools basic`.
 set(commands
   ExecutePython
@@ -37,7 +37,7 @@ set(commands
   DeleteRecipe
 )
 
-list(TRANSFORM commands REPLACE ".+" "Command make\\0()" OUTPUT_VARIABLE declarations)
+list(TRANSFORM commands REPLACE ".+" "extern CommandMaker make\\0" OUTPUT_VARIABLE declarations)
 list(TRANSFORM commands REPLACE ".+" "commands::make\\0()" OUTPUT_VARIABLE calls)
 list(JOIN calls ", " calls)
 file(CONFIGURE OUTPUT generated/CommandList.h CONTENT [[
@@ -60,9 +60,9 @@ file(CONFIGURE OUTPUT generated/Quantities.h CONTENT [[
 namespace pvmcp { constexpr const char* kFieldsOfMeasurement = "@quantities@ messages"; }
 ]])
 
-list(TRANSFORM commands APPEND .cxx)
-add_library(pvmcp_commands STATIC CodeOptions.cxx Command.cxx Dispatcher.cxx ${commands})
-set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
+file(GLOB sources CONFIGURE_DEPENDS *.cxx)
+add_library(pvmcp_commands STATIC ${sources})
+set_target_properties(pvmcp_commands PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 pvmcp_layer(pvmcp_commands bridge/commands)
 target_link_libraries(pvmcp_commands PUBLIC pvmcp_cases pvmcp_session)
 target_include_directories(pvmcp_commands SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -5,7 +5,6 @@
 #include "bridge/wire/Protocol.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct CaptureScreenshot {
   ScreenshotRequest wanted;
@@ -39,10 +38,6 @@ struct CaptureScreenshot {
   }
 };
 
-} // namespace
-
-Command makeCaptureScreenshot() {
-  return defineCommand<CaptureScreenshot>();
-}
+CommandMaker makeCaptureScreenshot = defineCommand<CaptureScreenshot>;
 
 } // namespace pvmcp::commands

@@ -1,9 +1,8 @@
 #include "bridge/commands/Command.h"
 #include "bridge/session/Notices.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/Timeline.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct Checkpoint {
   std::string name;
@@ -12,7 +11,6 @@ struct Checkpoint {
   void describe(CommandSpec& spec) {
     spec.name = kCheckpoint;
     spec.effect = Effect::Annotates;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("name", name).required();
     spec.parameters.add("note", note);
   }
@@ -28,10 +26,6 @@ struct Checkpoint {
   }
 };
 
-} // namespace
-
-Command makeCheckpoint() {
-  return defineCommand<Checkpoint>();
-}
+CommandMaker makeCheckpoint = defineCommand<Checkpoint>;
 
 } // namespace pvmcp::commands

@@ -45,6 +45,8 @@ struct Command {
   std::function<void(const JsonValue& params, Proposal&, History&, Timeline&)> propose;
 };
 
+using CommandMaker = Command (*)();
+
 /// Those of bridge/commands/CMakeLists.txt, in its order.
 const std::vector<Command>& allCommands();
 /// Null if there is none of that name.
@@ -70,6 +72,10 @@ Command defineCommand() {
   static Definition defaults;
   Command command;
   defaults.describe(command.spec);
+  if (const Effect effect = command.spec.effect; command.spec.failureCode.empty())
+    command.spec.failureCode = effect == Effect::Restores                              ? "RESTORE_ERROR"
+                               : effect == Effect::Edits || effect == Effect::Inspects ? "PIPELINE_ERROR"
+                                                                                       : "HISTORY_ERROR";
   command.spec.result = resultFieldsOf(&Definition::run);
   command.propose = [](const JsonValue& params, Proposal& proposal, History& history, Timeline& timeline) {
     Definition given;

@@ -3,7 +3,6 @@
 #include "history/History.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct CompareSteps {
   StepId from = StepId::None;
@@ -12,7 +11,6 @@ struct CompareSteps {
   void describe(CommandSpec& spec) {
     spec.name = "compare_steps";
     spec.effect = Effect::Reads;
-    spec.failureCode = "HISTORY_ERROR";
     spec.tool = "compare_steps";
     spec.toolDescription = "List the differences between the scenes after two steps.";
     spec.parameters.add("from", from).required();
@@ -36,10 +34,6 @@ struct CompareSteps {
   }
 };
 
-} // namespace
-
-Command makeCompareSteps() {
-  return defineCommand<CompareSteps>();
-}
+CommandMaker makeCompareSteps = defineCommand<CompareSteps>;
 
 } // namespace pvmcp::commands

@@ -3,7 +3,6 @@
 #include "history/Retention.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct DeleteHistory {
   std::optional<StepId> step;
@@ -12,7 +11,6 @@ struct DeleteHistory {
   void describe(CommandSpec& spec) {
     spec.name = "delete_history";
     spec.effect = Effect::AnalystOnly;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("entry_id", step);
     spec.parameters.add("recording", recording);
   }
@@ -31,10 +29,6 @@ struct DeleteHistory {
   }
 };
 
-} // namespace
-
-Command makeDeleteHistory() {
-  return defineCommand<DeleteHistory>();
-}
+CommandMaker makeDeleteHistory = defineCommand<DeleteHistory>;
 
 } // namespace pvmcp::commands

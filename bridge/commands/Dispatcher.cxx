@@ -1,9 +1,21 @@
 #include "bridge/commands/Dispatcher.h"
 
+#include "CommandList.h"
 #include "bridge/session/QueryLog.h"
-#include "bridge/wire/Protocol.h"
 
 namespace pvmcp {
+
+const std::vector<Command>& allCommands() {
+  static const std::vector<Command> commands = listCommands();
+  return commands;
+}
+
+const Command* findCommand(const std::string& name) {
+  for (const Command& command : allCommands())
+    if (command.spec.name == name)
+      return &command;
+  return nullptr;
+}
 
 Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& settings, Activity& activity,
                        const std::function<void(const std::string&)>& historyFailed)
@@ -28,9 +40,7 @@ Dispatcher::Dispatcher(Engine& engine, History& history, const Settings& setting
   timeline_.stepEnded = [this, &engine](const Step& step, const Caller& caller) {
     notices_.tryStoring([&] { results_.observe(step); });
     findings_.observe(step, step.effects.changes);
-    const Changes& changes = step.effects.changes;
-    const bool hasPointed =
-        caller.isAnalyst && std::any_of(changes.begin(), changes.end(), std::mem_fn(&Change::isOfSelection));
+    const bool hasPointed = caller.isAnalyst && anyOf(step.effects.changes, &Change::isOfSelection);
     briefing_.observe(step, caller, timeline_.line(), hasPointed ? engine.selections() : JsonValue());
   };
 }

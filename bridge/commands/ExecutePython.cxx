@@ -3,7 +3,6 @@
 #include "scene/PythonText.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct ExecutePython {
   std::string code;
@@ -35,10 +34,6 @@ struct ExecutePython {
   }
 };
 
-} // namespace
-
-Command makeExecutePython() {
-  return defineCommand<ExecutePython>();
-}
+CommandMaker makeExecutePython = defineCommand<ExecutePython>;
 
 } // namespace pvmcp::commands

@@ -2,12 +2,11 @@
 #include "bridge/session/Notices.h"
 #include "bridge/session/Proposal.h"
 #include "bridge/session/ResultKeeper.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/Timeline.h"
 #include "common/Files.h"
 #include "history/export/Export.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct ExportResult : Done {
   std::string path;
@@ -111,10 +110,6 @@ struct ExportHistory {
   }
 };
 
-} // namespace
-
-Command makeExportHistory() {
-  return defineCommand<ExportHistory>();
-}
+CommandMaker makeExportHistory = defineCommand<ExportHistory>;
 
 } // namespace pvmcp::commands

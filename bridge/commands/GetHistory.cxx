@@ -6,7 +6,6 @@
 #include "history/Blame.h"
 
 namespace pvmcp::commands {
-namespace {
 
 enum class HistoryScope { Line, All };
 constexpr auto wordsOf(HistoryScope) {
@@ -26,7 +25,6 @@ struct GetHistory {
   void describe(CommandSpec& spec) {
     spec.name = "get_history";
     spec.effect = Effect::Reads;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("scope", scope);
     spec.parameters.add("query", filter.text, "Words in titles, code, output or changes.");
     spec.parameters.add("client", filter.author);
@@ -85,10 +83,6 @@ struct GetHistory {
   }
 };
 
-} // namespace
-
-Command makeGetHistory() {
-  return defineCommand<GetHistory>();
-}
+CommandMaker makeGetHistory = defineCommand<GetHistory>;
 
 } // namespace pvmcp::commands

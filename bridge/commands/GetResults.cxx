@@ -53,7 +53,7 @@ FoundResult renewedResult(const Renewal& renewal, const ListedResult& old, const
   const Strings ofTask = renewal.task.filesRead();
   const Strings& own = old.result.basis.files;
   for (const auto& [path, stamp] : renewal.record.inputs)
-    if (std::count(own.begin(), own.end(), path) != 0 || std::count(ofTask.begin(), ofTask.end(), path) == 0)
+    if (holds(own, path) || !holds(ofTask, path))
       found.stamps[path] = stamp;
   LocalFiles disk;
   for (const std::string& path : own)
@@ -69,6 +69,7 @@ struct GetResults {
   void describe(CommandSpec& spec) {
     spec.name = kGetResults;
     spec.effect = Effect::Reads;
+    spec.failureCode = "PIPELINE_ERROR";
     spec.editsWith = "refresh";
     spec.tool = "get_results";
     spec.toolDescription = "List the named values, figures and tables, and whether each is still current.";
@@ -129,7 +130,7 @@ struct GetResults {
       for (const ListedResult& old : renewal.outdated) {
         const NamedResult* fresh = renewal.renewed(old.result);
         const auto isStanding = [&](const ListedResult& one) { return one.step == old.step; };
-        if (!fresh || std::none_of(before.begin(), before.end(), isStanding))
+        if (!fresh || !anyOf(before, isStanding))
           continue;
         replayed.push_back(renewedResult(renewal, old, *fresh));
         const fs::path made = fs::path(renewal.record.job.folder) / fresh->path;
@@ -147,7 +148,7 @@ struct GetResults {
       run.check = [&](Outcome& outcome) {
         FoundResults& found = outcome.results;
         const auto isCopy = [](const FoundResult& one) { return one.result.isFile(); };
-        found.erase(std::remove_if(found.begin(), found.end(), isCopy), found.end());
+        eraseIf(found, isCopy);
         append(found, replayed);
         outcome.readByPython.clear();
       };
@@ -170,8 +171,6 @@ struct GetResults {
 
 } // namespace
 
-Command makeGetResults() {
-  return defineCommand<GetResults>();
-}
+CommandMaker makeGetResults = defineCommand<GetResults>;
 
 } // namespace pvmcp::commands

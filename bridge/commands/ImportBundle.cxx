@@ -3,7 +3,6 @@
 #include "history/export/Bundle.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct ImportResult : Done {
   ImportedBundle imported;
@@ -21,17 +20,12 @@ struct ImportBundle {
   void describe(CommandSpec& spec) {
     spec.name = "import";
     spec.effect = Effect::Annotates;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("path", path).required();
   }
 
   ImportResult run(History& history) const { return {{}, importBundle(history, expandUser(path))}; }
 };
 
-} // namespace
-
-Command makeImportBundle() {
-  return defineCommand<ImportBundle>();
-}
+CommandMaker makeImportBundle = defineCommand<ImportBundle>;
 
 } // namespace pvmcp::commands

@@ -4,7 +4,6 @@
 #include "bridge/wire/Protocol.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct Inspection {
   JsonValue pipeline;
@@ -52,10 +51,6 @@ struct InspectPipeline {
   }
 };
 
-} // namespace
-
-Command makeInspectPipeline() {
-  return defineCommand<InspectPipeline>();
-}
+CommandMaker makeInspectPipeline = defineCommand<InspectPipeline>;
 
 } // namespace pvmcp::commands

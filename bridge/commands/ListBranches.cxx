@@ -3,7 +3,6 @@
 #include "bridge/session/Timeline.h"
 
 namespace pvmcp::commands {
-namespace {
 
 enum class BranchScope { Recording, All };
 constexpr auto wordsOf(BranchScope) {
@@ -16,7 +15,6 @@ struct ListBranches {
   void describe(CommandSpec& spec) {
     spec.name = "list_branches";
     spec.effect = Effect::Reads;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("scope", scope);
   }
 
@@ -25,7 +23,7 @@ struct ListBranches {
     std::vector<BranchesResult::Branch> branches;
     for (const StepId tip : tipsOf(history, timeline)) {
       std::vector<StepId> own = history.line(tip);
-      own.erase(std::remove_if(own.begin(), own.end(), [&](StepId id) { return timeline.isOnLine(id); }), own.end());
+      eraseIf(own, [&](StepId id) { return timeline.isOnLine(id); });
       const auto lastEdit =
           std::find_if(own.rbegin(), own.rend(), [&](StepId id) { return history.step(id).kind() == StepKind::Edit; });
       if (lastEdit == own.rend() || history.step(*lastEdit).edit().trial)
@@ -44,15 +42,11 @@ struct ListBranches {
         timeline.line().empty() ? timeline.recording() : history.step(timeline.line().front()).recording;
     std::vector<StepId> tips = first == timeline.recording() ? std::vector<StepId>() : history.tips(first);
     const std::vector<StepId> own = history.tips(timeline.recording());
-    tips.insert(tips.end(), own.begin(), own.end());
+    append(tips, own);
     return tips;
   }
 };
 
-} // namespace
-
-Command makeListBranches() {
-  return defineCommand<ListBranches>();
-}
+CommandMaker makeListBranches = defineCommand<ListBranches>;
 
 } // namespace pvmcp::commands

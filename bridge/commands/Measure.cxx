@@ -115,8 +115,6 @@ struct Measure {
 
 } // namespace
 
-Command makeMeasure() {
-  return defineCommand<Measure>();
-}
+CommandMaker makeMeasure = defineCommand<Measure>;
 
 } // namespace pvmcp::commands

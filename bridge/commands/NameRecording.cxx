@@ -2,7 +2,6 @@
 #include "history/History.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct NameRecording {
   RecordingId recording = RecordingId::None;
@@ -11,7 +10,6 @@ struct NameRecording {
   void describe(CommandSpec& spec) {
     spec.name = "name_recording";
     spec.effect = Effect::Annotates;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("recording", recording).required();
     spec.parameters.add("name", name).required();
   }
@@ -22,10 +20,6 @@ struct NameRecording {
   }
 };
 
-} // namespace
-
-Command makeNameRecording() {
-  return defineCommand<NameRecording>();
-}
+CommandMaker makeNameRecording = defineCommand<NameRecording>;
 
 } // namespace pvmcp::commands

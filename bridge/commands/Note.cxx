@@ -2,10 +2,9 @@
 #include "bridge/guidance/Briefing.h"
 #include "bridge/session/Notices.h"
 #include "bridge/session/Proposal.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/Timeline.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct Note {
   std::string text;
@@ -14,7 +13,6 @@ struct Note {
   void describe(CommandSpec& spec) {
     spec.name = kNote;
     spec.effect = Effect::AnalystOnly;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("text", text).required();
     spec.parameters.add("entry_id", about);
   }
@@ -40,10 +38,6 @@ struct Note {
   }
 };
 
-} // namespace
-
-Command makeNote() {
-  return defineCommand<Note>();
-}
+CommandMaker makeNote = defineCommand<Note>;
 
 } // namespace pvmcp::commands

@@ -2,7 +2,6 @@
 #include "bridge/commands/Command.h"
 
 namespace pvmcp::commands {
-namespace {
 
 enum class DecimalMark { Auto, Point, Comma };
 constexpr auto wordsOf(DecimalMark) {
@@ -52,10 +51,6 @@ struct OpenData {
   }
 };
 
-} // namespace
-
-Command makeOpenData() {
-  return defineCommand<OpenData>();
-}
+CommandMaker makeOpenData = defineCommand<OpenData>;
 
 } // namespace pvmcp::commands

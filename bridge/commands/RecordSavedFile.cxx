@@ -1,13 +1,12 @@
 #include "bridge/commands/Command.h"
 #include "bridge/session/Notices.h"
 #include "bridge/session/ResultKeeper.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/Timeline.h"
 #include "common/Files.h"
 #include "history/results/Basis.h"
 #include "scene/PythonText.h"
 
 namespace pvmcp::commands {
-namespace {
 
 /// The window sends this after File > Save Screenshot or Save Data.
 struct RecordSavedFile {
@@ -20,7 +19,6 @@ struct RecordSavedFile {
   void describe(CommandSpec& spec) {
     spec.name = "record_saved_file";
     spec.effect = Effect::AnalystOnly;
-    spec.failureCode = "HISTORY_ERROR";
     spec.parameters.add("path", path).required();
     spec.parameters.add("created", created);
     spec.parameters.add("overwritten", overwritten);
@@ -65,10 +63,6 @@ struct RecordSavedFile {
   }
 };
 
-} // namespace
-
-Command makeRecordSavedFile() {
-  return defineCommand<RecordSavedFile>();
-}
+CommandMaker makeRecordSavedFile = defineCommand<RecordSavedFile>;
 
 } // namespace pvmcp::commands

@@ -3,7 +3,6 @@
 #include "bridge/session/Timeline.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct ResetResult : Done {
   RecordingId recording = RecordingId::None;
@@ -34,10 +33,6 @@ struct ResetSession {
   }
 };
 
-} // namespace
-
-Command makeResetSession() {
-  return defineCommand<ResetSession>();
-}
+CommandMaker makeResetSession = defineCommand<ResetSession>;
 
 } // namespace pvmcp::commands

@@ -1,12 +1,11 @@
 #include "bridge/commands/Command.h"
 #include "bridge/session/Notices.h"
 #include "bridge/session/Proposal.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/Timeline.h"
 #include "common/Files.h"
 #include "history/files/FileRestorer.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct RestoredFile : Done {
   std::string error;
@@ -27,7 +26,6 @@ struct RestoreFile {
   void describe(CommandSpec& spec) {
     spec.name = kRestoreFile;
     spec.effect = Effect::Restores;
-    spec.failureCode = "RESTORE_ERROR";
     spec.parameters.add("entry_id", writer).required();
     spec.parameters.add("path", path).required();
     spec.propose = [this](Proposal& proposal, History& history, Timeline&) {
@@ -37,8 +35,7 @@ struct RestoreFile {
   }
 
   RestoredFile run(const Request& request, History& history, Timeline& timeline, Notices& notices) const {
-    const WrittenFiles written = history.step(writer).effects.files;
-    if (std::none_of(written.begin(), written.end(), [&](const WrittenFile& file) { return file.path == path; }))
+    if (!anyOf(history.step(writer).effects.files, [&](const WrittenFile& file) { return file.path == path; }))
       throw std::invalid_argument(fmt::format("step {} did not write {}; its files are: {}", writer, path,
                                               listed(writtenFilesOf(history.step(writer)), 5)));
     const Snapshot now = timeline.recordManualEdits().snapshot;
@@ -58,10 +55,6 @@ struct RestoreFile {
   }
 };
 
-} // namespace
-
-Command makeRestoreFile() {
-  return defineCommand<RestoreFile>();
-}
+CommandMaker makeRestoreFile = defineCommand<RestoreFile>;
 
 } // namespace pvmcp::commands

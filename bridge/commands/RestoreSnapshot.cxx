@@ -2,7 +2,6 @@
 #include "bridge/session/Restorer.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct RestoreSnapshot {
   StepId step = StepId::None;
@@ -12,7 +11,6 @@ struct RestoreSnapshot {
   void describe(CommandSpec& spec) {
     spec.name = "restore_snapshot";
     spec.effect = Effect::Restores;
-    spec.failureCode = "RESTORE_ERROR";
     // Any number is taken, since one that names no step is a refusal and not an error.
     spec.parameters.add("entry_id", step).required().within(-Parameter::kUnbounded);
     spec.parameters.add("when", moment);
@@ -30,10 +28,6 @@ struct RestoreSnapshot {
   }
 };
 
-} // namespace
-
-Command makeRestoreSnapshot() {
-  return defineCommand<RestoreSnapshot>();
-}
+CommandMaker makeRestoreSnapshot = defineCommand<RestoreSnapshot>;
 
 } // namespace pvmcp::commands

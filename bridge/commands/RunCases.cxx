@@ -48,9 +48,8 @@ std::map<std::string, Strings> renamesFrom(const JsonValue& given, const std::st
 
 /// A case that failed or is doubtful, and a result that does not converge, each put the table in doubt.
 Caveats doubtsAbout(const StudyReport& report) {
-  std::vector<CaseReport> doubtful;
-  std::copy_if(report.cases.begin(), report.cases.end(), std::back_inserter(doubtful),
-               [](const CaseReport& one) { return one.status != CaseStatus::Ok; });
+  std::vector<CaseReport> doubtful =
+      filtered(report.cases, [](const CaseReport& one) { return one.status != CaseStatus::Ok; });
   Caveats doubts;
   for (const std::string& line : linesNeedingAttention(doubtful))
     doubts.push_back({"doubtful_case", Severity::Doubt, withShortPaths(line)});
@@ -233,8 +232,6 @@ struct RunCases {
 
 } // namespace
 
-Command makeRunCases() {
-  return defineCommand<RunCases>();
-}
+CommandMaker makeRunCases = defineCommand<RunCases>;
 
 } // namespace pvmcp::commands

@@ -3,7 +3,6 @@
 #include "history/Recipes.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct RunRecipe {
   std::string name;
@@ -36,10 +35,6 @@ struct RunRecipe {
   }
 };
 
-} // namespace
-
-Command makeRunRecipe() {
-  return defineCommand<RunRecipe>();
-}
+CommandMaker makeRunRecipe = defineCommand<RunRecipe>;
 
 } // namespace pvmcp::commands

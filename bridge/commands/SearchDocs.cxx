@@ -3,7 +3,6 @@
 #include "bridge/session/QueryLog.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct SearchDocs {
   std::string query;
@@ -27,10 +26,6 @@ struct SearchDocs {
   }
 };
 
-} // namespace
-
-Command makeSearchDocs() {
-  return defineCommand<SearchDocs>();
-}
+CommandMaker makeSearchDocs = defineCommand<SearchDocs>;
 
 } // namespace pvmcp::commands

@@ -5,7 +5,6 @@
 #include "scene/PythonText.h"
 
 namespace pvmcp::commands {
-namespace {
 
 constexpr std::size_t kMostVariants = 16;
 
@@ -70,10 +69,6 @@ struct TryVariants {
   }
 };
 
-} // namespace
-
-Command makeTryVariants() {
-  return defineCommand<TryVariants>();
-}
+CommandMaker makeTryVariants = defineCommand<TryVariants>;
 
 } // namespace pvmcp::commands

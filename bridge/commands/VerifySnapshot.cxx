@@ -2,7 +2,6 @@
 #include "bridge/session/Engine.h"
 
 namespace pvmcp::commands {
-namespace {
 
 struct SnapshotCheck : Done {
   std::size_t proxies = 0;
@@ -20,6 +19,7 @@ struct VerifySnapshot {
   void describe(CommandSpec& spec) {
     spec.name = "verify_snapshot";
     spec.effect = Effect::Reads;
+    spec.failureCode = "PIPELINE_ERROR";
   }
 
   SnapshotCheck run(Snapshotter& snapshotter) const {
@@ -36,10 +36,6 @@ struct VerifySnapshot {
   }
 };
 
-} // namespace
-
-Command makeVerifySnapshot() {
-  return defineCommand<VerifySnapshot>();
-}
+CommandMaker makeVerifySnapshot = defineCommand<VerifySnapshot>;
 
 } // namespace pvmcp::commands

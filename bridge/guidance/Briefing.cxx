@@ -1,9 +1,5 @@
 #include "bridge/guidance/Briefing.h"
 
-#include "scene/Change.h"
-
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -43,7 +39,7 @@ void Briefing::post(StepId step, const std::string& text) {
 
 void Briefing::offer(const std::string& text) {
   const auto isOffer = [this](const Event& event) { return event.number == offer_; };
-  events_.erase(std::remove_if(events_.begin(), events_.end(), isOffer), events_.end());
+  eraseIf(events_, isOffer);
   if (!text.empty())
     announce(text);
   offer_ = text.empty() ? 0 : lastEvent_;

@@ -5,7 +5,6 @@
 #include "history/Step.h"
 
 #include <deque>
-#include <map>
 
 namespace pvmcp {
 

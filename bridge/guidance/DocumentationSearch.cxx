@@ -1,16 +1,35 @@
 #include "bridge/guidance/DocumentationSearch.h"
 
-#include "bridge/guidance/Examples.h"
-#include "bridge/guidance/Synonyms.h"
+#include "SessionResources.h"
 #include "history/Recipes.h"
 
-#include <cmath>
-
-#include <algorithm>
 #include <cctype>
+#include <cmath>
 
 namespace pvmcp {
 namespace {
+
+std::vector<Example> readExamples(std::string_view markdown) {
+  std::vector<Example> examples;
+  bool isInCode = false;
+  for (const std::string& line : split(markdown, '\n')) {
+    if (startsWith(line, "```"))
+      isInCode = !isInCode;
+    else if (isInCode)
+      examples.back().code += line + "\n";
+    else if (startsWith(line, "## "))
+      examples.push_back({line.substr(3)});
+    else if (!examples.empty() && !line.empty())
+      examples.back().text += (examples.back().text.empty() ? "" : " ") + line;
+  }
+  return examples;
+}
+
+/// Those of docs/examples.md.
+const std::vector<Example>& workedExamples() {
+  static const std::vector<Example> examples = readExamples(resources::sessionFiles().at("examples.md"));
+  return examples;
+}
 
 constexpr std::size_t kMostTerms = 16;
 constexpr int kCandidates = 60;
@@ -38,6 +57,19 @@ constexpr const char* kCommonEntries =
     "SaveAnimation AnnotateTime AssignViewToLayout display.Opacity display.Representation view.Background "
     "display.SetScalarBarVisibility colormap.RescaleTransferFunction layout.SplitHorizontal ";
 
+Strings synonymsOf(const std::string& word) {
+  static const std::map<std::string, Strings> table = [] {
+    std::map<std::string, Strings> others;
+    for (const std::string& line : split(resources::sessionFiles().at("guidance/synonyms.txt"), '\n'))
+      if (const Strings sides = split(line, ':'); sides.size() == 2)
+        for (const std::string& asked : split(sides[0], ' '))
+          for (const std::string& form : {asked, asked + "s", asked + "es"})
+            append(others[form], split(trimmed(sides[1]), ','));
+    return others;
+  }();
+  return table.count(word) != 0 ? table.at(word) : Strings();
+}
+
 Strings termsOf(const std::string& query) {
   Strings terms;
   for (const std::string& word : words(lowerCase(query)))
@@ -47,7 +79,7 @@ Strings termsOf(const std::string& query) {
 }
 
 /// Terms are letters and digits alone, so quoting is all that FTS5 needs.
-std::string anyOf(const Strings& terms) {
+std::string queryFor(const Strings& terms) {
   Strings quoted;
   for (const std::string& term : terms) {
     quoted.push_back('"' + term + '"');
@@ -63,8 +95,8 @@ bool isFieldName(const std::string& term) {
 
 bool isNamedIn(const Strings& terms, const std::string& name) {
   const Strings parts = words(lowerCase(spacedName(name)));
-  const std::string asked = anyOf(terms);
-  return std::all_of(parts.begin(), parts.end(), [&](const std::string& part) { return contains(asked, '"' + part); });
+  const std::string asked = queryFor(terms);
+  return allOf(parts, [&](const std::string& part) { return contains(asked, '"' + part); });
 }
 
 /// The first function of `post` that does an example's work, or "".
@@ -111,7 +143,7 @@ std::vector<SearchResult::Match> DocumentationSearch::searchRecipes(const String
     index_->run("INSERT INTO recipes(rowid, text) VALUES(?, ?)", static_cast<std::int64_t>(i),
                 "recipe " + recipes[i].name + " " + recipes[i].description);
   std::vector<SearchResult::Match> found;
-  for (auto rows = index_->query("SELECT rowid FROM recipes(?) ORDER BY rank LIMIT 5", anyOf(terms)); rows.next();) {
+  for (auto rows = index_->query("SELECT rowid FROM recipes(?) ORDER BY rank LIMIT 5", queryFor(terms)); rows.next();) {
     const Recipe& recipe = recipes.at(static_cast<std::size_t>(rows.integer(0)));
     found.push_back({recipe.name, "recipe", recipe.description, "", "", JsonValue(recipe.parameters), recipe.runs,
                      recipe.successes, recipe.verified});
@@ -126,14 +158,15 @@ std::map<std::int64_t, double> DocumentationSearch::coverage(const std::string& 
   for (const std::string& term : terms) {
     auto counts = index_->query("SELECT (SELECT count(*) FROM entries(?1)) + (SELECT count(*) FROM examples(?1)),"
                                 " (SELECT max(rowid) FROM entries)",
-                                anyOf({term}));
+                                queryFor({term}));
     counts.next();
     // A word that nothing has tells no entry from another.
     const auto uses = static_cast<double>(counts.integer(0));
     const double rarity = uses == 0 ? 0 : std::log(static_cast<double>(counts.integer(1)) / (uses + 10) + 1);
     const double weight = rarity * (isFieldName(term) ? kWeightOfFieldName : 1);
     total += weight;
-    for (auto rows = index_->query("SELECT rowid FROM " + table + "(?)", "{" + columns + "}: (" + anyOf({term}) + ")");
+    for (auto rows =
+             index_->query("SELECT rowid FROM " + table + "(?)", "{" + columns + "}: (" + queryFor({term}) + ")");
          rows.next();)
       shares[rows.integer(0)] += weight;
   }
@@ -147,7 +180,7 @@ std::vector<std::pair<const Example*, double>> DocumentationSearch::searchExampl
   std::map<std::int64_t, double> inProse = coverage("examples", "title text", terms);
   std::map<std::int64_t, double> inTitle = coverage("examples", "title", terms);
   std::multimap<double, std::int64_t, std::greater<>> ranked;
-  for (auto rows = index_->query("SELECT rowid FROM examples(?) ORDER BY bm25(examples, 5, 2, 0.3)", anyOf(terms));
+  for (auto rows = index_->query("SELECT rowid FROM examples(?) ORDER BY bm25(examples, 5, 2, 0.3)", queryFor(terms));
        rows.next();)
     if (const std::int64_t row = rows.integer(0); inProse[row] >= kCoverageToList)
       ranked.emplace(inProse[row] + kWeightOfTitle * inTitle[row], row);
@@ -169,7 +202,7 @@ std::vector<SearchResult::Match> DocumentationSearch::searchCatalog(const std::s
       " WHEN kind IN ('preset', 'property', 'method', 'representation') THEN 0.7"
       " WHEN kind IN ('reader', 'writer') THEN 0.9 ELSE 1 END AS INTEGER) AS total"
       " FROM entries(?1) LEFT JOIN named ON id = entries.rowid ORDER BY total LIMIT ?3",
-      anyOf(telling.empty() ? terms : telling), trimmed(query), std::int64_t{kCandidates}, kCommonEntries);
+      queryFor(telling.empty() ? terms : telling), trimmed(query), std::int64_t{kCandidates}, kCommonEntries);
   std::multimap<double, SearchResult::Match> ranked; // BM25's scores are negative.
   while (rows.next())
     ranked.insert({static_cast<double>(rows.integer(4)) * (2 + covered[rows.integer(3)]),
@@ -198,7 +231,7 @@ SearchResult DocumentationSearch::search(const std::string& query, std::size_t l
 
   if (const std::string function = exampleLeads ? postFunctionIn(examples[0].first->code) : ""; !function.empty()) {
     const auto isIt = [&](const SearchResult::Match& match) { return match.name == function; };
-    if (std::none_of(found.begin(), found.end(), isIt))
+    if (!anyOf(found, isIt))
       append(found, searchCatalog(function, termsOf(function), 1));
     // A filter that the query names keeps its place.
     std::stable_partition(found.begin() + (isNamedIn(terms, found[0].name) ? 1 : 0), found.end(), isIt);

@@ -6,7 +6,12 @@
 
 namespace pvmcp {
 
-struct Example;
+/// One of docs/examples.md.
+struct Example {
+  std::string title;
+  std::string text;
+  std::string code;
+};
 
 /// Answers "how do I…" and "what does this take" from the running ParaView, our examples and the saved recipes.
 class DocumentationSearch {

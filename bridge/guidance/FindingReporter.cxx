@@ -4,15 +4,6 @@
 #include "bridge/session/Timeline.h"
 
 namespace pvmcp {
-namespace {
-
-template <typename Predicate>
-Findings withoutThose(Findings findings, Predicate isUnwanted) {
-  findings.erase(std::remove_if(findings.begin(), findings.end(), isUnwanted), findings.end());
-  return findings;
-}
-
-} // namespace
 
 bool FindingReporter::isOn() const {
   return settings_.judgesPictures;
@@ -23,7 +14,7 @@ Findings FindingReporter::judge() {
     Findings findings = isOn() ? judge_.judgePictures() : Findings();
     for (Finding& finding : findings) {
       const Strings mended = finding.othersMended.empty() ? Strings{finding.subject} : finding.othersMended;
-      if (std::any_of(mended.begin(), mended.end(), [&](const auto& one) { return subjectsOfAnalyst_.count(one); })) {
+      if (anyOf(mended, [&](const auto& one) { return subjectsOfAnalyst_.count(one); })) {
         finding.text += " The analyst set that up, so leave it unless asked.";
         finding.mend.clear();
       }
@@ -35,14 +26,12 @@ Findings FindingReporter::judge() {
 }
 
 Findings FindingReporter::holding() {
-  return withoutThose(judge(), std::mem_fn(&Finding::reportOnlyOnScreenshot));
+  return filtered(judge(), std::not_fn(&Finding::reportOnlyOnScreenshot));
 }
 
 std::optional<Findings> FindingReporter::holdingIfChanged(bool always) {
   const Findings findings = holding();
-  Strings ids;
-  for (const Finding& finding : findings)
-    ids.push_back(finding.id());
+  const Strings ids = mapped(findings, &Finding::id);
   return isOn() && (std::exchange(lastHolding_, ids) != ids || always) ? std::optional(findings) : std::nullopt;
 }
 
@@ -66,7 +55,7 @@ Findings FindingReporter::takeUnreported(const Caller& caller, const Strings& pi
     // A finding is reported again if the step in which it was reported has been undone.
     const StepId* told = findIn(told_[key], caller.id);
     const bool isKnown = told && (*told == StepId::None || timeline_.isOnLine(*told));
-    const bool isPictured = std::count(picturedViews.begin(), picturedViews.end(), finding.view) != 0;
+    const bool isPictured = holds(picturedViews, finding.view);
     if (!(isPictured && finding.explainsBlankFrame) && (isKnown || finding.reportOnlyOnScreenshot))
       continue;
     if (!isKnown)
@@ -78,10 +67,9 @@ Findings FindingReporter::takeUnreported(const Caller& caller, const Strings& pi
 }
 
 Findings without(Findings findings, const Findings& known) {
-  return withoutThose(std::move(findings), [&](const Finding& finding) {
-    return std::any_of(known.begin(), known.end(), [&](const Finding& other) {
-      return other.id() == finding.id() && other.cause == finding.cause;
-    });
+  return filtered(std::move(findings), [&](const Finding& finding) {
+    return !anyOf(known,
+                  [&](const Finding& other) { return other.id() == finding.id() && other.cause == finding.cause; });
   });
 }
 

@@ -3,9 +3,6 @@
 #include "bridge/session/Engine.h"
 #include "bridge/session/Request.h"
 
-#include <map>
-#include <set>
-
 namespace pvmcp {
 
 struct Settings;

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "bridge/session/Request.h"
-#include "bridge/wire/Status.h"
+#include "bridge/wire/Protocol.h"
 #include "history/StepPayload.h"
 
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
-#include <optional>
 #include <thread>
 
 namespace pvmcp {

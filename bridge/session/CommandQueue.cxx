@@ -1,12 +1,7 @@
 #include "bridge/session/CommandQueue.h"
 
 #include "bridge/wire/Parameters.h"
-#include "bridge/wire/Protocol.h"
 #include "common/ScopeExit.h"
-#include "common/Text.h"
-
-#include <algorithm>
-#include <set>
 
 namespace pvmcp {
 namespace {
@@ -71,7 +66,7 @@ bool CommandQueue::waitsForAnalyst(Job& job) const {
 
 bool CommandQueue::isWaitingForAnalyst() const {
   const std::lock_guard lock(mutex_);
-  return std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.unfinishedEdit.empty(); });
+  return anyOf(jobs_, [](const Job& job) { return !job.unfinishedEdit.empty(); });
 }
 
 bool CommandQueue::runNext() {
@@ -144,8 +139,7 @@ bool CommandQueue::refuse(const std::function<bool(const Job&)>& isMeant, const 
 
 bool CommandQueue::stopBackgroundWork(const std::string& who, const std::function<bool(const Job&)>& isMeant) {
   const std::lock_guard lock(mutex_);
-  const auto job =
-      std::find_if(jobs_.begin(), jobs_.end(), [&](const Job& one) { return one.background && isMeant(one); });
+  const auto job = findIf(jobs_, [&](const Job& one) { return one.background && isMeant(one); });
   if (job != jobs_.end())
     job->background->requestStop(who);
   return job != jobs_.end();
@@ -157,7 +151,7 @@ bool CommandQueue::stopBackgroundWork(const std::string& who) {
 
 std::optional<RunningCommand> CommandQueue::inBackground() const {
   const std::lock_guard lock(mutex_);
-  const auto job = std::find_if(jobs_.begin(), jobs_.end(), std::mem_fn(&Job::isInBackground));
+  const auto job = findIf(jobs_, &Job::isInBackground);
   return job == jobs_.end() ? std::nullopt : std::optional(job->background->describe(job->request));
 }
 
@@ -189,10 +183,8 @@ QueueStatus CommandQueue::status() const {
   const std::lock_guard lock(mutex_);
   QueueStatus status{activity_.describe(), static_cast<std::size_t>(std::count_if(jobs_.begin(), jobs_.end(),
                                                                                   std::not_fn(&Job::isInBackground)))};
-  const auto held =
-      std::find_if(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.unfinishedEdit.empty(); });
-  if ((status.running && !status.running->awaits.empty()) ||
-      std::any_of(jobs_.begin(), jobs_.end(), std::mem_fn(&Job::awaitsApproval)))
+  const auto held = findIf(jobs_, [](const Job& job) { return !job.unfinishedEdit.empty(); });
+  if ((status.running && !status.running->awaits.empty()) || anyOf(jobs_, &Job::awaitsApproval))
     status.waitingFor = "the analyst to approve a step";
   else if (held != jobs_.end())
     status.waitingFor = "the analyst, who is " + held->unfinishedEdit;
@@ -232,6 +224,53 @@ void CommandQueue::decide(std::uint64_t ticket, const Decision& decision) {
 
 void CommandQueue::abandon(const std::string& reason) {
   refuse([](const Job&) { return true; }, "CANCELLED", reason);
+}
+
+BackgroundWork::BackgroundWork(const ContinueInBackground& wanted, std::function<void()> changed) {
+  Progress progress;
+  progress.report = [this, changed](const std::string& task, double fraction) {
+    {
+      const std::lock_guard lock(mutex_);
+      task_ = task;
+      fraction_ = fraction;
+    }
+    changed();
+  };
+  progress.mustStop = [this] { return !outcome().stoppedBy.empty(); };
+  std::packaged_task<std::any(const Progress&)> work(wanted.work);
+  value_ = work.get_future();
+  thread_ = std::thread([work = std::move(work), progress, changed = std::move(changed)]() mutable {
+    work(progress);
+    changed();
+  });
+}
+
+BackgroundWork::~BackgroundWork() {
+  requestStop("the end of ParaView");
+  thread_.join();
+}
+
+void BackgroundWork::requestStop(const std::string& who) {
+  const std::lock_guard lock(mutex_);
+  stoppedBy_ = who;
+}
+
+bool BackgroundWork::hasEnded() const {
+  return outcome().value.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+BackgroundOutcome BackgroundWork::outcome() const {
+  const std::lock_guard lock(mutex_);
+  return {value_, stoppedBy_};
+}
+
+RunningCommand BackgroundWork::describe(const Request& request) const {
+  const std::lock_guard lock(mutex_);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started_;
+  return {request.type,    request.caller.name,
+          request.id,      0,
+          elapsed.count(), task_,
+          fraction_,       stoppedBy_.empty() ? "" : "stopping"};
 }
 
 } // namespace pvmcp

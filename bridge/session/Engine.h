@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bridge/session/OpenedSource.h"
+#include "bridge/session/Results.h"
 #include "history/Step.h"
 #include "history/files/FileListener.h"
 #include "history/results/ResultList.h"

@@ -2,8 +2,6 @@
 
 #include "common/Files.h"
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 
@@ -18,8 +16,7 @@ bool isPictureFile(const std::string& path) {
 
 /// Files that differ in their numbers alone are the frames of one figure.
 std::vector<Figure> figuresAmong(const std::set<std::string>& written) {
-  Strings paths;
-  std::copy_if(written.begin(), written.end(), std::back_inserter(paths), isPictureFile);
+  Strings paths = filtered(Strings(written.begin(), written.end()), isPictureFile);
   std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) {
     return std::pair(a.size(), a) < std::pair(b.size(), b); // frame_9 before frame_10.
   });
@@ -54,7 +51,7 @@ EncodedImage encoded(const Picture& picture) {
 std::vector<EncodedImage> imagesOf(const std::set<std::string>& files, const std::vector<Figure>& others,
                                    Renderer& renderer) {
   std::vector<Figure> figures = figuresAmong(files);
-  figures.insert(figures.end(), others.begin(), others.end());
+  append(figures, others);
   const auto isSheet = [](const Figure& figure) { return figure.tiles.size() > 1; };
   if (figures.size() > kMostImages || std::count_if(figures.begin(), figures.end(), isSheet) > 1) {
     Figure sheet;

@@ -2,9 +2,6 @@
 
 #include "common/Text.h"
 
-#include <functional>
-#include <utility>
-
 namespace pvmcp {
 
 /// What the running command has to tell its caller besides its result.

@@ -1,7 +1,5 @@
 #include "bridge/session/Proposal.h"
 
-#include "history/History.h"
-
 namespace pvmcp {
 
 void Proposal::warnIf(bool isSet, const std::string& text) {

@@ -1,7 +1,5 @@
 #include "bridge/session/QueryLog.h"
 
-#include "bridge/session/StepTransaction.h"
-
 namespace pvmcp {
 
 JsonValue runAsQueryStep(Timeline& timeline, Notices& notices, ResultKeeper& results, const Request& request,

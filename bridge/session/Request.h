@@ -4,9 +4,7 @@
 #include "common/Progress.h"
 
 #include <any>
-#include <functional>
 #include <future>
-#include <optional>
 
 namespace pvmcp {
 

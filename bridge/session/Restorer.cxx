@@ -1,10 +1,9 @@
 #include "bridge/session/Restorer.h"
 
 #include "bridge/session/Losses.h"
-#include "bridge/session/StepTransaction.h"
 #include "common/Files.h"
+#include "scene/Derived.h"
 #include "scene/SceneCode.h"
-#include "scene/Viewpoint.h"
 
 namespace pvmcp {
 namespace {
@@ -36,7 +35,7 @@ std::vector<FileMove> fileMovesBetween(History& history, const Timeline& timelin
   if (recording != timeline.recording() && fork.entering.size() == line.size()) {
     // That recording left its files as they were at its own head.
     Fork earlier(history.line(history.headOf(recording)), line);
-    earlier.leaving.insert(earlier.leaving.end(), fork.leaving.begin(), fork.leaving.end());
+    append(earlier.leaving, fork.leaving);
     // A trial is on no line, since it takes its own files back. One that crashed has not done that.
     if (const std::vector<StepOutline> steps = history.outline(recording); !steps.empty())
       if (const Step last = history.step(steps.back().id); last.status == StepStatus::Crashed && last.edit().trial)

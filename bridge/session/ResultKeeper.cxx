@@ -1,7 +1,5 @@
 #include "bridge/session/ResultKeeper.h"
 
-#include "history/OutsideEffects.h"
-#include "history/results/Tables.h"
 #include "scene/PythonText.h"
 
 namespace pvmcp {
@@ -23,9 +21,7 @@ std::string unseenInputOf(const Outcome& outcome) {
 /// the result's variables, and else as it was last read.
 void addWhatPythonRead(FoundResult& found, const std::vector<const Step*>& steps) {
   FileStamps read;
-  const auto supplies = [&](const Step* step) {
-    return step == steps.back() || std::count(found.suppliers.begin(), found.suppliers.end(), step->id) != 0;
-  };
+  const auto supplies = [&](const Step* step) { return step == steps.back() || holds(found.suppliers, step->id); };
   for (const Step* step : steps) {
     if (supplies(step))
       read.insert(step->results.readByPython.begin(), step->results.readByPython.end());
@@ -51,7 +47,7 @@ void addPatterns(FoundResult& found, const std::vector<const Step*>& steps) {
         const auto next = found.stamps.lower_bound(match.first);
         return !match.first.empty() && next != found.stamps.end() && startsWith(next->first, match.first);
       };
-      if (stamp && stamp->pieces && std::any_of(stamp->pieces->begin(), stamp->pieces->end(), isUsed))
+      if (stamp && stamp->pieces && anyOf(*stamp->pieces, isUsed))
         found.stamps.emplace(path, stamp);
     }
 }
@@ -146,7 +142,7 @@ void ResultKeeper::keep(Step& step, const Outcome& outcome) {
   for (FoundResult found : outcome.results) {
     std::vector<const Step*> steps = task;
     for (const Step& one : earlier)
-      if (one.command == kRunCases && std::count(found.suppliers.begin(), found.suppliers.end(), one.id) != 0)
+      if (one.command == kRunCases && holds(found.suppliers, one.id))
         steps.push_back(&one);
     steps.push_back(&step);
     if (found.isComputed)
@@ -183,7 +179,7 @@ ListedResults ResultKeeper::listOfTask() {
   const auto isOfAnother = [&](const ListedResult& one) {
     return !one.result.isFile() && !starts.empty() && one.task != starts.back();
   };
-  results.erase(std::remove_if(results.begin(), results.end(), isOfAnother), results.end());
+  eraseIf(results, isOfAnother);
   return results;
 }
 

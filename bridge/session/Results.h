@@ -1,12 +1,26 @@
 #pragma once
 
-#include "bridge/session/OpenedSource.h"
+#include "common/JsonFields.h"
 #include "history/HistoryEntry.h"
 #include "history/results/ResultList.h"
 
 /// The results that several commands give, or that the MCP server and the panel read. Each declares its fields once.
 /// Its JSON and its row in docs/protocol.md come from that.
 namespace pvmcp {
+
+/// What `post.open` has made.
+struct OpenedSource {
+  JsonValue source; ///< As `inspect_pipeline` has it, with what the file says beyond that.
+  std::string reader;
+  Strings otherReaders;
+
+  template <typename Self, typename Visit>
+  static void fields(Self& self, Visit visit) {
+    visit("source", self.source);
+    visit("reader", self.reader);
+    visit("other_readers", self.otherReaders, kAlways);
+  }
+};
 
 struct Done {
   bool ok = true;

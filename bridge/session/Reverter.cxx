@@ -124,8 +124,7 @@ MoveResult Reverter::merge(const Request& request, const MergeRequest& wanted) {
     for (const Strings& texts : {merged.deviations, isRevert ? settingsFittedToOtherData(merged.scene, patch, since)
                                                              : settingsFittedToOtherData(merged.scene, since, patch)})
       for (const std::string& text : texts)
-        if (std::count(target.deviations.begin(), target.deviations.end(), text) == 0)
-          target.deviations.push_back(text);
+        addOnce(target.deviations, text);
     target.scene = std::move(merged.scene);
     if (const std::optional<MoveResult> refused =
             refusalOfImportedCode(step, std::make_shared<const Scene>(target.scene), now, wanted.runsImportedCode))

@@ -44,7 +44,7 @@ void Settings::declare(Parameters& parameters) {
   parameters.add("retention_days", retentionDays).within(0, kMost);
   parameters.add("retention_megabytes", retentionMegabytes).within(0, kMost);
   parameters.add("file_versions", fileVersions).within(0, kMost);
-  parameters.add("file_megabytes", fileMegabytes).within(0, 900);
+  parameters.add("file_megabytes", fileMegabytes).within(0, kMost);
   parameters.add("panel", panel);
 }
 
@@ -75,7 +75,8 @@ void saveSettings(const fs::path& folder, const Settings& loaded, const Settings
     if (before[name] != value)
       json[name] = value;
   platform::makePrivateFolder(folder);
-  platform::writePrivateFile(folder / "settings.json", dump(json, 2) + "\n");
+  writePrivateFile(folder / "settings.json", dump(json, 2) + "\n");
+  fs::permissions(folder / "settings.json", fs::perms::owner_read | fs::perms::owner_write); // It may hold the token.
 }
 
 } // namespace pvmcp

@@ -29,7 +29,7 @@ struct Settings {
   std::int64_t retentionDays = 90;
   std::int64_t retentionMegabytes = 2048;
   std::int64_t fileVersions = 10;
-  std::int64_t fileMegabytes = 64;
+  std::int64_t fileMegabytes = 10'240;
   JsonValue panel = JsonValue::object();
 
   void declare(Parameters& parameters);

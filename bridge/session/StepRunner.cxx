@@ -2,12 +2,10 @@
 
 #include "bridge/session/Figures.h"
 #include "bridge/session/Losses.h"
-#include "bridge/wire/Protocol.h"
 #include "common/Files.h"
 #include "common/ScopeExit.h"
-#include "history/OutsideEffects.h"
 #include "history/results/Answer.h"
-#include "scene/Emptying.h"
+#include "scene/Derived.h"
 #include "scene/Merge.h"
 #include "scene/PatchAsPython.h"
 #include "scene/SceneNames.h"
@@ -53,8 +51,7 @@ PropertySet chosenByCode(const Outcome& outcome) {
 
 /// A reader that fails raises nothing, and its view goes on showing the file that it read before.
 std::string readerFailureIn(const Patch& patch, const Messages& messages) {
-  const auto error =
-      std::find_if(messages.begin(), messages.end(), [](const Message& message) { return message.level == "error"; });
+  const auto error = findIf(messages, [](const Message& message) { return message.level == "error"; });
   for (const ProxyKey key : patch.proxies()) {
     const FileStamps& files = patch.after().proxy(key).files;
     if (files.empty() || patch.after().proxy(key).kind() != ProxyKind::Source)
@@ -180,7 +177,7 @@ void StepRunner::takePictures(const Step& step, const CodeRun& run, Outcome& out
       small.isPadded = !run.trial || !run.trial->group;
       const Picture picture = renderer_.screenshot(small);
       result.screenshot = encoded(picture);
-      outcome.picturedViews.insert(outcome.picturedViews.end(), picture.views.begin(), picture.views.end());
+      append(outcome.picturedViews, picture.views);
     }
   } catch (const std::exception& error) {
     notices_.add(fmt::format("No screenshot: {}", error.what()));
@@ -193,8 +190,7 @@ void StepRunner::noteFigures(Step& step, const Snapshot& after, const Outcome& o
     if (figure.contents.size() == 1 && !step.edit().trial && !step.edit().isRolledBack)
       notices_.tryStoring([&, &only = *figure.contents.begin()] { files.keepWritten(only.first, only.second); });
     const Changes later = after.scene() ? timeline_.describe({*scene, *after.scene()}) : Changes();
-    figure.isOfFinalScene =
-        after.scene() && std::none_of(later.begin(), later.end(), std::mem_fn(&Change::outdatesFigures));
+    figure.isOfFinalScene = after.scene() && !anyOf(later, &Change::outdatesFigures);
     std::get<EditDetails>(step.details).figures.push_back(std::move(figure));
   }
 }
@@ -207,14 +203,13 @@ bool StepRunner::takeBack(Step& step, const CodeRun& run, const Snapshot& before
       throw std::runtime_error("there is no snapshot to go back to");
     effects.filesSkipped = files.revert(); // First, since readers may need them.
     const auto isPutBack = [&](const WrittenFile& file) {
-      return std::none_of(effects.filesSkipped.begin(), effects.filesSkipped.end(),
-                          [&](const SkippedFile& left) { return left.path == file.path; });
+      return !anyOf(effects.filesSkipped, [&](const SkippedFile& left) { return left.path == file.path; });
     };
     for (const WrittenFile& file : effects.files)
       if (isPutBack(file))
         effects.filesTakenBack.push_back((file.action == "created" ? "removed " : "put back ") + file.path);
     effects.filesTakenBack = foldedAlike(effects.filesTakenBack);
-    effects.files.erase(std::remove_if(effects.files.begin(), effects.files.end(), isPutBack), effects.files.end());
+    eraseIf(effects.files, isPutBack);
 
     const Restoration restoration = snapshotter_.restore(before, {true, false, !run.isFollowedByATrial});
     if (!restoration.isDone)

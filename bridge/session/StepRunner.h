@@ -5,7 +5,7 @@
 #include "bridge/session/Notices.h"
 #include "bridge/session/ResultKeeper.h"
 #include "bridge/session/Results.h"
-#include "bridge/session/StepTransaction.h"
+#include "bridge/session/Timeline.h"
 
 namespace pvmcp {
 

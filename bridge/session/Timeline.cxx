@@ -1,8 +1,5 @@
 #include "bridge/session/Timeline.h"
 
-#include "scene/Describer.h"
-#include "scene/Title.h"
-
 namespace pvmcp {
 namespace {
 
@@ -43,7 +40,7 @@ void Timeline::startRecording() {
 }
 
 void Timeline::addSecretToRedact(const std::string& secret) {
-  if (secret.size() >= kShortestSecret && std::count(secrets_.begin(), secrets_.end(), secret) == 0)
+  if (secret.size() >= kShortestSecret && !holds(secrets_, secret))
     secrets_.push_back(secret);
 }
 
@@ -105,7 +102,7 @@ Capture Timeline::recordManualEdits() {
     return now;
   const Changes changes = describe({*scene_, *scene});
   // A camera move alone is not recorded as a step. It becomes part of the next step's starting scene.
-  if (!std::all_of(changes.begin(), changes.end(), std::mem_fn(&Change::isIncidental)))
+  if (!allOf(changes, &Change::isIncidental))
     addManualStep(scene, changes);
   return now;
 }
@@ -113,8 +110,7 @@ Capture Timeline::recordManualEdits() {
 bool Timeline::awaitsApply() {
   const ScenePtr now = snapshotter_.capture();
   const std::vector<ProxyKey> changed = scene_ ? Patch(*scene_, *now).proxies() : std::vector<ProxyKey>();
-  return std::any_of(changed.begin(), changed.end(),
-                     [&](ProxyKey key) { return !scene_->has(key) && now->proxy(key).applied == Applied::NotYet; });
+  return anyOf(changed, [&](ProxyKey key) { return !scene_->has(key) && now->proxy(key).applied == Applied::NotYet; });
 }
 
 void Timeline::recordFinalScene() {
@@ -190,7 +186,7 @@ void Timeline::fillInOutcome(Step& step, const Changes& changes) const {
     step.title = titleFor(changes);
   step.effects.changes = abridged(changes);
   for (const Change& change : changes)
-    if (!change.source.empty() && std::count(step.touched.begin(), step.touched.end(), change.source) == 0)
+    if (!change.source.empty() && !holds(step.touched, change.source))
       step.touched.push_back(change.source);
   redact(step);
 }
@@ -246,6 +242,47 @@ void Timeline::redact(Step& step) const {
     if (JsonValue payload = payloadOf(step); redactTexts(payload, secret))
       setPayload(step, step.kind(), payload);
   }
+}
+
+StepTransaction::StepTransaction(Timeline& timeline, const Request& request, std::string title, Snapshot before,
+                                 Step step)
+    : timeline_(timeline), step_(std::move(step)), caller_(request.caller), before_(std::move(before)) {
+  step_.command = request.type;
+  step_.title = std::move(title);
+  timeline_.begin(step_, caller_, before_);
+}
+
+StepTransaction::~StepTransaction() {
+  if (isOpen_)
+    abandon("ParaView MCP failed during this step; its reply says how");
+}
+
+std::pair<Snapshot, Changes> StepTransaction::outcome(const PropertySet& assignments) {
+  if (!before_ || !timeline_.canSeeManualEdits())
+    return {};
+  const ScenePtr after = timeline_.capture().snapshot.scene();
+  return {after, after && before_.scene() ? timeline_.describe({*before_.scene(), *after}, assignments) : Changes()};
+}
+
+std::string StepTransaction::commit(const Snapshot& after, const Changes& changes) {
+  isOpen_ = false;
+  try {
+    timeline_.finish(step_, caller_, changes, after);
+    return "";
+  } catch (const HistoryError& error) {
+    return error.what();
+  }
+}
+
+std::string StepTransaction::abandon(const std::string& error) {
+  step_.error = error;
+  std::pair<Snapshot, Changes> left;
+  try {
+    left = outcome();
+  } catch (const std::exception& further) {
+    step_.error += "; and then: " + std::string(further.what());
+  }
+  return commit(left.first, left.second);
 }
 
 } // namespace pvmcp

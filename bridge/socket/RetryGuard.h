@@ -3,7 +3,6 @@
 #include "bridge/session/Request.h"
 
 #include <deque>
-#include <map>
 
 namespace pvmcp {
 

@@ -1,13 +1,10 @@
 #include "bridge/socket/SocketServer.h"
 
-#include "bridge/wire/Protocol.h"
 #include "common/platform/Platform.h"
 
 #include <asio.hpp>
 
-#include <algorithm>
 #include <list>
-#include <set>
 
 namespace pvmcp {
 namespace {
@@ -294,8 +291,7 @@ void SocketServer::Server::admit(tcp::socket socket) {
   socket.set_option(tcp::no_delay(true), alreadyClosed);
   platform::keepFromChildren(socket.native_handle());
   // At the connection limit, one that has not sent `hello` is dropped, so that it cannot lock out real clients.
-  const auto stranger =
-      std::find_if(connections.begin(), connections.end(), [](const auto& other) { return !other->caller(); });
+  const auto stranger = findIf(connections, [](const auto& other) { return !other->caller(); });
   if (connections.size() >= limits::kClients && stranger != connections.end())
     std::shared_ptr<Connection>(*stranger)->close();
 

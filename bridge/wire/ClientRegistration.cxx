@@ -88,7 +88,7 @@ std::string withRegistration(const McpClient& client, const Registration& regist
 
 void registerWith(const McpClient& client, const Registration& registration) {
   try {
-    rewriteFile(client.file, withRegistration(client, registration, readFileIfThere(client.file)));
+    writePrivateFile(client.file, withRegistration(client, registration, readFileIfThere(client.file)));
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("{} is unchanged: {}; `paraview-mcp config {}` prints the entry to add by hand",

@@ -3,7 +3,6 @@
 #include "common/Text.h"
 
 #include <filesystem>
-#include <map>
 
 namespace pvmcp {
 

@@ -28,9 +28,9 @@ constexpr bool isReadOnly(Effect effect) {
 struct CommandSpec {
   std::string name;
   Effect effect = Effect::Reads;
-  std::vector<Field> result;                  ///< They come from the struct that `run` returns.
-  std::string failureCode = "PIPELINE_ERROR"; ///< For an exception that is no fault of the request.
-  std::string tool;                           ///< The name under which agents get it through MCP, if they do.
+  std::vector<Field> result; ///< They come from the struct that `run` returns.
+  std::string failureCode;   ///< For an exception that is no fault of the request. By default, its effect's.
+  std::string tool;          ///< The name under which agents get it through MCP, if they do.
   std::string toolDescription;
   Parameters parameters;
   /// Fills in what the analyst reads before approving it. The parameters are set by then.

@@ -4,7 +4,6 @@
 #include "common/Files.h"
 #include "common/Json.h"
 
-#include <algorithm>
 #include <iostream>
 
 namespace pvmcp {
@@ -68,7 +67,7 @@ std::vector<Instance> runningInstances() {
 
 std::vector<Instance> instancesWithDefaultHome() {
   std::vector<Instance> found = instancesIn(commonFolder());
-  found.erase(std::remove_if(found.begin(), found.end(), std::mem_fn(&Instance::hasChosenHome)), found.end());
+  eraseIf(found, &Instance::hasChosenHome);
   return found;
 }
 
@@ -92,7 +91,7 @@ struct InstanceFile::Announcement {
   platform::ProcessLock lock{lockFileOf(path)};
 
   Announcement(const fs::path& folder, const Instance& instance) : path(newFileIn(folder)) {
-    platform::writePrivateFile(path, dump(instance));
+    writePrivateFile(path, dump(instance));
   }
   ~Announcement() {
     std::error_code removedByTheNextReader;

@@ -1,6 +1,5 @@
 #include "bridge/wire/Parameters.h"
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -30,14 +29,14 @@ Parameter& Parameter::wireOnly() {
 bool Parameter::accepts(const JsonValue& value) const {
   constexpr double kLargestExact = 9e15;
   const double number = value.is_number() ? value.get<double>() : NAN;
-  const auto holdsTexts = [&] { return std::all_of(value.begin(), value.end(), std::mem_fn(&JsonValue::is_string)); };
+  const auto holdsTexts = [&] { return allOf(value, &JsonValue::is_string); };
   switch (type_) {
   case Type::Text:
     return value.is_string();
   case Type::Texts:
     return value.is_string() || (value.is_array() && !value.empty() && holdsTexts());
   case Type::Choice:
-    return value.is_string() && std::count(choices_.begin(), choices_.end(), value.get<std::string>()) != 0;
+    return value.is_string() && holds(choices_, value.get<std::string>());
   case Type::Integer:
     return number == std::floor(number) && std::abs(number) <= kLargestExact && number >= static_cast<double>(least_) &&
            number <= static_cast<double>(most_);
@@ -105,13 +104,12 @@ Strings Parameters::textsIn(const JsonValue& json) {
     return json;
   // A model that has been offered a string writes its list into one.
   const JsonValue inner = JsonValue::parse(json.get<std::string>(), nullptr, false);
-  const bool isList =
-      inner.is_array() && !inner.empty() && std::all_of(inner.begin(), inner.end(), std::mem_fn(&JsonValue::is_string));
+  const bool isList = inner.is_array() && !inner.empty() && allOf(inner, &JsonValue::is_string);
   return isList ? inner.get<Strings>() : Strings{json.get<std::string>()};
 }
 
 void Parameters::borrow(const Parameters& from, const std::string& name) {
-  const auto lent = std::find_if(from.all_.begin(), from.all_.end(), [&](const auto& p) { return p.name_ == name; });
+  const auto lent = findIf(from.all_, [&](const auto& p) { return p.name_ == name; });
   if (lent == from.all_.end())
     throw std::logic_error("the command has no parameter " + name);
   all_.emplace_back(*lent).assign_ = nullptr;
@@ -131,7 +129,7 @@ void Parameters::refuseUnknown(const JsonValue& values, const std::string& owner
     if (!isTool || !parameter.isWireOnly_)
       known.push_back(parameter.name_);
   for (const auto& [name, value] : values.items())
-    if (std::count(known.begin(), known.end(), name) == 0)
+    if (!holds(known, name))
       throw std::invalid_argument(fmt::format("{} has no argument '{}'; it takes: {}", owner, shortened(name, 60),
                                               known.empty() ? "none" : join(known, ", ")));
 }

@@ -4,9 +4,7 @@
 #include "common/Text.h"
 
 #include <deque>
-#include <functional>
 #include <limits>
-#include <map>
 
 namespace pvmcp {
 

@@ -1,7 +1,5 @@
 #include "bridge/wire/Protocol.h"
 
-#include "common/Text.h"
-
 namespace pvmcp {
 namespace {
 

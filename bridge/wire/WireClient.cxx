@@ -1,7 +1,5 @@
 #include "bridge/wire/WireClient.h"
 
-#include "common/Text.h"
-
 #include <asio.hpp>
 
 namespace pvmcp {

@@ -43,15 +43,11 @@ int processId();
 std::string hostName();
 std::tm toLocalTime(std::time_t time);
 std::string randomHex(std::size_t bytes);
-/// From "UTF-16" with a byte order mark, or "Windows-1252". Nothing if the bytes are not text in that encoding.
-std::optional<std::string> toUtf8(std::string bytes, const std::string& encoding);
 
 /// Creates the folder where it is missing, for its owner alone.
 void makePrivateFolder(const fs::path& path);
 /// Creates the file where it is missing, for its owner alone.
 void makePrivateFile(const fs::path& path);
-/// Replaces the file in one move, with one that only its owner can read.
-void writePrivateFile(const fs::path& path, std::string_view content);
 
 using SocketHandle = std::uintptr_t;
 

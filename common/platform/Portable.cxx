@@ -46,19 +46,6 @@ std::string randomHex(std::size_t bytes) {
   return text.substr(0, 2 * bytes);
 }
 
-void writePrivateFile(const fs::path& path, std::string_view content) {
-  const fs::path draft = path.string() + "." + randomHex(4) + ".part";
-  makePrivateFile(draft);
-  try {
-    writeFile(draft, content);
-    fs::rename(draft, path);
-  } catch (const std::system_error&) {
-    std::error_code secondFailure;
-    fs::remove(draft, secondFailure);
-    throw;
-  }
-}
-
 Sharing sharingOf(const fs::path& folder, const std::string& mounts) {
   Sharing sharing = Sharing::ThisMachine;
   std::size_t longest = 0;

@@ -38,7 +38,7 @@ PlotFacts factsOfPlot(vtkSMProxy* chart, vtkSMProxy* display) {
   plot.availableSeries = allowedWords(visibility);
   const JsonValue flags = elementsOf(visibility);
   for (std::size_t i = 0; i + 1 < flags.size(); i += 2)
-    if (flags[i + 1] != "0" && std::count(plot.availableSeries.begin(), plot.availableSeries.end(), flags[i]) != 0)
+    if (flags[i + 1] != "0" && holds(plot.availableSeries, flags[i]))
       plot.plottedSeries.push_back(flags[i]);
   const JsonValue corners = elementsOf(display->GetProperty("SeriesPlotCorner"));
   for (std::size_t i = 1; i < corners.size(); i += 2)

@@ -1,6 +1,6 @@
 #include "engine/findings/Gathering.h"
 
-#include "engine/inspect/Emptiness.h"
+#include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Phrases.h"
 #include "engine/render/Frames.h"
 #include "engine/render/Placement.h"

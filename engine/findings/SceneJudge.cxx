@@ -2,7 +2,7 @@
 
 #include "engine/findings/Gathering.h"
 #include "engine/inspect/Decorators.h"
-#include "engine/inspect/Emptiness.h"
+#include "engine/inspect/Diagnosis.h"
 #include "engine/inspect/Phrases.h"
 #include "engine/render/Images.h"
 #include "engine/render/Placement.h"

@@ -4,8 +4,6 @@
 #include "engine/render/Frames.h"
 #include "findings/Rules.h"
 
-#include <set>
-
 namespace pvmcp {
 
 /// Applies the rules to all views, and keeps the findings for as long as the views stay as they are.

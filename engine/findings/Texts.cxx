@@ -54,7 +54,7 @@ Strings missingCharactersIn(const std::string& text, vtkSMProxy* proxy, const st
     for (length = 1; at + length < text.size() && (text[at + length] & 0xC0) == 0x80;)
       ++length;
     const std::string character = text.substr(at, length);
-    if (length == 1 || !isUtf8(character) || std::count(missing.begin(), missing.end(), character) != 0)
+    if (length == 1 || !isUtf8(character) || holds(missing, character))
       continue;
     vtkNew<vtkTextProperty> font;
     font->SetFontFamilyAsString(
@@ -76,7 +76,7 @@ Strings labelledAxes(vtkSMProxy* grid, const ViewFacts& facts) {
         std::abs(facts.camera.position[axis] - facts.camera.focalPoint[axis]) >
             std::abs(facts.camera.position[(axis + 1) % 3] - facts.camera.focalPoint[(axis + 1) % 3]) +
                 std::abs(facts.camera.position[(axis + 2) % 3] - facts.camera.focalPoint[(axis + 2) % 3]);
-    const bool extends = std::any_of(facts.displays.begin(), facts.displays.end(), [axis](const DisplayFacts& shown) {
+    const bool extends = anyOf(facts.displays, [axis](const DisplayFacts& shown) {
       return shown.bounds.limits[2 * axis + 1] - shown.bounds.limits[2 * axis] > 1e-6 * shown.bounds.diagonal();
     });
     const unsigned bothEdges = 0b1001U << axis;
@@ -98,7 +98,7 @@ TextFacts factsOfText(vtkSMProxy* proxy, std::string name, const PixelBox& box, 
 std::string codeToHideLegend(vtkSMProxy* view, vtkSMProxy* legend) {
   const std::vector<vtkSMProxy*> all = proxiesIn(view, "Representations");
   const std::vector<vtkSMProxy*> map = proxiesIn(legend, "LookupTable");
-  const bool isFirst = legend == *std::find_if(all.begin(), all.end(), [&](vtkSMProxy* other) {
+  const bool isFirst = legend == *findIf(all, [&](vtkSMProxy* other) {
                          return !inputOf(other).proxy && proxiesIn(other, "LookupTable") == map;
                        });
   return isFirst && !codeFor(map[0]).empty() ? codeToSet(legend, "Visibility", 0)

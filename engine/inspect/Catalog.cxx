@@ -15,7 +15,6 @@
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMTransferFunctionPresets.h>
 
-#include <set>
 #include <sstream>
 
 namespace pvmcp {

@@ -56,7 +56,7 @@ Verdict judgeMatch(vtkSMProxy* proxy, const std::string& name, int index, const 
       property->IsA("vtkSMProxyProperty") ? (held.empty() ? "null" : orEmpty(held[0]->GetXMLName()))
       : static_cast<unsigned>(index) < helper.GetNumberOfElements() ? helper.GetAsVariant(index).ToString()
                                                                     : "null";
-  if ((std::count(wanted.begin(), wanted.end(), value) != 0) != isInverse)
+  if ((holds(wanted, value)) != isInverse)
     return {};
   if (!isInverse)
     return Obstacle{name, pythonValue(property, wanted[0])};

@@ -2,8 +2,6 @@
 
 #include "common/Json.h"
 
-#include <optional>
-
 class vtkSMProxy;
 
 namespace pvmcp {

@@ -3,16 +3,17 @@
 #include "common/Files.h"
 #include "engine/ServerFiles.h"
 #include "engine/inspect/Decorators.h"
-#include "engine/inspect/Emptiness.h"
 #include "engine/inspect/Inspection.h"
 #include "engine/inspect/Phrases.h"
 #include "scene/PythonText.h"
 
+#include <vtkDataObject.h>
 #include <vtkPVArrayInformation.h>
 #include <vtkPVDataInformation.h>
 #include <vtkSMArrayListDomain.h>
 #include <vtkSMDomainIterator.h>
 #include <vtkSMInputArrayDomain.h>
+#include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 #include <vtkSMStringVectorProperty.h>
 
@@ -184,7 +185,7 @@ private:
   std::pair<std::string, std::string> explainExpression(const std::string& text) const {
     const bool isPython = !proxy_->GetProperty("Function");
     const char* association = isPython ? "ArrayAssociation" : "AttributeType";
-    const bool isOnCells = enumerationWord(proxy_->GetProperty(association)) == "Cell Data";
+    const bool isOnCells = vtkSMPropertyHelper(proxy_, association).GetAsInt() == vtkDataObject::CELL;
     const JsonValue& own = member(arrays_, isOnCells ? "cells" : "points");
     const JsonValue& other = member(arrays_, isOnCells ? "points" : "cells");
     std::string unknown;
@@ -263,7 +264,7 @@ Findings diagnoseProxies(const std::vector<Edited>& proxies, const Outcome& outc
   std::vector<vtkSMProxy*> failed;
   for (const Edited& edited : proxies) {
     // What comes after a calculator that failed lacks its array too, which is no news.
-    if (std::any_of(failed.begin(), failed.end(), [&](vtkSMProxy* one) { return dependsOn(edited.proxy, one); }))
+    if (anyOf(failed, [&](vtkSMProxy* one) { return dependsOn(edited.proxy, one); }))
       continue;
     const Findings own = ProxyCheck(edited, outcome, files).run();
     if (!own.empty() && own[0].code == "expression_failed")

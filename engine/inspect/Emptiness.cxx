@@ -1,4 +1,4 @@
-#include "engine/inspect/Emptiness.h"
+#include "engine/inspect/Diagnosis.h"
 
 #include "engine/inspect/Decorators.h"
 #include "engine/inspect/Inspection.h"

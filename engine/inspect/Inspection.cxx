@@ -15,8 +15,6 @@
 #include <vtkSMViewLayoutProxy.h>
 #include <vtkSMViewProxy.h>
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 
@@ -38,7 +36,7 @@ Strings ownComponentNames(vtkPVArrayInformation* array) {
   const auto isUsual = [](const std::string& name) {
     return name.find_first_not_of("XYZxyz0123456789") == std::string::npos;
   };
-  return std::all_of(names.begin(), names.end(), isUsual) ? Strings() : names;
+  return allOf(names, isUsual) ? Strings() : names;
 }
 
 /// A vector property, as Python would take it.

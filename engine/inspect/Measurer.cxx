@@ -1,15 +1,47 @@
 #include "engine/inspect/Measurer.h"
 
-#include "engine/render/Picking.h"
+#include "engine/render/Placement.h"
 
+#include <vtkMath.h>
 #include <vtkPVDataInformation.h>
+#include <vtkRenderer.h>
+#include <vtkSMRenderViewProxy.h>
+#include <vtkSMRepresentationProxy.h>
 #include <vtkSMSourceProxy.h>
 #include <vtkSelectionNode.h>
+#include <vtkTransform.h>
 
 #include <cmath>
 
 namespace pvmcp {
 namespace {
+
+struct Picked {
+  Port source;
+  std::array<double, 6> ray; ///< The ends of the line of sight, in the source's own coordinates.
+  double width;              ///< The width of three pixels at the far end of the ray.
+};
+
+/// What a render view shows at a pixel, counted from its lower left corner. Selections stay as they are.
+std::optional<Picked> pickAt(vtkSMProxy* view, int x, int y) {
+  auto* renderView = vtkSMRenderViewProxy::SafeDownCast(view);
+  vtkSMProxy* display = renderView->Pick(x, y);
+  if (!display || !inputOf(display).proxy)
+    return std::nullopt;
+  const auto unproject = [&](double right, double depth) {
+    vtkRenderer* renderer = renderView->GetRenderer();
+    renderer->SetDisplayPoint(x + right, y + 0.5, depth);
+    renderer->DisplayToWorld();
+    std::array<double, 3> point{};
+    placementOf(display)->GetLinearInverse()->TransformPoint(renderer->GetWorldPoint(), point.data());
+    return point;
+  };
+  const auto [nearX, nearY, nearZ] = unproject(0.5, 0);
+  const auto far = unproject(0.5, 1);
+  return Picked{inputOf(display),
+                {nearX, nearY, nearZ, far[0], far[1], far[2]},
+                std::sqrt(vtkMath::Distance2BetweenPoints(far.data(), unproject(3.5, 1).data()))};
+}
 
 /// VTK's association of what is selected.
 int associationOf(vtkSMProxy* selection, vtkPVDataInformation* selected) {

@@ -1,4 +1,4 @@
-#include "engine/inspect/MisleadingFilters.h"
+#include "engine/inspect/Diagnosis.h"
 
 #include "engine/inspect/Phrases.h"
 

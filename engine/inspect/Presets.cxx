@@ -6,7 +6,6 @@
 #include <vtkSMTransferFunctionPresets.h>
 
 #include <cmath>
-#include <map>
 
 namespace pvmcp {
 namespace {

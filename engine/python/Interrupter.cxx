@@ -47,8 +47,7 @@ void Interrupter::watch(vtkSMProxy* proxy) {
       algorithm->SetAbortExecuteAndUpdateTime();
     else
       owner->InvokeCommand("Stop");
-    if (std::count(stopped_.begin(), stopped_.end(), owner) == 0)
-      stopped_.push_back(owner);
+    addOnce(stopped_, owner);
   };
   watched_.emplace_back(
       object, std::initializer_list<unsigned long>{vtkCommand::ProgressEvent, vtkCommand::AnimationCueTickEvent},

@@ -55,7 +55,7 @@ bool isOfInstallation(const std::string& path) {
         found.push_back((fs::path(bytesOf(sys.attr(prefix))) / part / "").string());
     return found;
   }();
-  return std::any_of(folders.begin(), folders.end(), [&](const std::string& one) { return startsWith(path, one); }) ||
+  return anyOf(folders, [&](const std::string& one) { return startsWith(path, one); }) ||
          contains(path, "site-packages") || contains(path, "dist-packages") || contains(path, "/matplotlib/") ||
          contains(path, "/.fonts/") || contains(path, "/share/fonts/") || contains(path, "/<");
 }

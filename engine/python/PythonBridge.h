@@ -3,9 +3,7 @@
 #include "common/Json.h"
 #include "history/files/FileListener.h"
 
-#include <functional>
 #include <memory>
-#include <optional>
 
 namespace pvmcp {
 

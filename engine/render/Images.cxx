@@ -1,7 +1,6 @@
 #include "engine/render/Images.h"
 
 #include "common/Files.h"
-#include "common/Text.h"
 
 #include <vtkImageData.h>
 #include <vtkImageReader2.h>

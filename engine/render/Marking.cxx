@@ -111,8 +111,7 @@ Host::Scope markInView(Host& host, const Sketch& sketch, const std::string& labe
   text->GetTextProperty()->SetBackgroundOpacity(1);
   marking->layer->AddViewProp(text);
   const std::vector<vtkSMProxy*> shown = proxiesIn(view, "Representations");
-  if (std::none_of(shown.begin(), shown.end(),
-                   [](vtkSMProxy* one) { return inputOf(one).proxy && numberIn(one, "Visibility") != 0; }))
+  if (!anyOf(shown, [](vtkSMProxy* one) { return inputOf(one).proxy && numberIn(one, "Visibility") != 0; }))
     view->ResetCamera(std::array(sketch.bounds).data());
   marking->showAt(time.value_or(numberIn(view, "ViewTime")));
   return marking;

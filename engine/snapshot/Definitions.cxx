@@ -87,7 +87,7 @@ std::vector<Plugin> provideDefinitions(const Scene& scene, bool loadsPlugins) {
     if (loadsPlugins)
       loadPlugin(wanted.pluginPath);
     const auto isSame = [&](const Plugin& plugin) { return plugin.path == wanted.pluginPath; };
-    if (!isDefined() && std::none_of(missing.begin(), missing.end(), isSame))
+    if (!isDefined() && !anyOf(missing, isSame))
       missing.push_back({wanted.plugin, wanted.pluginPath});
   }
   return missing;

@@ -164,9 +164,8 @@ void ReaderFiles::reload(vtkSMProxy* proxy) {
 void ReaderFiles::reloadIfNeeded(vtkSMProxy* proxy, bool isOutdated) {
   Reader& reader = readerOf(proxy);
   const std::map<std::string, std::string> places = reader.places;
-  const bool hasRetargetedLink = std::any_of(places.begin(), places.end(), [](const auto& place) {
-    return ServerFiles::placeOf(place.first) != place.second;
-  });
+  const bool hasRetargetedLink =
+      anyOf(places, [](const auto& place) { return ServerFiles::placeOf(place.first) != place.second; });
   if (!hasRetargetedLink && !isOutdated)
     return;
   replaceFileNames(proxy, [&](const std::string& name) { return places.count(name) != 0 ? places.at(name) : name; });

@@ -5,8 +5,6 @@
 #include "engine/ServerFiles.h"
 #include "scene/Record.h"
 
-#include <optional>
-
 namespace pvmcp {
 
 /// Knows which files each reader means, whatever the working folder has become, and what they were like when it

@@ -3,7 +3,6 @@
 #include "engine/StringLists.h"
 #include "engine/snapshot/CameraExtras.h"
 
-#include <vtkNew.h>
 #include <vtkPVXMLElement.h>
 #include <vtkSMInputProperty.h>
 #include <vtkSMNamedPropertyIterator.h>

@@ -80,7 +80,7 @@ void Repeatability::setSeed(vtkSMProxy* proxy, int value) {
 
 bool Repeatability::isRandom(vtkSMProxy* proxy) {
   const std::vector<vtkSMProxy*> parts = partsOf(proxy);
-  return std::any_of(parts.begin(), parts.end(), [](vtkSMProxy* part) {
+  return anyOf(parts, [](vtkSMProxy* part) {
     return mayBeRandom(part) &&
            (!part->GetProperty("RandomMode") || vtkSMPropertyHelper(part, "RandomMode").GetAsInt() != 0);
   });

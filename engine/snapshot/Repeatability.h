@@ -4,7 +4,6 @@
 #include "engine/RegistrationWatcher.h"
 
 #include <list>
-#include <string>
 
 namespace pvmcp {
 

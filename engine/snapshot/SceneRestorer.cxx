@@ -4,7 +4,6 @@
 #include "engine/snapshot/SceneUpgrade.h"
 #include "engine/snapshot/Tracker.h"
 #include "history/files/Pieces.h"
-#include "scene/Patch.h"
 #include "scene/SceneNames.h"
 #include "scene/Verification.h"
 

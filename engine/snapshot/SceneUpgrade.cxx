@@ -11,8 +11,6 @@
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMStateVersionController.h>
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 
@@ -66,7 +64,7 @@ bool fits(vtkSMProperty* property, const Values& values) {
   const bool hasItsLength = property->IsA("vtkSMProxyProperty") ||
                             (property->IsA("vtkSMVectorProperty") &&
                              (property->GetRepeatable() || valuesOf(property).size() == values.size()));
-  return hasItsLength && std::all_of(values.begin(), values.end(), isOfItsType);
+  return hasItsLength && allOf(values, isOfItsType);
 }
 
 std::string lacks(const std::string& what) {
@@ -115,7 +113,7 @@ public:
                         (lacksInput ? ", whose input is lacking" : ": " + lacks(record.definition.type)));
     }
     for (const auto& [key, record] : records_)
-      if (const std::vector<ProxyKey> owners = record.owners(); std::any_of(owners.begin(), owners.end(), isDropped))
+      if (const std::vector<ProxyKey> owners = record.owners(); anyOf(owners, isDropped))
         dropped.insert(key);
     for (const ProxyKey key : dropped)
       records_.erase(key);
@@ -201,7 +199,7 @@ private:
           return records_.at(choice.key).definition.type == type.ProxyName;
         };
         ProxyRecord helper{{type.GroupName, type.ProxyName}};
-        if (std::any_of(known.begin(), known.end(), isOfType) || !prototypeOf(helper))
+        if (anyOf(known, isOfType) || !prototypeOf(helper))
           continue;
         // The key is derived and not random, so that a second restore finds the helper that the first has made.
         const Hash place = hashOf(fmt::format("{}{}{}", key, name, type.ProxyName));

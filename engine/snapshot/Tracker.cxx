@@ -298,12 +298,12 @@ void Tracker::collectReachable() {
       continue;
     const Entry& entry = entries_.at(key);
     // A record is refreshed if it refers to a key that no longer has a proxy, even if no event said so.
-    if (std::any_of(entry.references.begin(), entry.references.end(), [&](ProxyKey other) { return !proxy(other); }))
+    if (anyOf(entry.references, [&](ProxyKey other) { return !proxy(other); }))
       dirty_.insert(key);
     refresh(key);
     if (working_.stored(key) != entry.record)
       working_.setStored(key, entry.record);
-    open.insert(open.end(), entry.references.begin(), entry.references.end());
+    append(open, entry.references);
   }
   std::vector<ProxyKey> gone;
   for (const auto& [key, record] : working_.records())

@@ -8,8 +8,6 @@
 #include <vtkSmartPointer.h>
 
 #include <list>
-#include <optional>
-#include <set>
 #include <unordered_map>
 
 namespace pvmcp {

@@ -1,6 +1,5 @@
 #include "history/export/Bundle.h"
 
-#include "common/platform/Platform.h"
 #include "history/Compression.h"
 #include "history/export/Formats.h"
 #include "history/files/CleanedCopies.h"
@@ -8,7 +7,6 @@
 #include "history/files/Pieces.h"
 
 #include <fstream>
-#include <set>
 
 namespace pvmcp {
 namespace {
@@ -91,14 +89,12 @@ JsonValue filesForBundle(const std::set<std::string>& files, std::uintmax_t room
   for (const std::string& path : files) {
     std::vector<fs::path> parts = piecesOf(path);
     parts.emplace_back(path);
-    const bool isWhole =
-        std::all_of(parts.begin(), parts.end(), [](const fs::path& part) { return fs::is_regular_file(part); });
+    const bool isWhole = allOf(parts, [](const fs::path& part) { return fs::is_regular_file(part); });
     std::uintmax_t bytes = 0;
     for (const fs::path& part : isWhole ? parts : std::vector<fs::path>())
       bytes += fs::file_size(part);
     JsonValue& entry = entries.emplace_back(JsonValue{{"path", path}, {"bytes", bytes}});
-    const bool isOurs =
-        std::all_of(parts.begin(), parts.end(), [](const fs::path& part) { return isCleanedCopy(part.string()); });
+    const bool isOurs = allOf(parts, [](const fs::path& part) { return isCleanedCopy(part.string()); });
     if (const std::optional<Original> original = originalOf(path))
       entry["original"] = original->path;
     // OpenFOAM's controlDict stands for a whole case.
@@ -174,7 +170,7 @@ public:
       database.run("UPDATE recordings SET head = ? WHERE id = ?", result_.head, result_.recording);
       for (const auto& [path, content] : files_) {
         platform::makePrivateFolder(path.parent_path());
-        platform::writePrivateFile(path, fromBase64(content->get_ref<const std::string&>()));
+        writePrivateFile(path, fromBase64(content->get_ref<const std::string&>()));
       }
     }
     transaction.commit();

@@ -11,9 +11,6 @@
 #include "scene/SceneCode.h"
 #include "scene/StateFile.h"
 
-#include <algorithm>
-#include <set>
-
 namespace pvmcp {
 namespace {
 
@@ -61,10 +58,8 @@ std::string smstateScript(const Selection& selection) {
   writeFile(folder / "convert.py", "import pathlib\nfrom paraview import simple, smstate\n"
                                    "here = pathlib.Path(__file__).parent\nsimple.LoadState(str(here / 'state.pvsm'))\n"
                                    "(here / 'state.py').write_text(smstate.get_state(), 'utf-8')\n");
-  const std::string log = runPvpython(folder / "convert.py", {}, selection.whileWaiting);
-  if (!fs::exists(folder / "state.py"))
-    throw std::invalid_argument("smstate cannot write this state; use pvsm or py. It said:\n" + headAndTail(log, 2000));
-  return readFile(folder / "state.py");
+  return runPvpython(folder / "convert.py", {}, folder / "state.py", "smstate cannot write this state; use pvsm or py",
+                     selection.whileWaiting);
 }
 
 std::string toRecord(History& history, const Selection& selection) {
@@ -131,7 +126,7 @@ void refuseImportedCode(History& history, const Selection& selection, const Expo
       addCodeOf(history.snapshots().load(step.after));
       const auto options = figure.options.items();
       if ((figure.function != "SaveScreenshot" && figure.function != "SaveAnimation") ||
-          !std::all_of(options.begin(), options.end(), [](const auto& one) { return isPythonName(one.key()); }))
+          !allOf(options, [](const auto& one) { return isPythonName(one.key()); }))
         code.insert(figure.function + dump(figure.options));
     }
   }

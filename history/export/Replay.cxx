@@ -34,7 +34,7 @@ void ReplayWriter::add(const Step& step) {
   if (step.kind() == StepKind::Query && (step.code.empty() || step.failed()))
     return;
   const auto isRenewed = [](const NamedResult& result) { return result.renews != StepId::None; };
-  if (std::any_of(step.results.named.begin(), step.results.named.end(), isRenewed))
+  if (anyOf(step.results.named, isRenewed))
     return skipTo(history_.snapshots().load(step.after)); // The steps before it give the same with today's data.
   first_ = first_ == StepId::None ? step.id : first_;
   const std::string obstacle = obstacleToRepeating(step);

@@ -6,8 +6,8 @@
 #include "history/export/Markup.h"
 #include "history/files/FileVersions.h"
 #include "history/results/Answer.h"
+#include "history/results/NamedResult.h"
 #include "history/results/Sketch.h"
-#include "history/results/Tables.h"
 
 namespace pvmcp {
 namespace {
@@ -94,13 +94,14 @@ std::string sectionOf(History& history, const RequestResults& request, const std
 std::string problemsIn(const ResultsByRequest& requests, const std::vector<Step>& steps) {
   std::vector<std::pair<std::string, Strings>> problems; // Each with the links to what has it.
   const auto add = [&](const std::string& problem, const std::string& link) {
-    const auto same = std::find_if(problems.begin(), problems.end(), [&](auto& one) { return one.first == problem; });
+    const auto same = findIf(problems, [&](auto& one) { return one.first == problem; });
     (same == problems.end() ? problems.emplace_back(problem, Strings()) : *same).second.push_back(link);
   };
   for (const auto& [key, request] : requests)
     for (const ListedResult& one : request.results) {
       const std::string link =
-          fmt::format(R"(<a href="#{}">{}</a>)", html::anchorOf(one), escapeMarkup(one.result.name));
+          fmt::format(R"(<a href="#{}">{}</a>)", html::anchorOf(one),
+                      escapeMarkup(one.result.isFile() ? withShortPaths(one.result.path) : one.result.name));
       if (one.state == ResultState::DataChanged)
         add("From older data, since " + withShortPaths(one.why) + ".", link);
       for (const std::string& doubt : doubtsOf(one.result))

@@ -27,9 +27,7 @@ std::string textOf(const Step& step, const std::string& fate) {
   Strings results;
   for (const NamedResult& result : step.results.named)
     results.push_back(inWords(result));
-  Strings effects;
-  for (const OutsideEffect& effect : outsideEffectsOf(step))
-    effects.push_back(effect.text);
+  const Strings effects = mapped(outsideEffectsOf(step), &OutsideEffect::text);
   const std::string& traceback = step.edit().traceback;
   return html::text("h4", "", fmt::format("#{} {}", step.id, step.heading())) + html::text("p", "faint", facts) +
          section("Results", bullets(results)) + section("Beyond the scene", bullets(effects)) +

@@ -10,8 +10,6 @@
 #include "scene/SceneNames.h"
 #include "scene/StateFile.h"
 
-#include <set>
-
 namespace pvmcp {
 namespace {
 
@@ -164,11 +162,8 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
 
   // Each in a process of its own, so that nothing of the one can make up for what the next lacks.
   const auto run = [&](const char* task, const char* result) {
-    const std::string log = runPvpython(folder / "main.py", {task}, selection.whileWaiting);
-    if (!fs::exists(folder / result))
-      throw std::invalid_argument(
-          fmt::format("pvpython failed to {} the scene; use pvsm or py. It said:\n{}", task, headAndTail(log, 2000)));
-    return JsonValue::parse(readFile(folder / result));
+    const std::string failure = fmt::format("pvpython failed to {} the scene; use pvsm or py", task);
+    return JsonValue::parse(runPvpython(folder / "main.py", {task}, folder / result, failure, selection.whileWaiting));
   };
   run("read", "facts.json");
   const JsonValue written = run("write", "script.json");
@@ -179,7 +174,7 @@ Exported toSceneScript(History& history, const Selection& selection, bool verifi
     exported.remarks.push_back(remark);
   if (verifies)
     exported.isVerified = exported.remarks.empty();
-  exported.remarks.insert(exported.remarks.end(), filesLeftOut.begin(), filesLeftOut.end());
+  append(exported.remarks, filesLeftOut);
   return exported;
 }
 

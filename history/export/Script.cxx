@@ -8,8 +8,7 @@ namespace pvmcp {
 namespace {
 
 bool usesPost(const std::string& code) {
-  const std::vector<PythonToken> tokens = tokenizePython(code);
-  return std::any_of(tokens.begin(), tokens.end(), [](const PythonToken& token) {
+  return anyOf(tokenizePython(code), [](const PythonToken& token) {
     // The code of a step that failed is in a string.
     return token.text == "post" || token.text == "paraview_post" ||
            (token.kind == PythonToken::String && contains(token.text, "post."));

@@ -1,7 +1,6 @@
 #include "history/files/CleanedCopies.h"
 
 #include "common/Files.h"
-#include "common/Text.h"
 #include "common/platform/Platform.h"
 #include "history/files/LocalFiles.h"
 
@@ -30,7 +29,7 @@ void noteCleanedCopy(const JsonValue& copy) {
     stamp = *now;
   const fs::path note = noteAbout(textOf(copy, "copy"));
   platform::makePrivateFolder(note.parent_path());
-  platform::writePrivateFile(note, dump(Original{original, toJson(stamp), copy.at("decimal")}));
+  writePrivateFile(note, dump(Original{original, toJson(stamp), copy.at("decimal")}));
 }
 
 bool isCleanedCopy(const std::string& path) {

@@ -4,10 +4,10 @@
 #include "history/Compression.h"
 #include "history/files/FileVersions.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
+
+constexpr std::int64_t kMostMegabytesEverRead = 900; // The first release knew files up to this size by their content.
 
 /// The length of the common suffix of two paths. After a folder is renamed, it tells apart files of equal size and
 /// time.
@@ -86,12 +86,13 @@ private:
   }
 
   void check(const fs::path& path, Plan& plan) {
-    plan.isDone = plan.wanted.isAt(path, record_.mostBytes());
+    plan.isDone = plan.wanted.isAt(path, record_.mostBytes(kMostMegabytesEverRead));
     if (plan.isDone)
       return;
     if (record_.isSwitchedOff())
       throw std::runtime_error("keeping file versions is switched off");
-    if (plan.expected.content != FileVersion::kUnknown && !plan.expected.isAt(path, record_.mostBytes()))
+    if (plan.expected.content != FileVersion::kUnknown &&
+        !plan.expected.isAt(path, record_.mostBytes(kMostMegabytesEverRead)))
       throw std::runtime_error("it was changed since by someone else");
     if (!plan.wanted.exists() && fs::is_regular_file(fs::symlink_status(path)))
       leaving_.emplace(FileVersion::at(path, 0).content, path);
@@ -121,7 +122,7 @@ private:
     }
     if (!wanted.exists() || wanted.isFolder() || isFolderNow)
       return;
-    if (FileVersion{wanted.content}.isAt(path, record_.mostBytes())) {
+    if (FileVersion{wanted.content}.isAt(path, record_.mostBytes(kMostMegabytesEverRead))) {
       record_.keep(path); // Only its mode changes.
     } else if (const fs::path renamed = takeRenamed(path, wanted); !renamed.empty()) {
       keepOrRefuse(path);
@@ -129,6 +130,10 @@ private:
       fs::create_directories(path.parent_path());
       fs::rename(renamed, path);
       plans_.at(renamed).isDone = true;
+    } else if (const fs::path copy = largeCopyOf(record_.database(), path.string(), wanted.content); fs::exists(copy)) {
+      keepOrRefuse(path);
+      wanted.write(path, "");
+      fs::copy_file(copy, path, fs::copy_options::overwrite_existing);
     } else {
       const std::string bytes = keptBytes(path, wanted);
       keepOrRefuse(path);

@@ -2,8 +2,6 @@
 
 #include "history/Step.h"
 
-#include <vector>
-
 namespace pvmcp {
 
 class FileVersions;

@@ -42,6 +42,11 @@ const char* actionBetween(const FileVersion& before, const FileVersion& after) {
   return before.content == after.content ? "changed the mode of" : "overwritten";
 }
 
+constexpr std::int64_t kKindBits = 0170000;
+constexpr std::int64_t kRegularKind = 0100000;
+constexpr std::int64_t kFolderKind = 0040000;
+constexpr std::int64_t kLinkKind = 0120000;
+
 } // namespace
 
 void FileVersions::guarded(const Path& path, const std::function<void()>& action) {
@@ -119,9 +124,17 @@ void FileVersions::claimPieces() {
 }
 
 bool FileVersions::keepContent(const Path& path, const Path& owner, Hash content) {
-  if (!fs::is_symlink(path) && fs::file_size(path) > mostBytes())
+  if (fs::is_symlink(path) || fs::file_size(path) <= mostBytes()) {
+    unsaved_.push_back({owner, content, pack(bytesAt(path))});
+    return true;
+  }
+  if (fs::file_size(path) > mostBytes(limits_.megabytes) || database_.path().empty())
     return false;
-  unsaved_.push_back({owner, content, pack(bytesAt(path))});
+  const Path copy = largeCopyOf(database_, owner.string(), content);
+  const Path partial = copy.string() + ".part";
+  platform::makePrivateFolder(copy.parent_path());
+  fs::copy_file(path, partial, fs::copy_options::overwrite_existing);
+  fs::rename(partial, copy);
   return true;
 }
 
@@ -241,8 +254,12 @@ SkippedFiles FileVersions::revert() {
       database_.run("DELETE FROM files WHERE step = ? AND path = ?", step_, path.string());
   transaction.commit();
   for (const SkippedFiles& files : {skipped, unclaimed})
-    left.insert(left.end(), files.begin(), files.end());
+    append(left, files);
   return left;
+}
+
+fs::path largeCopyOf(const Database& database, const std::string& path, Hash content) {
+  return database.path().parent_path() / "large" / (path.empty() ? "" : fmt::format("{}_{}", hashOf(path), content));
 }
 
 std::optional<std::string> findContent(Database& database, const fs::path& path, Hash content) {
@@ -251,6 +268,61 @@ std::optional<std::string> findContent(Database& database, const fs::path& path,
   auto row = database.query("SELECT data FROM contents WHERE path = ? AND id = ?", fs::weakly_canonical(path).string(),
                             content);
   return row.next() ? std::optional(unpack(row.text(0))) : std::nullopt;
+}
+
+std::string bytesAt(const fs::path& path) {
+  return fs::is_symlink(path) ? fs::read_symlink(path).string() : readFile(path);
+}
+
+FileVersion FileVersion::at(const fs::path& path, std::uintmax_t mostBytes) {
+  std::error_code absent;
+  const fs::file_status status = fs::symlink_status(path, absent);
+  const auto permissions = static_cast<std::int64_t>(status.permissions());
+  if (fs::is_symlink(status))
+    return {hashOf(bytesAt(path)), kLinkKind, 0};
+  if (fs::is_directory(status))
+    return {hashOf("folder"), kFolderKind | permissions, 0};
+  if (!fs::is_regular_file(status))
+    return {};
+  const std::uintmax_t size = fs::file_size(path);
+  const std::int64_t time = fs::last_write_time(path).time_since_epoch().count();
+  const bool isRead = size <= mostBytes && mostBytes > 0;
+  return {isRead ? hashOf(readFile(path)) : unreadContent(size, time), kRegularKind | permissions, time};
+}
+
+Hash FileVersion::unreadContent(std::uintmax_t size, std::int64_t time) {
+  return hashOf(fmt::format("{}@{}", size, time));
+}
+
+bool FileVersion::isFolder() const {
+  return (mode & kKindBits) == kFolderKind;
+}
+
+bool FileVersion::isLink() const {
+  return (mode & kKindBits) == kLinkKind;
+}
+
+bool FileVersion::isAt(const fs::path& path, std::uintmax_t mostBytes) const {
+  const FileVersion unread = at(path, 0);
+  return (mode == 0 || mode == unread.mode) && (content == unread.content || content == at(path, mostBytes).content);
+}
+
+void FileVersion::write(const fs::path& path, const std::string& bytes) const {
+  fs::create_directories(path.parent_path());
+  if (isLink() || fs::is_symlink(path))
+    fs::remove(path);
+  if (isLink())
+    return fs::create_symlink(bytes, path);
+  if (fs::exists(path) && mode != 0)
+    fs::permissions(path, fs::perms::owner_write, fs::perm_options::add);
+  writeFile(path, bytes);
+}
+
+void FileVersion::applyModeAndTime(const fs::path& path) const {
+  if (mode != 0 && !isLink())
+    fs::permissions(path, static_cast<fs::perms>(mode & ~kKindBits));
+  if (time != 0)
+    fs::last_write_time(path, fs::file_time_type(fs::file_time_type::duration(time)));
 }
 
 } // namespace pvmcp

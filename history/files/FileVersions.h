@@ -1,17 +1,41 @@
 #pragma once
 
+#include "common/Hash.h"
 #include "common/Text.h"
 #include "history/Database.h"
 #include "history/Step.h"
 #include "history/files/FileListener.h"
-#include "history/files/FileVersion.h"
 
-#include <functional>
-#include <map>
-#include <set>
+#include <filesystem>
 #include <thread>
 
 namespace pvmcp {
+
+/// What is at a path: nothing, a file, a folder or a symbolic link.
+struct FileVersion {
+  /// The content is unknown, because the step that wrote the file never finished.
+  static constexpr Hash kUnknown{-1};
+
+  Hash content = Hash::None; ///< None for nothing. Of the bytes; or of size and time, for a file that was not read.
+  std::int64_t mode = 0;     ///< Kind and permissions, as POSIX numbers them. 0 for a file of history format 1.
+  std::int64_t time = 0;     ///< Of the last write, in the ticks of the file clock.
+
+  /// A file of more than `mostBytes` is not read.
+  static FileVersion at(const std::filesystem::path& path, std::uintmax_t mostBytes);
+  static Hash unreadContent(std::uintmax_t size, std::int64_t time);
+
+  bool exists() const { return content != Hash::None; }
+  bool isFolder() const;
+  bool isLink() const;
+  bool isAt(const std::filesystem::path& path, std::uintmax_t mostBytes) const;
+
+  /// Makes the path a file or a link with these bytes. What is there must not be a folder.
+  void write(const std::filesystem::path& path, const std::string& bytes) const;
+  void applyModeAndTime(const std::filesystem::path& path) const;
+};
+
+/// A file's content, or where a link points.
+std::string bytesAt(const std::filesystem::path& path);
 
 /// Remembers what one step does to files, with what they held before.
 class FileVersions : public FileListener {
@@ -43,7 +67,10 @@ public:
   /// The file goes elsewhere whole, so its content needs no keeping.
   void noteMove(const std::filesystem::path& from, const std::filesystem::path& to);
   Database& database() { return database_; }
-  std::uintmax_t mostBytes() const { return static_cast<std::uintmax_t>(limits_.megabytes) << 20U; }
+  /// A larger file is not read. It is known by its size and its time, and kept as a plain copy.
+  std::uintmax_t mostBytes(std::int64_t megabytes = 64) const {
+    return static_cast<std::uintmax_t>(std::min(limits_.megabytes, megabytes)) << 20U;
+  }
   bool isSwitchedOff() const { return limits_.versions == 0; }
 
 private:
@@ -81,6 +108,9 @@ private:
   std::vector<Unsaved> unsaved_;
   SkippedFiles faults_;
 };
+
+/// Where a version of a large file is kept, if it is. Without a path, it gives the folder of all those.
+std::filesystem::path largeCopyOf(const Database& database, const std::string& path = "", Hash content = Hash::None);
 
 /// The bytes that a file had, from the file itself or from its kept versions. Nothing if neither has them.
 std::optional<std::string> findContent(Database& database, const std::filesystem::path& path, Hash content);

@@ -1,7 +1,5 @@
 #include "history/files/Patterns.h"
 
-#include <algorithm>
-#include <map>
 #include <regex>
 
 namespace pvmcp {

@@ -7,11 +7,8 @@
 
 #include <pugixml.hpp>
 
-#include <algorithm>
-#include <array>
 #include <fstream>
 #include <iterator>
-#include <set>
 #include <sstream>
 
 namespace pvmcp {
@@ -127,12 +124,8 @@ Strings piecesOfFoamCase(const fs::path& file) {
 
 /// A restart of run.e is run.e-s002, or run.e-s.0002.
 Strings restartsOfExodusFile(const fs::path& file) {
-  Strings names = namesIn(file.parent_path());
-  const auto isOther = [start = file.filename().string() + "-s"](const std::string& name) {
-    return !startsWith(name, start);
-  };
-  names.erase(std::remove_if(names.begin(), names.end(), isOther), names.end());
-  return names;
+  const std::string start = file.filename().string() + "-s";
+  return filtered(namesIn(file.parent_path()), [&](const std::string& name) { return startsWith(name, start); });
 }
 
 PieceNames pieceReaderFor(const fs::path& file) {

@@ -49,7 +49,7 @@ bool isPartOfAFilter(const Scene& scene, ProxyKey key) {
 }
 
 bool hasInput(const ResultBasis& basis, ProxyKey key) {
-  return std::any_of(basis.inputs.begin(), basis.inputs.end(), [&](const ResultInput& one) { return one.key == key; });
+  return anyOf(basis.inputs, [&](const ResultInput& one) { return one.key == key; });
 }
 
 /// The paths of `dataFilesOf`, without copying stamps that may have thousands of pieces.
@@ -98,7 +98,7 @@ void addToBasis(ResultBasis& basis, FileStamps& stamps, const Scene& scene, cons
     if (record.output.run && basis.doubt.empty())
       basis.doubt = "the data of " + labelOf(scene, key) + " does not follow from its properties";
     const Strings paths = dataPathsOf(record);
-    if (std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return stamps.count(path) == 0; }))
+    if (anyOf(paths, [&](const std::string& path) { return stamps.count(path) == 0; }))
       stamps.merge(dataFilesOf(record));
     files.insert(paths.begin(), paths.end());
     append(waiting, partsFeeding(scene, key));
@@ -116,7 +116,7 @@ Strings editsBetween(const ResultBasis& basis, const Scene* then, const Scene& n
     const auto isKnown = [&](const std::string& path) {
       return std::binary_search(basis.files.begin(), basis.files.end(), path);
     };
-    if (!(then && paths == dataPathsOf(then->proxy(input.key))) && !std::all_of(paths.begin(), paths.end(), isKnown))
+    if (!(then && paths == dataPathsOf(then->proxy(input.key))) && !allOf(paths, isKnown))
       edits.push_back(labelOf(now, input.key) + " reads another file");
     else if (const Hash settings = settingsOf(now, input.key);
              settings != input.settings && !(then && settings == settingsOf(*then, input.key)))

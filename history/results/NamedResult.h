@@ -156,4 +156,7 @@ Strings doubtsOf(const NamedResult& result);
 /// "lift = 12.5 N", or the name of a file.
 std::string inWords(const NamedResult& result);
 
+/// The headings and the first rows of a result that is a table, in words. None for any other result.
+std::vector<Strings> rowsOf(const NamedResult& result);
+
 } // namespace pvmcp

@@ -18,8 +18,8 @@ bool haveSameFilterSetOtherwise(const ResultBasis& a, const ResultBasis& b) {
 }
 
 bool isFromAMovingFilter(const NamedResult& result, const Step& step) {
-  return std::any_of(step.results.named.begin(), step.results.named.end(),
-                     [&](const NamedResult& other) { return haveSameFilterSetOtherwise(result.basis, other.basis); });
+  return anyOf(step.results.named,
+               [&](const NamedResult& other) { return haveSameFilterSetOtherwise(result.basis, other.basis); });
 }
 
 std::optional<FileStamp> withoutPieces(std::optional<FileStamp> stamp, const std::set<std::string>& names) {
@@ -65,8 +65,7 @@ std::map<StepId, StepId> revertedSteps(History& history, const std::vector<StepI
 }
 
 const ListedResult* RequestResults::citedBy(const AnswerPart& part) const {
-  const auto found = std::find_if(cited.begin(), cited.end(),
-                                  [&](const ListedResult& one) { return one.result.identity() == part.result; });
+  const auto found = findIf(cited, [&](const ListedResult& one) { return one.result.identity() == part.result; });
   return found == cited.end() ? nullptr : &*found;
 }
 
@@ -165,7 +164,7 @@ ResultsByRequest ResultJudge::byRequest(const std::vector<StepId>& steps, const 
       own = {own.request, std::move(own.results), answer, id};
       std::copy_if(results.begin(), results.end(), std::back_inserter(own.cited), [&](const ListedResult& one) {
         const auto refersToIt = [&](const AnswerPart& part) { return part.result == one.result.identity(); };
-        return (one.task == task || one.result.isFile()) && std::any_of(answer.begin(), answer.end(), refersToIt);
+        return (one.task == task || one.result.isFile()) && anyOf(answer, refersToIt);
       });
     }
   }
@@ -226,7 +225,7 @@ std::pair<std::string, std::string> picturesAround(History& history, const Step&
     const auto isOverwritten = [&](const WrittenFile& file) {
       return file.path == figure.path && file.action == "overwritten";
     };
-    if (std::any_of(step.effects.files.begin(), step.effects.files.end(), isOverwritten))
+    if (anyOf(step.effects.files, isOverwritten))
       return {"", fromBase64(figure.thumbnail)};
   }
   return {history.picture(history.pictureBefore(step)), history.picture(history.pictureAfter(step))};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "history/History.h"
-#include "history/files/WatchedFile.h"
+#include "history/files/LocalFiles.h"
 
 namespace pvmcp {
 

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
-#include <set>
 
 namespace pvmcp {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "history/History.h"
 
-#include <array>
-
 namespace pvmcp {
 
 using Point = std::array<double, 3>;

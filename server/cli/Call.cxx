@@ -118,7 +118,7 @@ int callCommand(const CallRequest& request) {
               << '\n';
   const JsonValue& cases = member(call.wireResult, "cases");
   const auto hasFailed = [](const JsonValue& one) { return textOf(one, "status") == wordFor(CaseStatus::Failed); };
-  return result["isError"] == true || std::any_of(cases.begin(), cases.end(), hasFailed) ? 1 : 0;
+  return result["isError"] == true || anyOf(cases, hasFailed) ? 1 : 0;
 }
 
 } // namespace pvmcp

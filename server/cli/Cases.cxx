@@ -58,7 +58,7 @@ int casesCommand(const CasesRequest& request) {
     for (const std::string& line : lines)
       std::cout << heading << printable(line) << '\n';
   const auto hasFailed = [](const CaseReport& one) { return one.status == CaseStatus::Failed; };
-  return std::any_of(report.cases.begin(), report.cases.end(), hasFailed) ? 1 : 0;
+  return anyOf(report.cases, hasFailed) ? 1 : 0;
 }
 
 } // namespace pvmcp

@@ -80,10 +80,10 @@ int demoCommand(const fs::path& given) {
   const auto quoted = [&](const char* name) { return dump((output / name).string()); };
   std::cout << "Writing five runs of flow past a spinning cylinder…" << std::endl;
   const ScratchFolder scratch;
-  writeFile(scratch / "make_runs.py", std::string(resources::serverFiles().at("demo/make_runs.py")) +
-                                          "write_runs(pathlib.Path(" + quoted("runs") + "))\n");
-  if (const std::string log = runPvpython(scratch / "make_runs.py", {}, [] {}); !endsWith(log, "code 0.)"))
-    throw std::runtime_error("the demo's data could not be written: " + log);
+  writeFile(scratch / "make_runs.py", fmt::format("{}write_runs(pathlib.Path({}))\nopen({}, 'w').close()\n",
+                                                  resources::serverFiles().at("demo/make_runs.py"), quoted("runs"),
+                                                  dump((scratch / "done").string())));
+  runPvpython(scratch / "make_runs.py", {}, scratch / "done", "pvpython could not write the demo's data", [] {});
 
   LaunchOptions options;
   options.arguments = {"--dr"};

@@ -56,7 +56,7 @@ public:
     }
     std::ostringstream text;
     xml_.save(text, "", pugi::format_raw | pugi::format_no_declaration);
-    rewriteFile(file_, withQtSetting(readFileIfThere(file_), kSection, key(), text.str()));
+    writePrivateFile(file_, withQtSetting(readFileIfThere(file_), kSection, key(), text.str()));
   }
 
 private:

@@ -4,8 +4,6 @@
 
 #include <utf8.h>
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 

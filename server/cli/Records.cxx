@@ -7,7 +7,6 @@
 #include "history/export/Bundle.h"
 #include "server/cli/Subcommands.h"
 
-#include <algorithm>
 #include <iostream>
 
 namespace pvmcp {
@@ -72,12 +71,8 @@ std::string printable(std::string text) {
 
 int exportCommand(ExportRequest request, const std::string& output, bool refreshes) {
   History history(existingHistory());
-  const auto isOutdated = [](const auto& one) {
-    return std::any_of(one.second.results.begin(), one.second.results.end(),
-                       std::mem_fn(&ListedResult::needsAttention));
-  };
-  if (const ResultsByRequest all = refreshes ? resultsOf(history, request) : ResultsByRequest();
-      std::any_of(all.begin(), all.end(), isOutdated))
+  const auto isOutdated = [](const auto& one) { return anyOf(one.second.results, &ListedResult::needsAttention); };
+  if (const ResultsByRequest all = refreshes ? resultsOf(history, request) : ResultsByRequest(); anyOf(all, isOutdated))
     request.recording = refresh(history, chooseRecording(history, request.recording), request.runsImportedCode);
   const Exported exported = exportHistory(history, request);
   if (output == "-")

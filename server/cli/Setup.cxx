@@ -34,7 +34,7 @@ Registration through(const ConfigRequest& request, const Registration& local) {
     if (request.isThroughWsl || name != "DISPLAY") // Each SSH connection has its own.
       command.push_back(name + "=" + value);
   command.push_back(local.command);
-  command.insert(command.end(), local.arguments.begin(), local.arguments.end());
+  append(command, local.arguments);
   if (request.isThroughWsl) {
     command.insert(command.begin(), "--exec");
     if (const std::string distribution = environment("WSL_DISTRO_NAME"); !distribution.empty())

@@ -34,7 +34,7 @@ std::string listOfTools();
 
 /// Starts a ParaView that outlives this process, and waits until it listens.
 void startInBackground(Start start);
-int keepUntilStopped(const LaunchOptions& options);
+int keepUntilStopped(LaunchOptions options);
 int stopCommand();
 
 struct CasesRequest {

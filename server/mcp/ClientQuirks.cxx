@@ -24,7 +24,7 @@ JsonValue toolResultFor(const std::string& client, JsonValue result) {
   if (startsWith(client, "gemini") && member(result, "isError") == true) {
     JsonValue& content = result["content"];
     const auto isPicture = [](const JsonValue& part) { return part["type"] == "image"; };
-    content.erase(std::remove_if(content.begin(), content.end(), isPicture), content.end());
+    eraseIf(content, isPicture);
   }
   return result;
 }

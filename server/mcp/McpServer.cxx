@@ -3,8 +3,6 @@
 #include "common/Text.h"
 #include "server/mcp/ClientQuirks.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -212,8 +210,7 @@ void McpServer::enqueue(const Asked& asked, const Answer& answer) {
   const JsonValue& id = asked.id;
   const JsonValue& params = asked.params;
   const std::vector<Tool>& tools = offering_.tools;
-  const auto tool = std::find_if(tools.begin(), tools.end(),
-                                 [&](const Tool& t) { return t.definition["name"] == member(params, "name"); });
+  const auto tool = findIf(tools, [&](const Tool& t) { return t.definition["name"] == member(params, "name"); });
   const JsonValue& arguments = member(params, "arguments");
   if (tool == tools.end())
     return answer(failure(id, kInvalidParams, "there is no tool '" + shortened(textOf(params, "name"), 80) + "'"));

@@ -1,10 +1,6 @@
 #include "server/mcp/ParaViewLink.h"
 
 #include "bridge/session/Results.h"
-#include "bridge/wire/Status.h"
-#include "common/Files.h"
-
-#include <algorithm>
 
 namespace pvmcp {
 namespace {
@@ -31,6 +27,8 @@ std::string describeStatus(const QueueStatus& status, const std::string& request
   return "still running, " + text;
 }
 
+constexpr std::size_t kMostIdleLinks = 16;
+
 } // namespace
 
 std::vector<Instance> ParaViewLink::candidates() const {
@@ -43,7 +41,7 @@ void ParaViewLink::choose(int pid) {
   const std::vector<Instance> instances = candidates();
   if (configuredInstance())
     throw std::invalid_argument("PARAVIEW_HOST or PARAVIEW_PORT ties this server to one ParaView");
-  if (std::none_of(instances.begin(), instances.end(), [&](const Instance& instance) { return instance.pid == pid; }))
+  if (!anyOf(instances, [&](const Instance& instance) { return instance.pid == pid; }))
     throw std::invalid_argument(fmt::format("no ParaView with pid {} is listening", pid));
   if (std::exchange(pid_, pid) != pid) {
     client_.reset();
@@ -55,10 +53,9 @@ Instance ParaViewLink::locate(ToolCall& call) {
   if (const std::optional<Instance> configured = configuredInstance())
     return *configured;
   const std::vector<Instance> instances = candidates();
-  auto chosen = std::find_if(instances.begin(), instances.end(), [&](const Instance& i) { return i.pid == pid_; });
+  auto chosen = findIf(instances, [&](const Instance& i) { return i.pid == pid_; });
   if (chosen == instances.end())
-    chosen =
-        std::find_if(instances.begin(), instances.end(), [&](const Instance& i) { return others_.count(i.pid) == 0; });
+    chosen = findIf(instances, [&](const Instance& i) { return others_.count(i.pid) == 0; });
   if (chosen != instances.end()) {
     if (instances.size() > 1 && chosen->pid != pid_)
       notices_.push_back(fmt::format("{} are running; this is the newest, pid {}. select_paraview lists them.",
@@ -118,8 +115,7 @@ void ParaViewLink::reconnect(ToolCall& call) {
   client_.reset();
   const std::vector<Instance> instances = candidates();
   try {
-    if (configuredInstance() ||
-        std::any_of(instances.begin(), instances.end(), [&](const Instance& i) { return i.pid == pid_; }))
+    if (configuredInstance() || anyOf(instances, [&](const Instance& i) { return i.pid == pid_; }))
       connect(call);
   } catch (const std::runtime_error&) {
     client_.reset(); // Reported below, as the end that it is.
@@ -153,8 +149,7 @@ JsonValue ParaViewLink::run(ToolCall& call, const std::string& type, const JsonV
 JsonValue ParaViewLink::resume(ToolCall& call, StepId step, bool stop) {
   if (!client_)
     connect(call);
-  auto pending = std::find_if(pending_.begin(), pending_.end(),
-                              [&](const Pending& p) { return step == StepId::None || p.step == step; });
+  auto pending = findIf(pending_, [&](const Pending& p) { return step == StepId::None || p.step == step; });
   if (stop && step == StepId::None) { // The oldest may have ended by now.
     const std::optional<RunningCommand> running = client_->call("status").get<QueueStatus>().running;
     const auto meant =
@@ -232,6 +227,22 @@ JsonValue ParaViewLink::await(ToolCall& call, std::list<Pending>::iterator pendi
     result["content"].push_back(
         {{"type", "text"}, {"text", headAndTail("Notice: " + join(std::exchange(notices_, {}), "\nNotice: "), 3000)}});
   return result;
+}
+
+ParaViewLink& ParaViewLinks::of(const ToolCall& call) {
+  const auto known = findIf(entries_, [&](const Entry& entry) {
+    return entry.client == call.client && entry.paraview == call.paraview && entry.isStateless == call.isStateless;
+  });
+  if (known == entries_.end())
+    entries_.push_front({call.client, call.paraview, call.isStateless, ParaViewLink(options_)});
+  else
+    entries_.splice(entries_.begin(), entries_, known);
+  std::size_t idle = 0;
+  entries_.remove_if([&](const Entry& entry) { return entry.link.isIdle() && ++idle > kMostIdleLinks; });
+  ParaViewLink& link = entries_.front().link;
+  if (call.paraview != 0)
+    link.choose(call.paraview);
+  return link;
 }
 
 } // namespace pvmcp

@@ -22,9 +22,6 @@ public:
 
   Reply& addEffects(const StepEffects& effects, const OutsideEffects& outside = {},
                     const char* heading = "Changes: ", const std::optional<Strings>& changes = std::nullopt) {
-    Strings messages;
-    for (const Message& message : effects.messages)
-      messages.push_back(message.inWords());
     Strings files = summariseWrittenFiles(effects.files);
     append(files, effects.filesTakenBack);
     for (const SkippedFile& file : effects.filesSkipped)
@@ -37,7 +34,7 @@ public:
         .add(heading, listed(changes.value_or(textsOf(effects.changes)), 25))
         .addList("Files:", files, 1000)
         .addList("Beyond the scene:", others, 1000)
-        .addList("VTK:", messages);
+        .addList("VTK:", mapped(effects.messages, &Message::inWords));
   }
 
   Reply& addHints(const Strings& hints) { return addList("Hint:", hints, 4000); }
@@ -272,9 +269,6 @@ JsonValue presentCases(const CasesResult& result) {
   Strings rows;
   for (const Strings& row : tableInWords(result.cases, result.units))
     rows.push_back(join(row, " | "));
-  Strings sheets;
-  for (const EncodedImage& image : result.images)
-    sheets.push_back(image.path);
   const std::string variable =
       result.variable.empty() ? ""
                               : ", and in code the variable `" + result.variable + "`, with an array for each column";
@@ -286,7 +280,7 @@ JsonValue presentCases(const CasesResult& result) {
       .addList("Moved since the last run:", linesOfMovedValues(result.cases))
       .addHints(result.hints)
       .add("Table: ", result.table.empty() ? "" : result.table + variable)
-      .add("Sheets: ", join(sheets, "; "))
+      .add("Sheets: ", join(mapped(result.images, &EncodedImage::path), "; "))
       .finish(!result.ok, result.images);
 }
 

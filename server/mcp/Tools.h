@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/mcp/ParaViewLinks.h"
+#include "server/mcp/ParaViewLink.h"
 
 namespace pvmcp {
 

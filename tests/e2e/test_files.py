@@ -63,6 +63,15 @@ def test_undo_and_redo_move_the_files(wire, folder, deed):
     assert wire.call("redo", files=True)["exact"] and tree(folder) == after
 
 
+@pytest.mark.parametrize("deed", ["(d / 'big').write_text('small')", "(d / 'big').unlink()"])
+def test_undo_brings_back_a_file_too_large_for_the_database(wire, folder, deed):
+    content = os.urandom(1 << 20) * 70
+    (folder / "big").write_bytes(content)
+    wire.run(deed)
+    assert wire.call("undo", files=True)["exact"]
+    assert (folder / "big").read_bytes() == content
+
+
 def test_rollback_spares_and_names_what_another_program_wrote(paraview, wire, folder):
     request = wire.send(
         "execute_python",

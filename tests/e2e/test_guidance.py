@@ -8,6 +8,8 @@ from harness import SOURCE, WireError, image, until
 DATA = "w = Wavelet(); r = Calculator(w, ResultArrayName='Temp', Function='RTData'); d = Show(r); ResetCamera()\n"
 
 MISTAKES = {
+    "Show(Calculator(PointDatatoCellData(r), AttributeType='Cell Data', Function='Temp**2'))": ["written with ^"],
+    "Show(Calculator(r, AttributeType='Cell Data', Function='Temp*2'))": ["Temp is point data"],
     "Show(Calculator(r, Function='Temperature*2'))": ["no array 'Temperature'", "Did you mean 'Temp'"],
     "ColorBy(d, ('POINTS', 'temp'))": ["no array 'temp'", "Did you mean 'Temp'", "RTData"],
     "Show(Contour(r, Isosurfaces=[99999]))": ["Contour1 is empty", "37.3531 to 276.829"],

@@ -1,4 +1,5 @@
 #include "history/files/FileVersions.h"
+#include "history/Retention.h"
 #include "history/files/FileRestorer.h"
 #include "history/files/Pieces.h"
 #include "tests/unit/Support.h"
@@ -56,9 +57,27 @@ TEST_F(FileVersionsTest, OnlyTheNewestVersionsAreKept) {
   EXPECT_EQ(readFile(file), "2");
 }
 
-TEST_F(FileVersionsTest, LargeFileIsListedButNotKept) {
+TEST_F(FileVersionsTest, FileAboveTheLimitIsListedButNotKept) {
   writeFile(file, large);
   EXPECT_EQ(write(1, file, "small")[0]["kept"], false);
+}
+
+TEST_F(FileVersionsTest, RetentionKeepsTheNewestCopiesOfLargeFiles) {
+  for (const int id : {1, 2}) {
+    const fs::path big = folder / std::to_string(id);
+    writeFile(big, "");
+    fs::resize_file(big, 65U << 20U);
+    FileVersions files(history.database(), StepId{id}, {2, 100});
+    files.willWrite(big);
+    writeFile(big, "small");
+    EXPECT_EQ(JsonValue(files.finish())[0]["kept"], true);
+  }
+  for (const fs::directory_entry& copy : fs::directory_iterator(largeCopyOf(history.database())))
+    fs::last_write_time(copy, copy.last_write_time() - std::chrono::minutes(1));
+  applyRetention(history, {0, 100});
+  EXPECT_THAT(undo(3, {1}), HasSubstr("not kept"));
+  EXPECT_EQ(undo(4, {2}), "");
+  EXPECT_EQ(fs::file_size(folder / "2"), 65U << 20U);
 }
 
 TEST_F(FileVersionsTest, LargeFileIsRenamedBack) {

@@ -50,8 +50,8 @@ TEST_F(PlatformTest, MissingProgramIsNamed) {
 }
 
 TEST_F(PlatformTest, PrivateFileIsReplacedInOneMove) {
-  platform::writePrivateFile(lockFile, "old");
-  platform::writePrivateFile(lockFile, "new\r\n");
+  writePrivateFile(lockFile, "old");
+  writePrivateFile(lockFile, "new\r\n");
   EXPECT_EQ(readFile(lockFile), "new\r\n");
   EXPECT_EQ(std::distance(fs::directory_iterator(lockFile.parent_path()), {}), 1);
 }

@@ -5,8 +5,6 @@
 #include "history/results/Answer.h"
 #include "ui/widgets/Widgets.h"
 
-#include <algorithm>
-
 namespace pvmcp {
 namespace {
 
@@ -59,8 +57,7 @@ void HistoryModel::reload() {
     line_ = lineOf_(recording_);
     entries_ = history_.outline(recording_, filter_);
     const auto reverts = [](const StepOutline& step) { return (step.marks & marks::kReverts) != 0; };
-    reverted_ =
-        std::any_of(entries_.begin(), entries_.end(), reverts) ? revertedSteps(history_, line_) : decltype(reverted_)();
+    reverted_ = anyOf(entries_, reverts) ? revertedSteps(history_, line_) : decltype(reverted_)();
     // Work that was continued lists all steps of the earlier recordings too.
     if (!isFiltered() && !entries_.empty() && !line_.empty() && line_.front() < entries_.front().id) {
       for (const RecordingId earlier : recordingsOf(history_, {{}, line_}))

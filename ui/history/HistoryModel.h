@@ -7,9 +7,6 @@
 #include <QCache>
 #include <QPixmap>
 
-#include <map>
-#include <set>
-
 namespace pvmcp {
 
 /// The steps of one recording, under their requests, or those of all that a search finds. It holds only their

@@ -1,14 +1,10 @@
 #include "ui/history/HistoryView.h"
 
 #include "history/Blame.h"
-#include "history/OutsideEffects.h"
 #include "history/StepSearch.h"
-#include "ui/history/NoteLine.h"
 #include "ui/history/StepActions.h"
 #include "ui/history/StepList.h"
-#include "ui/review/Exports.h"
-#include "ui/review/RecordingsDialog.h"
-#include "ui/widgets/DuringSteps.h"
+#include "ui/review/Dialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>
@@ -20,6 +16,51 @@
 
 namespace pvmcp {
 namespace {
+
+/// The line in which the analyst writes to the agent. A note is about the selected step, if there is one.
+class NoteLine : public QLineEdit {
+public:
+  NoteLine(BridgeModel& bridge, StepList& list) : bridge_(bridge), list_(list) {
+    setObjectName("NoteLine");
+    setAccessibleName(tr("Note to the agent"));
+    setToolTip(tr("Enter sends it. The agent gets it with its next reply, along with the selected step and whatever is "
+                  "selected in the view."));
+    allow(DuringSteps::Everything, this);
+    const auto prompt = [this] {
+      setPlaceholderText(subject() == StepId::None ? tr("Write to the agent")
+                                                   : tr("Write to the agent about #%1").arg(numberOf(subject())));
+    };
+    connect(list.selectionModel(), &QItemSelectionModel::selectionChanged, this, prompt);
+    connect(list.model(), &QAbstractItemModel::modelReset, this, prompt);
+    connect(this, &QLineEdit::returnPressed, this, &NoteLine::send);
+    prompt();
+  }
+
+private:
+  StepId subject() const {
+    const std::vector<StepId> steps = list_.selectedSteps();
+    return steps.size() == 1 ? steps[0] : StepId::None;
+  }
+
+  void send() {
+    const QString note = text().trimmed();
+    if (note.isEmpty())
+      return;
+    JsonValue params{{"text", note.toStdString()}};
+    if (subject() != StepId::None)
+      params["entry_id"] = subject();
+    clear();
+    bridge_.submit(kNote, params, this, [this, note](const JsonValue& reply) {
+      if (reply.contains("error") && text().isEmpty())
+        setText(note);
+      showingFailure(this, [&] { resultOf(reply); });
+      list_.goToNewest();
+    });
+  }
+
+  BridgeModel& bridge_;
+  StepList& list_;
+};
 
 constexpr int kTypingPauseMs = 80;
 constexpr std::size_t kMostMenuItems = 200;
@@ -191,7 +232,8 @@ void HistoryView::fillMoreMenu(QMenu& menu) {
   QMenu& rare = *menu.addMenu(tr("More"));
   addItem(rare, tr("Take Checkpoint…"), tr("Give the scene as it is now a name, to return to it later"),
           [this] { actions_.takeCheckpoint(); });
-  addItem(rare, tr("Recipes…"), tr("Steps that you have saved to run again"), [this] { actions_.showRecipes(); });
+  addItem(rare, tr("Recipes…"), tr("Steps that you have saved to run again"),
+          [this] { showingFailure(this, [this] { showRecipes(actions_.dialogParent(), bridge_); }); });
   addItem(rare, tr("Import a Bundle…"), tr("Add work that was exported on another machine"),
           [this] { actions_.askToImport(); });
   addItem(rare, tr("Delete This Recording…"), tr("Remove all the steps that are listed here from the disk"),

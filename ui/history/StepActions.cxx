@@ -1,12 +1,8 @@
 #include "ui/history/StepActions.h"
 
-#include "bridge/wire/Protocol.h"
 #include "common/Files.h"
 #include "history/export/Bundle.h"
-#include "ui/recipes/RecipeDialogs.h"
-#include "ui/review/Exports.h"
-#include "ui/review/RestoreDialog.h"
-#include "ui/review/StepDialogs.h"
+#include "ui/review/Dialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QApplication>
@@ -23,12 +19,11 @@ void StepActions::guarded(const std::function<void()>& action) {
 }
 
 void StepActions::run(const std::string& command, const JsonValue& params) {
-  bridge_.submit(command, params, this, [this](const JsonValue& reply) { guarded([&] { resultOf(reply); }); });
+  bridge_.run(command, params, parent_);
 }
 
 void StepActions::move(const std::string& command, const JsonValue& params) {
-  bridge_.submit(command, params, this,
-                 [=](const JsonValue& reply) { guarded([&] { showMoveResult(command, params, resultOf(reply)); }); });
+  bridge_.run(command, params, parent_, [=](const MoveResult& result) { showMoveResult(command, params, result); });
 }
 
 void StepActions::showMoveResult(const std::string& command, JsonValue params, const MoveResult& result) {
@@ -99,28 +94,22 @@ void StepActions::askToMerge(const std::string& command, JsonValue params, const
   trial["dry_run"] = true;
   if (command == "apply_step") // A dry run runs no code, so it need not ask.
     trial["run_code"] = true;
-  bridge_.submit(command, trial, this, [=, params = std::move(params)](const JsonValue& reply) {
-    guarded([&] {
-      const MoveResult result = resultOf(reply);
-      if (!result.ok)
-        return showMoveResult(command, params, result);
-      QString text = toQt(join(textsOf(abridged(result.effects.changes, 15)), "\n"));
-      if (const std::string losses = join(result.effects.notRestored, "\n"); !losses.empty())
-        text += "\n\n" + tr("It would not be exact:") + "\n" + toQt(shortened(losses, 1500));
-      ask(parent_, tr("This would change the scene as follows. Undo takes it back."), text, verb,
-          [=] { move(command, params); });
-    });
+  bridge_.run(command, trial, parent_, [=, params = std::move(params)](const MoveResult& result) {
+    if (!result.ok)
+      return showMoveResult(command, params, result);
+    QString text = toQt(join(textsOf(abridged(result.effects.changes, 15)), "\n"));
+    if (const std::string losses = join(result.effects.notRestored, "\n"); !losses.empty())
+      text += "\n\n" + tr("It would not be exact:") + "\n" + toQt(shortened(losses, 1500));
+    ask(parent_, tr("This would change the scene as follows. Undo takes it back."), text, verb,
+        [=] { move(command, params); });
   });
 }
 
 void StepActions::askToImport() {
   askFile(parent_, tr("Import a Bundle"), {}, [this](const std::string& file) {
-    bridge_.submit("import", {{"path", file}}, this, [this](const JsonValue& reply) {
-      guarded([&] {
-        const ImportedBundle result = resultOf(reply);
-        tell(parent_, tr("%1 of the bundle's %2 steps were new.").arg(result.newSteps).arg(result.steps),
-             tr("Its recording is listed under Recordings."));
-      });
+    bridge_.run("import", {{"path", file}}, parent_, [this](const ImportedBundle& result) {
+      tell(parent_, tr("%1 of the bundle's %2 steps were new.").arg(result.newSteps).arg(result.steps),
+           tr("Its recording is listed under Recordings."));
     });
   });
 }
@@ -144,10 +133,6 @@ void StepActions::askToDeleteRecording(RecordingId recording) {
       tr("All its steps and pictures, bookmarked ones too, are removed from the disk for good."), tr("Delete"), [=] {
         run("delete_history", {{"recording", recording}});
       });
-}
-
-void StepActions::showRecipes() {
-  guarded([&] { showDialog(new RecipeManager(bridge_, parent_)); });
 }
 
 void StepActions::editAndRun(const Step& step) {
@@ -231,11 +216,9 @@ void StepActions::fillFileMenu(QMenu& menu, const Step& step) {
     const QString question = file.action == "created" ? tr("Remove %1, which step #%2 created?")
                                                       : tr("Put back %1 as it was before step #%2?");
     const auto putBack = [=] {
-      bridge_.submit(kRestoreFile, params, this, [this](const JsonValue& reply) {
-        guarded([&] {
-          if (const JsonValue result = resultOf(reply); result["ok"] != true)
-            tell(parent_, tr("Nothing was changed."), toQt(textOf(result, "error")));
-        });
+      bridge_.run(kRestoreFile, params, parent_, [this](const JsonValue& result) {
+        if (result["ok"] != true)
+          tell(parent_, tr("Nothing was changed."), toQt(textOf(result, "error")));
       });
     };
     menu.addAction(menuText(fs::path(file.path).filename().string()), this,
@@ -265,14 +248,13 @@ void StepActions::fillStepMenu(QMenu& menu, const std::vector<StepId>& steps) {
     });
   if (steps.size() == 2)
     menu.addAction(tr("Compare"), this, [=] {
-      bridge_.submit("compare_steps", {{"from", steps[0]}, {"to", steps[1]}}, this, [=](const JsonValue& reply) {
-        guarded([&] {
-          showComparison(parent_, bridge_.history(), steps[0], steps[1], textsOf(resultOf(reply)["changes"]));
-        });
-      });
+      bridge_.run("compare_steps", {{"from", steps[0]}, {"to", steps[1]}}, parent_,
+                  [=](const ComparisonResult& result) {
+                    showComparison(parent_, bridge_.history(), steps[0], steps[1], textsOf(result.changes));
+                  });
     });
   addItem(*rare, tr("Save as Recipe…"), tr("Keep these steps under a name, to run them again on other data"), [=] {
-    guarded([&] { showDialog(new RecipeEditor(bridge_, draftRecipe(bridge_.history(), steps), parent_)); });
+    guarded([&] { editRecipe(parent_, bridge_, draftRecipe(bridge_.history(), steps)); });
   })->setEnabled(!steps.empty());
 }
 

@@ -25,7 +25,6 @@ public:
   void copyCode(StepId id);
   void takeCheckpoint();
   void askToDeleteRecording(RecordingId recording);
-  void showRecipes();
   void askToImport();
 
 private:

@@ -1,17 +1,63 @@
 #include "ui/history/StepDelegate.h"
 
-#include "ui/history/RequestHeading.h"
-#include "ui/history/RowPainting.h"
+#include "history/OutsideEffects.h"
+#include "history/results/Answer.h"
+#include "ui/widgets/Theme.h"
+#include "ui/widgets/Widgets.h"
 
+#include <QPainter>
 #include <QPainterPath>
+#include <QStyleOptionViewItem>
 #include <QWidget>
 
 namespace pvmcp {
 namespace {
 
-using rows::drawElided;
-using rows::drawMark;
-using rows::kPadding;
+constexpr int kPadding = 5;
+
+/// Where the text is too long, its paths are cut first, and keep their file names.
+void drawElided(QPainter& painter, const QRect& box, const QFont& font, const QColor& color, const QString& text) {
+  painter.setFont(font);
+  painter.setPen(color);
+  const QFontMetrics metrics = painter.fontMetrics();
+  const bool hasLongPath = text.contains('/') && metrics.horizontalAdvance(text) > box.width();
+  painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine,
+                   metrics.elidedText(hasLongPath ? QString::fromStdString(withShortPaths(text.toStdString())) : text,
+                                      Qt::ElideRight, box.width()));
+}
+
+/// Draws a symbol at one end of the line, and takes its room from it.
+void drawMark(QPainter& painter, QRect& line, Qt::Edge edge, theme::Symbol symbol, const QColor& color) {
+  const int side = line.height();
+  theme::draw(painter, symbol, QRect(edge == Qt::LeftEdge ? line.left() : line.right() - side, line.top(), side, side),
+              color);
+  line.adjust(edge == Qt::LeftEdge ? side + 3 : 0, 0, edge == Qt::LeftEdge ? 0 : -side - 3, 0);
+}
+
+/// The same for the badges of the effects among these bits of `marksOf`.
+void drawBadges(QPainter& painter, QRect& line, Qt::Edge edge, const QStyleOptionViewItem& option, unsigned bits) {
+  QFont small = option.font;
+  if (small.pointSizeF() > 0)
+    small.setPointSizeF(small.pointSizeF() * 0.85);
+  painter.setFont(small);
+  for (const auto& [kind, text] : {std::pair(EffectKind::File, QObject::tr("files")),
+                                   {EffectKind::Process, QObject::tr("program")},
+                                   {EffectKind::Network, QObject::tr("network")}}) {
+    if ((bits & bitOf(kind)) == 0)
+      continue;
+    const QColor color =
+        theme::color((bits & marks::harmful(kind)) != 0 ? theme::Tone::Amber : theme::Tone::Blue, option.palette);
+    const int width = painter.fontMetrics().horizontalAdvance(text) + 10;
+    const QRect box(edge == Qt::LeftEdge ? line.left() : line.right() - width, line.top(), width, line.height());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme::mixed(option.palette.color(QPalette::Base), color, 0.3));
+    painter.drawRoundedRect(box, 4, 4);
+    painter.setPen(option.palette.color(QPalette::Text));
+    painter.drawText(box, Qt::AlignCenter, text);
+    line.adjust(edge == Qt::LeftEdge ? width + 4 : 0, 0, edge == Qt::LeftEdge ? 0 : -width - 4, 0);
+  }
+}
+
 using theme::Symbol;
 using theme::Tone;
 
@@ -59,6 +105,9 @@ void drawButton(QPainter& painter, const QRect& box, const QStyleOptionViewItem&
   if (option.rect.width() >= kWideRow)
     drawElided(painter, content, option.font, option.palette.color(QPalette::ButtonText), StepDelegate::tr("Restore"));
 }
+
+constexpr int kMostLinesOfValues = 4;
+constexpr int kLinesOfAFigure = 4;
 
 } // namespace
 
@@ -167,7 +216,7 @@ void StepDelegate::paintStep(QPainter& painter, const QStyleOptionViewItem& opti
                                            : faint,
              gist);
   QRect facts = line(gist.isEmpty() ? 1 : 2);
-  rows::drawBadges(painter, facts, Qt::LeftEdge, option, step.marks);
+  drawBadges(painter, facts, Qt::LeftEdge, option, step.marks);
   drawElided(painter, facts, option.font, faint, step.facts);
 
   painter.setOpacity(stands ? 1 : 0.55);
@@ -199,6 +248,82 @@ void StepDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   else
     paintStep(*painter, option, index);
   painter->restore();
+}
+
+RequestHeading::RequestHeading(const HistoryModel& model, int row, const QFontMetrics& metrics)
+    : model_(model), row_(row), lineHeight_(metrics.height() + 2) {
+  answer_ = toQt(shortened(answerInWords(model.resultsAt(row)), 400)).simplified();
+  for (const ListedResult& one : model.resultsAt(row).results)
+    (one.result.thumbnail.empty() ? values_ : figures_).push_back(&one);
+}
+
+int RequestHeading::linesOfValues() const {
+  constexpr int kLettersInALine = 45;
+  return std::min(static_cast<int>(answer_.isEmpty() ? values_.size() : answer_.size() / kLettersInALine + 1),
+                  kMostLinesOfValues);
+}
+
+int RequestHeading::height() const {
+  return (1 + linesOfValues()) * lineHeight_ + (figures_.empty() ? 0 : kLinesOfAFigure * lineHeight_ + 4) +
+         2 * kPadding - 1;
+}
+
+void RequestHeading::paint(QPainter& painter, const QStyleOptionViewItem& option, QRect line) const {
+  const HistoryModel::Group& group = *model_.groupAt(row_);
+  const QColor ink = option.palette.color(QPalette::Text);
+  drawMark(painter, line, Qt::LeftEdge, group.isFolded ? theme::Symbol::Folded : theme::Symbol::Unfolded, ink);
+  drawBadges(painter, line, Qt::RightEdge, option, group.marks);
+  QFont bold = option.font;
+  bold.setBold(true);
+  drawElided(painter, line, bold, ink, model_.header(row_).request);
+
+  line.setRight(option.rect.right() - kPadding);
+  paintValues(painter, option, line);
+  paintFigures(painter, option, {line.left(), line.bottom() + 6, line.width(), kLinesOfAFigure * lineHeight_});
+}
+
+void RequestHeading::paintValues(QPainter& painter, const QStyleOptionViewItem& option, QRect& line) const {
+  if (!answer_.isEmpty()) {
+    const QRect room(line.left(), line.bottom() + 1, line.width(), linesOfValues() * lineHeight_);
+    const int length = linesOfValues() * line.width() * 6 / 7; // Lines end early, between words.
+    painter.setFont(option.font);
+    painter.setPen(option.palette.color(QPalette::Text));
+    painter.drawText(room, Qt::TextWordWrap, option.fontMetrics.elidedText(answer_, Qt::ElideRight, length));
+    return line.translate(0, room.height());
+  }
+  const int hidden = static_cast<int>(values_.size()) - linesOfValues();
+  for (int i = 0; i < linesOfValues(); ++i) {
+    line.translate(0, lineHeight_);
+    QRect room = line;
+    const ListedResult& one = *values_[static_cast<std::size_t>(i)];
+    if (hidden > 0 && i + 1 == linesOfValues())
+      return drawElided(painter, room, option.font, theme::faint(option.palette),
+                        QObject::tr("%1 more under Results").arg(hidden + 1));
+    const std::string warning = warningAbout(one);
+    if (!warning.empty())
+      drawMark(painter, room, Qt::LeftEdge, theme::Symbol::Warning, theme::color(theme::Tone::Amber, option.palette));
+    drawElided(painter, room, option.font, option.palette.color(QPalette::Text),
+               toQt(firstLine(inWords(one.result)) + (warning.empty() ? "" : " · " + warning) +
+                    (one.result.place.empty() ? "" : " · " + one.result.place)));
+  }
+}
+
+void RequestHeading::paintFigures(QPainter& painter, const QStyleOptionViewItem& option, const QRect& strip) const {
+  QRect room = strip;
+  for (std::size_t i = 0; i < figures_.size(); ++i) {
+    const QPixmap picture = model_.thumbnail(figures_[i]->result);
+    const QRect box(room.topLeft(), picture.size().scaled(2 * room.height(), room.height(), Qt::KeepAspectRatio));
+    if (i > 0 && box.right() > room.right() - (i + 1 < figures_.size() ? 2 * lineHeight_ : 0))
+      return drawElided(painter, room, option.font, theme::faint(option.palette),
+                        QString("+%1").arg(figures_.size() - i));
+    painter.drawPixmap(box, picture);
+    if (figures_[i]->needsAttention()) {
+      const QRect corner(box.topLeft(), QSize(lineHeight_, lineHeight_));
+      painter.fillRect(corner, option.palette.base());
+      theme::draw(painter, theme::Symbol::Warning, corner, theme::color(theme::Tone::Amber, option.palette));
+    }
+    room.setLeft(box.right() + 6);
+  }
 }
 
 } // namespace pvmcp

@@ -1,7 +1,6 @@
 #include "ui/history/StepDetails.h"
 
 #include "history/OutsideEffects.h"
-#include "scene/Change.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QVBoxLayout>

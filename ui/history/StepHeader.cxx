@@ -21,9 +21,7 @@ std::pair<std::string, StepHeader::Gist> gistOf(const Step& step, const OutsideE
     return {listed(values, 3), Gist::Output};
   if (!isHarmful && !firstLine(step.out).empty())
     return {step.out, step.command == kNote || step.command == kRunCases ? Gist::Plain : Gist::Output};
-  Strings done;
-  for (const OutsideEffect& effect : effects)
-    done.push_back(effect.text);
+  Strings done = mapped(effects, &OutsideEffect::text);
   for (const std::string& change : textsOf(step.effects.changes))
     if (!startsWith(lowerCase(step.title), lowerCase(change)))
       done.push_back(change);

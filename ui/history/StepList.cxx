@@ -1,9 +1,8 @@
 #include "ui/history/StepList.h"
 
-#include "ui/history/RequestHeading.h"
 #include "ui/history/StepDetails.h"
-#include "ui/widgets/DuringSteps.h"
 #include "ui/widgets/Theme.h"
+#include "ui/widgets/Widgets.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>

@@ -1,4 +1,3 @@
-#include "ui/results/CasesDialog.h"
 
 #include "bridge/commands/CasesResult.h"
 #include "bridge/wire/Protocol.h"
@@ -6,7 +5,7 @@
 #include "cases/StudyOutput.h"
 #include "cases/Task.h"
 #include "history/files/Pieces.h"
-#include "ui/review/StepDialogs.h"
+#include "ui/review/Dialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>

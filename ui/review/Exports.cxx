@@ -1,4 +1,4 @@
-#include "ui/review/Exports.h"
+#include "ui/review/Dialogs.h"
 
 #include "common/Files.h"
 #include "ui/widgets/Widgets.h"

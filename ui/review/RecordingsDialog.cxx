@@ -1,9 +1,7 @@
-#include "ui/review/RecordingsDialog.h"
 
 #include "common/Files.h"
 #include "ui/history/StepActions.h"
-#include "ui/review/Exports.h"
-#include "ui/review/StepDialogs.h"
+#include "ui/review/Dialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>

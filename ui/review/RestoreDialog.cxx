@@ -1,6 +1,5 @@
-#include "ui/review/RestoreDialog.h"
 
-#include "ui/review/StepDialogs.h"
+#include "ui/review/Dialogs.h"
 #include "ui/widgets/Widgets.h"
 
 #include <QBoxLayout>

@@ -1,4 +1,4 @@
-#include "ui/review/StepDialogs.h"
+#include "ui/review/Dialogs.h"
 
 #include "ui/widgets/Widgets.h"
 

@@ -1,7 +1,6 @@
 #include "ui/widgets/Widgets.h"
 
 #include "scene/PythonText.h"
-#include "ui/widgets/DuringSteps.h"
 
 #include <QBuffer>
 #include <QDesktopServices>
@@ -16,6 +15,8 @@
 #include <QStylePainter>
 #include <QSyntaxHighlighter>
 #include <QVBoxLayout>
+#include <QVariant>
+#include <QWidget>
 #include <QtMath>
 
 namespace pvmcp {
@@ -109,6 +110,8 @@ QMessageBox* openBox(QWidget* parent, QMessageBox::Icon icon, const QString& tex
   box->setAttribute(Qt::WA_DeleteOnClose);
   return box;
 }
+
+constexpr const char* kInputProperty = "paraViewMcpInputDuringSteps";
 
 } // namespace
 
@@ -327,6 +330,17 @@ void askFile(QWidget* parent, const QString& title, const QString& suggestion,
     }
   });
   showDialog(dialog);
+}
+
+void allow(DuringSteps input, QWidget* widget) {
+  widget->setProperty(kInputProperty, static_cast<int>(input));
+}
+
+DuringSteps allowedIn(const QWidget* widget) {
+  for (; widget; widget = widget->parentWidget())
+    if (const QVariant input = widget->property(kInputProperty); input.isValid())
+      return static_cast<DuringSteps>(input.toInt());
+  return DuringSteps::Nothing;
 }
 
 } // namespace pvmcp

@@ -12,6 +12,7 @@ class QDialog;
 class QMenu;
 class QMessageBox;
 class QPushButton;
+class QWidget;
 
 /// Small parts that the views share. All show their text as plain text, whoever wrote it.
 namespace pvmcp {
@@ -101,5 +102,12 @@ void askText(QWidget* parent, const QString& title, const QString& label, const 
 /// Asks where to save if `suggestion` is given, else what to open. What `chosen` throws is shown.
 void askFile(QWidget* parent, const QString& title, const QString& suggestion,
              const std::function<void(const std::string&)>& chosen);
+
+/// While a step runs, the pipeline may be half built, so the window takes input only where that cannot reach it.
+enum class DuringSteps { Nothing, Scrolling, Everything };
+
+/// It holds for the widget's children too, unless they have their own.
+void allow(DuringSteps input, QWidget* widget);
+DuringSteps allowedIn(const QWidget* widget);
 
 } // namespace pvmcp

@@ -1,20 +1,20 @@
 #include "common/Files.h"
 #include "common/Text.h"
+#include "common/platform/Platform.h"
 #include "common/platform/posix/Posix.h"
-
-#include <array>
-#include <atomic>
-#include <csignal>
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <pthread.h>
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
 
 namespace pvmcp::platform {
 namespace {
@@ -69,21 +69,6 @@ std::tm toLocalTime(std::time_t time) {
   std::tm local{};
   localtime_r(&time, &local);
   return local;
-}
-
-std::optional<std::string> toUtf8(std::string bytes, const std::string& encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    fail("cannot read " + encoding);
-  std::string text(3 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  text.resize(text.size() - room);
-  return unread == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
 void makePrivateFolder(const fs::path& path) {
@@ -151,6 +136,30 @@ void catchTermination() {
 
 bool terminationRequested() {
   return terminating;
+}
+
+fs::path unixLikeConfigFolder() {
+  return folderFromVariable("XDG_CONFIG_HOME", userFolder() / ".config");
+}
+
+fs::path stateFolder() {
+  return folderFromVariable("XDG_STATE_HOME", defaultStateFolder());
+}
+
+std::string programFileName(const std::string& name) {
+  return name;
+}
+
+std::string moduleFileName(const std::string& name) {
+  return name + ".so";
+}
+
+char pathListSeparator() {
+  return ':';
+}
+
+bool opensForWriting(long flags) {
+  return (flags & (O_WRONLY | O_RDWR | O_CREAT)) != 0;
 }
 
 } // namespace pvmcp::platform

@@ -20,27 +20,6 @@ namespace {
 
 std::atomic<bool> terminating{false};
 
-std::optional<std::wstring> decode(std::string_view bytes, UINT codePage, DWORD flags) {
-  std::wstring wide(bytes.size(), L'\0');
-  const auto size = static_cast<int>(bytes.size());
-  wide.resize(static_cast<std::size_t>(MultiByteToWideChar(codePage, flags, bytes.data(), size, wide.data(), size)));
-  return wide.empty() && !bytes.empty() ? std::nullopt : std::optional(wide);
-}
-
-std::optional<std::string> encode(std::wstring_view wide, DWORD flags) {
-  std::string text(3 * wide.size(), '\0');
-  text.resize(
-      static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, flags, wide.data(), static_cast<int>(wide.size()),
-                                                   text.data(), static_cast<int>(text.size()), nullptr, nullptr)));
-  return text.empty() && !wide.empty() ? std::nullopt : std::optional(text);
-}
-
-fs::path requiredFolder(const char* name) {
-  if (environment(name).empty())
-    fail(fmt::format("cannot find the user's folders; set {}", name), ERROR_PATH_NOT_FOUND);
-  return environment(name);
-}
-
 bool isAt(const Endpoint& end, const void* address, DWORD port) {
   return ntohs(static_cast<u_short>(port)) == end.port &&
          std::memcmp(address, end.address.data(), end.address.size()) == 0;
@@ -68,25 +47,18 @@ DWORD ownerOfConnection(ULONG family, Fits fits) {
 } // namespace
 
 std::wstring toWide(std::string_view text) {
-  return decode(text, CP_UTF8, 0).value_or(L"");
+  std::wstring wide(text.size(), L'\0');
+  const auto size = static_cast<int>(text.size());
+  wide.resize(static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+  return wide;
 }
 
-std::string fromWide(std::wstring_view text) {
-  return encode(text, 0).value_or("");
-}
-
-std::optional<std::string> toUtf8(std::string bytes, const std::string& encoding) {
-  if (encoding != "UTF-16") {
-    const std::optional<std::wstring> wide = decode(bytes, 1252, MB_ERR_INVALID_CHARS);
-    return wide ? encode(*wide, 0) : std::nullopt;
-  }
-  if (bytes.size() % 2 != 0)
-    return std::nullopt;
-  std::wstring wide(bytes.size() / 2, L'\0');
-  std::memcpy(wide.data(), bytes.data(), bytes.size());
-  if (startsWith(bytes, "\xFE\xFF"))
-    std::transform(wide.begin(), wide.end(), wide.begin(), _byteswap_ushort);
-  return encode(wide.substr(1), WC_ERR_INVALID_CHARS);
+std::string fromWide(std::wstring_view wide) {
+  std::string text(3 * wide.size(), '\0');
+  const auto size = static_cast<int>(wide.size());
+  text.resize(static_cast<std::size_t>(
+      WideCharToMultiByte(CP_UTF8, 0, wide.data(), size, text.data(), 3 * size, nullptr, nullptr)));
+  return text;
 }
 
 std::wstring userOf(HANDLE process) {
@@ -102,7 +74,9 @@ std::wstring userOf(HANDLE process) {
 }
 
 fs::path userFolder() {
-  return requiredFolder("USERPROFILE");
+  if (environment("USERPROFILE").empty())
+    fail("cannot find the user's folders; set USERPROFILE", ERROR_PATH_NOT_FOUND);
+  return environment("USERPROFILE");
 }
 
 fs::path configFolder() {
