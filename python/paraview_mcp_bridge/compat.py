@@ -38,11 +38,6 @@ def public_names() -> dict[str, Any]:
     }
 
 
-def map_class() -> Any:
-    """The class of a color map's wrapper. Since 6.1 it has one of its own."""
-    return getattr(servermanager, "TransferFunctionProxy", servermanager.Proxy)
-
-
 def living_wrappers() -> list[Any]:
     wrappers = (reference() for reference in list(servermanager._pyproxies.values()))
     return [wrapper for wrapper in wrappers if wrapper is not None]

@@ -12,6 +12,11 @@ from paraview_post.study import wrapping
 from . import current_step, host
 from .stopping import STEP_PREFIX
 
+FUNCTIONS = (
+    "glob.glob glob.iglob os.listdir os.scandir os.walk os.path.exists os.path.isfile os.path.isdir pathlib.Path.glob "
+    "pathlib.Path.rglob pathlib.Path.iterdir pathlib.Path.exists pathlib.Path.is_file pathlib.Path.is_dir"
+)
+
 
 def note(pattern: str) -> None:
     if current_step.is_running():
@@ -28,7 +33,7 @@ def is_called_by_user() -> bool:
 
 
 def pattern_of(function: str, path: Any = ".", pattern: Any = "", *_: Any, **keywords: Any) -> str:
-    """Takes the name and the arguments of a function of `glob`, `os`, `os.path` or `pathlib.Path`."""
+    """Takes the name and the arguments of one of the FUNCTIONS."""
     path = os.fsdecode(keywords.get("pathname", path))
     if function in ("glob", "iglob") and not pattern:
         return os.path.join(glob.escape(os.fsdecode(keywords.get("root_dir") or "")), path)

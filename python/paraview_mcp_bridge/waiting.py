@@ -2,10 +2,9 @@
 
 import contextlib
 import sys
-import time
 from typing import Any, Callable
 
-from . import checks, system
+from . import system
 
 
 def sleep(original: Callable[[float], None], seconds: float) -> None:
@@ -18,13 +17,3 @@ def run_command(command: str) -> int:
     with contextlib.suppress(AttributeError, OSError):  # The step may have put a StringIO there.
         streams = {"stdout": sys.stdout.fileno(), "stderr": sys.stderr.fileno()}
     return system.run_shell(command, **streams)
-
-
-def start_interactor(interactor: Any) -> None:
-    if interactor.IsA("QVTKInteractor") or not interactor.GetRenderWindow():
-        checks.refuse_interaction()
-    interactor.Initialize()
-    interactor.SetDone(False)
-    while not interactor.GetDone():
-        interactor.ProcessEvents()
-        time.sleep(0.01)

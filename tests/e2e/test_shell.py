@@ -4,11 +4,12 @@ import json
 import os
 import re
 import subprocess
+import time
 
 import cylinder
 import pytest
 import reference
-from harness import PATIENCE, SERVER, SOURCE, cli, environment
+from harness import PATIENCE, SERVER, SOURCE, ParaView, cli, environment, until
 from PIL import Image
 
 SKILL = (SOURCE / "skills/paraview/SKILL.md").read_text()
@@ -79,12 +80,34 @@ def test_paraview_starts_straight_after_a_crash(home, tmp_path):
         cli(home, "stop")
 
 
+def test_paraview_that_a_command_started_ends_when_it_is_left_idle(home, tmp_path):
+    (tmp_path / "sum.py").write_text("print(1 + 1)")
+    try:
+        assert cli(home, "exec", tmp_path / "sum.py", "--start-headless", PARAVIEW_MCP_IDLE_SECONDS="2").returncode == 0
+        until(lambda: not list((home / "instances").glob("*.json")))
+        until(lambda: cli(home, "call", "get_results").returncode == 1)
+    finally:
+        cli(home, "stop")
+
+
+def test_paraview_with_a_client_is_not_idle(home):
+    with ParaView(home, "--headless", PARAVIEW_MCP_IDLE_SECONDS="3") as paraview:
+        wire = paraview.connect()
+        time.sleep(4)
+        assert wire.value("1 + 1") == "2"
+
+
+def test_headless_paraview_refuses_to_interact(home):
+    with ParaView(home, "--headless") as paraview:
+        assert "never return" in paraview.connect().attempt("Show(Sphere()); Render(); Interact()")["error"]
+
+
 def test_stop_leaves_the_analysts_paraview_alone(paraview, wire):
     assert "left alone" in cli(paraview.home, "stop").stdout and wire.value("1") == "1"
 
 
 def follow(page, home, folder):
-    """Runs the page's shell commands on the demo's data, until one fails. They must end their ParaView."""
+    """Runs the page's shell commands on the demo's data, until one fails."""
     cylinder.write(folder / "runs", "write_runs(runs)")
     variables = environment(home, PATH=os.path.dirname(SERVER) + os.pathsep + os.environ["PATH"])
     script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
@@ -94,8 +117,8 @@ def follow(page, home, folder):
             ["bash", "-ec", script], cwd=folder, env=variables, capture_output=True, text=True, timeout=2 * PATIENCE
         )
     finally:
-        left = cli(home, "stop").stdout
-    assert left.startswith("No ParaView") and "Hint" not in done.stdout, done.stdout + done.stderr
+        cli(home, "stop")
+    assert "Hint" not in done.stdout, done.stdout + done.stderr
     return done
 
 

@@ -71,6 +71,7 @@ def test_python_shell_calls_the_same_commands(paraview, wire):
         ("class E(Exception):\n def __str__(self): raise ValueError\nraise E()", "E: (its message cannot be printed)"),
         ("def f(): f()\nf()", "RecursionError"),
         ("Interact()", "never return"),
+        ("import vtk; vtk.vtkRenderWindowInteractor().Start()", "never return"),
         ("Slice(Sphere()).SliceType.Origin = [0, 0, float('nan')]", "cannot be NaN"),
         ("raise ValueError('\\ud800\\0')", "ValueError"),
         ("import sys; sys.stdout.close(); sys.stderr = None; 1 / 0", "ZeroDivisionError"),

@@ -67,12 +67,10 @@ def test_stopped_filter_is_hidden_so_that_no_render_runs_it(wire):
         "os.read(os.pipe()[0], 1)",
         "subprocess.run(['sleep', '999'])",
         "os.system('sleep 999')",
-        "window = vtk.vtkRenderWindow(); i = vtk.vtkRenderWindowInteractor(); "
-        "i.SetRenderWindow(window)\ntry: i.Start()\nfinally: window.Finalize()",
     ],
 )
 def test_blocked_step_is_stopped(wire, wait):
-    wire.run("import os, subprocess, threading, vtk")
+    wire.run("import os, subprocess, threading")
     assert wire.attempt(wait, timeout_s=0.3)["status"] == "timeout"
 
 

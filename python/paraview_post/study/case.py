@@ -16,11 +16,10 @@ from .. import events, evidence
 from ..caveats import Caveat
 from ..opening import opener
 from ..source import follow_animation_time
-from . import defaults
-from .figures import CaseFigures
-from .files import CaseFiles
+from .figures import CaseFigures, skip_render
+from .files import WRITERS, CaseFiles
 from .readers import CaseReaders
-from .wrapping import Function, wrap
+from .wrapping import SOUND_DEFAULTS, Function, Maps, Patch, apply
 
 Job = dict[str, Any]
 
@@ -40,24 +39,35 @@ class Case:
         if (views := pathlib.Path(job["study"], "views.py")).exists():
             runpy.run_path(str(views))
         os.chdir(job["working_folder"])
-        self.job, self.readers, self.figures = job, CaseReaders(job), CaseFigures(job["ranges"])
         may_delete = job["allow_effects"] and bool(job["like"])  # A refresh has no original, and must never delete.
         self.files = CaseFiles(job["out"], job["allow_effects"], may_delete, job["written_by_task"])
+        self.job, self.readers, self.figures = job, CaseReaders(job), CaseFigures(job["ranges"], self.files.for_writing)
         self.results: dict[str, dict[str, Any]] = {}
         self.caveats: list[Caveat] = []
         self.evidence: dict[str, evidence.Evidence] = {}  # The latest for each question.
         self.listen()
-        if not simple.GetViews():  # The task showed nothing, and so has no views, but it may still ask for one.
-            wrap(simple, "GetActiveView", lambda original: original() or simple.CreateView("RenderView"))
-        wrap(servermanager.Proxy, "SetPropertyWithName", self.assign)
-        wrap(
-            servermanager.ParaViewPipelineController,
-            "PostInitializeProxy",
-            lambda _, *args: defaults.finish_with_sound_defaults(*args),
-        )
-        self.readers.install()
-        self.figures.install()
-        self.files.install()
+        for patch in self.patches():
+            apply(patch)
+        self.files.watch()
+
+    def patches(self) -> list[Patch]:
+        files, figures, readers, Proxy = self.files, self.figures, self.readers, servermanager.Proxy
+        own_folder = "A task often builds its paths, so they can only be turned to the case's folder as they are used."
+        return [
+            SOUND_DEFAULTS,
+            Patch(simple, "GetActiveView", figures.active_view, "A task that showed nothing has no views."),
+            Patch(simple, "SaveScreenshot SaveAnimation ExportView", figures.save_view, "Figures share their ranges."),
+            Patch("matplotlib.figure", "Figure.savefig", figures.save_plot, "The next figure has ranges of its own."),
+            Patch(Maps, "RescaleTransferFunction", figures.rescale, "A range that the task has chosen stays."),
+            Patch(simple, "Render RenderAllViews", skip_render, "No one sees the window."),
+            Patch(Proxy, "SetPropertyWithName", self.assign, "Arrays have other names, and files other places."),
+            Patch(servermanager.SourceProxy, "UpdatePipeline", readers.update, "A reader would take its first time."),
+            Patch(simple, "FindSource", readers.find_source, "A reader is named after the case's file."),
+            Patch("", WRITERS, files.writing, own_folder),
+            Patch("", "builtins.open io.open", files.open_file, own_folder),
+            Patch("", "os.stat numpy.load numpy.loadtxt numpy.genfromtxt numpy.fromfile", files.reading, own_folder),
+            Patch("", "os.remove os.unlink", files.remove, own_folder),
+        ]
 
     def listen(self) -> None:
         judge_view = events.view_drawn

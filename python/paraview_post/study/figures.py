@@ -8,7 +8,7 @@ from paraview import servermanager, simple
 
 from ..source import strings_in
 from .files import is_path, whole
-from .wrapping import Function, wrap, wrap_savefig
+from .wrapping import Function
 
 Maps = servermanager.vtkSMTransferFunctionProxy
 Helper = servermanager.vtkSMPropertyHelper
@@ -51,8 +51,9 @@ def skip_render(_: Function, view: Any = None) -> Any:
 
 
 class CaseFigures:
-    def __init__(self, shared_ranges: dict[str, list[float]]) -> None:
-        self.shared_ranges = shared_ranges
+    def __init__(self, shared_ranges: dict[str, list[float]], place: Function) -> None:
+        """`place` gives the path in the case's folder for one that the task writes."""
+        self.shared_ranges, self.place = shared_ranges, place
         self.own_ranges: dict[str, list[float]] = {}  # By the figure's number and the array's name.
         self.frames: dict[str, list[str]] = {}  # By the name that an animation was saved under.
         self.saved = 0
@@ -60,7 +61,10 @@ class CaseFigures:
         self.cameras = {view.GetGlobalID(): camera_of(view.SMProxy) for view in simple.GetRenderViews()}
         self.fixed_maps: dict[int, list[float]] = {}
         self.widened_maps: dict[int, tuple[Any, list[float]]] = {}
-        self.take_screenshot = simple.SaveScreenshot
+        self.take_screenshot, self.has_views = simple.SaveScreenshot, bool(simple.GetViews())
+
+    def active_view(self, original: Function) -> Any:
+        return original() or (None if self.has_views else simple.CreateView("RenderView"))
 
     def fix_range(self, colors: Any) -> None:
         self.fixed_maps[colors.GetGlobalID()] = range_of(colors.SMProxy)
@@ -103,7 +107,7 @@ class CaseFigures:
         target = viewOrLayout or params.pop("view", None) or params.pop("layout", None) or simple.GetActiveView()
         for view in simple.GetViewsInLayout(target) if target.IsA("vtkSMViewLayoutProxy") else [target]:
             self.share_ranges(view.SMProxy)
-        outcome, path = original(filename, target, *rest, **params), whole(filename)
+        outcome, path = original(self.place(filename), target, *rest, **params), whole(self.place(filename))
         if not os.path.exists(path):
             stem, extension = os.path.splitext(path)
             self.frames[os.path.basename(path)] = sorted(glob.glob(f"{glob.escape(stem)}*[0-9]{extension}"))
@@ -113,19 +117,9 @@ class CaseFigures:
         return outcome
 
     def save_plot(self, original: Function, figure: Any, fname: Any, *rest: Any, **params: Any) -> None:
-        original(figure, fname, *rest, **params)
+        original(figure, fname := self.place(fname), *rest, **params)
         if is_path(fname):
             if os.path.exists(whole(fname)) and (preview := preview_for(whole(fname))):
                 with open(preview, "wb") as file:
                     original(figure, file, format="png", dpi=150)
             self.end_figure()
-
-    def install(self) -> None:
-        wrap(simple, "SaveScreenshot SaveAnimation ExportView", self.save_view)
-        wrap(simple, "Render RenderAllViews", skip_render)
-        wrap_savefig(self.save_plot)
-        wrap(
-            getattr(servermanager, "TransferFunctionProxy", servermanager.Proxy),
-            "RescaleTransferFunction",
-            self.rescale,
-        )

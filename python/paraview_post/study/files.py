@@ -1,9 +1,7 @@
 """Notes what a case reads, and keeps what it writes in its own folder, wherever the task's code says to write it."""
 
-import builtins
 import contextlib
 import importlib.util
-import io
 import os
 import pathlib
 import sys
@@ -11,13 +9,14 @@ import tempfile
 from typing import Any, Iterator
 
 import matplotlib
-import numpy
-from paraview import simple
 
 from ..installation import installed_folders, is_installed
 from .confinement import confine_to
-from .wrapping import Function, wrap, wrap_savefig
+from .wrapping import Function
 
+WRITERS = "os.mkdir numpy.save numpy.savez numpy.savez_compressed numpy.savetxt " + " ".join(
+    f"paraview.simple.{name}" for name in ("SaveData", "SaveState", "CreateWriter", "WriteImage", "ExportScene")
+)
 PATH_KEYWORDS = ("filename", "fname", "file", "path")
 PROGRAMS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec", "os.fork")
 CONTACTS = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
@@ -35,8 +34,8 @@ def whole(path: Any) -> str:
     return os.path.abspath(os.fsdecode(path))
 
 
-def with_path(original: Function, change: Function, position: int, args: Any, keywords: dict[str, Any]) -> Any:
-    args = [change(value) if index == position else value for index, value in enumerate(args)]
+def with_path(original: Function, change: Function, args: Any, keywords: dict[str, Any]) -> Any:
+    args = [*map(change, args[:1]), *args[1:]]
     return original(*args, **{key: change(value) if key in PATH_KEYWORDS else value for key, value in keywords.items()})
 
 
@@ -68,20 +67,16 @@ class CaseFiles:
     def for_reading(self, given: Any) -> Any:
         return self.moved.get(whole(given), given) if self.moved and is_path(given) else given
 
-    def writing(self, position: int) -> Function:
-        return lambda original, *args, **keywords: with_path(original, self.for_writing, position, args, keywords)
+    def writing(self, original: Function, *args: Any, **keywords: Any) -> Any:
+        return with_path(original, self.for_writing, args, keywords)
 
     def reading(self, original: Function, *args: Any, **keywords: Any) -> Any:
-        return with_path(original, self.for_reading, 0, args, keywords)
+        return with_path(original, self.for_reading, args, keywords)
 
     def open_file(self, original: Function, file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:
         return original(
             (self.for_writing if set(mode) & set("wax") else self.for_reading)(file), mode, *args, **keywords
         )
-
-    def make_folder(self, original: Function, path: Any, *args: Any, **keywords: Any) -> None:
-        if self.is_free_to_write(whole(path)):
-            original(path, *args, **keywords)
 
     def remove(self, original: Function, path: Any, **keywords: Any) -> None:
         if whole(self.for_reading(path)) not in self.written_by_task:
@@ -130,18 +125,7 @@ class CaseFiles:
         finally:
             self.is_watching = earlier
 
-    def install(self) -> None:
-        """A task often builds its paths, so they can only be turned to the case's folder as they are used."""
-        wrap(simple, "SaveScreenshot SaveAnimation ExportView ExportScene", self.writing(0))
-        wrap(simple, "SaveData SaveState CreateWriter WriteImage", self.writing(0))
-        wrap_savefig(self.writing(1))
-        wrap(numpy, "save savez savez_compressed savetxt", self.writing(0))
-        wrap(numpy, "load loadtxt genfromtxt fromfile", self.reading)
-        wrap(builtins, "open", self.open_file)
-        wrap(io, "open", self.open_file)
-        wrap(os, "stat", self.reading)
-        wrap(os, "mkdir", self.make_folder)
-        wrap(os, "remove unlink", self.remove)
+    def watch(self) -> None:
         sys.dont_write_bytecode = True
         shaders = os.environ.get("MESA_SHADER_CACHE_DIR") or os.path.expanduser("~/.cache/mesa_shader_cache")
         confine_to([self.folder, self.scratch, "/dev", shaders, *self.caches], self.may_delete)

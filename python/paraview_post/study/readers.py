@@ -13,7 +13,7 @@ from ..case import about
 from ..caveats import Caveat, caveat
 from ..opening import opener
 from ..source import Source, files_of, set_scene_time, strings_in
-from .wrapping import Function, wrap
+from .wrapping import Function
 
 
 def rename_arrays(data: Any, names: dict[str, list[str]]) -> None:
@@ -41,6 +41,7 @@ class CaseReaders:
         self.most_times = 0
         self.hints: list[str] = []
         self.caveats: list[Caveat] = []
+        servermanager.ProxyManager().SMProxyManager.AddObserver("RegisterEvent", self.note_registration, -1.0)
 
     def stand_in_for(self, path: str) -> str:
         """Where a case lacks the file that the original has, it may have a series of that name."""
@@ -134,8 +135,3 @@ class CaseReaders:
             map(operator.eq, self.bounds[::2], self.bounds[1::2])
         )
         return dict(case["settings"]) | {"dimension": 2 if is_flat else 3}
-
-    def install(self) -> None:
-        servermanager.ProxyManager().SMProxyManager.AddObserver("RegisterEvent", self.note_registration, -1.0)
-        wrap(servermanager.SourceProxy, "UpdatePipeline", self.update)
-        wrap(simple, "FindSource", self.find_source)
