@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace pvmcp {
 namespace {
@@ -52,7 +51,7 @@ public:
       checkWithoutOcclusion(shown);
     // Of two displays that coincide, the newer is the one that was meant to be seen.
     for (auto shown = view_.displays.rbegin(); shown != view_.displays.rend(); ++shown)
-      if (std::count(visible_.begin(), visible_.end(), &*shown) != 0)
+      if (holds(visible_, &*shown))
         checkCovers(*shown);
     for (const DisplayFacts* shown : outOfView_)
       if (!isCloseUpOfOthers(*shown))
@@ -109,6 +108,13 @@ private:
     return !finding || !finding->explainsBlankFrame;
   }
 
+  /// A small thing in front of a large one, such as a marker or a closed streamline, is meant to be small.
+  bool isDetail(const DisplayFacts& shown) const {
+    return shown.box.width() + shown.box.height() > 2 && anyOf(view_.displays, [&](const DisplayFacts& other) {
+             return std::min(other.box.width(), other.box.height()) > kTinySide && other.box.holds(shown.box);
+           });
+  }
+
   std::optional<Finding> judgeViewpoint(const DisplayFacts& shown) {
     if (const std::optional<Range>& clipping = view_.camera.lockedClippingRange;
         clipping && (shown.depth[1] < (*clipping)[0] || shown.depth[0] > (*clipping)[1]))
@@ -117,7 +123,7 @@ private:
                                       rangeInWords(shown.depth), rangeInWords(*clipping)),
                           view_.view.set("LockBounds", 0));
     // Points and glyphs can be drawn larger than their bounds, so a render has the last word.
-    if (const double side = std::max(shown.box.width(), shown.box.height()); side < kTinySide)
+    if (const double side = std::max(shown.box.width(), shown.box.height()); side < kTinySide && !isDetail(shown))
       if (const std::optional<std::size_t> pixels = countPixelsOf(shown); pixels ? *pixels < kFewPixels : side > 0)
         return cannotBeSeen("tiny", shown,
                             fmt::format("it covers {}. {}",
@@ -218,7 +224,7 @@ private:
 
   /// A display is out of view on purpose if the camera has zoomed into another, or into one that touches it.
   bool isCloseUpOfOthers(const DisplayFacts& shown) const {
-    return std::any_of(visible_.begin(), visible_.end(), [&](const DisplayFacts* other) {
+    return anyOf(visible_, [&](const DisplayFacts* other) {
       const PixelBox screen = view_.viewport.grown(0.05 * view_.viewport.height());
       return !screen.holds(other->box) || other->bounds.intersects(shown.bounds);
     });

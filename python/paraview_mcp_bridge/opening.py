@@ -81,9 +81,11 @@ def describe(source: Any, reader: str, other_readers: Callable[[], list[str]], n
     entry |= {"case": survey["case"]} if survey["case"] else {}
     if len(data.times) > 1:
         is_there = data.present() == data.times[-1]
+        lacks_start = data.case.get("is_steady") is False and bool(data.facts.get("has_start")) and 0 not in data.times
         _notices.append(
             f"The last time is {data.times[-1]:g}"
-            + (", and it is there." if is_there else "; measure takes time='last'.")
+            + (", and the scene now shows it." if is_there else "; measure takes time='last'.")
+            + " The start at 0 is left out; opening with properties={'SkipZeroTime': 0} adds it." * lacks_start
         )
     _opened.append({"source": entry, "reader": reader, "other_readers": other_readers()})
     for hint in survey["hints"]:

@@ -84,8 +84,10 @@ def describe(question: Question, found: Answer, other: Source | None) -> list[st
             f"The moment is about {question.settings['about']}.",
         ]
         texts += ["It is for a unit of depth."] * (found["measure"] == "length")
-        laminar = "No wall shear was saved, so it is estimated from the viscosity and the first cells' velocity."
-        texts += [laminar] * bool(question.settings["viscosity"])
+        estimated = (
+            "No wall shear was saved, so it is estimated from the wall's viscosity and the first cells' velocity."
+        )
+        texts += [estimated] * bool(question.settings["viscosity"])
     elif "orientation" in found:
         is_open = found["orientation"]["open_parts"] and not (question.part.patches and question.part.is_whole)
         texts.append("The surface is open, so the flux is along its winding." if is_open else "The flux is outwards.")

@@ -50,6 +50,7 @@ KINDS = {
     "implausible_order": (DOUBT, "The meshes are too coarse to extrapolate from"),
     "slight_refinement": (DOUBT, "Two meshes differ by a factor under 1.3"),
     "drifting": (DOUBT, "A signal has not settled"),
+    "start_up": (NOTE, "A mean over time includes the start-up of a signal that settles later"),
     "too_short": (DOUBT, "A signal is too short for an error bar"),
     "too_sparse": (DOUBT, "A signal has under four samples in a cycle"),
     "reader_warning": (DOUBT, "The reader or a filter complained"),

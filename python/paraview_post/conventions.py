@@ -7,9 +7,10 @@ from .caveats import Caveat, caveat
 from .errors import DataError, require
 from .naming import Arrays, Field
 from .source import Source, strings_in
+from .wording import listed
 
 Answer = dict[str, Any]
-LAMINAR_SHEAR = "laminar shear"
+ESTIMATED_SHEAR = "estimated shear"
 SAVED_SHEARS = ("wallShearStress", "Skin_Friction_Coefficient")
 COEFFICIENTS = ("Pressure_Coefficient", "Skin_Friction_Coefficient")
 SU2_FIELDS = {"Pressure": units.PRESSURE, "Velocity": units.VELOCITY, "Density": units.DENSITY}
@@ -22,26 +23,26 @@ def acts_on_fluid(shear: str) -> bool:
     return shear.startswith("wallShearStress")
 
 
-def viscosity_for_shear(source: Source, place: places.Place) -> float | None:
-    """Without a saved wall shear, `shear=True` takes the laminar one, for which the cells are loaded too."""
+def viscosity_for_shear(source: Source, place: places.Place) -> Answer | None:
+    """Without a saved wall shear, `shear=True` estimates it, for which the cells are loaded too."""
     case, settings = source.case, source.case.get("settings", {})
     if "fields" not in case or not place.patches or "wallShearStress" in case["dimensions"] or case.get("whole"):
         return None
     prefix = (region := places.region_of(place.patches[0])) and region + "/"
     advice = "The solver writes it with -postProcess -func wallShearStress"
     model = settings.get(prefix + "turbulence", "laminar")
-    require(
-        model == "laminar", f"no wall shear was saved, and with the model {model} it is not the laminar one. {advice}"
-    )
-    viscosity = settings.get(
-        prefix + ("nu" if tuple(case["dimensions"].get("p", ())) == units.KINEMATIC_PRESSURE else "mu")
-    )
+    is_kinematic = tuple(case["dimensions"].get("p", ())) == units.KINEMATIC_PRESSURE
+    # The wall's own nut holds what a wall function adds.
+    factors = [] if model == "laminar" else ["nut"] if is_kinematic else ["nut", "rho"]
+    lacking = [name for name in factors if name not in case["dimensions"]]
+    require(not lacking, f"no wall shear was saved, and with the model {model} it needs {listed(lacking)}. {advice}")
+    viscosity = settings.get(prefix + ("nu" if is_kinematic else "mu"))
     require(
         viscosity and place.is_whole,
         f"no wall shear was saved, and the viscosity is not known to be constant. {advice}",
     )
     place.load_cells_too()
-    return float(viscosity)
+    return {"molecular": float(viscosity), "factors_of_turbulent": factors}
 
 
 class Conventions:
@@ -65,7 +66,7 @@ class Conventions:
     def dimensions_of(self, name: str) -> units.Dimensions | None:
         if name in self.computed or self.is_rescaled:
             return None
-        if name == LAMINAR_SHEAR:
+        if name == ESTIMATED_SHEAR:
             return self.dimensions_of("p")
         if name in COEFFICIENTS:
             return units.NONE

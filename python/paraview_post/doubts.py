@@ -4,7 +4,7 @@ from typing import Any
 
 from . import reader_checks, tensors
 from .caveats import Caveat, caveat
-from .conventions import LAMINAR_SHEAR, acts_on_fluid
+from .conventions import ESTIMATED_SHEAR, acts_on_fluid
 from .source import Source
 from .wording import counted
 
@@ -94,7 +94,7 @@ def about_surface(orientation: Answer, is_force: bool) -> list[Caveat]:
 
 def about_force(params: Answer, pressure: str, shear: str, found: Answer, is_openfoam: bool) -> list[Caveat]:
     caveats = []
-    if is_openfoam and shear not in ("", LAMINAR_SHEAR) and not acts_on_fluid(shear):
+    if is_openfoam and shear not in ("", ESTIMATED_SHEAR) and not acts_on_fluid(shear):
         text = (
             f"{shear} is taken to act on the wall. OpenFOAM's wallShearStress acts on the fluid, so an array made "
             "from it must be negated."

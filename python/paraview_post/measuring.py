@@ -204,6 +204,10 @@ class Measurement:
         mean = mean_over_time(times, steps if self.question.is_probe else with_zeros(steps), spans)
         signals = signals_in(times, steps, self.question.params["quantity"])
         verdicts = {one["verdict"] for one in signals.values()}
+        if starts := [one["start"] for one in signals.values() if one.pop("start_up_shifts_mean", False)]:
+            verdicts.add("drifting")
+            text = f"time_mean includes a start-up. `signal` has the mean without it, from the time {max(starts):.4g}."
+            self.caveats.append(caveat("start_up", text))
         worst = next((one for one in ("drifting", "too_short", "settled") if one in verdicts), None)
         return {"over_time": steps} | (
             {"time_mean": mean | {"verdict": worst}, "signal": signals} if worst else {"time_mean": mean}
@@ -315,7 +319,7 @@ def measure(
     minus: another source, whose array of the same name is subtracted. Its mesh may differ.
     crossing: a value. The answer has the points at which the array crosses it along the line.
     force: the array is a pressure on a wall, such as for lift and drag. `shear` names the wall shear stress; True
-        takes the solver's, or else the laminar one. The moment is taken `about` a point.
+        takes the solver's, or else estimates it. The moment is taken `about` a point.
     over_time: adds the answer for each time, and their `time_mean`. `between` does so from one time to another.
     tolerance: how far off the mesh a point may be, as a share of the mesh's size.
     name: makes it a result, in this `unit`. Its value is the answer's field `quantity`, such as "max", or else

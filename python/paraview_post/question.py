@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from . import conditions, reader_checks
-from .conventions import LAMINAR_SHEAR, Conventions
+from .conventions import ESTIMATED_SHEAR, Conventions
 from .errors import require
 from .naming import Arrays, Field, groups_for
 from .places import Place
@@ -44,7 +44,7 @@ def is_scalar(field: Field) -> bool:
 
 
 class Question:
-    def __init__(self, source: Source, params: Answer, part: Place, viscosity: float | None) -> None:
+    def __init__(self, source: Source, params: Answer, part: Place, viscosity: Answer | None) -> None:
         self.source, self.params, self.arrays = source, params, Arrays(source, params["order"], params["tensor"])
         self.part, self.conventions = part, Conventions(source, self.arrays, params)
         self.is_weighted_by_flux = params["weight"] == "flux" and not self.conventions.has("flux")
@@ -60,7 +60,7 @@ class Question:
         for field in self.fields.values():  # Where a flow turns, interpolating the speed would overrate it.
             field["is_reduced_last"] = field["is_reduced"] and field["scalar"] == "magnitude"
         self.shear: str = (
-            LAMINAR_SHEAR
+            ESTIMATED_SHEAR
             if viscosity
             else self.conventions.saved_shear()
             if params["shear"] is True
@@ -99,9 +99,9 @@ class Question:
             self.fields["#weight"] = self.conventions.carrier(ON_MESH)
         elif self.params["weight"]:
             self.fields["#weight"] = self.companion(self.params["weight"])
-        if self.shear == LAMINAR_SHEAR:
-            self.fields["#shear"] = self.companion("U") | {"columns": [(LAMINAR_SHEAR, axis) for axis in range(3)]}
-            self.fields["#shear"]["dimensions"] = self.conventions.dimensions_of(LAMINAR_SHEAR)
+        if self.shear == ESTIMATED_SHEAR:
+            self.fields["#shear"] = self.companion("U") | {"columns": [(ESTIMATED_SHEAR, axis) for axis in range(3)]}
+            self.fields["#shear"]["dimensions"] = self.conventions.dimensions_of(ESTIMATED_SHEAR)
         elif self.shear:
             self.fields["#shear"] = self.companion(self.shear)
 

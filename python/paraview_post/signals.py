@@ -4,6 +4,8 @@ import importlib
 import math
 from typing import Any, Sequence
 
+from .numbers import mean_over_time
+
 
 def signal(times: Sequence[float], values: Sequence[float]) -> dict[str, Any]:
     """Finds where a signal's start-up ends, and gives its mean from there, with a 95% interval.
@@ -21,6 +23,17 @@ def signal(times: Sequence[float], values: Sequence[float]) -> dict[str, Any]:
     return dict(importlib.import_module(".series.settling", __package__).judge(times, values))
 
 
+def with_start_up(found: dict[str, Any], times: list[float], values: list[float]) -> dict[str, Any]:
+    """Notes whether the start-up shifts the mean over all the times. A part of a cycle is no start-up."""
+    is_late = found["start"] is not None and found["start"] - times[0] > 1 / (found["frequency"] or math.inf)
+    shift = abs(mean_over_time(times, values) - found["mean"]) if is_late else 0
+    return (
+        found | {"start_up_shifts_mean": True}
+        if shift and shift > found["uncertainty"] + 1e-3 * abs(found["mean"])
+        else found
+    )
+
+
 def signals_in(times: list[float], steps: list[dict[str, Any]], quantity: str | None) -> dict[str, Any]:
     """Of the main quantity of a measurement over time, or of each of its components that is more than rounding."""
     wanted = (quantity or "", "force", "value", "flux", "mean")
@@ -36,7 +49,7 @@ def signals_in(times: list[float], steps: list[dict[str, Any]], quantity: str | 
         "xyz" if len(columns) <= 3 else range(len(columns)),
     )
     found = {
-        f"{name} {label}" if len(columns) > 1 else name: signal(times, column)
+        f"{name} {label}" if len(columns) > 1 else name: with_start_up(signal(times, column), times, column)
         for label, column, size in zip(labels, columns, sizes)
         if size >= 1e-9 * max(sizes)
     }

@@ -60,7 +60,8 @@ def is_unsettled(source: Source) -> bool:
 
 
 def movement_in_words(quantity: str, value: Any, change: float, first: float, last: float) -> str:
-    amount = f"{100 * change / size_of(value):.2g}%" if size_of(value) else f"{change:.2g}"
+    """A share alone would make any change of a temperature in kelvin look small."""
+    amount = f"{change:.2g}" + (f" ({100 * change / size_of(value):.2g}%)" if size_of(value) else "")
     return f"Its {quantity.replace('_', ' ')} changed by {amount} between the iterations {first:g} and {last:g}."
 
 
@@ -228,9 +229,7 @@ class Comparison:
         own = {"quantity": self.quantity, "value": theirs, "file": file}
         fields["solver_value"] = own | {"relative_difference": share and float(f"{share:.2g}")}
         change, times = self.theirs["movement"], self.theirs["trend"][0]
-        movement = (
-            ""
-            if change is None
-            else movement_in_words(self.quantity, self.theirs["value"], change, self.theirs["since"], times[-1])
-        )
-        return fields, doubts, movement
+        if change is None:
+            return fields, doubts, ""
+        change *= size_of(theirs) / (size_of(self.theirs["value"]) or 1) or 1  # In the answer's unit.
+        return fields, doubts, movement_in_words(self.quantity, theirs, change, self.theirs["since"], times[-1])

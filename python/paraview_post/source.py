@@ -204,6 +204,10 @@ class Source:
         """Units and the like, as the file gave them."""
         return dict(self.ask("labels"))
 
+    def is_slab(self) -> bool:
+        """Whether it is of a case that OpenFOAM solves in 2D, on one layer of cells of any depth."""
+        return "empty" in self.case.get("parts", {}).values()
+
     def is_geographic(self) -> bool:
         return self.labels.get("coordinates_units") == "degrees"
 

@@ -217,6 +217,13 @@ def check_crossing():
         assert_allclose(found["crossings"], [body.place([0.77, 1.1, 0.4])], atol=1e-5)
 
 
+def check_both_crossings_of_a_thin_layer_are_found_on_a_long_line():
+    ridge = simple.Calculator(simple.Wavelet(), Function="abs(coordsX - 3)", ResultArrayName="f")
+    for source in (ridge, simple.Tetrahedralize(ridge)):
+        found = post.measure(source, "f", line=[-9000, 0.3, 0.4, 9000, 0.3, 0.4], crossing=0.25)
+        assert_allclose([point[0] for point in found["crossings"]], [2.75, 3.25], atol=1e-3)
+
+
 def check_force_and_moment():
     """By Gauss's theorem, the force is minus the volume times the gradient, and acts at the centroid."""
     for seed in range(6):

@@ -5,6 +5,7 @@ import pathlib
 import numpy
 import paraview_post as post
 from numpy.testing import assert_allclose, assert_raises_regex
+from paraview import simple
 
 SHEDDING = pathlib.Path(__file__).parents[1] / "fixtures/runs/shed"
 TIMES = numpy.linspace(0, 20, 2001)
@@ -112,3 +113,13 @@ def check_vortex_shedding_against_the_solvers_history():
     drag, lift = (post.signal(table["Time"], table[name]) for name in ("Cd", "Cl"))
     assert abs(drag["mean"] - 3.11031) < 1e-3 and drag["uncertainty"] < 2e-3 and abs(lift["frequency"] - 2.537) < 2e-3
     assert_allclose(drag["frequency"], 2 * lift["frequency"], rtol=1e-3)
+
+
+def check_mean_over_time_is_not_settled_while_it_includes_the_start_up():
+    clock = simple.PythonCalculator(simple.TimeSource(), Expression="0 * points[:, 0] + time_value", ArrayName="t")
+    fine = simple.TemporalInterpolator(clock, DiscreteTimeStepInterval=0.02)
+    rising = simple.PythonCalculator(fine, Expression="3 - exp(-30 * t)", ArrayName="f")
+    whole, late = (post.measure(rising, "f", between=[start, 1]) for start in (0, 0.6))
+    assert (whole["time_mean"]["verdict"], late["time_mean"]["verdict"]) == ("drifting", "settled")
+    assert codes(whole) == ["start_up"] and not late["caveats"]
+    assert_allclose(whole["signal"]["mean"]["mean"], 3, rtol=1e-6)

@@ -204,6 +204,11 @@ def check_laminar_shear_stands_in_for_one_that_was_not_saved():
     assert_raises_regex(ValueError, "kEpsilon", force, post.open(case), "upper")
 
 
+def check_solid_without_inertia_is_not_called_transient():
+    edit((case := copy("step")) / "system/fvSchemes", "steadyState", "Euler; } d2dt2Schemes { default steadyState")
+    assert post.about(case)["steady"] is None
+
+
 def check_disagreement_names_its_likely_cause():
     case = post.open(RUNS / "lasttime")
     assert "friction" in force(case, "cylinder", shear=None)["hints"][0]
@@ -250,7 +255,7 @@ def check_wedge_converges_without_its_velocity_around_the_axis():
 def check_early_iteration_says_how_much_the_quantity_moved():
     case = post.open(RUNS / "lasttime")
     early, late = (post.measure(case, "p", time=time) for time in (9, 129))
-    share = float(re.search(r"changed by ([\d.]+)%", early["hints"][0])[1])
+    share = float(re.search(r"changed by \S+ \(([\d.]+)%", early["hints"][0])[1])
     same(share, 100 * abs(early["mean"] - late["mean"]) / abs(early["mean"]), 0.05)
 
 

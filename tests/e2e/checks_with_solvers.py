@@ -67,6 +67,20 @@ def check_heated_gas():
     same(post.measure(source, "wallHeatFlux")["integral"], own["heat/wallHeatFlux"][2])
 
 
+def check_estimated_shear_of_a_turbulent_run_is_near_the_solvers():
+    solver_cases.run(
+        "openfoam",
+        pathlib.Path(),
+        "cp -r $CONDA_PREFIX/tutorials/incompressible/simpleFoam/pitzDaily/* .; blockMesh >log.blockMesh\n"
+        "foamDictionary system/controlDict -entry endTime -set 100 >log.edit; simpleFoam >log.simpleFoam",
+    )
+    estimated = post.measure(post.open(pathlib.Path.cwd()), "p", force=True, shear=True)
+    solver_cases.run("openfoam", pathlib.Path(), "simpleFoam -postProcess -func wallShearStress >log.shear")
+    own = post.measure(post.open(pathlib.Path.cwd()), "p", force=True, shear=True)
+    assert "estimated" in estimated["basis"] and "estimated" not in own["basis"]
+    same(estimated["shear_force"], own["shear_force"], 0.03)
+
+
 def check_patch_after_foam_to_vtk():
     case, density = seeded_channel(4)
     solver_cases.run("openfoam", case, "foamToVTK -latestTime >log.foamToVTK")
@@ -79,7 +93,9 @@ def check_stopped_run_says_how_much_its_force_still_moves():
     case, _ = seeded_channel(5, iterations=20)
     found = post.measure(post.open(case), "p", part="floor", force=True, shear=True)
     forces = numpy.loadtxt(case / "postProcessing/floor/0/force.dat")[-3:, 1:4]
-    share = float(re.search(r"force changed by ([\d.]+)% between the iterations 18 and 20", found["hints"][0])[1])
+    share = float(
+        re.search(r"force changed by \S+ \(([\d.]+)%\) between the iterations 18 and 20", found["hints"][0])[1]
+    )
     same(share / 100, numpy.linalg.norm(numpy.ptp(forces, axis=0)) / numpy.linalg.norm(forces[-1]), 0.05)
     assert doubts(found) == {"not_converged"}
 

@@ -2,6 +2,7 @@
 
 import pathlib
 import re
+import shutil
 
 import numpy
 import pytest
@@ -59,6 +60,15 @@ colors = panel.to_rgba([3, 17, 33], bytes=True)[:, :3].tolist()
 [[int(450 - y), int(x), *color] for (x, y), color in zip(places, colors)]"""
     for row, column, *color in eval(wire.value(code)):
         assert pixels(folder / "a.png")[row, column] == pytest.approx(color, abs=6)
+
+
+def test_deep_2d_case_gets_coordinates_and_its_units(wire, folder):
+    case = shutil.copytree(SOURCE / "tests/fixtures/runs/step", folder / "case")
+    code = f"""Hide(field); deep = Transform(post.open({str(case)!r})); deep.Transform.Scale = [1, 1, 100]
+ColorBy(Show(deep), ('CELLS', 'p')); v.CameraParallelProjection = 0; ResetCamera()
+has_axes = post.figure('a.png', v).axes[0].axison; Hide(deep); ColorBy(Show(deep.Input), ('CELLS', 'p')); ResetCamera()
+has_axes, post.figure('a.png', v).panels[0].label"""
+    assert wire.value(code) == "(True, 'p (m^2/s^2)')"
 
 
 def test_marked_point_lies_on_its_object_in_perspective(wire, folder):

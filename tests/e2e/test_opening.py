@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from harness import SOURCE, WireError
+from harness import SOURCE, WireError, until
 
 INPUTS = SOURCE / "tests/fixtures/inputs"
 COLUMNS = """import json; t = servermanager.Fetch(reader)
@@ -76,6 +76,13 @@ def test_foam_case_has_all_its_times(wire, name):
     source = opened(wire, name)["source"]
     assert source["time_steps"] == [100, 200] and values_over_time(wire, "p")[1] == [200, 203]
     assert source["outputs"][0]["time"] == 200 and "patch/inlet" in source["not_loaded"]["MeshRegions"]
+
+
+def test_transient_foam_case_says_that_its_start_is_left_out(wire, tmp_path):
+    case = shutil.copytree(SOURCE / "tests/fixtures/runs/step", tmp_path / "case")
+    shutil.copytree(case / "107", case / "200")
+    (case / "system/fvSchemes").write_text("ddtSchemes { default Euler; }")
+    assert "The start at 0 is left out" in wire.call("open_data", path=str(case))["notices"][0]
 
 
 def test_foam_case_tells_its_last_time_and_that_its_pressure_is_kinematic(wire):
@@ -258,6 +265,15 @@ def test_step_that_opens_data_describes_it(mcp):
     code = f"case = post.open('{INPUTS}/foam_serial'); post.result('p', post.measure(case, 'p', part='inlet')['area'])"
     text = mcp.text("execute_paraview_code", code=code)
     assert '"parts":["internalMesh",' in text and "p = 1" in text and "The last time is 200" in text
+
+
+def test_reload_by_hand_renews_a_cleaned_copy(paraview, wire, tmp_path):
+    (tmp_path / "t.csv").write_text("# Run 7\nx;y\n1,5;2,5\n")
+    wire.run(f"t = post.open({str(tmp_path / 't.csv')!r}); SetActiveSource(t)")
+    (tmp_path / "t.csv").write_text("# Run 8\nx;y\n1,5;7,5\n")
+    paraview.menu("menu_File", "Reload Files")
+    paraview.answer("Reload existing file(s)")
+    until(lambda: wire.value("float(post.values(t, 'y')[0])") == "7.5")
 
 
 def test_cleaned_copy_is_no_file_of_the_step(wire):

@@ -65,7 +65,7 @@ def all_times(folder, side):
     ):
         compare(f"{name} on {size}, against a plain loop", lambda: ask(few), lambda: loop(few, make_filter), 3)
         if side < 20:
-            compare(f"{name} on {size}, 2,000 steps against 200", lambda: ask(many), lambda: ask(few), 1)
+            compare(f"{name} on {size}, 2,000 steps against 200", lambda: ask(many), lambda: ask(few), 3)
 
 
 def main(folder):

@@ -155,6 +155,12 @@ TEST_F(FindingsTest, DisplayOfAFewPixelsIsTiny) {
   EXPECT_EQ(judged(), Rules{"tiny"});
 }
 
+TEST_F(FindingsTest, SmallDetailOfALargerDisplayIsNotTiny) {
+  add("Field", 30);
+  add("Eddy", 2.5, 40);
+  EXPECT_EQ(judged(), Rules{});
+}
+
 TEST_F(FindingsTest, PlaneAlongTheSightIsEdgeOn) {
   add("Slice", 20).normal = Vector{1, 0, 0};
   EXPECT_EQ(judged(), Rules{"edge_on"});

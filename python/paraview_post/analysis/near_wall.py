@@ -1,6 +1,7 @@
 """What a finite-volume solver would find between its cells' centers and its boundary's faces."""
 
 import collections
+import math
 from typing import Any
 
 import numpy
@@ -13,7 +14,7 @@ from ..filters import blocks
 from .meshes import Mesh, meshes_of
 from .pieces import CELLS, POINTS, add_array, points_of
 
-LAMINAR_SHEAR = "laminar shear"
+ESTIMATED_SHEAR = "estimated shear"
 
 
 def keys_of(points: Any) -> Any:
@@ -96,7 +97,7 @@ def tetrahedra_with_values(mesh: Mesh, is_chosen: Any, patches: list[Mesh]) -> A
     return grid
 
 
-def shear_on(patch: Mesh, volumes: list[Mesh], viscosity: float) -> Any:
+def shear_on(patch: Mesh, volumes: list[Mesh], molecular: float, factors_of_turbulent: list[str]) -> Any:
     faces = Fans(patch, True)
     normals = faces.by_cell(faces.normals)
     normals /= numpy.linalg.norm(normals, axis=1, keepdims=True)
@@ -112,15 +113,17 @@ def shear_on(patch: Mesh, volumes: list[Mesh], viscosity: float) -> Any:
                 if (distance := normals[face] @ (faces.centroids[face] - cells.centroids[cell])) > 0:
                     slopes[face] = (velocities[cell] - on_wall[face]) / distance
     require(not numpy.isnan(slopes).any(), "some faces of the wall have no cell beside them, so their shear is unknown")
-    return viscosity * (slopes - normals * (slopes * normals).sum(axis=1, keepdims=True))
+    require(patch.has(set(factors_of_turbulent)), f"the wall's shear needs the arrays {factors_of_turbulent} loaded")
+    turbulent = math.prod(map(faces.values, factors_of_turbulent)) if factors_of_turbulent else 0
+    return (molecular + turbulent) * (slopes - normals * (slopes * normals).sum(axis=1, keepdims=True))
 
 
-def walls_with_shear(data: Any, viscosity: float) -> Any:
+def walls_with_shear(data: Any, viscosity: dict[str, Any]) -> Any:
     """Only the patches, with the stress that acts on them, from the velocity in the cells beside them."""
     copy, leaves = blocks.copied(data)
     meshes = [meshes_of(leaf)[0] if leaf and leaf.GetNumberOfCells() else None for leaf in leaves]
     volumes = [mesh for mesh in meshes if mesh and mesh.dimension == 3 and mesh.has({"U"})]
     patches = [mesh if mesh and mesh.dimension == 2 and mesh.has({"U"}) else None for mesh in meshes]
     for patch in filter(None, patches):
-        add_array(patch.leaf, CELLS, LAMINAR_SHEAR, shear_on(patch, volumes, viscosity))
+        add_array(patch.leaf, CELLS, ESTIMATED_SHEAR, shear_on(patch, volumes, **viscosity))
     return blocks.with_blocks(copy, [patch and patch.leaf for patch in patches])

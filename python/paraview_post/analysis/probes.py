@@ -130,7 +130,7 @@ class Prober:
             name: 1 if field["is_reduced"] and name not in self.reduced_last else len(field["columns"])
             for name, field in fields.items()
         }
-        meshes = [mesh for leaf in with_cells(data) for mesh in meshes_of(with_only(leaf, fields))]
+        self.meshes = meshes = [mesh for leaf in with_cells(data) for mesh in meshes_of(with_only(leaf, fields))]
         patches = [mesh for mesh in meshes if mesh.dimension == 2]
         sources = [
             near_wall.tetrahedra_with_values(mesh, cells_along(mesh, line, tolerance), patches)
@@ -178,6 +178,18 @@ def sign_changes(levels: Any) -> tuple[Any, Any]:
     return indices[changes], indices[changes + 1]
 
 
+def shares_in_each_cell(meshes: list[Mesh], line: list[float], tolerance: float) -> Any:
+    """Places along the line, from 0 to 1: abreast of each node of the cells that it passes, and between those."""
+    start, step = numpy.array(line[:3]), numpy.subtract(line[3:], line[:3])
+
+    def own() -> list[Any]:
+        near = (cells for mesh in meshes for cells, _ in mesh.batches(cells_along(mesh, line, tolerance)))
+        return [((cells.values[XYZ].T - start) @ step).ravel() / (step @ step or 1) for cells in near]
+
+    nodes = numpy.unique(numpy.concatenate([[], *ranks.chained(own)]).clip(0, 1).round(9))
+    return numpy.append(nodes, (nodes[1:] + nodes[:-1]) / 2)
+
+
 def middle_of_run(values: Any, first: int) -> int:
     """Of the equal values from the first on, so that an extreme of cell data lies in the middle of its cell."""
     return first + (int(numpy.append(values[first:] != values[first], True).argmax()) - 1) // 2
@@ -199,7 +211,9 @@ def along_line(
     def values_at(shares: Any) -> dict[str, Any]:
         return prober.values_at(start + shares.reshape(-1, 1) * step)
 
-    def crossings_of(name: str, shares: Any, levels: Any) -> Any:
+    def crossings_of(name: str) -> Any:
+        shares = numpy.union1d(dense, shares_in_each_cell(prober.meshes, line, tolerance))
+        levels = scalar_of(fields[name], values_at(shares)[name].T) - crossing
         before, after = (indices[:MOST_CROSSINGS] for indices in sign_changes(levels))
         low, high, sign = shares[before], shares[after], numpy.sign(levels[before])[:, None]
         for _ in range(REFINEMENTS if len(low) else 0):
@@ -232,7 +246,7 @@ def along_line(
         if 0 < len(middles) < LINE_PIECES:
             result["length_without_values"] = length * (1 - len(middles) / LINE_PIECES)
         if crossing is not None:
-            result["crossings"] = crossings_of(name, dense, scalars - crossing)
+            result["crossings"] = crossings_of(name)
     return answer
 
 

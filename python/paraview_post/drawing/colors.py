@@ -6,6 +6,8 @@ from typing import Any
 import numpy
 from matplotlib import colors, scale, ticker
 
+from .. import units
+from ..conventions import Conventions
 from ..naming import Arrays
 from .proxies import elements, held, legends_in, source_of, value
 
@@ -72,7 +74,9 @@ def label_of(view: Any, display: Any, proxy: Any, component: str) -> str:
     titles = [value(legend, "Title", "") for legend in legends_in(view) if held(legend, "LookupTable") == [proxy]]
     if titles and titles[0] not in ("", array):
         return str(titles[0])
-    unit = source_of(display).labels.get(f"{array}_units")
+    source = source_of(display)
+    dimensions = Conventions(source, Arrays(source), {"density": None}).dimensions_of(array)
+    unit = units.in_words(dimensions) if dimensions else source.labels.get(f"{array}_units")
     return f"{array} {component}".strip().replace("$", r"\$") + (f" ({unit})" if unit else "")
 
 

@@ -89,9 +89,11 @@ def outer_points(display: Any, framing: Framing) -> Any:
 def is_flat(view: Any, forward: Any, bounds: Any) -> bool:
     """Whether the camera faces flat data, or one thin layer of cells, such as a 2D case of OpenFOAM's."""
     axis, sizes = int(abs(forward).argmax()), numpy.ptp(bounds, axis=0) if len(bounds) else numpy.ones(3)
-    if abs(forward[axis]) < 1 - 1e-9 or sizes[axis] > 0.11 * sizes.max():
+    if abs(forward[axis]) < 1 - 1e-9:
         return False
     sources = [source_of(display) for display in data_displays(view) if value(display, "ColorArrayName", "")]
+    if sizes[axis] > 0.11 * sizes.max() and not any(source.is_slab() for source in sources):
+        return False
     return bool(sizes[axis] <= 1e-6 * sizes.max()) or all(source.ask("is_one_layer", axis=axis) for source in sources)
 
 

@@ -93,7 +93,7 @@ class Panel(cm.ScalarMappable):  # type: ignore[misc]
             "ha": "right" if dx < 0 else "left",
             "va": "top" if dy < 0 else "bottom",
             "bbox": {"boxstyle": "square,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.85},
-            "arrowprops": {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3},
+            "arrowprops": {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3, "relpos": (dx < 0, dy < 0)},
         }
         return self.axes.annotate(label, (x, y), **usual | style) if label else None
 

@@ -30,11 +30,10 @@ def most_telling_array(information: Any) -> tuple[str, str] | None:
 
 
 def thin_axis_of(data: Source, bounds: list[float]) -> list[float] | None:
-    is_slab = "empty" in data.case.get("parts", {}).values()
     sizes = [high - low for low, high in zip(bounds[::2], bounds[1::2])]
     for axis, side in ((2, [0.0, 0, 1]), (1, [0.0, -1, 0]), (0, [1.0, 0, 0])):
         if sizes[axis] <= THIN * min(sizes[axis - 1], sizes[axis - 2]) or (
-            is_slab and data.ask("is_one_layer", axis=axis)
+            data.is_slab() and data.ask("is_one_layer", axis=axis)
         ):
             return side
     return None

@@ -46,6 +46,8 @@ def without_period(times: Any, values: Any) -> tuple[Answer, list[Caveat]]:
     first = min(first + first // 2, max(first, len(values) // 2))
     if change := intervals.drift(values[first:]):
         return drifting(change, times[first])
+    if len(values) - first < LEAST_SAMPLES:
+        return too_short(f"after its start-up it has only {len(values) - first} times")
     if (count := intervals.independent_samples(values[first:])) < LEAST_INDEPENDENT:
         return too_short(f"after its start-up it has only {count:.0f} independent samples")
     return {

@@ -66,9 +66,12 @@ def boundary_values(start: pathlib.Path, patches: dict[str, Answer]) -> Iterator
 
 
 def is_steady(case: pathlib.Path, regions: list[str]) -> bool | None:
-    schemes = [entry(read(case / "system" / one / "fvSchemes"), "ddtSchemes", "default") for one in regions or [""]]
+    """None if the schemes do not tell. A solid without inertia may be static, or follow its temperature."""
+    files_of_schemes = [read(case / "system" / one / "fvSchemes") for one in regions or [""]]
+    schemes = [entry(one, "ddtSchemes", "default") for one in files_of_schemes]
     known = [scheme in ("steadyState", "localEuler") for scheme in schemes if scheme and scheme != "none"]
-    return all(known) if known else None
+    lacks_inertia = any(entry(one, "d2dt2Schemes", "default") == "steadyState" for one in files_of_schemes)
+    return all(known) if known and (all(known) or not lacks_inertia) else None
 
 
 def solved_regions(case: pathlib.Path) -> list[str]:
