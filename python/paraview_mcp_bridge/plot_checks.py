@@ -123,7 +123,7 @@ class Watch:
             *about(
                 "text_cut_off",
                 gone,
-                "text is cut off: {}. Enlarge the figure, use layout='constrained', or shorten it.",
+                "text is cut off: {}. Save with bbox_inches='tight', enlarge the figure, or shorten it.",
             ),
             *about("text_overlap", overlaps, "texts overlap: {}."),
             *about(

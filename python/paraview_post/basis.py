@@ -84,9 +84,7 @@ def describe(question: Question, found: Answer, other: Source | None) -> list[st
             f"The moment is about {question.settings['about']}.",
         ]
         texts += ["It is for a unit of depth."] * (found["measure"] == "length")
-        estimated = (
-            "No wall shear was saved, so it is estimated from the wall's viscosity and the first cells' velocity."
-        )
+        estimated = "No shear was saved for the wall, so it is estimated from its viscosity and the first cells."
         texts += [estimated] * bool(question.settings["viscosity"])
     elif "orientation" in found:
         is_open = found["orientation"]["open_parts"] and not (question.part.patches and question.part.is_whole)

@@ -12,7 +12,7 @@ KINDS = {
     "runaway": (DOUBT, "A value is 10,000 times the 99th percentile, or as large as a fill value"),
     "overlap": (DOUBT, "Cells cover some of the space twice"),
     "masked": (NOTE, "Halo cells or overset holes are left out, as the file marks them"),
-    "left_out": (NOTE, "Shells, beams, particles, series or fields are not in this number"),
+    "left_out": (NOTE, "Shells, beams, particles, series, fields or times are not in this number"),
     "not_loaded": (DOUBT, "The reader has not loaded all levels or blocks"),
     "lacking_blocks": (DOUBT, "Blocks that lack the array are left out"),
     "unmatched": (DOUBT, "A part of the mesh lies outside the one that is subtracted"),

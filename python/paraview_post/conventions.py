@@ -26,7 +26,9 @@ def acts_on_fluid(shear: str) -> bool:
 def viscosity_for_shear(source: Source, place: places.Place) -> Answer | None:
     """Without a saved wall shear, `shear=True` estimates it, for which the cells are loaded too."""
     case, settings = source.case, source.case.get("settings", {})
-    if "fields" not in case or not place.patches or "wallShearStress" in case["dimensions"] or case.get("whole"):
+    if "fields" not in case or not place.patches or case.get("whole"):
+        return None
+    if "wallShearStress" in case["dimensions"] and not set(place.patches) & set(case["walls_without_shear"]):
         return None
     prefix = (region := places.region_of(place.patches[0])) and region + "/"
     advice = "The solver writes it with -postProcess -func wallShearStress"

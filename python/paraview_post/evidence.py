@@ -110,6 +110,9 @@ def fields_of(every: list[Evidence], value: Any, unit: str) -> Answer:
     of_kind: dict[str, dict[str, Caveat]] = {}
     has_several_cases = len({name for one in every for name in one.cases}) > 1
     found = [with_case(one, evidence) if has_several_cases else one for evidence in every for one in evidence.caveats]
+    later = {one.question for one in every if one.time}
+    if later and all(one.question in later for one in every if not one.time):  # A series may well begin with the start.
+        found = [one for one in found if one["code"] != "initial_condition"]
     for one in doubt_about_density(every, value, unit) + found:
         if len(texts := of_kind.setdefault(one["code"], {})) < MOST_OF_A_KIND:
             texts[one["text"]] = one

@@ -149,7 +149,7 @@ class Measurement:
 
     def labels_of(self, name: str, answer: Answer) -> Answer:
         field, labels = self.question.fields[name], {}
-        if len(field["columns"]) > 1:
+        if len(field["columns"]) > 1 and (field["is_reduced"] or not self.question.place["point"]):
             is_index = isinstance(field["scalar"], int)
             labels["component"] = field["names"][field["scalar"]] if is_index else field["scalar"]
         if name in self.question.arrays.has_own_names and not field["is_reduced"]:
@@ -194,8 +194,23 @@ class Measurement:
         found += solver_checks.about_rounding(self.source, answer)
         return found + question.conventions.caveats + solver_checks.about_share(question, answer)
 
+    def ask_if_written(self) -> Answer | None:
+        """None at a time when the data lacks an array, which is not the same as an empty region."""
+        answer, fields = self.ask(), [self.question.fields[name] for name in self.question.names]
+        results = answer["arrays"].values() if "arrays" in answer else [answer]
+        if any(one.get("mean", one.get("value")) is not None for one in results) or self.source.is_empty():
+            return answer
+        arrays = Arrays(self.source).components
+        return answer if any(field["columns"][0][0] in arrays[field["group"]] for field in fields) else None
+
     def over_time(self, times: list[float]) -> Answer:
-        steps = [self.source.stamp(time) | step for time, step in zip(times, self.source.at_each(times, self.ask))]
+        found = zip(times, self.source.at_each(times, self.ask_if_written))
+        steps = [self.source.stamp(time) | step for time, step in found if step is not None]
+        require(steps, f"{listed(self.question.names)} is not written at any of these times")
+        if lacking := len(times) - len(steps):
+            text = f"{listed(self.question.names)} is not written at {lacking} of the times, which are left out."
+            self.caveats.append(caveat("left_out", text))
+        times = [step["time"] for step in steps]
         for step in steps:
             step.pop("distances", None)
         spans = self.source.spans_of(times)
@@ -227,11 +242,12 @@ class Measurement:
         of_solver = self.against_solver(answer, not times)
         names = question.part.volumes or question.part.patches or question.part.part
         names = [] if names == ["internalMesh"] else names
-        answer["measured"] = places.in_words(
-            source, names, question.place | {"where": question.params["where"]}, self.size, times
-        )
+        place = question.place | {"where": question.params["where"]}
+        answer["measured"] = places.in_words(source, names, place, self.size, times)
         of_reading = reader_checks.about_reading(source, question.names)
         answer |= self.over_time(times) if times else {}
+        if len(used := [step["time"] for step in answer.get("over_time", [])]) < len(times):
+            answer["measured"] = places.in_words(source, names, place, self.size, used)
         self.caveats = (
             caveats.merged(of_reading, reader_checks.about_messages(source.messages)) + of_solver + self.caveats
         )

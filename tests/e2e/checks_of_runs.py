@@ -204,9 +204,22 @@ def check_laminar_shear_stands_in_for_one_that_was_not_saved():
     assert_raises_regex(ValueError, "kEpsilon", force, post.open(case), "upper")
 
 
-def check_solid_without_inertia_is_not_called_transient():
+def check_elastic_solid_is_steady_and_judged_by_its_iterations():
     edit((case := copy("step")) / "system/fvSchemes", "steadyState", "Euler; } d2dt2Schemes { default steadyState")
-    assert post.about(case)["steady"] is None
+    (case / "constant/thermalProperties").write_text("thermalStress no;")
+    (case / "constant/mechanicalProperties").write_text("E { type uniform; value 2e+11; }")
+    (case / "log.simpleFoam").write_text("Iteration: 107\nGAMG:  Solving for p, Initial residual = 0.2,\nExecutionTime")
+    found = post.about(case)
+    assert (found["steady"], found["run"], found["settings"]["E"]) == (True, "not_converged", 2e11)
+
+
+def check_times_at_which_an_array_is_not_written_are_left_out():
+    case = copy("step")
+    for time, lacking in (("200", "p"), ("300", "")):
+        shutil.copytree(case / "107", case / time, ignore=shutil.ignore_patterns(lacking))
+    found = post.measure(post.open(case), "p", over_time=True)
+    assert [step["time"] for step in found["over_time"]] == [107, 300] and "left_out" in codes(found)
+    same([found["time_mean"][key] for key in ("integral", "volume")], [found["integral"], found["volume"]])
 
 
 def check_disagreement_names_its_likely_cause():

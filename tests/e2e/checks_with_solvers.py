@@ -81,6 +81,15 @@ def check_estimated_shear_of_a_turbulent_run_is_near_the_solvers():
     same(estimated["shear_force"], own["shear_force"], 0.03)
 
 
+def check_wall_that_the_function_object_leaves_out_has_its_shear():
+    case, density = seeded_channel(9)
+    control = case / "system/controlDict"
+    control.write_text(control.read_text().replace("type wallShearStress;", "type wallShearStress; patches (roof);"))
+    solver_cases.run("openfoam", case, "rm -r [1-9]* postProcessing; simpleFoam >log.simpleFoam")
+    found = post.measure(post.open(case), "p", part="floor", force=True, shear=True)
+    same(found["shear_force"], hide_functions(case)["floor/force"][6:9], 0.03)
+
+
 def check_patch_after_foam_to_vtk():
     case, density = seeded_channel(4)
     solver_cases.run("openfoam", case, "foamToVTK -latestTime >log.foamToVTK")

@@ -247,3 +247,11 @@ post.result('sound', post.measure(runs['U0.2'], 'p', part='inlet')['mean'])"""
     )
     both, sound = (result["caveats"] for result in step["results"])
     assert both[0]["text"].startswith("In U0.3: ") and not sound
+
+
+def test_series_that_begins_with_the_initial_condition_is_no_doubt(wire):
+    code = f"""case = post.open({str(RUNS / "step")!r}, properties={{'SkipZeroTime': 0}})
+post.result('series', [post.measure(case, 'p', time=time)['mean'] for time in (0, 107)])
+post.result('start', post.measure(case, 'p', time=0)['mean'])"""
+    doubts = {one["name"]: [own["code"] for own in one.get("caveats", [])] for one in wire.run(code)["results"]}
+    assert doubts == {"series": [], "start": ["initial_condition"]}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from . import files, foam_histories
 from .foam_dictionary import NUMBER, entry, matching, quantity_in
 
-STEP = re.compile(r"^Time = ([-+.\de]+)s?\s*$", re.MULTILINE)
+STEP = re.compile(r"^(?:Time =|Iteration:) ([-+.\de]+)s?\s*$", re.MULTILINE)
 SOLVE = re.compile(r"Solving for ([^\s,]+), Initial residual = (\([^)]*\)|[^\s,]+)")
 REGION = re.compile(r"^Solving for \w+ region (\S+)", re.MULTILINE)
 CONTINUITY = re.compile(r"continuity errors.*?sum local = ([^\s,]+)")

@@ -45,6 +45,8 @@ def properties_of(case: pathlib.Path, region: str) -> Iterator[tuple[str, Any]]:
             yield key, quantity_in(entry(entries, "mixture", section, key))
         for phase in entries.get("phases") or []:
             yield from ((f"{phase}.{key}", quantity_in(entry(entries, str(phase), key))) for key in ("nu", "rho"))
+    solid = read(folder / "mechanicalProperties")
+    yield from ((name, quantity_in(entry(solid, key, "value"))) for name, key in (("E", "E"), ("poisson", "nu")))
     turbulence = read(folder / "turbulenceProperties") or read(folder / "momentumTransport")
     kind = str(turbulence.get("simulationType") or "")
     yield "turbulence", entry(turbulence, kind, kind + "Model") or entry(turbulence, kind, "model") or kind or None
@@ -66,12 +68,12 @@ def boundary_values(start: pathlib.Path, patches: dict[str, Answer]) -> Iterator
 
 
 def is_steady(case: pathlib.Path, regions: list[str]) -> bool | None:
-    """None if the schemes do not tell. A solid without inertia may be static, or follow its temperature."""
-    files_of_schemes = [read(case / "system" / one / "fvSchemes") for one in regions or [""]]
-    schemes = [entry(one, "ddtSchemes", "default") for one in files_of_schemes]
+    """A solid changes in time by its inertia alone, unless its temperature is solved too."""
+    is_elastic = read(case / "constant/thermalProperties").get("thermalStress") in ("no", "off", "false")
+    section = "d2dt2Schemes" if is_elastic else "ddtSchemes"
+    schemes = [entry(read(case / "system" / one / "fvSchemes"), section, "default") for one in regions or [""]]
     known = [scheme in ("steadyState", "localEuler") for scheme in schemes if scheme and scheme != "none"]
-    lacks_inertia = any(entry(one, "d2dt2Schemes", "default") == "steadyState" for one in files_of_schemes)
-    return all(known) if known and (all(known) or not lacks_inertia) else None
+    return all(known) if known else None
 
 
 def solved_regions(case: pathlib.Path) -> list[str]:
@@ -101,6 +103,16 @@ def mesh_and_fields(case: pathlib.Path, regions: list[str], last: str) -> Answer
             filled = {patch for path in paths for patch in foam_fields.patches_with_values(path)}
             found["wall_fields"].setdefault(name, []).extend(prefix + one for one in patches if one in filled)
     return found
+
+
+def walls_without_shear(functions: dict[str, Answer], found: Answer) -> list[str]:
+    """The function object writes zeros on the walls that it was not asked about."""
+    own = [one for one in functions.values() if one.get("type") == "wallShearStress"]
+    if not own or not all(one.get("patches") for one in own):
+        return []
+    named = {part for one in own for part in foam_monitors.patches_named(one, found, str(one.get("region") or ""))}
+    covered = {*named, *found["wall_fields"].get("wallShearStress", [])}
+    return [part for part, kind in found["parts"].items() if kind == "wall" and part not in covered]
 
 
 def describe(case: pathlib.Path) -> Answer:
@@ -138,6 +150,7 @@ def describe(case: pathlib.Path) -> Answer:
         "settings": {name: value for name, value in settings.items() if value is not None},
         "density": settings.get("rho") or settings["rhoInf"],
         "coefficients": coefficients,
+        "walls_without_shear": walls_without_shear(functions, found),
         "histories": list(foam_histories.short_names(list(foam_histories.parts_by_name(case)))),
         "run": run,
         "why": why,
