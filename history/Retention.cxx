@@ -13,22 +13,33 @@ constexpr std::int64_t kAnyTime = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t kAnySize = kAnyTime;
 constexpr std::int64_t kAll = -1;
 
-/// Keeps the newest copies of large files that steps still refer to, up to this size in all.
-void clearLargeCopies(Database& database, std::int64_t mostBytes) {
+/// Keeps the newest copies of large files up to this size in all, and always those of the last step that has any,
+/// and of bookmarked steps.
+void clearLargeCopies(Database& database, std::int64_t mostBytes) try {
   if (database.path().empty() || !fs::exists(largeCopyOf(database)))
     return;
   std::set<fs::path> kept;
-  for (auto rows = database.query("SELECT path, content_before FROM files ORDER BY step DESC"); rows.next();) {
+  StepId newest = StepId::None;
+  for (auto rows = database.query("SELECT path, content_before, step, bookmarked FROM files"
+                                  " LEFT JOIN steps ON steps.id = step ORDER BY step DESC");
+       rows.next();) {
     const fs::path copy = largeCopyOf(database, rows.text(0), rows.id<Hash>(1));
-    if (const auto status = platform::statusOf(copy); status && (kept.empty() || status->size <= mostBytes))
-      mostBytes -= kept.insert(copy).second ? status->size : 0;
+    if (const auto status = platform::statusOf(copy)) {
+      newest = kept.empty() ? rows.id<StepId>(2) : newest;
+      if (rows.id<StepId>(2) == newest || rows.integer(3) != 0 || status->size <= mostBytes)
+        mostBytes -= kept.insert(copy).second ? status->size : 0;
+    }
   }
-  // Another ParaView stores a file's row just after its copy, so a copy that is that new stays.
+  // A step that still runs, also in another ParaView, may store a file's row only after its copy.
+  const std::int64_t since = database.integer("SELECT min(started) FROM steps WHERE status = 'running'");
+  const auto settled =
+      fs::file_time_type::clock::now() - std::chrono::milliseconds(since > 0 ? nowMs() - since + 2000 : 0);
   std::error_code removedByAnother;
-  const auto settled = fs::file_time_type::clock::now() - std::chrono::seconds(2);
   for (const fs::directory_entry& copy : fs::directory_iterator(largeCopyOf(database)))
-    if (kept.count(copy.path()) == 0 && copy.last_write_time(removedByAnother) < settled)
-      fs::remove(copy.path(), removedByAnother);
+    if (kept.count(copy.path()) == 0 && copy.last_write_time(removedByAnother) <= settled)
+      fs::remove(copy.path());
+} catch (const fs::filesystem_error& error) {
+  throw HistoryError(error.what());
 }
 
 void removeSteps(History& history, RecordingId recording, const std::vector<StepOutline>& doomed) {
@@ -63,9 +74,9 @@ void removeSteps(History& history, RecordingId recording, const std::vector<Step
   )sql");
   history.snapshots().collectGarbage();
   transaction.commit();
-  clearLargeCopies(database, kAnySize);
   // The log still holds the old pages until it is emptied.
   database.runScript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
+  clearLargeCopies(database, kAnySize);
 }
 
 } // namespace

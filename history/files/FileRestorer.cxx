@@ -130,10 +130,10 @@ private:
       fs::create_directories(path.parent_path());
       fs::rename(renamed, path);
       plans_.at(renamed).isDone = true;
-    } else if (const fs::path copy = largeCopyOf(record_.database(), path.string(), wanted.content); fs::exists(copy)) {
+    } else if (const fs::path copy = keptCopy(path, wanted); !copy.empty()) {
       keepOrRefuse(path);
-      wanted.write(path, "");
-      fs::copy_file(copy, path, fs::copy_options::overwrite_existing);
+      fs::create_directories(path.parent_path());
+      copyWhole(copy, path);
     } else {
       const std::string bytes = keptBytes(path, wanted);
       keepOrRefuse(path);
@@ -148,18 +148,33 @@ private:
     return row.next() ? std::optional(unpack(row.text(0))) : std::nullopt;
   }
 
+  /// A file that was renamed unread was kept under its new name, if a later step changed it there.
+  std::vector<std::pair<fs::path, Hash>> laterNames(const fs::path& path, const FileVersion& wanted) const {
+    std::vector<std::pair<fs::path, Hash>> names;
+    auto longestTail = static_cast<std::ptrdiff_t>(path.filename().native().size()) - 1;
+    for (auto [other, last] = seen_.equal_range(wanted.time); other != last; ++other) {
+      names.push_back(other->second);
+      longestTail =
+          std::max(longestTail, names.back().first == path ? 0 : commonSuffixLength(names.back().first, path));
+    }
+    return filtered(names, [&](const auto& name) { return commonSuffixLength(name.first, path) == longestTail; });
+  }
+
+  /// Empty unless that version is kept as a plain copy.
+  fs::path keptCopy(const fs::path& path, const FileVersion& wanted) const {
+    fs::path copy = largeCopyOf(record_.database(), path.string(), wanted.content);
+    for (const auto& [place, content] : laterNames(path, wanted))
+      if (!fs::exists(copy))
+        copy = largeCopyOf(record_.database(), place.string(), wanted.content);
+    return fs::exists(copy) ? copy : fs::path();
+  }
+
   std::string keptBytes(const fs::path& path, const FileVersion& wanted) {
     std::optional<std::string> bytes = stored(path, wanted.content);
-    // A file that was renamed unread was kept under its new name, if a later step changed it there.
-    auto longestTail = static_cast<std::ptrdiff_t>(path.filename().native().size()) - 1;
-    for (auto [other, last] = seen_.equal_range(wanted.time); !bytes && other != last; ++other)
-      longestTail =
-          std::max(longestTail, other->second.first == path ? 0 : commonSuffixLength(other->second.first, path));
-    for (auto [other, last] = seen_.equal_range(wanted.time); !bytes && other != last; ++other)
-      if (const auto& [place, content] = other->second; commonSuffixLength(place, path) == longestTail)
-        if (auto kept = stored(place, content);
-            kept && FileVersion::unreadContent(kept->size(), wanted.time) == wanted.content)
-          bytes = std::move(kept);
+    for (const auto& [place, content] : laterNames(path, wanted))
+      if (auto kept = bytes ? std::nullopt : stored(place, content);
+          kept && FileVersion::unreadContent(kept->size(), wanted.time) == wanted.content)
+        bytes = std::move(kept);
     if (!bytes)
       throw std::runtime_error("that version was not kept (too large, or too old)");
     return *bytes;

@@ -131,11 +131,15 @@ bool FileVersions::keepContent(const Path& path, const Path& owner, Hash content
   if (fs::file_size(path) > mostBytes(limits_.megabytes) || database_.path().empty())
     return false;
   const Path copy = largeCopyOf(database_, owner.string(), content);
-  const Path partial = copy.string() + ".part";
-  platform::makePrivateFolder(copy.parent_path());
-  fs::copy_file(path, partial, fs::copy_options::overwrite_existing);
-  fs::rename(partial, copy);
-  return true;
+  try {
+    platform::makePrivateFolder(copy.parent_path());
+    if (fs::space(copy.parent_path()).available < 3 * fs::file_size(path))
+      return false; // The step's own file, and the history, need room too.
+    copyWhole(path, copy);
+    return true;
+  } catch (const std::runtime_error&) {
+    return false; // As for a quota that is used up. The reply says that the file is not kept.
+  }
 }
 
 void FileVersions::watch(const Path& path, bool isClaimed) {
@@ -256,6 +260,17 @@ SkippedFiles FileVersions::revert() {
   for (const SkippedFiles& files : {skipped, unclaimed})
     append(left, files);
   return left;
+}
+
+void copyWhole(const fs::path& from, const fs::path& to) {
+  const fs::path partial = to.string() + ".paraview-mcp-part";
+  try {
+    fs::copy_file(from, partial, fs::copy_options::overwrite_existing);
+    fs::rename(partial, to);
+  } catch (const fs::filesystem_error&) {
+    fs::remove(partial);
+    throw;
+  }
 }
 
 fs::path largeCopyOf(const Database& database, const std::string& path, Hash content) {

@@ -109,6 +109,9 @@ private:
   SkippedFiles faults_;
 };
 
+/// If it fails, what was at `to` is still there.
+void copyWhole(const std::filesystem::path& from, const std::filesystem::path& to);
+
 /// Where a version of a large file is kept, if it is. Without a path, it gives the folder of all those.
 std::filesystem::path largeCopyOf(const Database& database, const std::string& path = "", Hash content = Hash::None);
 

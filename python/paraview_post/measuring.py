@@ -196,19 +196,24 @@ class Measurement:
 
     def ask_if_written(self) -> Answer | None:
         """None at a time when the data lacks an array, which is not the same as an empty region."""
-        answer, fields = self.ask(), [self.question.fields[name] for name in self.question.names]
+        answer, question = self.ask(), self.question
         results = answer["arrays"].values() if "arrays" in answer else [answer]
         if any(one.get("mean", one.get("value")) is not None for one in results) or self.source.is_empty():
             return answer
         arrays = Arrays(self.source).components
-        return answer if any(field["columns"][0][0] in arrays[field["group"]] for field in fields) else None
+        lacking = {
+            key
+            for key, field in question.fields.items()
+            if field["columns"][0][0] not in {*arrays[field["group"]], conventions.ESTIMATED_SHEAR}
+        }
+        return None if lacking - set(question.names) or lacking >= set(question.names) else answer
 
     def over_time(self, times: list[float]) -> Answer:
         found = zip(times, self.source.at_each(times, self.ask_if_written))
         steps = [self.source.stamp(time) | step for time, step in found if step is not None]
-        require(steps, f"{listed(self.question.names)} is not written at any of these times")
+        require(steps, "the arrays of this question are not all written at any of these times")
         if lacking := len(times) - len(steps):
-            text = f"{listed(self.question.names)} is not written at {lacking} of the times, which are left out."
+            text = f"The arrays of this question are not all written at {lacking} of the times, which are left out."
             self.caveats.append(caveat("left_out", text))
         times = [step["time"] for step in steps]
         for step in steps:

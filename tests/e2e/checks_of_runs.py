@@ -215,11 +215,11 @@ def check_elastic_solid_is_steady_and_judged_by_its_iterations():
 
 def check_times_at_which_an_array_is_not_written_are_left_out():
     case = copy("step")
-    for time, lacking in (("200", "p"), ("300", "")):
+    for time, lacking in (("200", "p"), ("250", "wallShearStress"), ("300", "")):
         shutil.copytree(case / "107", case / time, ignore=shutil.ignore_patterns(lacking))
-    found = post.measure(post.open(case), "p", over_time=True)
+    found = force(post.open(case), "upper", over_time=True)
     assert [step["time"] for step in found["over_time"]] == [107, 300] and "left_out" in codes(found)
-    same([found["time_mean"][key] for key in ("integral", "volume")], [found["integral"], found["volume"]])
+    same([found["time_mean"]["force"][0], found["time_mean"]["area"]], [found["force"][0], found["area"]])
 
 
 def check_disagreement_names_its_likely_cause():

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 class FileVersionsTest : public testing::Test {
 protected:
   JsonValue step(int id, const std::function<void(FileVersions&)>& action) {
-    FileVersions files(history.database(), StepId{id}, {2, 1});
+    FileVersions files(history.database(), StepId{id}, {2, megabytes});
     action(files);
     return files.finish();
   }
@@ -43,6 +43,15 @@ protected:
     return skipped.empty() ? "" : dump(skipped);
   }
 
+  /// Too large for the database, and within the limit.
+  fs::path makeHuge(const std::string& name) {
+    megabytes = 100;
+    writeFile(folder / name, "");
+    fs::resize_file(folder / name, 65U << 20U);
+    return folder / name;
+  }
+
+  std::int64_t megabytes = 1;
   ScratchFolder folder;
   History history{folder / "home"};
   const fs::path file = folder / "out.txt";
@@ -64,20 +73,38 @@ TEST_F(FileVersionsTest, FileAboveTheLimitIsListedButNotKept) {
 
 TEST_F(FileVersionsTest, RetentionKeepsTheNewestCopiesOfLargeFiles) {
   for (const int id : {1, 2}) {
-    const fs::path big = folder / std::to_string(id);
-    writeFile(big, "");
-    fs::resize_file(big, 65U << 20U);
-    FileVersions files(history.database(), StepId{id}, {2, 100});
-    files.willWrite(big);
-    writeFile(big, "small");
-    EXPECT_EQ(JsonValue(files.finish())[0]["kept"], true);
+    const fs::path big = makeHuge(std::to_string(id));
+    EXPECT_EQ(write(id, big, "small")[0]["kept"], true);
   }
-  for (const fs::directory_entry& copy : fs::directory_iterator(largeCopyOf(history.database())))
-    fs::last_write_time(copy, copy.last_write_time() - std::chrono::minutes(1));
   applyRetention(history, {0, 100});
   EXPECT_THAT(undo(3, {1}), HasSubstr("not kept"));
   EXPECT_EQ(undo(4, {2}), "");
   EXPECT_EQ(fs::file_size(folder / "2"), 65U << 20U);
+}
+
+TEST_F(FileVersionsTest, RetentionSparesAllCopiesOfTheLastStep) {
+  step(1, [both = std::array{makeHuge("a"), makeHuge("b")}](FileVersions& files) {
+    for (const fs::path& big : both) {
+      files.willWrite(big);
+      writeFile(big, "small");
+    }
+  });
+  applyRetention(history, {0, 100});
+  EXPECT_EQ(undo(2, {1}), "");
+}
+
+TEST_F(FileVersionsTest, CopyOfARenamedFileComesBackUnderItsOldName) {
+  fs::create_directories(folder / "run");
+  const fs::path big = makeHuge("run/big");
+  rename(1, folder / "run", folder / "old");
+  write(2, folder / "old/big", "small");
+  EXPECT_EQ(undo(3, {2, 1}), "");
+  EXPECT_EQ(fs::file_size(big), 65U << 20U);
+}
+
+TEST_F(FileVersionsTest, FileWhoseCopyFailsIsListedAsNotKept) {
+  writeFile(largeCopyOf(history.database()).parent_path(), "This is in the way of the folder.");
+  EXPECT_EQ(write(1, makeHuge("big"), "small")[0]["kept"], false);
 }
 
 TEST_F(FileVersionsTest, LargeFileIsRenamedBack) {
