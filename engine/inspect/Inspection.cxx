@@ -130,8 +130,13 @@ JsonValue describeOutput(const Port& port, Detail detail) {
 }
 
 /// The arrays, blocks and dimensions that a reader offers and is not asked for, by the property that would load them.
-JsonValue describeUnloaded(vtkSMProxy* reader) {
+JsonValue describeUnloaded(vtkSMProxy* reader, const JsonValue& outputs) {
   JsonValue unloaded = JsonValue::object();
+  // A reader loads unasked what appears only at a later time.
+  const auto isInOutput = [&](const std::string& name) {
+    return !outputs.empty() &&
+           anyOf(member(outputs[0], "arrays"), [&](const JsonValue& group) { return group.contains(name); });
+  };
   forEachProperty(reader, [&](const std::string& key, vtkSMProperty* property) {
     if (!holdsChecklist(property) && (key != "Dimensions" || !property->IsA("vtkSMStringVectorProperty")))
       return;
@@ -139,7 +144,7 @@ JsonValue describeUnloaded(vtkSMProxy* reader) {
     JsonValue names = JsonValue::array();
     for (const std::string& name : allowedWords(property))
       if (const auto entry = std::find(elements.begin(), elements.end(), name);
-          entry == elements.end() || (entry + 1 != elements.end() && entry[1] == "0"))
+          (entry == elements.end() || (entry + 1 != elements.end() && entry[1] == "0")) && !isInOutput(name))
         names.push_back(name);
     setIfAny(unloaded, pythonName(reader, key), abridged(names, 12));
   });
@@ -189,7 +194,7 @@ JsonValue describeSource(const Named& source, Detail detail) {
     entry["outputs"].push_back(describeOutput({proxy, port}, detail));
   setIfAny(entry, "time_steps", valueOf(proxy->GetProperty("TimestepValues"), detail));
   if (!entry.contains("inputs"))
-    setIfAny(entry, "not_loaded", describeUnloaded(proxy));
+    setIfAny(entry, "not_loaded", describeUnloaded(proxy, member(entry, "outputs")));
   entry["representation"] = nullptr;
   if (vtkSMProxy* view = active("ActiveView").proxy)
     for (vtkSMProxy* display : proxiesIn(view, "Representations"))

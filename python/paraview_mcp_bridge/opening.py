@@ -76,9 +76,6 @@ def describe(source: Any, reader: str, other_readers: Callable[[], list[str]], n
     for arrays in entry["outputs"][0].get("arrays", {}).values():  # Their range in the cells is 0, and would mislead.
         walls = data.case.get("wall_fields", {})
         arrays |= {name: "on " + ", ".join(walls[name][:8]) for name in arrays if walls.get(name)}
-    loaded = {name for arrays in entry["outputs"][0].get("arrays", {}).values() for name in arrays}
-    for names in entry.get("not_loaded", {}).values():  # A reader loads unasked what appears only at a later time.
-        names[:] = [name for name in names if name not in loaded]
     if len(data.times) == 1:
         entry["time_steps"] = list(data.times)
     entry |= {"case": survey["case"]} if survey["case"] else {}

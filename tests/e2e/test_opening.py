@@ -78,6 +78,13 @@ def test_foam_case_has_all_its_times(wire, name):
     assert source["outputs"][0]["time"] == 200 and "patch/inlet" in source["not_loaded"]["MeshRegions"]
 
 
+def test_field_of_a_later_time_is_not_called_unloaded(wire, tmp_path):
+    case = shutil.copytree(SOURCE / "tests/fixtures/runs/step", tmp_path / "case")
+    shutil.copytree(case / "107", case / "50", ignore=shutil.ignore_patterns("wallShearStress"))
+    source = wire.call("open_data", path=str(case))["source"]
+    assert "wallShearStress" in source["outputs"][0]["arrays"]["cells"] and "CellArrays" not in source["not_loaded"]
+
+
 def test_transient_foam_case_says_that_its_start_is_left_out(wire, tmp_path):
     case = shutil.copytree(SOURCE / "tests/fixtures/runs/step", tmp_path / "case")
     shutil.copytree(case / "107", case / "200")
