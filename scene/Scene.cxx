@@ -10,10 +10,11 @@ std::uint64_t shareOfId(ProxyKey key, const StoredRecord& record) {
   return static_cast<std::uint64_t>(hashOf(fmt::format("{}:{}", key, record.hash())));
 }
 
+/// Searching a text for the sign is quicker than parsing it, and slower than asking a record that is parsed.
 std::vector<ProxyKey> proxiesWith(const Scene& scene, std::string_view sign, bool (*isMeant)(const ProxyRecord&)) {
   std::vector<ProxyKey> keys;
   for (const auto& [key, record] : scene.records())
-    if (contains(record->text(), sign) && isMeant(scene.proxy(key)))
+    if ((record->hasParsedProxy() || contains(record->text(), sign)) && isMeant(scene.proxy(key)))
       keys.push_back(key);
   return keys;
 }

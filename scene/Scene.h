@@ -18,6 +18,7 @@ public:
   /// Equal for records that are likely to resemble each other.
   Hash kind() const { return kind_; }
   const std::string& text() const { return text_; }
+  bool hasParsedProxy() const { return proxy_.has_value(); }
   const ProxyRecord& proxy() const;
   const SessionRecord& session() const;
 
